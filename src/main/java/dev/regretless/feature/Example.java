@@ -1,0 +1,63 @@
+package dev.regretless.feature;
+
+/** One row: its features before crossing, and what happened. It is reused from row to row, by one thread. */
+public final class Example {
+    private final Features features = new Features();
+    private long id;
+    private boolean labelled;
+    private boolean click;
+    private double weight = 1;
+    private double served = Double.NaN;
+
+    public void clear() {
+        features.clear();
+        id = 0;
+        labelled = false;
+        click = false;
+        weight = 1;
+        served = Double.NaN;
+    }
+
+    public Features features() {
+        return features;
+    }
+
+    /** The hash of the event's id, or 0 if it has none. */
+    public long id() {
+        return id;
+    }
+
+    public void setId(long id) {
+        this.id = id;
+    }
+
+    public boolean labelled() {
+        return labelled;
+    }
+
+    public boolean click() {
+        return click;
+    }
+
+    public void setLabel(boolean clicked) {
+        labelled = true;
+        click = clicked;
+    }
+
+    /** The probability that was served for this impression, or NaN if the caller did not say. */
+    public double served() {
+        return served;
+    }
+
+    public void setServed(double probability) {
+        served = probability;
+    }
+
+    public double weight() {
+        return weight;
+    }
+
+    public void setWeight(double weight) {
+        this.weight = weight;
+    }
+}

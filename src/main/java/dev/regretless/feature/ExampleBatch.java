@@ -1,0 +1,194 @@
+package dev.regretless.feature;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/**
+ * Examples in the form that the log stores, about nine bytes a feature. Numbers are little-endian.
+ *
+ * <p>An example is a byte of flags; its id, weight, offset and served probability, where the flags say so; a count; and
+ * its features. A feature is a one-byte code for its tag, its key and, unless it is 1, its value. The first time that a
+ * tag occurs, the code is preceded by an escape and followed by the tag. So a batch is read from its start.
+ */
+public final class ExampleBatch {
+    private static final int LABELLED = 1;
+    private static final int CLICK = 2;
+    private static final int HAS_ID = 4;
+    private static final int HAS_WEIGHT = 8;
+    private static final int HAS_OFFSET = 16;
+    private static final int HAS_SERVED = 32;
+    /** The bit of a stored tag that {@link Tags} leaves free. */
+    private static final int HAS_VALUE = 4;
+
+    private static final int CODES = 255;
+    private static final int ESCAPE = 255;
+    private static final int CODES_TRIED = 4;
+    private static final int MAX_HEAD_BYTES = 37;
+    private static final int MAX_FEATURE_BYTES = 22;
+
+    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private final int[] tagOfCode = new int[CODES];
+    private final int start;
+    private byte[] bytes;
+    private int end;
+    private int count;
+
+    public ExampleBatch() {
+        this(1024);
+    }
+
+    public ExampleBatch(int expectedBytes) {
+        this.bytes = new byte[expectedBytes];
+        this.start = 0;
+    }
+
+    /** A view, for reading only, of {@code count} stored examples that fill the rest of {@code stored}. */
+    public ExampleBatch(ByteBuffer stored, int count) {
+        this.bytes = stored.array();
+        this.start = stored.arrayOffset() + stored.position();
+        this.end = start + stored.remaining();
+        this.count = count;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    /** The stored form, which is not copied. */
+    public ByteBuffer bytes() {
+        return ByteBuffer.wrap(bytes, start, end - start);
+    }
+
+    /** A hash of the whole content. */
+    public long fingerprint() {
+        return Hashes.of(bytes, start, end);
+    }
+
+    /** Whether the example is sure to fit in the memory that the batch has now. */
+    public boolean hasRoomFor(Example example) {
+        return bytes.length - end >= maxBytes(example);
+    }
+
+    public void add(Example example) {
+        if (!hasRoomFor(example)) {
+            bytes = Arrays.copyOf(bytes, bytes.length + Math.max(maxBytes(example), bytes.length));
+        }
+        Features x = example.features();
+        int flagsAt = end++;
+        bytes[flagsAt] = (byte) ((example.labelled() ? LABELLED : 0)
+                | (example.click() ? CLICK : 0)
+                | putIf(example.id() != 0, example.id(), HAS_ID)
+                | putIf(example.weight() != 1, Double.doubleToLongBits(example.weight()), HAS_WEIGHT)
+                | putIf(x.offset() != 0, Double.doubleToLongBits(x.offset()), HAS_OFFSET)
+                | putIf(!Double.isNaN(example.served()), Double.doubleToLongBits(example.served()), HAS_SERVED));
+        putInt(x.size());
+        for (int i = 0; i < x.size(); i++) {
+            boolean hasValue = x.value(i) != 1;
+            putTag(hasValue ? x.tag(i) | HAS_VALUE : x.tag(i));
+            putIf(true, x.key(i), 0);
+            putIf(hasValue, Double.doubleToRawLongBits(x.value(i)), 0);
+        }
+        count++;
+    }
+
+    /** Reads each example into {@code scratch} in turn and hands that to {@code action}. */
+    public void forEach(Example scratch, Consumer<Example> action) {
+        Cursor cursor = cursor();
+        while (cursor.next(scratch)) {
+            action.accept(scratch);
+        }
+    }
+
+    public Cursor cursor() {
+        return new Cursor();
+    }
+
+    private static int maxBytes(Example example) {
+        return MAX_HEAD_BYTES + MAX_FEATURE_BYTES * example.features().size();
+    }
+
+    private void putTag(int tag) {
+        int code = (int) ((((tag * 0x9e3779b9L) & 0xffffffffL) * (CODES - CODES_TRIED)) >>> 32);
+        for (int last = code + CODES_TRIED - 1; code < last && tagOfCode[code] != tag && tagOfCode[code] != 0; ) {
+            code++;
+        }
+        if (tagOfCode[code] == tag) {
+            bytes[end++] = (byte) code;
+        } else {
+            tagOfCode[code] = tag;
+            bytes[end++] = (byte) ESCAPE;
+            bytes[end++] = (byte) code;
+            putInt(tag);
+        }
+    }
+
+    private void putInt(int value) {
+        INT.set(bytes, end, value);
+        end += Integer.BYTES;
+    }
+
+    private int putIf(boolean present, long value, int flag) {
+        if (present) {
+            LONG.set(bytes, end, value);
+            end += Long.BYTES;
+        }
+        return present ? flag : 0;
+    }
+
+    /** Reads the examples in order, those added after it was made included. */
+    public final class Cursor {
+        private final int[] tags = new int[CODES];
+        private int at = start;
+        private int read;
+
+        public int position() {
+            return read;
+        }
+
+        public boolean next(Example into) {
+            if (read == count) {
+                return false;
+            }
+            into.clear();
+            Features x = into.features();
+            int flags = bytes[at++];
+            if ((flags & LABELLED) != 0) {
+                into.setLabel((flags & CLICK) != 0);
+            }
+            into.setId((flags & HAS_ID) != 0 ? getLong() : 0);
+            into.setWeight(getDoubleIf(flags & HAS_WEIGHT, 1));
+            x.setOffset(getDoubleIf(flags & HAS_OFFSET, 0));
+            into.setServed(getDoubleIf(flags & HAS_SERVED, Double.NaN));
+            for (int left = getInt(); left > 0; left--) {
+                int code = bytes[at++] & 0xff;
+                if (code == ESCAPE) {
+                    code = bytes[at++] & 0xff;
+                    tags[code] = getInt();
+                }
+                x.add(getLong(), tags[code] & ~HAS_VALUE, getDoubleIf(tags[code] & HAS_VALUE, 1));
+            }
+            read++;
+            return true;
+        }
+
+        private int getInt() {
+            at += Integer.BYTES;
+            return (int) INT.get(bytes, at - Integer.BYTES);
+        }
+
+        private long getLong() {
+            at += Long.BYTES;
+            return (long) LONG.get(bytes, at - Long.BYTES);
+        }
+
+        private double getDoubleIf(int flag, double otherwise) {
+            return flag != 0 ? Double.longBitsToDouble(getLong()) : otherwise;
+        }
+    }
+}

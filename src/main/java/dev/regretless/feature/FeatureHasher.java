@@ -1,0 +1,209 @@
+package dev.regretless.feature;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Turns named values into features. Every input format goes through it, so they all agree. For one thread. */
+public final class FeatureHasher {
+    private static final int MAX_CACHED_FIELDS = 4096;
+    private static final long TRUE = Hashes.of("true");
+    private static final long FALSE = Hashes.of("false");
+    private static final long UNNAMED = Hashes.of("");
+
+    private final Map<String, FieldKind> kinds = new HashMap<>();
+    private final Map<String, Field> fields = new HashMap<>();
+    private final Crosses crosses;
+    private final InputLimits limits;
+    private final Decimal number = new Decimal();
+    private final FeatureSorter sorter = new FeatureSorter();
+    private byte[] utf8 = new byte[64];
+
+    public FeatureHasher(FeatureSettings settings, InputLimits limits) {
+        settings.fields().forEach((name, kind) -> kinds.put(Field.fold(name), kind));
+        this.crosses = new Crosses(settings.crosses());
+        this.limits = limits;
+    }
+
+    public Field field(String name) {
+        Field field = fields.get(name);
+        if (field == null) {
+            checkLength(name, name.length());
+            FieldKind others = kinds.getOrDefault(FeatureSettings.OTHERS, FieldKind.AUTO);
+            field = new Field(name, Field.hashOf(name), kinds.getOrDefault(Field.fold(name), others));
+            if (fields.size() < MAX_CACHED_FIELDS) {
+                fields.put(name, field);
+            }
+        }
+        return field;
+    }
+
+    /**
+     * Adds a JSON value or a cell, as its field's kind says. Spaces around it do not count, and nothing is absent.
+     *
+     * @param syntax lenient if the format itself says that this is a number
+     */
+    public void addValue(Features x, Field field, char[] chars, int offset, int length, Decimal.Syntax syntax) {
+        if (field.kind() == FieldKind.IGNORE) {
+            return;
+        }
+        int to = encode(chars, offset, length);
+        int from = 0;
+        while (from < to && (utf8[from] == ' ' || utf8[from] == '\t')) {
+            from++;
+        }
+        while (to > from && (utf8[to - 1] == ' ' || utf8[to - 1] == '\t')) {
+            to--;
+        }
+        checkLength(field.name(), to - from);
+        if (from == to) {
+            return;
+        }
+        int first = x.size();
+        boolean linear = field.kind() == FieldKind.NUMERIC || field.kind() == FieldKind.SCALED;
+        if (linear) {
+            addLinear(x, field, UNNAMED, linearValue(field, from, to));
+        } else {
+            addCategories(x, field, from, to, syntax);
+        }
+        name(x, first, field, utf8, from, linear ? from : to);
+    }
+
+    /** Adds a category whose text is never read as a number, such as a bare name in Vowpal Wabbit text. */
+    public void addWord(Features x, Field field, byte[] text, int from, int to, double value) {
+        if (field.kind() != FieldKind.IGNORE) {
+            checkLength(field.name(), to - from);
+            add(x, field, Hashes.of(text, from, to), Tags.CATEGORY, checked(field, value));
+            name(x, x.size() - 1, field, text, from, to);
+        }
+    }
+
+    /** Adds a named linear value within a field, such as {@code age:0.5} in a namespace. */
+    public void addNamedValue(Features x, Field field, byte[] text, int from, int to, double value) {
+        if (field.kind() != FieldKind.IGNORE) {
+            checkLength(field.name(), to - from);
+            addLinear(x, field, Hashes.of(text, from, to), value);
+            name(x, x.size() - 1, field, text, from, to);
+        }
+    }
+
+    /**
+     * Ends a row: puts it in its one order and checks its size. Returns how many features it has after crosses.
+     *
+     * @param countsAreLinear see {@link FeatureSorter#sort}
+     */
+    public int finish(Features x, boolean countsAreLinear) {
+        sorter.sort(x, countsAreLinear);
+        double crossed = x.size() + crosses.count(x);
+        if (crossed > limits.features()) {
+            throw tooManyFeatures();
+        }
+        return (int) crossed;
+    }
+
+    public void setWeight(Example example, double weight) {
+        if (!(weight > 0 && weight <= limits.weight())) {
+            throw new InvalidInputException(
+                    "weight", "must be above 0 and at most " + plain(limits.weight()) + ", and is " + weight);
+        }
+        example.setWeight(weight);
+    }
+
+    public void setId(Example example, String id) {
+        checkLength("id", id.length());
+        example.setId(id.isEmpty() ? 0 : Hashes.of(id));
+    }
+
+    /** The value, if it is within the limit for linear values. */
+    public double checked(Field field, double value) {
+        if (!(Math.abs(value) <= limits.numeric())) {
+            throw new InvalidInputException(
+                    field.name(), value + " is past the limit for numeric values, ±" + plain(limits.numeric()));
+        }
+        return value;
+    }
+
+    public void checkLength(String field, int length) {
+        if (length > limits.textBytes()) {
+            throw new InvalidInputException(
+                    field, "the text is longer than the limit, " + limits.textBytes() + " bytes");
+        }
+    }
+
+    private void addCategories(Features x, Field field, int from, int to, Decimal.Syntax syntax) {
+        boolean isNumber = number.parse(utf8, from, to, syntax);
+        if (isNumber && field.kind() == FieldKind.AUTO) {
+            add(x, field, number.fineHash(utf8, from, to), Tags.CATEGORY, 1);
+            x.add(Magnitudes.key(field.hash(), number.value()), Tags.of(field.hash(), Tags.MAGNITUDE), 1);
+        } else if (isNumber && number.isWhole()) {
+            add(x, field, number.fineHash(utf8, from, to), Tags.CATEGORY, 1);
+        } else {
+            long hash = spells("true", from, to) ? TRUE : spells("false", from, to) ? FALSE : Hashes.of(utf8, from, to);
+            add(x, field, hash, Tags.CATEGORY, 1);
+        }
+    }
+
+    private double linearValue(Field field, int from, int to) {
+        if (number.parse(utf8, from, to, Decimal.Syntax.LENIENT)) {
+            return number.value();
+        }
+        if (spells("true", from, to) || spells("false", from, to)) {
+            return spells("true", from, to) ? 1 : 0;
+        }
+        String text = InvalidInputException.quote(new String(utf8, from, to - from, UTF_8));
+        throw new InvalidInputException(field.name(), text + " is not a finite number");
+    }
+
+    private void addLinear(Features x, Field field, long nameHash, double value) {
+        add(x, field, nameHash, field.kind() == FieldKind.SCALED ? Tags.SCALED : Tags.NUMERIC, checked(field, value));
+    }
+
+    private void add(Features x, Field field, long hash, int form, double value) {
+        if (x.size() >= limits.features()) {
+            throw tooManyFeatures();
+        }
+        x.add(Hashes.pair(field.hash(), hash), Tags.of(field.hash(), form), value);
+    }
+
+    private static void name(Features x, int first, Field field, byte[] text, int from, int to) {
+        Map<Long, FeatureName> names = x.names();
+        for (int i = first; names != null && i < x.size(); i++) {
+            names.put(x.key(i), new FeatureName(field.name(), new String(text, from, to - from, UTF_8)));
+        }
+    }
+
+    /** Whether the text is a word in any letter case. Spreadsheets save {@code true} as {@code TRUE}. */
+    private boolean spells(String word, int from, int to) {
+        boolean same = to - from == word.length();
+        for (int i = 0; same && i < word.length(); i++) {
+            same = (utf8[from + i] | 0x20) == word.charAt(i);
+        }
+        return same;
+    }
+
+    /** Puts the text in {@code utf8} and returns its length. ASCII, which is nearly all input, makes no string. */
+    private int encode(char[] chars, int offset, int length) {
+        if (utf8.length < length) {
+            utf8 = new byte[length];
+        }
+        for (int i = 0; i < length; i++) {
+            if (chars[offset + i] > 0x7f) {
+                utf8 = new String(chars, offset, length).getBytes(UTF_8);
+                return utf8.length;
+            }
+            utf8[i] = (byte) chars[offset + i];
+        }
+        return length;
+    }
+
+    private InvalidInputException tooManyFeatures() {
+        return new InvalidInputException(
+                "features", "there are more than the limit, " + limits.features() + " an example after crosses");
+    }
+
+    private static String plain(double limit) {
+        return BigDecimal.valueOf(limit).stripTrailingZeros().toPlainString();
+    }
+}

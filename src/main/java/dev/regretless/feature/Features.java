@@ -1,0 +1,98 @@
+package dev.regretless.feature;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A sparse vector of hashed features and an offset to the logit. It is reused from row to row, by one thread. */
+public final class Features {
+    public static final long INTERCEPT_KEY = Hashes.pair(1, 1);
+
+    private long[] keys = new long[64];
+    private int[] tags = new int[64];
+    private double[] values = new double[64];
+    private int size;
+    private double offset;
+    private @Nullable Map<Long, FeatureName> names;
+
+    public int size() {
+        return size;
+    }
+
+    public long key(int i) {
+        return keys[i];
+    }
+
+    /** See {@link Tags}. */
+    public int tag(int i) {
+        return tags[i];
+    }
+
+    public double value(int i) {
+        return values[i];
+    }
+
+    /** What is added to the logit whatever the weights are. */
+    public double offset() {
+        return offset;
+    }
+
+    public void setOffset(double offset) {
+        this.offset = offset;
+    }
+
+    void setValue(int i, double value) {
+        values[i] = value;
+    }
+
+    public void clear() {
+        size = 0;
+        offset = 0;
+    }
+
+    public void add(long key, int tag, double value) {
+        reserve(size + 1);
+        keys[size] = key;
+        tags[size] = tag;
+        values[size++] = value;
+    }
+
+    public void addAll(Features other) {
+        reserve(size + other.size);
+        other.copyTo(keys, values, size);
+        System.arraycopy(other.tags, 0, tags, size, other.size);
+        size += other.size;
+        offset += other.offset;
+    }
+
+    /** Becomes a copy of {@code other}, and shares its names. */
+    public void set(Features other) {
+        clear();
+        addAll(other);
+        names = other.names;
+    }
+
+    public void copyTo(long[] intoKeys, double[] intoValues, int at) {
+        System.arraycopy(keys, 0, intoKeys, at, size);
+        System.arraycopy(values, 0, intoValues, at, size);
+    }
+
+    /** From now on, whatever adds a feature also records what it was called. Only explanations need that. */
+    public void keepNames() {
+        names = new HashMap<>();
+    }
+
+    public @Nullable Map<Long, FeatureName> names() {
+        return names;
+    }
+
+    private void reserve(int needed) {
+        if (needed > keys.length) {
+            int capacity = Math.max(needed, 2 * keys.length);
+            keys = Arrays.copyOf(keys, capacity);
+            tags = Arrays.copyOf(tags, capacity);
+            values = Arrays.copyOf(values, capacity);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.regretless.feature;
+
+/** The key of a number's coarse category. Its low bits keep the sign and power of two, so a learner can order them. */
+public final class Magnitudes {
+    private static final int BITS = 13;
+    private static final int BIAS = 1024;
+
+    private Magnitudes() {}
+
+    static long key(long fieldHash, double value) {
+        int code = value == 0 ? 0 : (int) Math.signum(value) * (Math.getExponent(value) + BIAS);
+        return (Hashes.pair(~fieldHash, code) << BITS) | (code & ((1 << BITS) - 1));
+    }
+
+    /** The number without its fraction of a power of two: 0, or ±2^k. */
+    public static double value(long key) {
+        int code = (int) (key << (Long.SIZE - BITS) >> (Long.SIZE - BITS));
+        return code == 0 ? 0 : Math.scalb((double) Integer.signum(code), Math.abs(code) - BIAS);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.regretless.feature;
+
+/**
+ * The running mean and variance of each {@code scaled} feature, by Welford's method. A value is standardised by
+ * figures that include it. So it is never further than √n from 0, and a prediction sees what the update will see.
+ */
+public final class Standardiser {
+    private static final int COUNT = 0;
+    private static final int MEAN = 1;
+    private static final int SQUARES = 2;
+
+    private final FeatureTable table;
+    private final Features scaled = new Features();
+    private final Slots slots = new Slots();
+
+    public Standardiser(long memoryBytes) {
+        table = new FeatureTable(3, memoryBytes);
+    }
+
+    public FeatureTable table() {
+        return table;
+    }
+
+    /** Standardises {@code x} in place and remembers nothing. Any thread may call it. */
+    public void apply(Features x) {
+        standardise(x, table.find(select(x, new Features())), false);
+    }
+
+    /** Standardises {@code x} in place and counts its values. For the writer alone. */
+    public void learn(Features x) {
+        table.claim(select(x, scaled), slots);
+        standardise(x, slots, true);
+    }
+
+    private static Features select(Features x, Features into) {
+        into.clear();
+        for (int i = 0; i < x.size(); i++) {
+            if (Tags.form(x.tag(i)) == Tags.SCALED) {
+                into.add(x.key(i), x.tag(i), x.value(i));
+            }
+        }
+        return into;
+    }
+
+    private static void standardise(Features x, Slots slots, boolean remember) {
+        int slot = 0;
+        for (int i = 0; i < x.size(); i++) {
+            if (Tags.form(x.tag(i)) != Tags.SCALED) {
+                continue;
+            }
+            double n = slots.get(slot, COUNT) + 1;
+            double step = x.value(i) - slots.get(slot, MEAN);
+            double mean = slots.get(slot, MEAN) + step / n;
+            double deviation = x.value(i) - mean;
+            double squares = slots.get(slot, SQUARES) + step * deviation;
+            x.setValue(i, squares / n > 0 ? deviation / Math.sqrt(squares / n) : 0);
+            if (remember) {
+                slots.set(slot, COUNT, n);
+                slots.set(slot, MEAN, mean);
+                slots.set(slot, SQUARES, squares);
+            }
+            slot++;
+        }
+    }
+}

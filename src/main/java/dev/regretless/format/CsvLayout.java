@@ -1,0 +1,81 @@
+package dev.regretless.format;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * A table's separator and where its header is, worked out from its first rows.
+ *
+ * <p>The header is the first row that names the label's column, under the separator that gives it the most cells. So a
+ * title above it is passed over, but never a row of data: those have no such cell. Without such a row, it is the first
+ * of the widest rows, and then serves to list the columns in the error.
+ *
+ * @param rowsBefore how many rows come before the header, empty lines aside
+ */
+record CsvLayout(char separator, int rowsBefore) {
+    static final List<String> LABEL_NAMES = List.of("click", "clicked", "label", "target", "is_click", "y");
+
+    private static final String SEPARATORS = ",;\t|";
+    private static final int SAMPLE_BYTES = 1 << 16;
+    private static final int SAMPLE_ROWS = 12;
+
+    static CsvLayout of(InputStream text, ReadOptions options) throws IOException {
+        String sample = Text.peek(text, SAMPLE_BYTES);
+        var best = new CsvLayout(',', 0);
+        long bestScore = 0;
+        for (char separator : SEPARATORS.toCharArray()) {
+            List<List<String>> rows = firstRows(sample, separator);
+            for (int row = 0; row < rows.size(); row++) {
+                List<String> cells = rows.get(row);
+                long filled = cells.stream().filter(cell -> !cell.isBlank()).count();
+                boolean named = options.header() && cells.stream().anyMatch(cell -> isLabelColumn(cell, options));
+                long score = (options.header() ? filled : Math.min(filled, 1) * cells.size())
+                        + (named ? Integer.MAX_VALUE : 0L);
+                if (score > bestScore) {
+                    best = new CsvLayout(separator, row);
+                    bestScore = score;
+                }
+                // Without a header or a label's name to look for, only the first row can be told apart.
+                if (filled > (options.header() ? 1 : 0) && (named || !options.header() || !options.labelled())) {
+                    break;
+                }
+            }
+        }
+        return best;
+    }
+
+    static boolean isLabelColumn(String name, ReadOptions options) {
+        return options.label() == null
+                ? LABEL_NAMES.contains(name.strip().toLowerCase(Locale.ROOT))
+                : name.strip().equalsIgnoreCase(options.label().strip());
+    }
+
+    static CsvReader.CsvReaderBuilder parser(char separator) {
+        return CsvReader.builder()
+                .fieldSeparator(separator)
+                .trimWhitespacesAroundQuotes(true)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
+    }
+
+    private static List<List<String>> firstRows(String sample, char separator) {
+        var rows = new ArrayList<List<String>>();
+        try {
+            parser(separator).ofCsvRecord(sample).stream()
+                    .limit(SAMPLE_ROWS)
+                    .map(CsvRecord::getFields)
+                    .forEach(rows::add);
+            return rows;
+        } catch (CsvParseException e) {
+            // Under a wrong separator quotes fall in odd places. Under the right one the reader will report it.
+            return rows;
+        }
+    }
+}

@@ -1,0 +1,219 @@
+package dev.regretless.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.regretless.feature.Decimal;
+import dev.regretless.feature.Example;
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Field;
+import dev.regretless.feature.FieldKind;
+import dev.regretless.feature.InvalidInputException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+
+/** CSV and TSV. Each column is a field. With semicolons between cells, a comma in a number is its decimal point. */
+final class CsvRows implements FileRows {
+    private static final Pattern DECIMAL_COMMA = Pattern.compile("\\s*[-+]?\\d+,\\d+([eE][-+]?\\d+)?\\s*");
+
+    private final FeatureHasher hasher;
+    private final Iterator<CsvRecord> records;
+    private final boolean decimalCommas;
+    private final List<String> names = new ArrayList<>();
+    /** Each column's field, or null for the label, the id and the weight. */
+    private final List<@Nullable Field> fields = new ArrayList<>();
+
+    private final int label;
+    private final int id;
+    private final int weight;
+    private @Nullable CsvRecord pending;
+    private List<String> cells = List.of();
+    private char[] chars = new char[64];
+    private long line;
+
+    CsvRows(InputStream text, FeatureHasher hasher, ReadOptions options) throws IOException {
+        CsvLayout layout = CsvLayout.of(text, options);
+        this.hasher = hasher;
+        this.decimalCommas = layout.separator() == ';';
+        this.records = CsvLayout.parser(layout.separator())
+                .allowUnclosedQuote(false)
+                .ofCsvRecord(new InputStreamReader(text, UTF_8.newDecoder()))
+                .iterator();
+        for (int row = 0; row < layout.rowsBefore(); row++) {
+            nextRecord();
+        }
+        CsvRecord first = nextRecord();
+        for (int c = 0; first != null && c < first.getFieldCount(); c++) {
+            String name = options.header() ? first.getField(c).strip() : "";
+            names.add(name.isEmpty() ? "column" + (c + 1) : name);
+        }
+        pending = options.header() ? null : first;
+        label = first == null ? -1 : labelColumn(options);
+        id = first == null ? -1 : column(options.id());
+        weight = first == null ? -1 : column(options.weight());
+        for (int c = 0; c < names.size(); c++) {
+            fields.add(c == label || c == id || c == weight ? null : hasher.field(names.get(c)));
+        }
+    }
+
+    @Override
+    public boolean next(Example into) throws IOException {
+        do {
+            CsvRecord record = pending != null ? pending : nextRecord();
+            pending = null;
+            if (record == null) {
+                return false;
+            }
+            cells = record.getFields();
+        } while (cells.get(0).isBlank() && cells.stream().allMatch(String::isBlank));
+        if (cells.size() != names.size()) {
+            throw new InvalidInputException(
+                    "it has " + cells.size() + " cells, and the table has " + names.size() + " columns");
+        }
+        if (label >= 0) {
+            into.setLabel(Labels.parse(names.get(label), cells.get(label)));
+        }
+        if (id >= 0) {
+            hasher.setId(into, cells.get(id).strip());
+        }
+        if (weight >= 0) {
+            hasher.setWeight(into, weight());
+        }
+        for (int c = 0; c < cells.size(); c++) {
+            Field field = fields.get(c);
+            if (field != null) {
+                String cell = cell(c);
+                chars = chars.length < cell.length() ? new char[cell.length()] : chars;
+                cell.getChars(0, cell.length(), chars, 0);
+                hasher.addValue(into.features(), field, chars, 0, cell.length(), Decimal.Syntax.STRICT);
+            }
+        }
+        return true;
+    }
+
+    private String cell(int column) {
+        String cell = cells.get(column);
+        return decimalCommas
+                        && cell.indexOf(',') > 0
+                        && DECIMAL_COMMA.matcher(cell).matches()
+                ? cell.replace(',', '.')
+                : cell;
+    }
+
+    private double weight() {
+        byte[] text = cell(weight).strip().getBytes(UTF_8);
+        var number = new Decimal();
+        if (text.length > 0 && !number.parse(text, 0, text.length, Decimal.Syntax.LENIENT)) {
+            throw new InvalidInputException(
+                    names.get(weight), InvalidInputException.quote(cell(weight)) + " is not a weight");
+        }
+        return text.length == 0 ? 1 : number.value();
+    }
+
+    private @Nullable CsvRecord nextRecord() throws IOException {
+        try {
+            CsvRecord record = records.hasNext() ? records.next() : null;
+            line = record == null ? line : record.getStartingLineNumber();
+            return record;
+        } catch (UncheckedIOException e) {
+            throw e.getCause() instanceof CharacterCodingException
+                    ? new UnreadableInputException(Text.NOT_UTF_8)
+                    : e.getCause();
+        } catch (CsvParseException e) {
+            if (e.getCause() instanceof InvalidInputException limit) {
+                throw new UnreadableInputException(limit);
+            }
+            String cause = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
+            throw new UnreadableInputException(
+                    "bad CSV after line " + line + ": " + InvalidInputException.printable(cause));
+        }
+    }
+
+    private int labelColumn(ReadOptions options) throws UnreadableInputException {
+        if (!options.header() && options.label() == null) {
+            return options.labelled() ? 0 : -1;
+        }
+        int[] found = IntStream.range(0, names.size())
+                .filter(c -> CsvLayout.isLabelColumn(names.get(c), options))
+                .toArray();
+        if (found.length == 1 || !options.labelled()) {
+            return found.length == 1 ? found[0] : -1;
+        }
+        String wanted = options.label() == null
+                ? String.join(", ", CsvLayout.LABEL_NAMES)
+                : InvalidInputException.quote(options.label());
+        throw noColumn((found.length == 0 ? "no column has" : "several columns have") + " the label's name (" + wanted
+                + "); name one with --label or ?label=, or say --no-header or ?header=false");
+    }
+
+    private int column(@Nullable String name) throws UnreadableInputException {
+        int column =
+                name == null ? -1 : names.stream().map(Field::fold).toList().indexOf(Field.fold(name));
+        if (name != null && column < 0) {
+            throw noColumn("there is no column " + InvalidInputException.quote(name));
+        }
+        return column;
+    }
+
+    private UnreadableInputException noColumn(String reason) {
+        String listed =
+                names.stream().limit(100).map(InvalidInputException::quote).collect(Collectors.joining(", "));
+        return new UnreadableInputException(locate(new InvalidInputException(reason + ". The columns are " + listed)));
+    }
+
+    @Override
+    public InvalidInputException locate(InvalidInputException fault) {
+        return fault.at("line", line);
+    }
+
+    @Override
+    public List<String> columns() {
+        return fields.stream()
+                .filter(Objects::nonNull)
+                .map(field -> requireNonNull(field).name())
+                .toList();
+    }
+
+    @Override
+    public String source() {
+        var line = new ByteArrayOutputStream();
+        try (JsonGenerator json = Json.generator(line)) {
+            json.writeStartObject().writeBooleanProperty("label", Labels.parse(Labels.FIELD, cells.get(label)));
+            if (id >= 0) {
+                json.writeStringProperty("id", cells.get(id).strip());
+            }
+            if (weight >= 0) {
+                json.writeNumberProperty("weight", weight());
+            }
+            json.writeObjectPropertyStart("features");
+            for (int c = 0; c < cells.size(); c++) {
+                Field field = fields.get(c);
+                if (field != null && field.kind() != FieldKind.IGNORE) {
+                    json.writeStringProperty(field.name(), cell(c));
+                }
+            }
+            json.writeEndObject().writeEndObject();
+        }
+        return line.toString(UTF_8);
+    }
+
+    @Override
+    public Format sourceFormat() {
+        return Format.JSONL;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.regretless.format;
+
+import dev.regretless.feature.Example;
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.InvalidInputException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Takes rows from a reader and finishes and checks each, so that whatever it lets through can be learned. */
+public final class Intake {
+    private static final int KEPT_FAULTS = 10;
+
+    private final RowReader reader;
+    private final FeatureHasher hasher;
+    private final Consumer<Features> learnerCheck;
+    private final boolean skipInvalid;
+    private final List<InvalidInputException> faults = new ArrayList<>();
+    private long skipped;
+    private long features;
+
+    public Intake(RowReader reader, FeatureHasher hasher, Consumer<Features> learnerCheck, boolean skipInvalid) {
+        this.reader = reader;
+        this.hasher = hasher;
+        this.learnerCheck = learnerCheck;
+        this.skipInvalid = skipInvalid;
+    }
+
+    /** Reads the next good row, and returns false at the end. */
+    public boolean next(Example into) throws IOException {
+        while (true) {
+            try {
+                into.clear();
+                if (!reader.next(into)) {
+                    return false;
+                }
+                int crossed = hasher.finish(into.features(), reader.countsAreLinear());
+                learnerCheck.accept(into.features());
+                features += crossed;
+                return true;
+            } catch (InvalidInputException e) {
+                if (!skipInvalid || e.isTooLarge()) {
+                    throw reader.locate(e);
+                }
+                if (skipped++ < KEPT_FAULTS) {
+                    faults.add(reader.locate(e));
+                }
+            }
+        }
+    }
+
+    /** The features of all good rows so far, after crosses. */
+    public long features() {
+        return features;
+    }
+
+    public long skipped() {
+        return skipped;
+    }
+
+    /** Why the first few skipped rows were. */
+    public List<InvalidInputException> faults() {
+        return faults;
+    }
+}

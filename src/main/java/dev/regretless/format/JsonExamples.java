@@ -1,0 +1,114 @@
+package dev.regretless.format;
+
+import dev.regretless.feature.Decimal;
+import dev.regretless.feature.Example;
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Field;
+import dev.regretless.feature.FieldKind;
+import dev.regretless.feature.InvalidInputException;
+import dev.regretless.settings.Options;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
+/** Reads the members of a JSON example, hashing each value as it goes by. */
+final class JsonExamples {
+    private final FeatureHasher hasher;
+    private final RowKind kind;
+    private boolean hasFeatures;
+
+    JsonExamples(FeatureHasher hasher, RowKind kind) {
+        this.hasher = hasher;
+        this.kind = kind;
+    }
+
+    /** Reads the object at whose start the parser stands. */
+    void read(JsonParser json, Example into) {
+        Json.require(json, JsonToken.START_OBJECT, null, "an example must be a JSON object");
+        readFrom(json, json.nextName(), into);
+    }
+
+    /** Reads the rest of an object whose first key has been read. */
+    void readFrom(JsonParser json, @Nullable String firstKey, Example into) {
+        hasFeatures = false;
+        for (String key = firstKey; key != null; key = json.nextName()) {
+            boolean absent = json.nextToken() == JsonToken.VALUE_NULL;
+            if (!kind.keys().contains(key)) {
+                throw new InvalidInputException(key, Options.unknownKey(key, kind.keys()));
+            }
+            if (!absent) {
+                readMember(json, key, into);
+            }
+        }
+        if (!hasFeatures && kind != RowKind.CLICK) {
+            throw new InvalidInputException("features", "is missing");
+        }
+        if (kind == RowKind.EXAMPLE && !into.labelled()) {
+            throw new InvalidInputException(Labels.FIELD, "is missing");
+        }
+        if ((kind == RowKind.IMPRESSION || kind == RowKind.CLICK) && into.id() == 0) {
+            throw new InvalidInputException("id", "is missing");
+        }
+    }
+
+    private void readMember(JsonParser json, String key, Example into) {
+        switch (key) {
+            case "features" -> {
+                readFeatures(json, hasher, into.features());
+                hasFeatures = true;
+            }
+            case "label" -> into.setLabel(Labels.parse(key, scalar(json, key)));
+            case "id" -> hasher.setId(into, scalar(json, key));
+            case "probability" -> {
+                into.setServed(number(json, key));
+                if (!(into.served() >= 0 && into.served() <= 1)) {
+                    throw new InvalidInputException(key, "must be from 0 to 1");
+                }
+            }
+            default -> hasher.setWeight(into, number(json, key));
+        }
+    }
+
+    /** Reads the object of fields at whose start the parser stands. */
+    static void readFeatures(JsonParser json, FeatureHasher hasher, Features x) {
+        Json.require(json, JsonToken.START_OBJECT, "features", "must be an object of fields and their values");
+        for (String name = json.nextName(); name != null; name = json.nextName()) {
+            Field field = hasher.field(name);
+            if (json.nextToken() == JsonToken.START_ARRAY) {
+                while (json.nextToken() != JsonToken.END_ARRAY) {
+                    readValue(json, hasher, field, x);
+                }
+            } else {
+                readValue(json, hasher, field, x);
+            }
+        }
+    }
+
+    static void readValue(JsonParser json, FeatureHasher hasher, Field field, Features x) {
+        JsonToken token = json.currentToken();
+        if (field.kind() == FieldKind.IGNORE) {
+            json.skipChildren();
+        } else if (token.isStructStart()) {
+            throw new InvalidInputException(field.name(), "must be a string, a number, a boolean or a list of these");
+        } else if (token != JsonToken.VALUE_NULL) {
+            Decimal.Syntax syntax = token.isNumeric() ? Decimal.Syntax.LENIENT : Decimal.Syntax.STRICT;
+            hasher.addValue(
+                    x, field, json.getStringCharacters(), json.getStringOffset(), json.getStringLength(), syntax);
+        }
+    }
+
+    static String scalar(JsonParser json, String key) {
+        if (!json.currentToken().isScalarValue()) {
+            throw new InvalidInputException(key, "must be a single value");
+        }
+        return json.getString();
+    }
+
+    static double number(JsonParser json, String key) {
+        if (!json.currentToken().isNumeric()) {
+            throw new InvalidInputException(key, "must be a number");
+        }
+        return Double.parseDouble(json.getString());
+    }
+}

@@ -1,0 +1,31 @@
+package dev.regretless.format;
+
+import dev.regretless.feature.InvalidInputException;
+import java.util.regex.Pattern;
+
+/** The spellings of a label. */
+final class Labels {
+    static final String FIELD = "label";
+
+    private static final Pattern CLICK = Pattern.compile("(?i)\\+?1([.,]0+)?|true|yes");
+    private static final Pattern NO_CLICK = Pattern.compile("(?i)(0|-1)([.,]0+)?|false|no");
+
+    private Labels() {}
+
+    static boolean isLabel(String text) {
+        return CLICK.matcher(text).matches() || NO_CLICK.matcher(text).matches();
+    }
+
+    /** Whether the text means a click. */
+    static boolean parse(String field, String text) {
+        if (text.equals("0") || text.equals("-1") || text.equals("1")) {
+            return text.equals("1");
+        }
+        if (!isLabel(text.strip())) {
+            String shown = text.isBlank() ? "an empty value" : InvalidInputException.quote(text);
+            throw new InvalidInputException(
+                    field, shown + " is not a label; use 1, true or yes for a click, and 0, -1, false or no for none");
+        }
+        return CLICK.matcher(text.strip()).matches();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.regretless.format;
+
+import dev.regretless.feature.Example;
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Field;
+import java.io.InputStream;
+
+/** LIBSVM's {@code label index:value ...} and libffm's {@code label field:index:value ...}, with {@code #} comments. */
+final class LibsvmLines extends LineReader {
+    private final FeatureHasher hasher;
+
+    LibsvmLines(InputStream text, FeatureHasher hasher) {
+        super(text);
+        this.hasher = hasher;
+    }
+
+    @Override
+    boolean parse(Example into) {
+        int stop = indexOf('#', start, end);
+        int from = skipSpace(start);
+        while (from < stop) {
+            int to = from;
+            while (to < stop && !isSpace(text[to])) {
+                to++;
+            }
+            if (into.labelled()) {
+                parseFeature(into.features(), from, to);
+            } else {
+                into.setLabel(Labels.parse(Labels.FIELD, string(from, to)));
+            }
+            from = skipSpace(to);
+        }
+        return into.labelled();
+    }
+
+    private void parseFeature(Features x, int from, int to) {
+        int first = indexOf(':', from, to);
+        int second = indexOf(':', Math.min(to, first + 1), to);
+        int last = second < to ? second : first;
+        double value = last < to ? number(last + 1, to) : Double.NaN;
+        if (first == from || Double.isNaN(value)) {
+            throw invalid("features", from, to, "is not index:value or field:index:value");
+        }
+        // Indexes are numbers, so this cannot be a feature: it groups rows for ranking.
+        if (text[from] != 'q' || !string(from, first).equals("qid")) {
+            Field field = hasher.field(second < to ? string(from, first) : "");
+            hasher.addNamedValue(x, field, text, second < to ? first + 1 : from, last, value);
+        }
+    }
+
+    @Override
+    public Format sourceFormat() {
+        return Format.LIBSVM;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.regretless.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.regretless.feature.Decimal;
+import dev.regretless.feature.Example;
+import dev.regretless.feature.InvalidInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+
+/** A format with one example a line, read straight from its bytes. Blank lines are skipped. */
+abstract class LineReader implements FileRows {
+    private static final int MAX_LINE_BYTES = 1 << 24;
+
+    /** The current line is from {@code start} to {@code end}, without its line end. */
+    byte[] text = new byte[1 << 13];
+
+    int start;
+    int end;
+
+    private final InputStream in;
+    private final Decimal decimal = new Decimal();
+    private int next;
+    private int filled;
+    private boolean ascii;
+    private long line;
+
+    LineReader(InputStream in) {
+        this.in = in;
+    }
+
+    /** Reads the current line. Returns false if it holds no example. */
+    abstract boolean parse(Example into);
+
+    @Override
+    public final boolean next(Example into) throws IOException {
+        while (nextLine()) {
+            if (!ascii) {
+                requireUtf8();
+            }
+            if (skipSpace(start) < end && parse(into)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public final InvalidInputException locate(InvalidInputException fault) {
+        return fault.at("line", line);
+    }
+
+    @Override
+    public final String source() {
+        return string(start, end);
+    }
+
+    final String string(int from, int to) {
+        return new String(text, from, to - from, UTF_8);
+    }
+
+    final int skipSpace(int from) {
+        int at = from;
+        while (at < end && isSpace(text[at])) {
+            at++;
+        }
+        return at;
+    }
+
+    /** The first place from {@code from} to {@code to} that holds the byte, or else {@code to}. */
+    final int indexOf(char wanted, int from, int to) {
+        int at = from;
+        while (at < to && text[at] != wanted) {
+            at++;
+        }
+        return at;
+    }
+
+    /** The number that the bytes spell, or NaN. */
+    final double number(int from, int to) {
+        return decimal.parse(text, from, to, Decimal.Syntax.LENIENT) ? decimal.value() : Double.NaN;
+    }
+
+    /** A fault in the word from {@code from} to {@code to}. */
+    final InvalidInputException invalid(String field, int from, int to, String reason) {
+        String word = InvalidInputException.quote(string(from, to));
+        return new InvalidInputException(
+                field, word + " at column " + (string(start, from).length() + 1) + " " + reason);
+    }
+
+    static boolean isSpace(byte b) {
+        return b == ' ' || b == '\t';
+    }
+
+    private boolean nextLine() throws IOException {
+        int at = next;
+        int bits = 0;
+        while (true) {
+            byte[] bytes = text;
+            for (; at < filled && bytes[at] != '\n' && bytes[at] != '\r'; at++) {
+                bits |= bytes[at];
+            }
+            // A carriage return at the buffer's end may have its line feed still to come.
+            if (at < filled && (bytes[at] == '\n' || at + 1 < filled)) {
+                break;
+            }
+            at -= next;
+            if (!refill()) {
+                break;
+            }
+        }
+        if (next == filled) {
+            return false;
+        }
+        start = next;
+        end = at;
+        next = Math.min(filled, at + (at + 1 < filled && text[at] == '\r' && text[at + 1] == '\n' ? 2 : 1));
+        ascii = bits >= 0;
+        line++;
+        return true;
+    }
+
+    private boolean refill() throws IOException {
+        filled -= next;
+        System.arraycopy(text, next, text, 0, filled);
+        next = 0;
+        if (filled == text.length) {
+            if (filled >= MAX_LINE_BYTES) {
+                var fault = new InvalidInputException("it is longer than the limit, " + MAX_LINE_BYTES + " bytes");
+                throw new UnreadableInputException(fault.at("line", line + 1));
+            }
+            text = Arrays.copyOf(text, 2 * filled);
+        }
+        int count = in.read(text, filled, text.length - filled);
+        filled += Math.max(0, count);
+        return count > 0;
+    }
+
+    private void requireUtf8() throws UnreadableInputException {
+        try {
+            UTF_8.newDecoder().decode(ByteBuffer.wrap(text, start, end - start));
+        } catch (CharacterCodingException e) {
+            throw new UnreadableInputException(locate(new InvalidInputException(Text.NOT_UTF_8)));
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.regretless.format;
+
+import dev.regretless.feature.Example;
+import dev.regretless.feature.FeatureSorter;
+import dev.regretless.feature.InvalidInputException;
+import java.io.IOException;
+
+/** Reads examples one at a time. Their features come unsorted: {@link Intake} finishes them. */
+public interface RowReader {
+    /**
+     * Reads the next row into a cleared example, and returns false at the end.
+     *
+     * @throws InvalidInputException for a bad row, after which reading may go on with the next
+     * @throws UnreadableInputException if the rest cannot be read either
+     */
+    boolean next(Example into) throws IOException;
+
+    /** The fault, placed at the row that was read last. */
+    InvalidInputException locate(InvalidInputException fault);
+
+    /** Whether a repeated word is a count. See {@link FeatureSorter#sort}. */
+    default boolean countsAreLinear() {
+        return false;
+    }
+}

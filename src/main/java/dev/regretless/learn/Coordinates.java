@@ -1,0 +1,89 @@
+package dev.regretless.learn;
+
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Hashes;
+import dev.regretless.feature.Placement;
+import dev.regretless.feature.Tags;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * Which dense coordinate each field has. Fields get them as they first appear, and past the cap share them by hash. A
+ * linear feature is a field of its own. It is immutable, so readers need no lock.
+ */
+final class Coordinates {
+    private static final Placement PLACEMENT = new Placement();
+
+    private final int cap;
+    private final long[] fields;
+    /** Open addressing: a coordinate plus one, or 0. */
+    private final int[] index;
+
+    Coordinates(int cap) {
+        this(cap, new long[0]);
+    }
+
+    private Coordinates(int cap, long[] fields) {
+        this.cap = cap;
+        this.fields = fields;
+        this.index = new int[4 * fields.length + 1];
+        for (int c = 0; c < fields.length; c++) {
+            index[probe(fields[c])] = c + 1;
+        }
+    }
+
+    int size() {
+        return fields.length;
+    }
+
+    /** Puts each feature's coordinate in {@code into}. Returns this, or a larger set if {@code x} has new fields. */
+    Coordinates locate(Features x, int[] into) {
+        for (int i = 0; i < x.size(); i++) {
+            long field = field(x, i);
+            int c = index[probe(field)] - 1;
+            if (c < 0 && fields.length < cap) {
+                return extendedBy(x).locate(x, into);
+            }
+            into[i] = c >= 0 ? c : Math.floorMod(Hashes.pair(field, 0), cap);
+        }
+        return this;
+    }
+
+    private Coordinates extendedBy(Features x) {
+        LongStream all = LongStream.concat(
+                Arrays.stream(fields), IntStream.range(0, x.size()).mapToLong(i -> field(x, i)));
+        return new Coordinates(cap, all.distinct().limit(cap).toArray());
+    }
+
+    private static long field(Features x, int i) {
+        return Tags.isLinear(x.tag(i)) ? x.key(i) : x.tag(i);
+    }
+
+    private int probe(long field) {
+        int at = PLACEMENT.of(field, index.length);
+        while (index[at] != 0 && fields[index[at] - 1] != field) {
+            at = at + 1 == index.length ? 0 : at + 1;
+        }
+        return at;
+    }
+
+    void write(StateSink out) {
+        out.putLong(fields.length);
+        for (long field : fields) {
+            out.putLong(field);
+        }
+    }
+
+    /** A stored set with the same cap as this one. */
+    Coordinates read(StateReader in) throws IOException {
+        long[] stored = new long[in.getCount(cap)];
+        for (int c = 0; c < stored.length; c++) {
+            stored[c] = in.getLong();
+        }
+        return new Coordinates(cap, stored);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.regretless.learn;
+
+import dev.regretless.feature.FeatureTable;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Slots;
+import dev.regretless.feature.Tags;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.OptionalDouble;
+
+/**
+ * Runs a {@link DenseMethod} on an input with one coordinate a field.
+ *
+ * <p>A linear feature gives its value. A category gives its log-odds so far less the overall log-odds: that is {@link
+ * Ftrl1d}, once for each category, with its prior centred on the overall rate. With the practical step the overall
+ * log-odds is an offset. Without an intercept there is no overall rate, and even odds stand in for it.
+ */
+final class DenseLearner implements Learner {
+    static final int MAX_COORDINATES = 512;
+    /** The prior is worth this many examples of the rarer label. */
+    private static final double PRIOR_COUNT = 3;
+
+    private static final int CLICKS = 0;
+    private static final int OTHERS = 1;
+
+    private final DenseMethod method;
+    private final Ball ball;
+    private final boolean intercept;
+    private final FeatureTable table;
+    private final BaseRate baseRate = new BaseRate(0);
+    private final Slots claimed = new Slots();
+    private final Features seen = new Features();
+    private volatile Coordinates coordinates = new Coordinates(MAX_COORDINATES);
+    private long examples;
+    private boolean plain = true;
+
+    /** A row's dense input, with each feature's coordinate and what it added there before clipping. */
+    private record Input(Coordinates coordinates, double[] x, int[] coordinate, double[] term) {}
+
+    DenseLearner(DenseMethod method, Ball ball, boolean intercept, long memoryBytes) {
+        this.method = method;
+        this.ball = ball;
+        this.intercept = intercept;
+        this.table = new FeatureTable(2, memoryBytes);
+    }
+
+    @Override
+    public double logit(Features x) {
+        return Logistic.clamp(method.score(input(x, table.find(x)).x) + offset(x));
+    }
+
+    @Override
+    public double learn(Features x, boolean click, double weight) {
+        table.claim(x, claimed);
+        Input input = input(x, claimed);
+        if (input.x.length > coordinates.size()) {
+            method.grow(input.x.length);
+            coordinates = input.coordinates;
+        }
+        double offset = offset(x);
+        double score = method.update(new DenseMethod.Step(input.x, offset, click, weight, baseRate.information()));
+        int word = click ? CLICKS : OTHERS;
+        for (int i = 0; i < x.size(); i++) {
+            claimed.set(i, word, claimed.get(i, word) + weight);
+        }
+        if (intercept) {
+            baseRate.add(click, weight);
+        }
+        examples++;
+        plain &= weight == 1 && offset == 0;
+        seen.clear();
+        seen.setOffset(offset);
+        for (int c = 0; c < input.x.length; c++) {
+            seen.add(c, Tags.NUMERIC, input.x[c]);
+        }
+        return Logistic.clamp(score + offset);
+    }
+
+    @Override
+    public double[] explain(Features x) {
+        Input input = input(x, table.find(x));
+        double[] w = Arrays.copyOf(method.weights(), input.x.length);
+        double[] shares = new double[x.size()];
+        Arrays.setAll(shares, i -> w[input.coordinate[i]] * input.term[i]);
+        // Clipping and AIOLI's correction both shrink all shares alike.
+        double sum = Arrays.stream(shares).sum();
+        Vectors.scale(shares, sum == 0 ? 0 : method.score(input.x) / sum);
+        return shares;
+    }
+
+    private Input input(Features x, Slots slots) {
+        int[] coordinate = new int[x.size()];
+        Coordinates located = coordinates.locate(x, coordinate);
+        double[] dense = new double[located.size()];
+        double[] term = new double[x.size()];
+        double odds = baseRate.odds();
+        double prior = PRIOR_COUNT * Math.max(1, odds);
+        for (int i = 0; i < x.size(); i++) {
+            term[i] = x.value(i);
+            if (!Tags.isLinear(x.tag(i))) {
+                term[i] *= Logarithm.of((slots.get(i, CLICKS) + prior) / (slots.get(i, OTHERS) * odds + prior));
+            }
+            dense[coordinate[i]] += term[i];
+        }
+        Vectors.clip(dense, ball.maxNorm());
+        return new Input(located, dense, coordinate, term);
+    }
+
+    private double offset(Features x) {
+        return x.offset() + (ball.theory() ? 0 : baseRate.logOdds());
+    }
+
+    @Override
+    public Features seen(Features x) {
+        return seen;
+    }
+
+    @Override
+    public OptionalDouble denseRadius() {
+        return OptionalDouble.of(ball.radius());
+    }
+
+    @Override
+    public OptionalDouble bound() {
+        return ball.theory() && plain && coordinates.size() > 0
+                ? method.bound((double) examples)
+                : OptionalDouble.empty();
+    }
+
+    @Override
+    public FeatureTable table() {
+        return table;
+    }
+
+    @Override
+    public void write(StateSink out) {
+        out.putLong(examples);
+        out.putBoolean(plain);
+        baseRate.write(out);
+        coordinates.write(out);
+        method.write(out);
+        table.write(out);
+    }
+
+    @Override
+    public void read(StateReader in) throws IOException {
+        examples = in.getLong();
+        plain = in.getBoolean();
+        baseRate.read(in);
+        coordinates = coordinates.read(in);
+        method.read(in, coordinates.size());
+        table.read(in);
+    }
+}

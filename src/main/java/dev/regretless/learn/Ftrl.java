@@ -1,0 +1,121 @@
+package dev.regretless.learn;
+
+import dev.regretless.feature.FeatureTable;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Slots;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * FTRL-Proximal (McMahan et al., "Ad click prediction: a view from the trenches", KDD 2013).
+ *
+ * <p>With a half-life it minimises the same objective with each past example discounted by 2^(−age/halfLife). That
+ * multiplies z and √n alike, and is done when a feature is next used.
+ */
+final class Ftrl implements Learner {
+    private static final int Z = 0;
+    private static final int ROOT_N = 1;
+    private static final int LEARNED_AT = 2;
+
+    /** One coordinate's arithmetic. It keeps √n where the paper keeps n, which saves a square root. */
+    record Rule(double alpha, double beta, double l1, double l2) {
+        /** Keeps a weight finite when β and l2 are 0 and g² has underflowed. */
+        private static final double MIN_PRECISION = 1e-100;
+
+        double weight(double z, double rootN) {
+            double excess = Math.abs(z) - l1;
+            double precision = Math.max(beta + alpha * l2 + rootN, MIN_PRECISION);
+            return excess <= 0 ? 0 : -Math.copySign(excess, z) * alpha / precision;
+        }
+
+        /** Takes in gradient g, met at weight w. The slot's {@code word} holds z, and the next one √n. */
+        void update(Slots slots, int feature, int word, double w, double g) {
+            double before = slots.get(feature, word + 1);
+            double after = Math.sqrt(before * before + g * g);
+            slots.set(feature, word + 1, after);
+            slots.set(feature, word, slots.get(feature, word) + g - w * (after - before) / alpha);
+        }
+    }
+
+    private final Rule rule;
+    private final double fadePerExample;
+    private final FeatureTable table;
+    private final Slots claimed = new Slots();
+    private double[] weights = new double[0];
+    private long examples;
+
+    /** A half-life of 0 means that nothing fades. */
+    Ftrl(Rule rule, double halfLife, long memoryBytes) {
+        this.rule = rule;
+        this.fadePerExample = halfLife == 0 ? 0 : StrictMath.log(2) / halfLife;
+        this.table = new FeatureTable(halfLife == 0 ? 2 : 3, memoryBytes);
+    }
+
+    @Override
+    public double logit(Features x) {
+        return score(x, table.find(x), new double[x.size()]);
+    }
+
+    @Override
+    public double learn(Features x, boolean click, double weight) {
+        table.claim(x, claimed);
+        if (weights.length < x.size()) {
+            weights = new double[2 * x.size()];
+        }
+        double z = score(x, claimed, weights);
+        double r = Logistic.residual(z, click) * weight;
+        for (int i = 0; i < x.size(); i++) {
+            if (fadePerExample != 0) {
+                double fade = fade(claimed, i);
+                claimed.set(i, Z, claimed.get(i, Z) * fade);
+                claimed.set(i, ROOT_N, claimed.get(i, ROOT_N) * fade);
+                claimed.set(i, LEARNED_AT, (double) examples);
+            }
+            rule.update(claimed, i, Z, weights[i], r * x.value(i));
+        }
+        examples++;
+        return z;
+    }
+
+    @Override
+    public double[] explain(Features x) {
+        double[] shares = new double[x.size()];
+        score(x, table.find(x), shares);
+        Arrays.setAll(shares, i -> shares[i] * x.value(i));
+        return shares;
+    }
+
+    private double score(Features x, Slots slots, double[] w) {
+        double z = x.offset();
+        for (int i = 0; i < x.size(); i++) {
+            double fade = fadePerExample == 0 ? 1 : fade(slots, i);
+            w[i] = rule.weight(slots.get(i, Z) * fade, slots.get(i, ROOT_N) * fade);
+            z += w[i] * x.value(i);
+        }
+        return Logistic.clamp(z);
+    }
+
+    private double fade(Slots slots, int i) {
+        // A reader's count of examples may be older than the slot.
+        return StrictMath.exp(-fadePerExample * Math.max(0, (double) examples - slots.get(i, LEARNED_AT)));
+    }
+
+    @Override
+    public FeatureTable table() {
+        return table;
+    }
+
+    @Override
+    public void write(StateSink out) {
+        out.putLong(examples);
+        table.write(out);
+    }
+
+    @Override
+    public void read(StateReader in) throws IOException {
+        examples = in.getLong();
+        table.read(in);
+    }
+}

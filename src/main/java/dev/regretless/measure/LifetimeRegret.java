@@ -1,0 +1,67 @@
+package dev.regretless.measure;
+
+import dev.regretless.feature.Features;
+import dev.regretless.learn.Vectors;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * Brackets a dense learner's regret since the start in d² memory, between two {@link Quadratic}s.
+ *
+ * <p>Around the logit z that was played, the loss at any other logit is at most the model with h = tanh(z/2)/(2z)
+ * (Jaakkola and Jordan 2000). At any logit within ±C it is at least the model with h = p(1 − p)/(1 + C) (Jézéquel,
+ * Gaillard and Rudi 2020). Weights in the ball keep to C = |offset| + B‖x‖. Both hold for every z, so an offset only
+ * moves the point about which they are taken.
+ */
+final class LifetimeRegret {
+    private static final int MAX_DIMENSION = 512;
+    private static final double SLACK = 1e-9;
+
+    private final double radius;
+    private Quadratic below = new Quadratic();
+    private Quadratic above = new Quadratic();
+    private double[] x = new double[0];
+
+    LifetimeRegret(double radius) {
+        this.radius = radius;
+    }
+
+    void add(Features seen, double z, double p, boolean click, double weight) {
+        if (x.length != seen.size()) {
+            x = new double[seen.size()];
+        }
+        Arrays.setAll(x, seen::value);
+        double score = z - seen.offset();
+        double residual = weight * (click ? p - 1 : p);
+        double reach = Math.abs(seen.offset()) + radius * Vectors.norm(x);
+        below.add(x, score, residual, weight * p * (1 - p) / (1 + reach));
+        // tanh(z/2) = 2p − 1, and the curvature tends to its greatest value, ¼, at 0.
+        above.add(x, score, residual, weight * (Math.abs(z) < 1e-3 ? 0.25 : (p - 0.5) / z));
+    }
+
+    LifetimeRegret copy() {
+        var copy = new LifetimeRegret(radius);
+        copy.below = below.copy();
+        copy.above = above.copy();
+        return copy;
+    }
+
+    /** No comparator's loss is below 0, so the learner's own loss caps the regret too. */
+    Regret.Lifetime solve(double ownLoss) {
+        double slack = SLACK * ownLoss;
+        double upper = Math.min(ownLoss, -below.minimum(radius).lower());
+        return new Regret.Lifetime(radius, -above.minimum(radius).upper() - slack, upper + slack);
+    }
+
+    void write(StateSink out) {
+        below.write(out);
+        above.write(out);
+    }
+
+    void read(StateReader in) throws IOException {
+        below.read(in, MAX_DIMENSION);
+        above.read(in, MAX_DIMENSION);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.regretless.measure;
+
+import dev.regretless.learn.Logistic;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The mean difference in log loss between two predictors on the same examples, with a 95% confidence sequence: an
+ * interval that holds at all times at once, so it may be looked at after every example.
+ *
+ * <p>It is the empirical-Bernstein sequence of Howard, Ramdas, McAuliffe and Sekhon (Annals of Statistics, 2021), with
+ * their stitched boundary at η = 2 and s = 1.4. That needs a limit c on one difference. Before a label is known its
+ * difference has only two possible values, so c is the power of two 2^k that has covered all of them so far, and the
+ * sequence for each k gets the share 1/((k + 1)(k + 2)) of the 5%. The examples need not be independent.
+ */
+public final class PairedDifference {
+    private static final double ONE_SIDED_ERROR = 0.025;
+    private static final double S = 1.4;
+    private static final double ZETA_OF_S = 3.1056;
+    private static final double K1 = (Math.pow(2, 0.25) + Math.pow(2, -0.25)) / Math.sqrt(2);
+    private static final double K2 = (Math.sqrt(2) + 1) / 2;
+
+    private long examples;
+    private double weights;
+    private double sum;
+    private double squares;
+    private double largest;
+
+    /** The second predictor's mean loss less the first's, so below 0 the second is better. */
+    public record Interval(double mean, double lower, double upper) {}
+
+    public void add(double firstLogit, double secondLogit, boolean click, double clickWeight, double otherWeight) {
+        double ifClick = Logistic.loss(secondLogit, true) - Logistic.loss(firstLogit, true);
+        double ifNone = (ifClick + secondLogit - firstLogit) * otherWeight;
+        double difference = click ? ifClick * clickWeight : ifNone;
+        largest = Math.max(largest, Math.max(Math.abs(ifClick * clickWeight), Math.abs(ifNone)));
+        examples++;
+        weights += click ? clickWeight : otherWeight;
+        sum += difference;
+        squares += difference * difference;
+    }
+
+    public long examples() {
+        return examples;
+    }
+
+    /** Null before the first example. */
+    public @Nullable Interval interval() {
+        if (examples == 0) {
+            return null;
+        }
+        int k = largest <= 1 ? 0 : Math.getExponent(largest) + 1;
+        double c = Math.scalb(1.0, k);
+        double v = Math.max(squares, c * c);
+        double error = ONE_SIDED_ERROR / ((k + 1.0) * (k + 2.0));
+        double ell = S * Math.log(Math.log(2 * v / (c * c))) + Math.log(ZETA_OF_S / (error * Math.pow(Math.log(2), S)));
+        double radius = Math.sqrt(K1 * K1 * v * ell + K2 * K2 * c * c * ell * ell) + K2 * c * ell;
+        return new Interval(sum / weights, (sum - radius) / weights, (sum + radius) / weights);
+    }
+
+    public void write(StateSink out) {
+        out.putLong(examples);
+        out.putDoubles(new double[] {weights, sum, squares, largest});
+    }
+
+    public void read(StateReader in) throws IOException {
+        examples = in.getLong();
+        weights = in.getDouble();
+        sum = in.getDouble();
+        squares = in.getDouble();
+        largest = in.getDouble();
+    }
+}

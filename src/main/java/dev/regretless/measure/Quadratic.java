@@ -1,0 +1,88 @@
+package dev.regretless.measure;
+
+import dev.regretless.learn.BallSolver;
+import dev.regretless.learn.Vectors;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.Arrays;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+
+/**
+ * A running sum of second-order models of the loss, one for each example, as a function of fixed weights u.
+ *
+ * <p>If the learner's score was s, u's loss less the learner's is modelled as r(u·x − s) + h(u·x − s)²/2. The sum is
+ * ½uᵀHu − b·u + c, with H = Σh·xxᵀ, b = Σ(hs − r)x and c = Σ(hs²/2 − rs).
+ */
+final class Quadratic {
+    /** The lower triangle of H. */
+    private double[][] h = new double[0][];
+
+    private double[] b = new double[0];
+    private double c;
+
+    /** The least value over a ball lies from lower to upper. */
+    record Minimum(double lower, double upper) {}
+
+    void add(double[] x, double score, double residual, double curvature) {
+        if (x.length > b.length) {
+            grow(x.length);
+        }
+        for (int i = 0; i < x.length; i++) {
+            if (x[i] != 0) {
+                Vectors.addScaled(h[i], curvature * x[i], x, i + 1);
+            }
+        }
+        Vectors.addScaled(b, curvature * score - residual, x);
+        c += (curvature * score / 2 - residual) * score;
+    }
+
+    Quadratic copy() {
+        var copy = new Quadratic();
+        copy.h = Arrays.stream(h).map(double[]::clone).toArray(double[][]::new);
+        copy.b = b.clone();
+        copy.c = c;
+        return copy;
+    }
+
+    Minimum minimum(double radius) {
+        int d = b.length;
+        if (d == 0) {
+            return new Minimum(c, c);
+        }
+        var full = new DMatrixRMaj(d, d);
+        Arrays.setAll(full.data, at -> h[Math.max(at / d, at % d)][Math.min(at / d, at % d)]);
+        double[] u = BallSolver.minimise(full, b, radius);
+        double[] gradient = CommonOps_DDRM.mult(full, new DMatrixRMaj(u), null).data;
+        double value = Vectors.dot(u, gradient) / 2 - Vectors.dot(b, u) + c;
+        Vectors.addScaled(gradient, -1, b);
+        // By convexity nothing in the ball is lower than this, however exact u is.
+        return new Minimum(value - Vectors.dot(gradient, u) - radius * Vectors.norm(gradient), value);
+    }
+
+    private void grow(int d) {
+        int old = b.length;
+        b = Arrays.copyOf(b, d);
+        h = Arrays.copyOf(h, d);
+        for (int i = old; i < d; i++) {
+            h[i] = new double[i + 1];
+        }
+    }
+
+    void write(StateSink out) {
+        out.putLong(b.length);
+        out.putDoubles(b);
+        Arrays.stream(h).forEach(out::putDoubles);
+        out.putDouble(c);
+    }
+
+    void read(StateReader in, int maxDimension) throws IOException {
+        b = in.getDoubles(in.getCount(maxDimension));
+        h = new double[b.length][];
+        for (int i = 0; i < h.length; i++) {
+            h[i] = in.getDoubles(i + 1);
+        }
+        c = in.getDouble();
+    }
+}

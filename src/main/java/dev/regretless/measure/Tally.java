@@ -1,0 +1,106 @@
+package dev.regretless.measure;
+
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Sums over scored examples, overall and by bin of the predicted probability. All but two counts are weighted. */
+public final class Tally {
+    /** The bins' upper edges. They are closer together near 0, where click rates are. */
+    public static final List<Double> BIN_EDGES =
+            List.of(0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0);
+
+    private static final double[] EDGES =
+            BIN_EDGES.stream().mapToDouble(edge -> edge).toArray();
+
+    private double[] weights = new double[EDGES.length];
+    private double[] clicks = new double[EDGES.length];
+    private double[] predicted = new double[EDGES.length];
+    private long exampleCount;
+    private long clickCount;
+    private double loss;
+
+    /** The examples whose prediction was above the bin before and at most {@code upTo}. */
+    public record Bin(double upTo, double examples, double clicks, double predictedClicks) {}
+
+    public void add(double probability, double exampleLoss, boolean click, double weight) {
+        int bin = 0;
+        while (probability > EDGES[bin]) {
+            bin++;
+        }
+        weights[bin] += weight;
+        clicks[bin] += click ? weight : 0;
+        predicted[bin] += weight * probability;
+        loss += weight * exampleLoss;
+        exampleCount++;
+        clickCount += click ? 1 : 0;
+    }
+
+    public Tally copy() {
+        var copy = new Tally();
+        copy.weights = weights.clone();
+        copy.clicks = clicks.clone();
+        copy.predicted = predicted.clone();
+        copy.exampleCount = exampleCount;
+        copy.clickCount = clickCount;
+        copy.loss = loss;
+        return copy;
+    }
+
+    public long exampleCount() {
+        return exampleCount;
+    }
+
+    public long clickCount() {
+        return clickCount;
+    }
+
+    public double weight() {
+        return Arrays.stream(weights).sum();
+    }
+
+    public double clicks() {
+        return Arrays.stream(clicks).sum();
+    }
+
+    public double predictedClicks() {
+        return Arrays.stream(predicted).sum();
+    }
+
+    public double loss() {
+        return loss;
+    }
+
+    /** The total loss of the best constant rate, chosen afterwards. */
+    public double constantLoss() {
+        double rate = clicks() / weight();
+        return rate > 0 && rate < 1 ? -weight() * (rate * Math.log(rate) + (1 - rate) * Math.log1p(-rate)) : 0;
+    }
+
+    public List<Bin> bins() {
+        return IntStream.range(0, EDGES.length)
+                .mapToObj(b -> new Bin(EDGES[b], weights[b], clicks[b], predicted[b]))
+                .toList();
+    }
+
+    public void write(StateSink out) {
+        out.putDoubles(weights);
+        out.putDoubles(clicks);
+        out.putDoubles(predicted);
+        out.putLong(exampleCount);
+        out.putLong(clickCount);
+        out.putDouble(loss);
+    }
+
+    public void read(StateReader in) throws IOException {
+        weights = in.getDoubles(EDGES.length);
+        clicks = in.getDoubles(EDGES.length);
+        predicted = in.getDoubles(EDGES.length);
+        exampleCount = in.getLong();
+        clickCount = in.getLong();
+        loss = in.getDouble();
+    }
+}

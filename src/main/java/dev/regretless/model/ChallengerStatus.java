@@ -1,0 +1,21 @@
+package dev.regretless.model;
+
+import dev.regretless.measure.PairedDifference;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a challenger compares with the serving learner.
+ *
+ * @param difference its mean log loss less the serving learner's, on the examples that both have seen
+ */
+public record ChallengerStatus(
+        String name, Map<String, Object> settings, long examples, PairedDifference.@Nullable Interval difference) {
+    /** {@code better} or {@code worse} once the interval leaves 0 out, and {@code undecided} until then. */
+    public String verdict() {
+        if (difference == null || (difference.lower() <= 0 && difference.upper() >= 0)) {
+            return "undecided";
+        }
+        return difference.upper() < 0 ? "better" : "worse";
+    }
+}

@@ -1,0 +1,46 @@
+package dev.regretless.model;
+
+import dev.regretless.feature.ExampleBatch;
+import java.util.Map;
+
+/** Something that changes a model. Events are checked before they reach the log, so any of them can be applied. */
+public sealed interface Event {
+    /** What a batch of rows is. */
+    enum Feed {
+        EXAMPLES,
+        IMPRESSIONS,
+        CLICKS
+    }
+
+    /** One request's rows, with the hash of its {@code Idempotency-Key} or 0. */
+    record Rows(Feed feed, long idempotencyKey, ExampleBatch batch) implements Event {}
+
+    /** Time has passed, and the log was open. */
+    record Tick() implements Event {}
+
+    record Reconfigure(Map<String, Object> patch) implements Event {}
+
+    record Freeze(boolean frozen) implements Event {}
+
+    record AddChallenger(String name, Map<String, Object> settings) implements Event {}
+
+    record RemoveChallenger(String name) implements Event {}
+
+    record Promote(String name) implements Event {}
+
+    /** Why a state is replaced. */
+    enum Cause {
+        ROLLBACK,
+        UPLOAD,
+        UNDO
+    }
+
+    /**
+     * Replace the state with a stored one. The engine applies this, since it takes storage.
+     *
+     * @param checksum the stored state's checksum
+     * @param restores how many restores came before; if another has got in between, this one is void
+     * @param undone what an undo left out, or {@link EventRange#NONE}
+     */
+    record Restore(Cause cause, String snapshot, String checksum, long restores, EventRange undone) implements Event {}
+}

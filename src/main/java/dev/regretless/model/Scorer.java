@@ -1,0 +1,72 @@
+package dev.regretless.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.regretless.feature.FeatureName;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.InvalidInputException;
+import dev.regretless.feature.Standardiser;
+import dev.regretless.learn.Logistic;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Predicts with the learner that was serving when it was made. It takes no lock and changes nothing in the model. Its
+ * methods take a sorted row and use it up.
+ */
+public final class Scorer {
+    private final Pipeline pipeline;
+    private final @Nullable Standardiser standardiser;
+
+    /** What a feature adds to the logit. */
+    public record Contribution(String field, String value, double share) {}
+
+    /** The contributions, largest first, and the {@code bias} add up to the logit. */
+    public record Explanation(double probability, double logit, double bias, List<Contribution> contributions) {}
+
+    Scorer(Pipeline pipeline, @Nullable Standardiser standardiser) {
+        this.pipeline = pipeline;
+        this.standardiser = standardiser;
+    }
+
+    public double logit(Features row) {
+        if (standardiser != null) {
+            standardiser.apply(row);
+        }
+        return pipeline.learner().logit(pipeline.expand(row));
+    }
+
+    /** For a row that {@link #logit} has just scored: how far the draw {@code seed} of the weights would move it. */
+    public double noise(Features scored, long seed) {
+        return pipeline.learner().noise(scored, seed);
+    }
+
+    /** Refuses unless {@link #noise} is to be had. */
+    public void requireExploration() {
+        if (!pipeline.type().explores()) {
+            throw new InvalidInputException("explore", "needs a learner with variances, which auto and bayes have");
+        }
+    }
+
+    /** Explains a row that was read with {@link Features#keepNames}. */
+    public Explanation explain(Features row) {
+        double logit = logit(row);
+        double[] shares = pipeline.learner().explain(row);
+        var byName = new LinkedHashMap<FeatureName, Double>();
+        double bias = logit;
+        for (int i = 0; i < row.size(); i++) {
+            FeatureName name = requireNonNull(row.names()).get(row.key(i));
+            if (name != null) {
+                byName.merge(name, shares[i], Double::sum);
+                bias -= shares[i];
+            }
+        }
+        List<Contribution> contributions = byName.entrySet().stream()
+                .map(it -> new Contribution(it.getKey().field(), it.getKey().value(), it.getValue() + 0.0))
+                .sorted(Comparator.comparingDouble(contribution -> -Math.abs(contribution.share)))
+                .toList();
+        return new Explanation(Logistic.sigmoid(logit), logit, bias, contributions);
+    }
+}

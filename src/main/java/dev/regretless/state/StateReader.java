@@ -1,0 +1,113 @@
+package dev.regretless.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
+
+/** Reads what {@link StateWriter} wrote, and throws {@link BadStateException} at anything else. */
+public final class StateReader {
+    private static final int MAX_STRING_BYTES = 1 << 20;
+
+    private final DataInputStream in;
+    private final ByteBuffer block =
+            ByteBuffer.allocate(StateWriter.BLOCK_BYTES).limit(0);
+    private final CRC32C crc = new CRC32C();
+
+    private StateReader(InputStream in) {
+        this.in = new DataInputStream(in);
+    }
+
+    /** Builds a value from a stream. */
+    public interface Parser<T> {
+        T parse(StateReader in) throws IOException;
+    }
+
+    /** Reads a whole stream, to its end mark. */
+    public static <T> T read(InputStream in, Parser<T> parser) throws IOException {
+        var reader = new StateReader(in);
+        try {
+            require(reader.in.readInt() == StateWriter.MAGIC, "it is not a Regretless snapshot");
+            int format = reader.in.readInt();
+            require(
+                    format == StateWriter.FORMAT,
+                    "it has format " + format + " and this release reads format " + StateWriter.FORMAT);
+            T value = parser.parse(reader);
+            require(!reader.block.hasRemaining() && !reader.nextBlock() && in.read() < 0, "it goes on past its end");
+            return value;
+        } catch (EOFException e) {
+            throw new BadStateException("it is cut short");
+        }
+    }
+
+    /** Reads the stream that fills the rest of a buffer. */
+    public static <T> T read(ByteBuffer in, Parser<T> parser) throws IOException {
+        return read(new ByteArrayInputStream(in.array(), in.arrayOffset() + in.position(), in.remaining()), parser);
+    }
+
+    public static void require(boolean condition, String otherwise) throws BadStateException {
+        if (!condition) {
+            throw new BadStateException(otherwise);
+        }
+    }
+
+    public long getLong() throws IOException {
+        if (!block.hasRemaining() && !nextBlock()) {
+            throw new EOFException();
+        }
+        return block.getLong();
+    }
+
+    /** A number from 0 to {@code max}: a size that is safe to allocate, or an index. */
+    public int getCount(int max) throws IOException {
+        long count = getLong();
+        require(count >= 0 && count <= max, "it holds a size that is out of range");
+        return (int) count;
+    }
+
+    public double getDouble() throws IOException {
+        double value = Double.longBitsToDouble(getLong());
+        require(Double.isFinite(value), "it holds a number that is not finite");
+        return value;
+    }
+
+    public double[] getDoubles(int count) throws IOException {
+        double[] values = new double[count];
+        for (int i = 0; i < count; i++) {
+            values[i] = getDouble();
+        }
+        return values;
+    }
+
+    public boolean getBoolean() throws IOException {
+        return getCount(1) == 1;
+    }
+
+    public String getString() throws IOException {
+        return UTF_8.decode(getBytes(MAX_STRING_BYTES)).toString();
+    }
+
+    public ByteBuffer getBytes(int max) throws IOException {
+        int length = getCount(max);
+        ByteBuffer padded = ByteBuffer.allocate((length + 7) & ~7);
+        while (padded.hasRemaining()) {
+            padded.putLong(getLong());
+        }
+        return padded.position(0).limit(length);
+    }
+
+    private boolean nextBlock() throws IOException {
+        int length = in.readInt();
+        require(length >= 0 && length <= block.capacity() && length % Long.BYTES == 0, "a block's length is damaged");
+        in.readFully(block.array(), 0, length);
+        crc.update(block.array(), 0, length);
+        require(in.readInt() == (int) crc.getValue(), "its checksum does not match");
+        block.position(0).limit(length);
+        return length > 0;
+    }
+}

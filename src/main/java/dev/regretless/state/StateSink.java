@@ -1,0 +1,53 @@
+package dev.regretless.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Receives a structure's state in a fixed order. {@link StateReader} has the matching reads. */
+public interface StateSink {
+    void putLong(long value);
+
+    /** A member of a set whose order means nothing, such as a slot of a salted table. */
+    default void putMember(long[] words, int from, int length) {
+        for (int i = 0; i < length; i++) {
+            putLong(words[from + i]);
+        }
+    }
+
+    /** A wall-clock time. It is stored, but left out of checksums, so that two runs of the same events agree. */
+    default void putTime(long epochMillis) {
+        putLong(epochMillis);
+    }
+
+    default void putDouble(double value) {
+        putLong(Double.doubleToLongBits(value));
+    }
+
+    default void putDoubles(double[] values) {
+        for (double value : values) {
+            putDouble(value);
+        }
+    }
+
+    default void putBoolean(boolean value) {
+        putLong(value ? 1 : 0);
+    }
+
+    default void putString(String text) {
+        putBytes(ByteBuffer.wrap(text.getBytes(UTF_8)));
+    }
+
+    /** Consumes the buffer. */
+    default void putBytes(ByteBuffer bytes) {
+        putLong(bytes.remaining());
+        bytes.order(ByteOrder.BIG_ENDIAN);
+        while (bytes.remaining() >= Long.BYTES) {
+            putLong(bytes.getLong());
+        }
+        if (bytes.hasRemaining()) {
+            putLong(ByteBuffer.allocate(Long.BYTES).put(bytes).getLong(0));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.regretless.store.file;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** File operations that survive a power cut once they return. A new name does only when its directory is synced. */
+final class Durable {
+    private static final boolean WINDOWS = File.separatorChar == '\\';
+
+    private Durable() {}
+
+    static void createDirectories(Path directory) throws IOException {
+        Path parent = directory.getParent();
+        if (parent != null) {
+            if (!Files.isDirectory(parent)) {
+                createDirectories(parent);
+            }
+            if (!Files.isDirectory(directory)) {
+                Files.createDirectories(directory);
+                syncDirectory(parent);
+            }
+        }
+    }
+
+    /** Gives a finished file its real name. */
+    static void publish(Path finished, Path target) throws IOException {
+        try (FileChannel file = FileChannel.open(finished, StandardOpenOption.WRITE)) {
+            file.force(true);
+        }
+        Files.move(finished, target, StandardCopyOption.ATOMIC_MOVE);
+        syncDirectory(requireNonNull(target.getParent()));
+    }
+
+    static void syncDirectory(Path directory) throws IOException {
+        // Windows cannot open a directory, and journals names by itself.
+        if (!WINDOWS) {
+            try (FileChannel names = FileChannel.open(directory, StandardOpenOption.READ)) {
+                names.force(true);
+            }
+        }
+    }
+
+    /** The names in a directory, sorted, or none if it is not there. */
+    static List<String> names(Path directory) throws IOException {
+        try (Stream<Path> entries = Files.list(directory)) {
+            return entries.map(entry -> entry.getFileName().toString()).sorted().toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+    }
+
+    /** Deletes a directory of files. */
+    static void deleteDirectory(Path directory) throws IOException {
+        for (String name : names(directory)) {
+            Files.deleteIfExists(directory.resolve(name));
+        }
+        Files.deleteIfExists(directory);
+    }
+}

@@ -1,0 +1,234 @@
+package dev.regretless.store.file;
+
+import dev.regretless.state.StateReader;
+import dev.regretless.store.Log;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A log in segment files, with group commit. There is no thread of its own: whichever caller gets the lock writes and
+ * syncs all the records that are queued, and the callers behind it find theirs done.
+ */
+final class FileLog implements Log {
+    private static final System.Logger LOG = System.getLogger(FileLog.class.getName());
+    private static final int FRAME_BYTES = 4 << 20;
+
+    private final Path directory;
+    private final long segmentBytes;
+    private final ConcurrentSkipListSet<Long> segments;
+    private final Queue<Pending> queue = new ConcurrentLinkedQueue<>();
+    private final Object commits = new Object();
+    private final Object progress = new Object();
+    private Segment active;
+    private long activeSize = Segment.HEADER_BYTES;
+    private @Nullable IOException stopped;
+    private volatile long end;
+
+    private record Pending(byte[] record, CompletableFuture<Void> durable) {}
+
+    FileLog(Path directory, long segmentBytes) throws IOException {
+        this(directory, segmentBytes, true, note -> LOG.log(System.Logger.Level.WARNING, note));
+    }
+
+    static FileLog readOnly(Path directory, Consumer<String> notes) throws IOException {
+        return new FileLog(directory, 0, false, notes);
+    }
+
+    private FileLog(Path directory, long segmentBytes, boolean writable, Consumer<String> notes) throws IOException {
+        this.directory = directory;
+        this.segmentBytes = segmentBytes;
+        this.segments = new ConcurrentSkipListSet<>(Segment.list(directory));
+        StateReader.require(!segments.isEmpty(), "the log " + directory + " is missing");
+        this.active = Segment.open(directory, segments.last(), writable);
+        try {
+            findEnd(notes);
+            if (writable) {
+                // After a kill, what was just read may be in the page cache alone. It is about to be served.
+                active.truncate(activeSize);
+                active.sync();
+                Durable.syncDirectory(directory);
+            }
+        } catch (IOException e) {
+            active.close();
+            throw e;
+        }
+    }
+
+    private void findEnd(Consumer<String> notes) throws IOException {
+        long position = segments.last();
+        for (Segment.Frame frame; (frame = active.read(activeSize, position)) != null; ) {
+            activeSize = frame.endOffset();
+            position += frame.entries().size();
+        }
+        end = position;
+        if (activeSize < active.size()) {
+            StateReader.require(!active.hasFrameAfter(activeSize), active.path() + " is damaged at byte " + activeSize);
+            notes.accept("Cutting the last " + (active.size() - activeSize) + " bytes of " + active.path()
+                    + ", from record " + position
+                    + ". After a crash that is a write that was never acknowledged; otherwise it is damage.");
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> append(byte[] record) {
+        var pending = new Pending(record, new CompletableFuture<>());
+        queue.add(pending);
+        synchronized (commits) {
+            while (!pending.durable.isDone()) {
+                commitQueued();
+            }
+        }
+        return pending.durable;
+    }
+
+    private void commitQueued() {
+        var group = new ArrayList<Pending>();
+        for (long bytes = 0; bytes < FRAME_BYTES && !queue.isEmpty(); ) {
+            group.add(queue.remove());
+            bytes += group.get(group.size() - 1).record.length;
+        }
+        try {
+            commit(group.stream().map(Pending::record).toList());
+            group.forEach(pending -> pending.durable.complete(null));
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            group.forEach(pending -> pending.durable.completeExceptionally(e));
+        }
+    }
+
+    private void commit(List<byte[]> records) throws IOException {
+        if (activeSize >= segmentBytes) {
+            seal();
+        }
+        requireRunning();
+        long size;
+        try {
+            size = active.write(activeSize, end, records);
+        } catch (IOException e) {
+            // A full disk, most likely. Once the partial frame is gone, the log can go on when there is room.
+            orStop(() -> {
+                active.truncate(activeSize);
+                active.sync();
+            });
+            throw new IOException("cannot write " + active.path() + ": " + e.getMessage(), e);
+        }
+        orStop(active::sync);
+        activeSize = size;
+        synchronized (progress) {
+            end += records.size();
+            progress.notifyAll();
+        }
+    }
+
+    @Override
+    public void seal() throws IOException {
+        synchronized (commits) {
+            requireRunning();
+            if (activeSize == Segment.HEADER_BYTES) {
+                return;
+            }
+            try {
+                Segment.create(directory, end);
+                Segment next = Segment.open(directory, end, true);
+                active.close();
+                active = next;
+            } catch (IOException e) {
+                // If the new file has its name, writing on in the old one would number two records alike.
+                if (Files.exists(Segment.path(directory, end))) {
+                    stop(e);
+                }
+                throw e;
+            }
+            activeSize = Segment.HEADER_BYTES;
+            segments.add(end);
+        }
+    }
+
+    private interface DiskAction {
+        void run() throws IOException;
+    }
+
+    /** After a failed fsync the kernel may have dropped the pages, and a second try would report success. */
+    private void orStop(DiskAction action) throws IOException {
+        try {
+            action.run();
+        } catch (IOException e) {
+            stop(e);
+            requireRunning();
+        }
+    }
+
+    private void stop(IOException cause) {
+        stopped = new IOException(
+                "writes have stopped, because syncing " + active.path() + " failed (" + cause.getMessage()
+                        + "); mend the disk and restart the service",
+                cause);
+        LOG.log(System.Logger.Level.ERROR, stopped.getMessage());
+    }
+
+    private void requireRunning() throws IOException {
+        if (stopped != null) {
+            throw stopped;
+        }
+    }
+
+    @Override
+    public Reader read(long from) throws IOException {
+        return new SegmentReader(this, directory, segments, from);
+    }
+
+    /** Waits until the record at the position is durable, and returns whether it is. */
+    boolean await(long position, Duration wait) throws InterruptedIOException {
+        long deadline = System.nanoTime() + wait.toNanos();
+        synchronized (progress) {
+            try {
+                while (end <= position && deadline - System.nanoTime() > 0) {
+                    TimeUnit.NANOSECONDS.timedWait(progress, deadline - System.nanoTime());
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException();
+            }
+            return end > position;
+        }
+    }
+
+    @Override
+    public long start() {
+        return segments.first();
+    }
+
+    @Override
+    public long end() {
+        return end;
+    }
+
+    @Override
+    public void dropBefore(long position) throws IOException {
+        Long needed = segments.floor(position);
+        for (long first : needed == null ? List.<Long>of() : List.copyOf(segments.headSet(needed))) {
+            segments.remove(first);
+            Files.deleteIfExists(Segment.path(directory, first));
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        synchronized (commits) {
+            stopped = new IOException("the log is closed");
+            active.close();
+        }
+    }
+}
