@@ -27,7 +27,9 @@ public final class FeatureHasher {
         this.limits = limits;
     }
 
-    public Field field(String name) {
+    public InputLimits limits() { return limits; }
+
+public Field field(String name) {
         Field field = fields.get(name);
         if (field == null) {
             checkLength(name, name.length());
@@ -96,7 +98,10 @@ public final class FeatureHasher {
      */
     public int finish(Features x, boolean countsAreLinear) {
         sorter.sort(x, countsAreLinear);
-        double crossed = x.size() + crosses.count(x);
+return checkSize(x); }
+
+/** Returns how many features a row has after crosses, if that is within the limit. */
+public int checkSize(Features x) { double crossed = x.size() + crosses.count(x);
         if (crossed > limits.features()) {
             throw tooManyFeatures();
         }

@@ -22,7 +22,7 @@ import java.util.Locale;
 record CsvLayout(char separator, int rowsBefore) {
     static final List<String> LABEL_NAMES = List.of("click", "clicked", "label", "target", "is_click", "y");
 
-    private static final String SEPARATORS = ",;\t|";
+    private static final char[] SEPARATORS = {',', ';', '\t', '|'};
     private static final int SAMPLE_BYTES = 1 << 16;
     private static final int SAMPLE_ROWS = 12;
 
@@ -30,7 +30,7 @@ record CsvLayout(char separator, int rowsBefore) {
         String sample = Text.peek(text, SAMPLE_BYTES);
         var best = new CsvLayout(',', 0);
         long bestScore = 0;
-        for (char separator : SEPARATORS.toCharArray()) {
+        for (char separator : SEPARATORS) {
             List<List<String>> rows = firstRows(sample, separator);
             for (int row = 0; row < rows.size(); row++) {
                 List<String> cells = rows.get(row);

@@ -2,6 +2,7 @@ package dev.regretless.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureName;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.InvalidInputException;
@@ -31,27 +32,18 @@ public final class Scorer {
         this.standardiser = standardiser;
     }
 
-    public double logit(Features row) {
-        if (standardiser != null) {
-            standardiser.apply(row);
-        }
-        return pipeline.learner().logit(pipeline.expand(row));
-    }
+    public double logit(Features row) { return pipeline.learner().logit(pipeline.expand(standardise(row))); }
 
-    /** For a row that {@link #logit} has just scored: how far the draw {@code seed} of the weights would move it. */
-    public double noise(Features scored, long seed) {
-        return pipeline.learner().noise(scored, seed);
-    }
+/** Scores the candidates that share a context, which need not be sorted. */
+public AuctionScorer sharing(Features context, FeatureHasher hasher, boolean explore) {
+  if (explore && !pipeline.type().explores()) { throw new InvalidInputException("explore", "needs a learner with variances, which auto and bayes have"); }
+  return new AuctionScorer(this, pipeline, context, hasher, explore);
+}
 
-    /** Refuses unless {@link #noise} is to be had. */
-    public void requireExploration() {
-        if (!pipeline.type().explores()) {
-            throw new InvalidInputException("explore", "needs a learner with variances, which auto and bayes have");
-        }
-    }
+Features standardise(Features row) { if (standardiser != null) { standardiser.apply(row); } return row; }
 
-    /** Explains a row that was read with {@link Features#keepNames}. */
-    public Explanation explain(Features row) {
+/** Explains a row that was read with {@link Features#keepNames}. */
+public Explanation explain(Features row) {
         double logit = logit(row);
         double[] shares = pipeline.learner().explain(row);
         var byName = new LinkedHashMap<FeatureName, Double>();

@@ -16,7 +16,7 @@ public interface Log extends Closeable {
     /** Reads records in order, for one thread. */
     interface Reader extends Closeable {
         /**
-         * The next durable records, or none if none come within {@code wait}.
+         * The next durable records, or none. It waits no longer than {@code wait} for some.
          *
          * @throws BadStateException at damage, or where records are missing
          */
@@ -24,6 +24,9 @@ public interface Log extends Closeable {
 
         /** How many records are known to lie ahead. It asks nobody. */
         long lag();
+
+        /** Asks a {@link #next} that is waiting to return now. Any thread may call it. */
+        void wake();
     }
 
     /**

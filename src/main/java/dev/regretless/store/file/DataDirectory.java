@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** A data directory, held against other processes for as long as it is open. */
 public final class DataDirectory implements Closeable {
@@ -48,7 +49,10 @@ public final class DataDirectory implements Closeable {
         return new FileLogs(root.resolve("logs"), FileLogs.SEGMENT_BYTES);
     }
 
-    public SnapshotStore snapshots() {
+    /** The logs, for reading only. What a start would cut from them is left in place, and told to {@code notes}. */
+public Logs inspect(Consumer<String> notes) { return new FileLogs(root.resolve("logs"), 0, notes); }
+
+public SnapshotStore snapshots() {
         return new DirectoryStore(root.resolve("snapshots"));
     }
 

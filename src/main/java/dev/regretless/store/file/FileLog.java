@@ -74,11 +74,10 @@ final class FileLog implements Log {
             position += frame.entries().size();
         }
         end = position;
-        if (activeSize < active.size()) {
-            StateReader.require(!active.hasFrameAfter(activeSize), active.path() + " is damaged at byte " + activeSize);
-            notes.accept("Cutting the last " + (active.size() - activeSize) + " bytes of " + active.path()
-                    + ", from record " + position
-                    + ". After a crash that is a write that was never acknowledged; otherwise it is damage.");
+        if (!active.endsAt(activeSize)) {
+ StateReader.require(!active.hasFrameAfter(activeSize), active.path() + " is damaged at byte " + activeSize);
+ notes.accept("Cutting " + active.path() + " at byte " + activeSize + " of " + active.size() + ", before record " + position
+   + ". After a crash, what goes is a write that was never acknowledged; otherwise it is damage.");
         }
     }
 
@@ -189,21 +188,17 @@ final class FileLog implements Log {
         return new SegmentReader(this, directory, segments, from);
     }
 
-    /** Waits until the record at the position is durable, and returns whether it is. */
-    boolean await(long position, Duration wait) throws InterruptedIOException {
-        long deadline = System.nanoTime() + wait.toNanos();
-        synchronized (progress) {
-            try {
-                while (end <= position && deadline - System.nanoTime() > 0) {
-                    TimeUnit.NANOSECONDS.timedWait(progress, deadline - System.nanoTime());
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new InterruptedIOException();
-            }
-            return end > position;
-        }
-    }
+    /** Waits a while for the record at the position to be durable, and returns whether it is. */
+@SuppressWarnings("WaitNotInLoop") // Its callers loop.
+boolean await(long position, Duration wait) throws InterruptedIOException {
+  synchronized (progress) {
+    try { if (end <= position) { TimeUnit.NANOSECONDS.timedWait(progress, wait.toNanos()); }
+    } catch (InterruptedException e) { Thread.currentThread().interrupt(); throw new InterruptedIOException(); }
+    return end > position;
+  }
+}
+
+void wake() { synchronized (progress) { progress.notifyAll(); } }
 
     @Override
     public long start() {

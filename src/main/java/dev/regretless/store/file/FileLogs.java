@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Logs as segment files, in a directory for each stream. */
 public final class FileLogs implements Logs {
@@ -13,11 +14,12 @@ public final class FileLogs implements Logs {
 
     private final Path root;
     private final long segmentBytes;
+private final @Nullable Consumer<String> inspector;
 
-    public FileLogs(Path root, long segmentBytes) {
-        this.root = root;
-        this.segmentBytes = segmentBytes;
-    }
+public FileLogs(Path root, long segmentBytes) { this(root, segmentBytes, null); }
+
+/** With an inspector, logs open as they lie and cannot be written. It is told of each torn last write. */
+FileLogs(Path root, long segmentBytes, @Nullable Consumer<String> inspector) { this.root = root; this.segmentBytes = segmentBytes; this.inspector = inspector; }
 
     @Override
     public void create(String stream) throws IOException {
@@ -30,13 +32,7 @@ public final class FileLogs implements Logs {
 
     @Override
     public Log open(String stream) throws IOException {
-        return new FileLog(root.resolve(stream), segmentBytes);
-    }
-
-    /** The log as it lies, with a torn last write left in place and reported to {@code notes}. It cannot be written. */
-    public Log inspect(String stream, Consumer<String> notes) throws IOException {
-        return FileLog.readOnly(root.resolve(stream), notes);
-    }
+        return inspector == null ? new FileLog(root.resolve(stream), segmentBytes) : FileLog.readOnly(root.resolve(stream), inspector); }
 
     @Override
     public Set<String> list() throws IOException {

@@ -18,7 +18,8 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One file of a log, named for its first position: a header, and then frames.
+ * One file of a log, named for its first position: a header, frames, and an end mark. The next frame is written
+ * over the mark, so a file that has been cut is known by its lack of one.
  *
  * <p>A frame is one group commit: {@code [magic, length, first position, body CRC, header CRC]} and a body of records,
  * each with its length. A frame is written only after the one before it is synced. So a bad frame with a good one after
@@ -32,6 +33,7 @@ final class Segment implements Closeable {
     private static final int FORMAT = 1;
     private static final int FRAME_MAGIC = 0xf7a3e5c1;
     private static final int FRAME_HEADER_BYTES = 24;
+private static final int END_MARK = 0x2e454e44; // ".END"
     private static final Pattern NAME = Pattern.compile("\\d{19}\\.log");
     private static final int SEARCH_BYTES = 1 << 16;
 
@@ -62,7 +64,7 @@ final class Segment implements Closeable {
         Path unfinished = directory.resolve("next.tmp");
         Files.write(
                 unfinished,
-                ByteBuffer.allocate(HEADER_BYTES).putInt(MAGIC).putInt(FORMAT).array());
+                ByteBuffer.allocate(HEADER_BYTES + Integer.BYTES).putInt(MAGIC).putInt(FORMAT).putInt(END_MARK).array());
         Durable.publish(unfinished, path(directory, first));
     }
 
@@ -98,28 +100,29 @@ final class Segment implements Closeable {
         int length = records.stream()
                 .mapToInt(record -> Integer.BYTES + record.length)
                 .sum();
-        ByteBuffer frame = ByteBuffer.allocate(FRAME_HEADER_BYTES + length).position(FRAME_HEADER_BYTES);
-        records.forEach(record -> frame.putInt(record.length).put(record));
-        frame.clear()
+        ByteBuffer frame = ByteBuffer.allocate(FRAME_HEADER_BYTES + length + Integer.BYTES).position(FRAME_HEADER_BYTES);
+records.forEach(record -> frame.putInt(record.length).put(record)); frame.putInt(END_MARK).clear()
                 .putInt(FRAME_MAGIC)
                 .putInt(length)
                 .putLong(first)
                 .putInt(crc(frame.slice(FRAME_HEADER_BYTES, length)));
         frame.putInt(headerCrc(frame, offset));
-        // The JDK copies each write through a native buffer that the thread then keeps, so they are kept small.
-        for (int at = 0; at < frame.capacity(); ) {
-            at += file.write(frame.clear().slice(at, Math.min(frame.capacity() - at, 4 * SEARCH_BYTES)), offset + at);
-        }
-        return offset + frame.capacity();
-    }
+        writeAt(offset, frame);
+return offset + FRAME_HEADER_BYTES + length; }
+
+/** The JDK copies each write through a native buffer that the thread then keeps, so they are kept small. */
+private void writeAt(long offset, ByteBuffer bytes) throws IOException {
+ for (int at = 0; at < bytes.capacity(); ) { at += file.write(bytes.clear().slice(at, Math.min(bytes.capacity() - at, 4 * SEARCH_BYTES)), offset + at); }
+}
 
     void sync() throws IOException {
         file.force(false);
     }
 
-    void truncate(long size) throws IOException {
-        file.truncate(size);
-    }
+    /** Makes the file end at the offset. */
+void truncate(long offset) throws IOException { file.truncate(offset + Integer.BYTES); writeAt(offset, ByteBuffer.allocate(Integer.BYTES).putInt(END_MARK)); }
+
+boolean endsAt(long offset) throws IOException { return size() == offset + Integer.BYTES && readAt(offset, Integer.BYTES).getInt() == END_MARK; }
 
     /** The frame at the offset, or null unless a whole, sound one starts there with the position {@code first}. */
     @Nullable

@@ -45,7 +45,7 @@ final class SegmentReader implements Log.Reader {
             Segment.Frame frame = segment.read(offset, position);
             if (frame == null) {
                 throw new BadStateException(
-                        offset == segment.size()
+                        segment.endsAt(offset)
                                 ? "there is a gap: record " + position + " is missing after " + segment.path()
                                 : segment.path() + " is damaged at byte " + offset);
             }
@@ -72,8 +72,9 @@ final class SegmentReader implements Log.Reader {
         return log.end() - Math.max(from, position);
     }
 
-    @Override
-    public void close() throws IOException {
+    @Override public void wake() { log.wake(); }
+
+@Override public void close() throws IOException {
         segment.close();
     }
 }

@@ -1,0 +1,22 @@
+package dev.regretless.engine;
+
+import java.time.Clock;
+import java.time.Duration;
+
+/**
+ * What an operator chooses for all models.
+ *
+ * @param writeTimeout how long a request waits for its event to be durable and applied
+ * @param snapshotBytes a snapshot is taken early once this much log has come since the last, which bounds a restart
+ * @param regretCpuShare the share of one core that the background regret solver may take; 0 turns it off
+ */
+public record EngineSettings(
+        Clock clock,
+        int maxModels,
+        long memoryBudget,
+        long maxPending,
+        Duration writeTimeout,
+        Duration snapshotInterval,
+        long snapshotBytes,
+        Retention retention,
+        double regretCpuShare) {}

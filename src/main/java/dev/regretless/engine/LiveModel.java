@@ -1,0 +1,165 @@
+package dev.regretless.engine;
+
+import dev.regretless.feature.InvalidInputException;
+import dev.regretless.model.Event;
+import dev.regretless.model.Model;
+import dev.regretless.model.ModelStatus;
+import dev.regretless.model.Names;
+import dev.regretless.model.Receipt;
+import dev.regretless.model.Refusal;
+import dev.regretless.model.TimedEvent;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One model of a running engine. Any thread may call any method; all refuse while the model cannot serve. */
+public final class LiveModel {
+    private final Catalog.Entry entry;
+    private final Shared shared;
+    private final Shelf shelf;
+    private final ModelMachine machine;
+    private final Journal<Receipt> journal;
+    private final Checkpoints checkpoints;
+    private final Restorer restorer;
+    private final RegretWatch regret;
+
+    /** Checksums of the learner alone, and of all that replicas must share. */
+    public record Checksums(long version, String checksum, String stateChecksum) {}
+
+    /** How the model stands with its storage. */
+    public record Health(boolean serving, @Nullable String failure, long lag, Duration snapshotAge, long uncoveredBytes) {}
+
+    LiveModel(Catalog.Entry entry, Shared shared) {
+        EngineSettings settings = shared.settings();
+        this.entry = entry;
+        this.shared = shared;
+        this.shelf = new Shelf(shared.snapshots(), entry.stream());
+        this.machine = new ModelMachine(entry, shelf, settings.clock());
+        this.journal = new Journal<>(shared.logs(), shelf, machine, settings.writeTimeout());
+        this.checkpoints = new Checkpoints(journal, machine, shelf, settings, settings.retention(), machine::history);
+        this.restorer = new Restorer(journal, machine, shelf, checkpoints, shared);
+        this.regret = new RegretWatch(journal, machine);
+    }
+
+    public String name() {
+        return entry.name();
+    }
+
+    /** The state, for reading only. */
+    public Model model() {
+        journal.requireLive();
+        return machine.model();
+    }
+
+    public Health health() {
+        return new Health(journal.isLive(), journal.failure(), journal.lag(), checkpoints.age(), checkpoints.uncoveredBytes());
+    }
+
+    public Odometer odometer() {
+        return machine.odometer();
+    }
+
+    public RegretWatch regret() {
+        return regret;
+    }
+
+    public Restorer restorer() {
+        return restorer;
+    }
+
+    /** Returns once the rows are durable and applied. */
+    public Receipt send(Event.Rows rows) {
+        if (rows.feed() == Event.Feed.IMPRESSIONS) {
+            shared.budget().admitImpressions(model().status(), rows.batch());
+        }
+        return submit(rows);
+    }
+
+    public Receipt reconfigure(Map<?, ?> patch) {
+        synchronized (shared.budget()) {
+            ModelStatus status = model().status();
+            long growth = status.settings().patched(patch).memoryBytes() - status.settings().memoryBytes();
+            shared.budget().admit(growth * (1 + status.challengers().size()));
+            return submit(new Event.Reconfigure(status.settings().resolvePatch(patch)));
+        }
+    }
+
+    public Receipt freeze(boolean frozen) {
+        return submit(new Event.Freeze(frozen));
+    }
+
+    public Receipt addChallenger(String name, Map<?, ?> settings) {
+        synchronized (shared.budget()) {
+            ModelStatus status = model().status();
+            var event = new Event.AddChallenger(Names.checked(name), status.settings().challengedBy(settings).asChallenger());
+            if (status.challengers().stream().noneMatch(known -> known.name().equals(name))) {
+                shared.budget().admit(status.settings().memoryBytes());
+            }
+            return submit(event);
+        }
+    }
+
+    public Receipt removeChallenger(String name) {
+        return submit(new Event.RemoveChallenger(Names.checked(name)));
+    }
+
+    public Receipt promote(String name) {
+        return submit(new Event.Promote(Names.checked(name)));
+    }
+
+    public Checksums checksums() throws IOException {
+        return journal.still(() -> new Checksums(machine.version(), machine.model().checksum(), machine.model().stateChecksum()));
+    }
+
+    public SnapshotId snapshot() throws IOException {
+        SnapshotId taken = checkpoints.take();
+        checkpoints.prune();
+        return taken;
+    }
+
+    /** The kept snapshots, oldest first. This and {@link #download} work for a model that cannot serve, too. */
+    public List<SnapshotId> snapshots() throws IOException {
+        return shelf.list();
+    }
+
+    public InputStream download(String snapshot) throws IOException {
+        try {
+            return shelf.open(SnapshotId.parse(snapshot).orElseThrow(() -> noSuchSnapshot(snapshot)).name());
+        } catch (NoSuchFileException e) {
+            throw noSuchSnapshot(snapshot);
+        }
+    }
+
+    static Refusal noSuchSnapshot(String snapshot) {
+        return new Refusal(Refusal.Kind.NOT_FOUND, "there is no snapshot " + InvalidInputException.quote(snapshot));
+    }
+
+    /** The heap that the model has, or has been promised. */
+    long claimedBytes() {
+        if (!journal.isLive()) {
+            return 0;
+        }
+        ModelStatus status = machine.model().status();
+        return status.reservedBytes() + status.memoryBytes() - status.tableBytes();
+    }
+
+    Catalog.Entry entry() {
+        return entry;
+    }
+
+    Journal<Receipt> journal() {
+        return journal;
+    }
+
+    Checkpoints checkpoints() {
+        return checkpoints;
+    }
+
+    private Receipt submit(Event event) {
+        return journal.submit(new TimedEvent(shared.settings().clock().millis(), event).encode());
+    }
+}

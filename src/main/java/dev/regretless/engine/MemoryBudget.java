@@ -1,0 +1,51 @@
+package dev.regretless.engine;
+
+import dev.regretless.feature.ExampleBatch;
+import dev.regretless.model.ModelStatus;
+import dev.regretless.model.Refusal;
+import java.util.Collection;
+import java.util.function.Supplier;
+
+/** Refuses what could not fit the heap once every table had grown to its cap. */
+final class MemoryBudget {
+    /** Impressions may always take this fraction of their own model's cap. */
+    private static final int PENDING_SHARE = 8;
+
+    private final EngineSettings settings;
+    private final Supplier<Collection<LiveModel>> models;
+
+    MemoryBudget(EngineSettings settings, Supplier<Collection<LiveModel>> models) {
+        this.settings = settings;
+        this.models = models;
+    }
+
+    /** Admits {@code more} bytes of caps. Hold this object's lock until they are in the log. */
+    void admit(long more) {
+        long free = free();
+        if (more > Math.max(0, free)) {
+            throw new Refusal(
+                    Refusal.Kind.LIMIT,
+                    "the memory cap does not fit the heap: it needs " + mebibytes(more) + ", and " + mebibytes(Math.max(0, free))
+                            + " of the budget's " + mebibytes(settings.memoryBudget())
+                            + " are free. Lower the setting 'memory', or give the service a larger heap");
+        }
+    }
+
+    void admitImpressions(ModelStatus status, ExampleBatch batch) {
+        long bytes = batch.bytes().remaining();
+        if (status.join().pending() + batch.count() > settings.maxPending()) {
+            throw new Refusal(Refusal.Kind.BUSY, "as many impressions are pending as the limit, " + settings.maxPending());
+        }
+        if (status.join().bytes() + bytes > status.settings().memoryBytes() / PENDING_SHARE && bytes > free()) {
+            throw new Refusal(Refusal.Kind.BUSY, "pending impressions fill the memory budget; shorten clickWindow or enlarge the heap");
+        }
+    }
+
+    private long free() {
+        return settings.memoryBudget() - models.get().stream().mapToLong(LiveModel::claimedBytes).sum();
+    }
+
+    private static String mebibytes(long bytes) {
+        return (bytes >> 20) + " MiB";
+    }
+}

@@ -1,0 +1,57 @@
+package dev.regretless.engine;
+
+import dev.regretless.measure.Regret;
+import dev.regretless.measure.RegretMeter;
+import dev.regretless.model.ModelStatus;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** A model's latest regret intervals. Solving works on a view of the meter, so it holds up no update. */
+public final class RegretWatch {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final Journal<?> journal;
+    private final ModelMachine machine;
+    private volatile Solved solved = new Solved(Regret.UNKNOWN, new Moment(-1, 0, 0));
+
+    /** Examples are learned between versions too, as click windows end. */
+    private record Moment(long version, long examples, long restores) {}
+
+    private record Solved(Regret regret, Moment moment) {}
+
+    RegretWatch(Journal<?> journal, ModelMachine machine) {
+        this.journal = journal;
+        this.machine = machine;
+    }
+
+    /** The intervals that were last solved, beside the constant comparator as it is now. */
+    public Regret latest() {
+        Solved last = solved;
+        Regret intervals = last.moment.restores == machine.history().restores() ? last.regret : Regret.UNKNOWN;
+        return intervals.with(machine.model().status().tally());
+    }
+
+    /** Intervals that are no older than this call. Callers that come together share one solution. */
+    public Regret solve() throws IOException {
+        journal.requireLive();
+        Moment wanted = now();
+        synchronized (this) {
+            if (solved.moment.version < wanted.version || (solved.moment.version == wanted.version && solved.moment.examples < wanted.examples)) {
+                Supplier<Solved> problem = journal.still(() -> {
+                    RegretMeter.Problem view = machine.model().regretProblem();
+                    Moment moment = now();
+                    long deadline = System.nanoTime() + PATIENCE.toNanos();
+                    return () -> new Solved(view.solve(() -> deadline - System.nanoTime() > 0), moment);
+                });
+                solved = problem.get();
+            }
+        }
+        return latest();
+    }
+
+    private Moment now() {
+        ModelStatus status = machine.model().status();
+        return new Moment(status.version(), status.tally().exampleCount(), machine.history().restores());
+    }
+}

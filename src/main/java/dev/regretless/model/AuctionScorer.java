@@ -1,0 +1,95 @@
+package dev.regretless.model;
+
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Tags;
+import dev.regretless.learn.Ftrl1d;
+import dev.regretless.learn.LearnerType;
+import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * Scores one auction's candidates, for one thread. The context is worked out once. A candidate that has a field of the
+ * context too is scored as one whole row, since their features may have to be summed.
+ */
+public final class AuctionScorer {
+    private final Scorer scorer;
+    private final Pipeline pipeline;
+    private final FeatureHasher hasher;
+    private final boolean explore;
+    private final long draw = ThreadLocalRandom.current().nextLong();
+    private final Features context;
+    private final Features standardised = new Features();
+    private final Features row = new Features();
+    private final int[] contextFields;
+    private final ToDoubleFunction<Features> shared;
+    private double noise;
+    private long work;
+
+    AuctionScorer(Scorer scorer, Pipeline pipeline, Features context, FeatureHasher hasher, boolean explore) {
+        this.scorer = scorer;
+        this.pipeline = pipeline;
+        this.hasher = hasher;
+        this.explore = explore;
+        this.context = context;
+        hasher.finish(context, false);
+        contextFields = new int[context.size()];
+        Arrays.setAll(contextFields, i -> Tags.field(context.tag(i)));
+        Arrays.sort(contextFields);
+        standardised.set(context);
+        row.set(scorer.standardise(standardised));
+        shared = pipeline.learner().sharing(pipeline.addIntercept(row));
+    }
+
+    /** The logit of a candidate's own features, in any order, beside the context. It uses them up. */
+    public double logit(Features own) {
+        if (explore || pipeline.type() == LearnerType.FTRL_1D || overlaps(own)) {
+            return wholeRow(own);
+        }
+        hasher.finish(own, false);
+        scorer.standardise(own);
+        if (pipeline.hasCrosses() || own.size() + context.size() > hasher.limits().features()) {
+            row.set(standardised);
+            row.addAll(own);
+            work += hasher.checkSize(row);
+            int plain = row.size();
+            pipeline.cross(row);
+            for (int i = plain; i < row.size(); i++) {
+                own.add(row.key(i), row.tag(i), row.value(i));
+            }
+        }
+        return shared.applyAsDouble(own);
+    }
+
+    /** How far this auction's one draw of the weights moves the last logit. It is 0 without exploration. */
+    public double noise() {
+        return noise;
+    }
+
+    /** The features so far of the rows that had to be built whole. */
+    public long work() {
+        return work;
+    }
+
+    private double wholeRow(Features own) {
+        row.set(context);
+        row.addAll(own);
+        work += hasher.finish(row, false);
+        if (pipeline.type() == LearnerType.FTRL_1D) {
+            Ftrl1d.check(row);
+        }
+        double logit = scorer.logit(row);
+        noise = explore ? pipeline.learner().noise(row, draw) : 0;
+        return logit;
+    }
+
+    private boolean overlaps(Features own) {
+        for (int i = 0; i < own.size(); i++) {
+            if (Arrays.binarySearch(contextFields, Tags.field(own.tag(i))) >= 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.regretless.store.kafka;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.regretless.state.StateReader;
+import dev.regretless.store.Log;
+import dev.regretless.store.Logs;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/** One topic for each stream, through one producer and one admin client. */
+public final class KafkaLogs implements Logs {
+    private static final Duration RETRY = Duration.ofMillis(100);
+
+    private final KafkaSettings settings;
+    private final String prefix;
+    private @Nullable Clients clients;
+
+    record Clients(Admin admin, Producer<byte[], byte[]> producer) {}
+
+    public KafkaLogs(KafkaSettings settings) {
+        if (!settings.topicPrefix().matches("[A-Za-z0-9_-]{1,100}")) {
+            throw new IllegalArgumentException("the Kafka topic prefix must be 1 to 100 of letters, digits, _ and -");
+        }
+        this.settings = settings;
+        this.prefix = settings.topicPrefix() + ".";
+    }
+
+    /** The clients are made on first use, since making them fails while the brokers' names do not resolve. */
+    private synchronized Clients clients() throws IOException {
+        if (clients == null) {
+            Admin admin = call(() -> Admin.create(settings.admin()));
+            try {
+                var bytes = new ByteArraySerializer();
+                clients = new Clients(admin, call(() -> new KafkaProducer<>(settings.producer(), bytes, bytes)));
+            } catch (IOException e) {
+                admin.close(Duration.ZERO);
+                throw e;
+            }
+        }
+        return clients;
+    }
+
+    @Override
+    public void create(String stream) throws IOException {
+        Admin admin = clients().admin;
+        var topic = new NewTopic(prefix + stream, 1, (short) settings.replicas()).configs(settings.topic());
+        unless(TopicExistsException.class, () -> admin.createTopics(List.of(topic)).all().get());
+    }
+
+    /** A broker learns of a new topic a moment after its creation, so one counts as missing only after the time-out. */
+    @Override
+    public Log open(String stream) throws IOException {
+        Clients open = clients();
+        String topic = prefix + stream;
+        long deadline = System.nanoTime() + settings.timeout().toNanos();
+        while (!unless(UnknownTopicOrPartitionException.class, () -> open.admin.describeTopics(List.of(topic)).allTopicNames().get())) {
+            StateReader.require(deadline - System.nanoTime() > 0, "the Kafka topic " + topic + " is missing");
+            LockSupport.parkNanos(RETRY.toNanos());
+        }
+        return new KafkaLog(new TopicPartition(topic, 0), open, settings);
+    }
+
+    @Override
+    public Set<String> list() throws IOException {
+        Admin admin = clients().admin;
+        return call(() -> admin.listTopics().names().get()).stream()
+                .filter(topic -> topic.startsWith(prefix))
+                .map(topic -> topic.substring(prefix.length()))
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public void delete(String stream) throws IOException {
+        Admin admin = clients().admin;
+        unless(UnknownTopicOrPartitionException.class, () -> admin.deleteTopics(List.of(prefix + stream)).all().get());
+    }
+
+    @Override
+    public synchronized void close() {
+        if (clients != null) {
+            clients.producer.close(settings.timeout());
+            clients.admin.close(Duration.ZERO);
+        }
+    }
+
+    /** Makes a call, and returns false if it ends in the given failure. */
+    private static boolean unless(Class<? extends Exception> expected, Callable<?> work) throws IOException {
+        try {
+            call(work);
+            return true;
+        } catch (IOException e) {
+            if (expected.isInstance(e.getCause())) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    static <T> T call(Callable<T> work) throws IOException {
+        try {
+            return work.call();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        } catch (Exception e) {
+            throw failure(e instanceof ExecutionException ? requireNonNullElse(e.getCause(), e) : e);
+        }
+    }
+
+    static IOException failure(Throwable cause) {
+        String detail = cause.getCause() == null ? "" : " (" + cause.getCause().getMessage() + ")";
+        return new IOException("Kafka: " + cause.getMessage() + detail, cause);
+    }
+}
