@@ -56,8 +56,6 @@ final class Catalog implements Machine<Catalog.Entry> {
         }
     }
 
-    
-
     /** {@code changed} is run on the writer's thread, before the request that made the change is answered. */
     Catalog(Runnable changed) {
         this.changed = changed;
@@ -100,10 +98,13 @@ final class Catalog implements Machine<Catalog.Entry> {
     }
 
     /** Returns the entry that has the name now, or that had it until this deletion. */
-@Override public Entry apply(long position, ByteBuffer event, Log log) throws IOException {
+    @Override
+    public Entry apply(long position, ByteBuffer event, Log log) throws IOException {
         Supplier<Entry> action = StateReader.read(event, in -> {
             long kind = in.getLong();
-            StateReader.require(kind == CREATE || kind == DELETE, "an event is of kind " + kind + ", which this release does not know");
+            StateReader.require(
+                    kind == CREATE || kind == DELETE,
+                    "an event is of kind " + kind + ", which this release does not know");
             long maxModels = in.getLong();
             Entry entry = Entry.read(in);
             return () -> kind == CREATE ? add(entry, maxModels) : remove(entry);
@@ -142,7 +143,9 @@ final class Catalog implements Machine<Catalog.Entry> {
 
     private void bury(Entry entry) {
         if (entries.values().stream().noneMatch(live -> live.stream().equals(entry.stream()))) {
-            deleted = Stream.concat(Stream.of(entry.stream()), deleted.stream()).limit(REMEMBERED_DELETIONS).toList();
+            deleted = Stream.concat(Stream.of(entry.stream()), deleted.stream())
+                    .limit(REMEMBERED_DELETIONS)
+                    .toList();
         }
     }
 

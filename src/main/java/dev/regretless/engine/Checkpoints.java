@@ -27,7 +27,13 @@ final class Checkpoints {
     private volatile SnapshotId newest;
     private volatile long prunedAt;
 
-    Checkpoints(Journal<?> journal, Machine<?> machine, Shelf shelf, EngineSettings settings, Retention retention, Supplier<History> history) {
+    Checkpoints(
+            Journal<?> journal,
+            Machine<?> machine,
+            Shelf shelf,
+            EngineSettings settings,
+            Retention retention,
+            Supplier<History> history) {
         this.journal = journal;
         this.machine = machine;
         this.shelf = shelf;
@@ -116,7 +122,9 @@ final class Checkpoints {
 
     private boolean isDue(long now) {
         return uncoveredBytes() > 0
-                && ((double) (now - newest.createdAt()) >= patience * (double) settings.snapshotInterval().toMillis()
+                && ((double) (now - newest.createdAt())
+                                >= patience
+                                        * (double) settings.snapshotInterval().toMillis()
                         || (double) uncoveredBytes() >= patience * (double) settings.snapshotBytes());
     }
 

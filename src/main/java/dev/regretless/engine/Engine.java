@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 
 /** All the models on one storage. It recovers them in the background, and refuses requests until it has. */
 public final class Engine implements Closeable {
@@ -27,7 +28,7 @@ public final class Engine implements Closeable {
     /** How many requests at a time may wait for the catalog, so that unknown names cannot take every thread. */
     private static final int LOOKUPS = 8;
 
-    private final Roster roster = new Roster();
+    private final Roster roster;
     private final Chores chores = new Chores();
     private final Catalog catalog = new Catalog(this::align);
     private final Semaphore lookups = new Semaphore(LOOKUPS);
@@ -36,16 +37,22 @@ public final class Engine implements Closeable {
     private final Journal<Catalog.Entry> journal;
     private final Checkpoints checkpoints;
 
-    private Engine(Logs logs, SnapshotStore snapshots, EngineSettings settings) {
+    private Engine(Logs logs, SnapshotStore snapshots, EngineSettings settings, Roster roster) {
+        this.roster = roster;
         var shelf = new Shelf(snapshots, Catalog.STREAM);
         this.shared = new Shared(logs, snapshots, settings, new MemoryBudget(settings, roster::all), new Semaphore(1));
         this.journal = new Journal<>(logs, shelf, catalog, settings.writeTimeout());
         this.checkpoints = new Checkpoints(journal, catalog, shelf, settings, Retention.LEAST, () -> History.NONE);
     }
 
-    /** Returns at once. The caller closes the storage, after the engine. */
-    public static Engine start(Logs logs, SnapshotStore snapshots, EngineSettings settings) {
-        var engine = new Engine(logs, snapshots, settings);
+    /**
+     * Returns at once. The caller closes the storage, after the engine.
+     *
+     * @param watcher is given all the models whenever one is about to come or go
+     */
+    public static Engine start(
+            Logs logs, SnapshotStore snapshots, EngineSettings settings, Consumer<Collection<LiveModel>> watcher) {
+        var engine = new Engine(logs, snapshots, settings, new Roster(watcher));
         engine.chores.start("keeper", engine::keep);
         if (settings.regretCpuShare() > 0) {
             engine.chores.start("regret", engine::solveRegrets);
@@ -62,8 +69,16 @@ public final class Engine implements Closeable {
         return roster.all();
     }
 
+    public long memoryBudget() {
+        return shared.settings().memoryBudget();
+    }
+
+    public boolean isReady() {
+        return ready.isDone() && !ready.isCompletedExceptionally();
+    }
+
     public void requireReady() {
-        if (!ready.isDone() || ready.isCompletedExceptionally()) {
+        if (!isReady()) {
             throw new Refusal(Refusal.Kind.UNAVAILABLE, "the service is recovering its models");
         }
     }
@@ -82,7 +97,8 @@ public final class Engine implements Closeable {
             }
             Catalog.Entry winner = known.isPresent() ? known.get().entry() : register(entry);
             if (!winner.settings().equals(settings.document())) {
-                throw new Refusal(Refusal.Kind.CONFLICT, "model " + name + " exists, and was created with other settings");
+                throw new Refusal(
+                        Refusal.Kind.CONFLICT, "model " + name + " exists, and was created with other settings");
             }
             return winner.equals(entry);
         }
@@ -96,7 +112,9 @@ public final class Engine implements Closeable {
             return false;
         }
         return shared.alone(() -> {
-            Catalog.Entry entry = seed(name, Restorer.readUpload(snapshot, settings -> shared.budget().admit(settings.memoryBytes())));
+            Catalog.Entry entry = seed(
+                    name,
+                    Restorer.readUpload(snapshot, settings -> shared.budget().admit(settings.memoryBytes())));
             if (!register(entry).equals(entry)) {
                 throw new Refusal(Refusal.Kind.CONFLICT, "model " + name + " was created meanwhile");
             }
@@ -112,7 +130,8 @@ public final class Engine implements Closeable {
     private Catalog.Entry seed(String name, Model model) throws IOException {
         shared.budget().admit(model.status().reservedBytes());
         Catalog.Entry entry = newEntry(name, model.status().settings(), true);
-        var id = new SnapshotId(0, model.status().version(), shared.settings().clock().millis(), 0);
+        var id = new SnapshotId(
+                0, model.status().version(), shared.settings().clock().millis(), 0);
         new Shelf(shared.snapshots(), entry.stream()).save(id.name(), 0, SnapshotFile.state(History.NONE, model));
         return entry;
     }
@@ -125,8 +144,9 @@ public final class Engine implements Closeable {
     private Catalog.Entry register(Catalog.Entry entry) throws IOException {
         Catalog.requireRoom(roster.all().size(), shared.settings().maxModels());
         shared.logs().create(entry.stream());
-        Catalog.Entry winner = journal.submit(Catalog.create(entry, shared.settings().maxModels()));
-roster.expectLeftovers();
+        Catalog.Entry winner =
+                journal.submit(Catalog.create(entry, shared.settings().maxModels()));
+        roster.expectLeftovers();
         model(entry.name()).journal().awaitSettled(Shared.LOAD_TIMEOUT);
         return winner;
     }
@@ -166,7 +186,7 @@ roster.expectLeftovers();
         }
         while (chores.rest(ROUND)) {
             // The catalog may have been loaded anew from a snapshot, which no event announces.
-align();
+            align();
             chores.attempt("free a deleted model", () -> roster.sweep(catalog, shared));
             chores.attempt("snapshot the catalog", checkpoints::maintain);
             for (LiveModel model : roster.all()) {
@@ -195,7 +215,8 @@ align();
 
     /** Only storage that holds nothing else gets a new catalog. Anywhere else, a missing one has been lost. */
     private void foundCatalog() throws IOException {
-        if (shared.logs().list().stream().allMatch(Catalog.STREAM::equals) && shared.snapshots().streams().isEmpty()) {
+        if (shared.logs().list().stream().allMatch(Catalog.STREAM::equals)
+                && shared.snapshots().streams().isEmpty()) {
             shared.logs().create(Catalog.STREAM);
         }
     }

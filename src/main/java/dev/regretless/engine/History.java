@@ -22,7 +22,7 @@ record History(long restores, long floor, List<Undone> undone, List<Named> pins)
     static final History NONE = new History(0, 0, List.of(), List.of());
 
     /** Only this many are remembered. */
-private static final int MAX = 1000;
+    private static final int MAX = 1000;
 
     /** A range, and the position of the event that took it out. */
     record Undone(EventRange range, long position) {}
@@ -33,24 +33,33 @@ private static final int MAX = 1000;
     History after(Event.Restore restore, long position) {
         List<Named> named = append(pins, new Named(restore.snapshot(), position));
         long reach = undone.size() < MAX ? floor : undone.get(0).position + 1;
-return restore.cause() == Event.Cause.UNDO ? new History(restores + 1, reach, append(undone, new Undone(restore.undone(), position)), named)
+        return restore.cause() == Event.Cause.UNDO
+                ? new History(restores + 1, reach, append(undone, new Undone(restore.undone(), position)), named)
                 : new History(restores + 1, position + 1, List.of(), named);
     }
 
     /** The position of the event that names the pin, or −1. */
     long namedAt(Pin pin) {
-        return pins.stream().filter(named -> named.pin.equals(pin.name())).mapToLong(Named::position).max().orElse(-1);
+        return pins.stream()
+                .filter(named -> named.pin.equals(pin.name()))
+                .mapToLong(Named::position)
+                .max()
+                .orElse(-1);
     }
 
     /** Whether a rebuild may start from the snapshot: it has learned nothing that was undone afterwards. */
     boolean isClean(SnapshotId base) {
         return base.position() >= floor
-                && undone.stream().allMatch(it -> base.position() > it.position || it.range.startsAfter(base.version(), base.createdAt()));
+                && undone.stream()
+                        .allMatch(it -> base.position() > it.position
+                                || it.range.startsAfter(base.version(), base.createdAt()));
     }
 
     /** The ranges that a state at this position has yet to leave out, and then one more. */
     List<EventRange> rangesFrom(long position, EventRange last) {
-        return Stream.concat(undone.stream().filter(it -> it.position >= position).map(Undone::range), Stream.of(last)).toList();
+        return Stream.concat(
+                        undone.stream().filter(it -> it.position >= position).map(Undone::range), Stream.of(last))
+                .toList();
     }
 
     void write(StateSink out) {
@@ -83,6 +92,7 @@ return restore.cause() == Event.Cause.UNDO ? new History(restores + 1, reach, ap
     }
 
     private static <T> List<T> append(List<T> list, T last) {
-        return Stream.concat(list.stream().skip(list.size() < MAX ? 0 : 1), Stream.of(last)).toList();
+        return Stream.concat(list.stream().skip(list.size() < MAX ? 0 : 1), Stream.of(last))
+                .toList();
     }
 }

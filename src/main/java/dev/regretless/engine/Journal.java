@@ -10,7 +10,6 @@ import dev.regretless.store.Logs;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,9 +70,13 @@ final class Journal<R> implements Closeable {
     }
 
     /** Returns once the event is durable and applied here. */
-    R submit(List<ByteBuffer> event) { return submit(event, timeout); }
+    R submit(List<ByteBuffer> event) {
+        return submit(event, timeout);
+    }
 
-R submit(List<ByteBuffer> event, Duration patience) { return outbox.send(log(), event, patience); }
+    R submit(List<ByteBuffer> event, Duration patience) {
+        return outbox.send(log(), event, patience);
+    }
 
     <T> T still(Visit<T> visit) throws IOException {
         try {
@@ -112,7 +115,8 @@ R submit(List<ByteBuffer> event, Duration patience) { return outbox.send(log(), 
     }
 
     /** Why the state cannot be recovered, if it cannot. */
-    @Nullable String failure() {
+    @Nullable
+    String failure() {
         return failure;
     }
 
@@ -207,7 +211,8 @@ R submit(List<ByteBuffer> event, Duration patience) { return outbox.send(log(), 
         for (SnapshotId snapshot : snapshots) {
             try {
                 if (snapshot.position() >= start) {
-                    shelf.load(snapshot.name(), snapshot.position(), machine::parse).run();
+                    shelf.load(snapshot.name(), snapshot.position(), machine::parse)
+                            .run();
                     position = snapshot.position();
                     logBytes = snapshot.logBytes();
                     return;
@@ -225,6 +230,7 @@ R submit(List<ByteBuffer> event, Duration patience) { return outbox.send(log(), 
         logBytes = 0;
     }
 
+    @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer.
     private void apply(List<Log.Entry> records, Log open) throws IOException {
         for (Log.Entry record : records) {
             CompletableFuture<R> answer = outbox.answerTo(record);
@@ -265,7 +271,10 @@ R submit(List<ByteBuffer> event, Duration patience) { return outbox.send(log(), 
             return;
         }
         String reason = cause instanceof BadStateException ? String.valueOf(cause.getMessage()) : cause.toString();
-        LOG.log(System.Logger.Level.ERROR, shelf.stream() + " cannot go on: " + reason, cause instanceof BadStateException ? null : cause);
+        LOG.log(
+                System.Logger.Level.ERROR,
+                shelf.stream() + " cannot go on: " + reason,
+                cause instanceof BadStateException ? null : cause);
         failure = reason;
         outbox.abandon(reason);
         settled.countDown();

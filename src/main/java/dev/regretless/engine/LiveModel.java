@@ -31,7 +31,8 @@ public final class LiveModel {
     public record Checksums(long version, String checksum, String stateChecksum) {}
 
     /** How the model stands with its storage. */
-    public record Health(boolean serving, @Nullable String failure, long lag, Duration snapshotAge, long uncoveredBytes) {}
+    public record Health(
+            boolean serving, @Nullable String failure, long lag, Duration snapshotAge, long uncoveredBytes) {}
 
     LiveModel(Catalog.Entry entry, Shared shared) {
         EngineSettings settings = shared.settings();
@@ -56,7 +57,8 @@ public final class LiveModel {
     }
 
     public Health health() {
-        return new Health(journal.isLive(), journal.failure(), journal.lag(), checkpoints.age(), checkpoints.uncoveredBytes());
+        return new Health(
+                journal.isLive(), journal.failure(), journal.lag(), checkpoints.age(), checkpoints.uncoveredBytes());
     }
 
     public Odometer odometer() {
@@ -82,7 +84,8 @@ public final class LiveModel {
     public Receipt reconfigure(Map<?, ?> patch) {
         synchronized (shared.budget()) {
             ModelStatus status = model().status();
-            long growth = status.settings().patched(patch).memoryBytes() - status.settings().memoryBytes();
+            long growth = status.settings().patched(patch).memoryBytes()
+                    - status.settings().memoryBytes();
             shared.budget().admit(growth * (1 + status.challengers().size()));
             return submit(new Event.Reconfigure(status.settings().resolvePatch(patch)));
         }
@@ -95,7 +98,9 @@ public final class LiveModel {
     public Receipt addChallenger(String name, Map<?, ?> settings) {
         synchronized (shared.budget()) {
             ModelStatus status = model().status();
-            var event = new Event.AddChallenger(Names.checked(name), status.settings().challengedBy(settings).asChallenger());
+            var event = new Event.AddChallenger(
+                    Names.checked(name),
+                    status.settings().challengedBy(settings).asChallenger());
             if (status.challengers().stream().noneMatch(known -> known.name().equals(name))) {
                 shared.budget().admit(status.settings().memoryBytes());
             }
@@ -112,7 +117,8 @@ public final class LiveModel {
     }
 
     public Checksums checksums() throws IOException {
-        return journal.still(() -> new Checksums(machine.version(), machine.model().checksum(), machine.model().stateChecksum()));
+        return journal.still(() -> new Checksums(
+                machine.version(), machine.model().checksum(), machine.model().stateChecksum()));
     }
 
     public SnapshotId snapshot() throws IOException {
@@ -128,7 +134,9 @@ public final class LiveModel {
 
     public InputStream download(String snapshot) throws IOException {
         try {
-            return shelf.open(SnapshotId.parse(snapshot).orElseThrow(() -> noSuchSnapshot(snapshot)).name());
+            return shelf.open(SnapshotId.parse(snapshot)
+                    .orElseThrow(() -> noSuchSnapshot(snapshot))
+                    .name());
         } catch (NoSuchFileException e) {
             throw noSuchSnapshot(snapshot);
         }

@@ -25,7 +25,8 @@ final class MemoryBudget {
         if (more > Math.max(0, free)) {
             throw new Refusal(
                     Refusal.Kind.LIMIT,
-                    "the memory cap does not fit the heap: it needs " + mebibytes(more) + ", and " + mebibytes(Math.max(0, free))
+                    "the memory cap does not fit the heap: it needs " + mebibytes(more) + ", and "
+                            + mebibytes(Math.max(0, free))
                             + " of the budget's " + mebibytes(settings.memoryBudget())
                             + " are free. Lower the setting 'memory', or give the service a larger heap");
         }
@@ -34,15 +35,19 @@ final class MemoryBudget {
     void admitImpressions(ModelStatus status, ExampleBatch batch) {
         long bytes = batch.bytes().remaining();
         if (status.join().pending() + batch.count() > settings.maxPending()) {
-            throw new Refusal(Refusal.Kind.BUSY, "as many impressions are pending as the limit, " + settings.maxPending());
+            throw new Refusal(
+                    Refusal.Kind.BUSY, "as many impressions are pending as the limit, " + settings.maxPending());
         }
         if (status.join().bytes() + bytes > status.settings().memoryBytes() / PENDING_SHARE && bytes > free()) {
-            throw new Refusal(Refusal.Kind.BUSY, "pending impressions fill the memory budget; shorten clickWindow or enlarge the heap");
+            throw new Refusal(
+                    Refusal.Kind.BUSY,
+                    "pending impressions fill the memory budget; shorten clickWindow or enlarge the heap");
         }
     }
 
     private long free() {
-        return settings.memoryBudget() - models.get().stream().mapToLong(LiveModel::claimedBytes).sum();
+        return settings.memoryBudget()
+                - models.get().stream().mapToLong(LiveModel::claimedBytes).sum();
     }
 
     private static String mebibytes(long bytes) {

@@ -84,12 +84,15 @@ final class ModelMachine implements Machine<Receipt> {
     @Override
     public Receipt apply(long position, ByteBuffer event, Log log) throws IOException {
         TimedEvent timed = TimedEvent.decode(event);
-        return timed.event() instanceof Event.Restore restore ? restore(restore, position, log) : model().apply(timed, List.of());
+        return timed.event() instanceof Event.Restore restore
+                ? restore(restore, position, log)
+                : model().apply(timed, List.of());
     }
 
     private Receipt restore(Event.Restore restore, long position, Log log) throws IOException {
         if (restore.restores() != history.restores()) {
-            throw new Refusal(Refusal.Kind.CONFLICT, "another rollback, undo or upload came first; look, and try again");
+            throw new Refusal(
+                    Refusal.Kind.CONFLICT, "another rollback, undo or upload came first; look, and try again");
         }
         Pin pin = Pin.parse(restore.snapshot()).orElseThrow();
         Model stored = shelf.load(pin.name(), pin.position(), in -> SnapshotFile.parse(in, settings -> {}));
@@ -115,7 +118,8 @@ final class ModelMachine implements Machine<Receipt> {
     @Override
     public List<ByteBuffer> wanted() {
         ModelStatus status = model().status();
-        long period = Math.max(MIN_TICK_MILLIS, Math.min(MAX_TICK_MILLIS, status.settings().clickWindowMillis() / TICKS_A_WINDOW));
+        long period = Math.max(
+                MIN_TICK_MILLIS, Math.min(MAX_TICK_MILLIS, status.settings().clickWindowMillis() / TICKS_A_WINDOW));
         long now = clock.millis();
         if (!status.join().isWaiting() || Math.abs(now - status.time()) < period || Math.abs(now - tickedAt) < period) {
             return List.of();

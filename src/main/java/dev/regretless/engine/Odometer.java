@@ -19,7 +19,15 @@ import org.jspecify.annotations.Nullable;
 public final class Odometer {
     /** What is counted. The first four are weighted, and three of them are kept for each bin of {@link Tally#BIN_EDGES}. */
     public enum Count {
-        EXAMPLES, CLICKS, PREDICTED_CLICKS, LOG_LOSS, EVICTIONS, JOINED, LATE, ORPHANS, WITHHELD,
+        EXAMPLES,
+        CLICKS,
+        PREDICTED_CLICKS,
+        LOG_LOSS,
+        EVICTIONS,
+        JOINED,
+        LATE,
+        ORPHANS,
+        WITHHELD,
         /** By the bins of {@link JoinStatus#DELAY_EDGES_SECONDS}. */
         DELAYS
     }
@@ -30,10 +38,6 @@ public final class Odometer {
     private @Nullable ModelStatus counted;
 
     Odometer() {}
-
-    public double total(Count count) {
-        return total(count, 0, Integer.MAX_VALUE);
-    }
 
     /** The sum over the bins from {@code from} up to {@code to}. */
     public synchronized double total(Count count, int from, int to) {
@@ -77,7 +81,8 @@ public final class Odometer {
         return Map.of(
                 Count.EXAMPLES, bins.stream().mapToDouble(Tally.Bin::examples).toArray(),
                 Count.CLICKS, bins.stream().mapToDouble(Tally.Bin::clicks).toArray(),
-                Count.PREDICTED_CLICKS, bins.stream().mapToDouble(Tally.Bin::predictedClicks).toArray(),
+                Count.PREDICTED_CLICKS,
+                        bins.stream().mapToDouble(Tally.Bin::predictedClicks).toArray(),
                 Count.LOG_LOSS, new double[] {status.tally().loss()},
                 Count.EVICTIONS, one(status.evictions()),
                 Count.JOINED, one(join.joined()),

@@ -28,7 +28,8 @@ final class Outbox<R> {
 
     /** The event in a record. */
     static ByteBuffer event(Log.Entry record) {
-        return record.bytes().slice(record.bytes().position() + Long.BYTES, record.bytes().remaining() - Long.BYTES);
+        return record.bytes()
+                .slice(record.bytes().position() + Long.BYTES, record.bytes().remaining() - Long.BYTES);
     }
 
     R send(Log log, List<ByteBuffer> event, Duration timeout) {
@@ -60,7 +61,8 @@ final class Outbox<R> {
 
     /** Where the answer to a record goes. */
     CompletableFuture<R> answerTo(Log.Entry record) {
-        CompletableFuture<R> answer = waiting.get(record.bytes().getLong(record.bytes().position()));
+        CompletableFuture<R> answer =
+                waiting.get(record.bytes().getLong(record.bytes().position()));
         return answer == null ? new CompletableFuture<>() : answer;
     }
 

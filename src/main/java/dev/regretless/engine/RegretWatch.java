@@ -37,7 +37,8 @@ public final class RegretWatch {
         journal.requireLive();
         Moment wanted = now();
         synchronized (this) {
-            if (solved.moment.version < wanted.version || (solved.moment.version == wanted.version && solved.moment.examples < wanted.examples)) {
+            if (solved.moment.version < wanted.version
+                    || (solved.moment.version == wanted.version && solved.moment.examples < wanted.examples)) {
                 Supplier<Solved> problem = journal.still(() -> {
                     RegretMeter.Problem view = machine.model().regretProblem();
                     Moment moment = now();
@@ -52,6 +53,9 @@ public final class RegretWatch {
 
     private Moment now() {
         ModelStatus status = machine.model().status();
-        return new Moment(status.version(), status.tally().exampleCount(), machine.history().restores());
+        return new Moment(
+                status.version(),
+                status.tally().exampleCount(),
+                machine.history().restores());
     }
 }

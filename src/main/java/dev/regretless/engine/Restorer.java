@@ -105,7 +105,13 @@ public final class Restorer {
                 journal.catchUp();
                 Built built = build(asked, dryRun);
                 Undone found = built.found;
-                return built.restore == null ? found : new Undone(found.events, found.recent, false, submit(built.restore).version());
+                return built.restore == null
+                        ? found
+                        : new Undone(
+                                found.events,
+                                found.recent,
+                                false,
+                                submit(built.restore).version());
             }
         });
     }
@@ -119,15 +125,23 @@ public final class Restorer {
             throw new InvalidInputException("throughVersion", "is past the model's version, " + version);
         }
         // What has not come yet cannot be undone.
-        var range = asked.byTime() ? new EventRange(true, asked.after(), Math.min(asked.through(), machine.latestTime())) : asked;
+        var range = asked.byTime()
+                ? new EventRange(true, asked.after(), Math.min(asked.through(), machine.latestTime()))
+                : asked;
         Rebuild rebuild = start(history, range);
-        for (int chase = 0; chase == 0 || (chase < MAX_CHASES && journal.position() - rebuild.position() > CLOSE_ENOUGH); chase++) {
+        for (int chase = 0;
+                chase == 0 || (chase < MAX_CHASES && journal.position() - rebuild.position() > CLOSE_ENOUGH);
+                chase++) {
             rebuild.advance(journal.log(), journal.position());
         }
         Model model = rebuild.model();
         var recent = journal.still(() -> machine.model().recentLosses().against(model.recentLosses()));
         var found = new Undone(model.leftOut(), recent, dryRun, machine.version());
-        return new Built(found, dryRun || model.leftOut() == 0 ? null : pin(Event.Cause.UNDO, model, rebuild.position(), history.restores(), range));
+        return new Built(
+                found,
+                dryRun || model.leftOut() == 0
+                        ? null
+                        : pin(Event.Cause.UNDO, model, rebuild.position(), history.restores(), range));
     }
 
     /** Starts from the newest state that has seen none of the range. */
@@ -136,7 +150,8 @@ public final class Restorer {
         var bases = new ArrayList<>(shelf.list());
         Optional<Model> empty = machine.empty();
         empty.ifPresent(model -> bases.add(0, SnapshotId.EMPTY));
-        bases.removeIf(base -> base.position() < logStart || base.position() > journal.position() || !history.isClean(base));
+        bases.removeIf(
+                base -> base.position() < logStart || base.position() > journal.position() || !history.isClean(base));
         for (int i = bases.size() - 1; i >= 0; i--) {
             SnapshotId base = bases.get(i);
             if (base.equals(SnapshotId.EMPTY)) {
@@ -151,17 +166,23 @@ public final class Restorer {
                 "the range begins before the kept log, or before a rollback or upload; "
                         + (bases.isEmpty()
                                 ? "nothing before the next snapshot can be undone"
-                                : "the oldest possible point is afterVersion " + bases.get(0).version() + ", or from "
+                                : "the oldest possible point is afterVersion "
+                                        + bases.get(0).version() + ", or from "
                                         + Instant.ofEpochMilli(bases.get(0).createdAt() + 1)));
     }
 
-    private Event.Restore pin(Event.Cause cause, Model model, long position, long restores, EventRange range) throws IOException {
-        var pin = new Pin(position, shared.settings().clock().millis(), ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
+    private Event.Restore pin(Event.Cause cause, Model model, long position, long restores, EventRange range)
+            throws IOException {
+        var pin = new Pin(
+                position,
+                shared.settings().clock().millis(),
+                ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
         shelf.save(pin.name(), position, SnapshotFile.state(History.NONE, model));
         return new Event.Restore(cause, pin.name(), model.stateChecksum(), restores, range);
     }
 
     private Receipt submit(Event.Restore restore) {
-        return journal.submit(new TimedEvent(shared.settings().clock().millis(), restore).encode(), Shared.LOAD_TIMEOUT);
+        return journal.submit(
+                new TimedEvent(shared.settings().clock().millis(), restore).encode(), Shared.LOAD_TIMEOUT);
     }
 }

@@ -29,7 +29,8 @@ public record Retention(int snapshots, Duration age, long logBytes) {
         }
         long newestBytes = all.get(all.size() - 1).logBytes();
         var kept = new ArrayList<>(all);
-        while (kept.size() > ALWAYS && (isOld(kept.get(1), now) || newestBytes - kept.get(0).logBytes() > logBytes)) {
+        while (kept.size() > ALWAYS
+                && (isOld(kept.get(1), now) || newestBytes - kept.get(0).logBytes() > logBytes)) {
             kept.remove(0);
         }
         while (kept.size() > Math.max(ALWAYS, snapshots)) {
@@ -48,8 +49,9 @@ public record Retention(int snapshots, Duration age, long logBytes) {
     private static int mostCrowded(List<SnapshotId> kept, long now) {
         return IntStream.range(1, kept.size() - ALWAYS)
                 .boxed()
-                .min(Comparator.comparingDouble(i -> (double) (kept.get(i + 1).createdAt() - kept.get(i - 1).createdAt())
-                        / (double) Math.max(1, now - kept.get(i).createdAt())))
+                .min(Comparator.comparingDouble(i ->
+                        (double) (kept.get(i + 1).createdAt() - kept.get(i - 1).createdAt())
+                                / (double) Math.max(1, now - kept.get(i).createdAt())))
                 .orElse(0);
     }
 }

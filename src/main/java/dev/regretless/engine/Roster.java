@@ -10,6 +10,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The models that run in this process, kept in step with the catalog, and the freeing of deleted ones. */
@@ -20,8 +21,14 @@ final class Roster {
     private final Object sweeping = new Object();
     private volatile Map<String, LiveModel> byName = Map.of();
     private volatile boolean untidy = true;
+    private final Consumer<Collection<LiveModel>> watcher;
 
-    @Nullable LiveModel get(String name) {
+    Roster(Consumer<Collection<LiveModel>> watcher) {
+        this.watcher = watcher;
+    }
+
+    @Nullable
+    LiveModel get(String name) {
         return byName.get(name);
     }
 
@@ -47,12 +54,19 @@ final class Roster {
                 retired.add(old);
             }
         }
-        if (!next.equals(byName)) { byName = next; untidy = true; } }
+        if (!next.equals(byName)) {
+            watcher.accept(next.values());
+            byName = next;
+            untidy = true;
+        }
+    }
 
     /** Says that a creation may have lost its race, and left a log behind. */
-void expectLeftovers() { untidy = true; }
+    void expectLeftovers() {
+        untidy = true;
+    }
 
-/** Frees what deleted models have left, here and in storage. Any pod may, and it is repeated until it works. */
+    /** Frees what deleted models have left, here and in storage. Any pod may, and it is repeated until it works. */
     void sweep(Catalog catalog, Shared shared) throws IOException {
         synchronized (sweeping) {
             if (!untidy) {
@@ -95,7 +109,10 @@ void expectLeftovers() { untidy = true; }
         catalog.deleted().forEach(strays::remove);
         catalog.entries().forEach(entry -> strays.remove(entry.stream()));
         if (!strays.isEmpty()) {
-            LOG.log(System.Logger.Level.WARNING, "These logs belong to no model, as happens when a creation is cut short, and may be deleted: " + strays);
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "These logs belong to no model, as happens when a creation is cut short, and may be deleted: "
+                            + strays);
         }
     }
 }

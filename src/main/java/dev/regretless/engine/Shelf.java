@@ -115,7 +115,9 @@ final class Shelf {
     }
 
     List<Pin> pins() throws IOException {
-        return store.list(stream).stream().flatMap(name -> Pin.parse(name).stream()).toList();
+        return store.list(stream).stream()
+                .flatMap(name -> Pin.parse(name).stream())
+                .toList();
     }
 
     void delete(String name) throws IOException {

@@ -18,29 +18,30 @@ public final class Verifier {
     private static final Duration FOR_EVER = Duration.ofDays(1);
 
     private final Logs logs;
-    private final SnapshotStore snapshots;
+
     private final Consumer<String> report;
     private boolean sound = true;
 
-    private Verifier(Logs logs, SnapshotStore snapshots, Consumer<String> report) {
+    private Verifier(Logs logs, Consumer<String> report) {
         this.logs = logs;
-        this.snapshots = snapshots;
         this.report = report;
     }
 
     /** Reports line by line, and returns whether nothing is damaged. */
     public static boolean verify(Logs logs, SnapshotStore snapshots, Consumer<String> report) throws IOException {
-        var verifier = new Verifier(logs, snapshots, report);
+        var verifier = new Verifier(logs, report);
         var catalog = new Catalog(() -> {});
         if (!verifier.check("catalog", new Shelf(snapshots, Catalog.STREAM), catalog)) {
-            report.accept("  The service will not start. Move the directory aside, start afresh, and upload each model's newest snapshot.");
+            report.accept(
+                    "  The service will not start. Move the directory aside, start afresh, and upload each model's newest snapshot.");
             return false;
         }
         for (Catalog.Entry entry : catalog.entries()) {
             var shelf = new Shelf(snapshots, entry.stream());
             var machine = new ModelMachine(entry, shelf, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
             if (verifier.check("model " + entry.name(), shelf, machine)) {
-                report.accept("  version " + machine.version() + ", stateChecksum " + machine.model().stateChecksum());
+                report.accept("  version " + machine.version() + ", stateChecksum "
+                        + machine.model().stateChecksum());
             } else {
                 verifier.advise(shelf);
             }
@@ -64,15 +65,17 @@ public final class Verifier {
         }
         String failure = journal.failure();
         sound &= failure == null && faults.isEmpty();
-        report.accept(what + ": " + (failure != null
-                ? "cannot be recovered, because " + failure
-                : faults.isEmpty() ? "sound" : "recovers in full without what is damaged"));
+        report.accept(what + ": "
+                + (failure != null
+                        ? "cannot be recovered, because " + failure
+                        : faults.isEmpty() ? "sound" : "recovers in full without what is damaged"));
         faults.stream().filter(fault -> !fault.equals(failure)).forEach(fault -> report.accept("  " + fault));
         return failure == null;
     }
 
     private void readWholeLog(String stream) throws IOException {
-        try (Log log = logs.open(stream); Log.Reader records = log.read(log.start())) {
+        try (Log log = logs.open(stream);
+                Log.Reader records = log.read(log.start())) {
             while (records.lag() > 0) {
                 records.next(Duration.ZERO);
             }

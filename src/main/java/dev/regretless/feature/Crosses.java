@@ -24,9 +24,11 @@ public final class Crosses {
                 .toArray(int[][]::new);
     }
 
-    public boolean isEmpty() { return crosses.length == 0; }
+    public boolean isEmpty() {
+        return crosses.length == 0;
+    }
 
-/** How many terms {@link #append} would add. It is a double, since hostile input could overflow a long. */
+    /** How many terms {@link #append} would add. It is a double, since hostile input could overflow a long. */
     public double count(Features x) {
         double total = 0;
         for (int[] cross : crosses) {

@@ -18,6 +18,17 @@ public final class Example {
         served = Double.NaN;
     }
 
+    /** Becomes a copy of {@code other}. */
+    public Example set(Example other) {
+        features.set(other.features);
+        id = other.id;
+        labelled = other.labelled;
+        click = other.click;
+        weight = other.weight;
+        served = other.served;
+        return this;
+    }
+
     public Features features() {
         return features;
     }

@@ -8,7 +8,8 @@ import java.util.Map;
 
 /** Turns named values into features. Every input format goes through it, so they all agree. For one thread. */
 public final class FeatureHasher {
-    private static final int MAX_CACHED_FIELDS = 4096;
+    private static final int MAX_CACHED_FIELDS = 1024;
+    private static final int MAX_CACHED_NAME = 64;
     private static final long TRUE = Hashes.of("true");
     private static final long FALSE = Hashes.of("false");
     private static final long UNNAMED = Hashes.of("");
@@ -27,15 +28,17 @@ public final class FeatureHasher {
         this.limits = limits;
     }
 
-    public InputLimits limits() { return limits; }
+    public InputLimits limits() {
+        return limits;
+    }
 
-public Field field(String name) {
+    public Field field(String name) {
         Field field = fields.get(name);
         if (field == null) {
             checkLength(name, name.length());
             FieldKind others = kinds.getOrDefault(FeatureSettings.OTHERS, FieldKind.AUTO);
             field = new Field(name, Field.hashOf(name), kinds.getOrDefault(Field.fold(name), others));
-            if (fields.size() < MAX_CACHED_FIELDS) {
+            if (fields.size() < MAX_CACHED_FIELDS && name.length() <= MAX_CACHED_NAME) {
                 fields.put(name, field);
             }
         }
@@ -98,10 +101,12 @@ public Field field(String name) {
      */
     public int finish(Features x, boolean countsAreLinear) {
         sorter.sort(x, countsAreLinear);
-return checkSize(x); }
+        return checkSize(x);
+    }
 
-/** Returns how many features a row has after crosses, if that is within the limit. */
-public int checkSize(Features x) { double crossed = x.size() + crosses.count(x);
+    /** Returns how many features a row has after crosses, if that is within the limit. */
+    public int checkSize(Features x) {
+        double crossed = x.size() + crosses.count(x);
         if (crossed > limits.features()) {
             throw tooManyFeatures();
         }

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 public final class FeatureSorter {
     private static final int BUCKET_BITS = 7;
     private static final int MIN_BUCKETED = 12;
-private static final int MAX_BUCKETED = 256;
+    private static final int MAX_BUCKETED = 256;
 
     private final Features unsorted = new Features();
     private final int[] starts = new int[(1 << BUCKET_BITS) + 1];
@@ -42,8 +42,14 @@ private static final int MAX_BUCKETED = 256;
 
     /** Keys are hashes, so dealing them out by their top bits leaves insertion sort almost nothing to do. */
     private int[] sortFew(int n) {
- if (n < MIN_BUCKETED) { for (int i = 0; i < n; i++) { order[i] = i; } } else { deal(n); }
- for (int i = 1; i < n; i++) {
+        if (n < MIN_BUCKETED) {
+            for (int i = 0; i < n; i++) {
+                order[i] = i;
+            }
+        } else {
+            deal(n);
+        }
+        for (int i = 1; i < n; i++) {
             int moving = order[i];
             int j = i;
             for (; j > 0 && compare(order[j - 1], moving) > 0; j--) {
@@ -54,9 +60,20 @@ private static final int MAX_BUCKETED = 256;
         return order;
     }
 
-    private void deal(int n) { Arrays.fill(starts, 0); for (int i = 0; i < n; i++) { starts[bucket(i) + 1]++; } for (int b = 1; b < starts.length; b++) { starts[b] += starts[b - 1]; } for (int i = 0; i < n; i++) { order[starts[bucket(i)]++] = i; } }
+    private void deal(int n) {
+        Arrays.fill(starts, 0);
+        for (int i = 0; i < n; i++) {
+            starts[bucket(i) + 1]++;
+        }
+        for (int b = 1; b < starts.length; b++) {
+            starts[b] += starts[b - 1];
+        }
+        for (int i = 0; i < n; i++) {
+            order[starts[bucket(i)]++] = i;
+        }
+    }
 
-private int[] sortMany(int n) {
+    private int[] sortMany(int n) {
         return IntStream.range(0, n)
                 .boxed()
                 .sorted(this::compare)

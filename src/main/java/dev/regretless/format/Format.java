@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The formats that hold one example a row. */
+@SuppressWarnings("ImmutableEnumChecker") // The lists come from List.of.
 public enum Format {
     CSV("text/csv", List.of("text/tab-separated-values", "application/csv"), List.of("csv", "tsv", "tab", "psv")),
     JSONL("application/x-ndjson", List.of("application/jsonl", "application/ndjson"), List.of("jsonl", "ndjson")),

@@ -21,6 +21,7 @@ public final class Intake {
     private long skipped;
     private long features;
 
+    /** {@code learnerCheck} refuses rows that the model's learner cannot take. */
     public Intake(RowReader reader, FeatureHasher hasher, Consumer<Features> learnerCheck, boolean skipInvalid) {
         this.reader = reader;
         this.hasher = hasher;

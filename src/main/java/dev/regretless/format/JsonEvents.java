@@ -9,7 +9,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /** A JSON request body: one example, {@code {"events": [...]}}, or a bare list of examples. */
-public final class JsonEvents implements RowReader, AutoCloseable {
+public final class JsonEvents implements RowReader {
     private static final String EVENTS = "events";
 
     private final JsonParser json;
@@ -95,10 +95,5 @@ public final class JsonEvents implements RowReader, AutoCloseable {
     @Override
     public InvalidInputException locate(InvalidInputException fault) {
         return row == 0 ? fault : fault.at("event", row);
-    }
-
-    @Override
-    public void close() {
-        json.close();
     }
 }

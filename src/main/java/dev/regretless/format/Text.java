@@ -30,6 +30,11 @@ public final class Text {
         return in;
     }
 
+    /** Whether {@link #open} would give these bytes as they are. */
+    public static boolean isPlain(byte[] bytes) {
+        return bytes.length == 0 || (bytes[0] != GZIP_MAGIC[0] && bytes[0] != BYTE_ORDER_MARK[0]);
+    }
+
     /** The start of the text, for a look at its shape. It will be read again. */
     static String peek(InputStream text, int bytes) throws IOException {
         return new String(head(text, bytes), UTF_8);

@@ -17,19 +17,31 @@ import org.jspecify.annotations.Nullable;
  * The learner that needs no tuning. Each feature's slot holds five cheap learners: gradient descent at a slow and a fast
  * rate, Bayesian filters with a narrow and a wide prior, and plain counts. The narrow prior is learned for each field.
  * A second-order learner, the {@link Blend}, finds out how far to trust each of them, and each field.
+ * When a {@link ChangeDetector} says that the stream has changed, all of them grow less sure.
  *
  * <p>The overall log-odds is every part's offset. The logit is made of sums over the features, so an auction's shared
  * features are read once.
  */
 final class Auto implements Learner {
+    private static final double BASE_RATE_FADING = 1e-4;
+    private static final double COUNT_LEVEL_FADING = 0.01;
+    private static final double NUMBER_LEVEL_FADING = 1e-5;
+
+    /** How much wider the narrow prior is for a number's magnitude. */
+    private static final double MAGNITUDE_WIDENING = 1.8;
+
+    /** The information, as Σp(1 − p), that must come between two eras. */
+    private static final double SHORTEST_ERA = 100;
+
     /** The rates follow the stream after every example at first, and then only now and then. */
     private static final int RATES_EVERY = 64;
 
     private final boolean intercept;
     private final FeatureTable table;
-    private final BaseRate baseRate = new BaseRate(K.bd);
+    private final BaseRate baseRate = new BaseRate(BASE_RATE_FADING);
     private final AutoFields fields = new AutoFields();
     private final Blend blend = new Blend();
+    private final ChangeDetector detector = new ChangeDetector();
     private final AutoRow learning = new AutoRow();
     private final Features seen = new Features();
     private volatile Coordinates coordinates = new Coordinates(AutoFields.MAX);
@@ -38,6 +50,10 @@ final class Auto implements Learner {
     private double ratedFeatures = 1;
     private double ratedInformation = 1;
     private double lastOffset;
+    /** ±1, turned over when the stream changes. A slot keeps the era that it was last seen in as a sign. */
+    private double era = 1;
+
+    private double sinceChange = SHORTEST_ERA;
     private long examples;
     private long features;
 
@@ -78,12 +94,16 @@ final class Auto implements Learner {
         var lesson = new AutoLesson(row, rates, lastOffset, click, weight, r);
         for (int i = 0; i < x.size(); i++) {
             boolean counted = Tags.form(x.tag(i)) == Tags.CATEGORY;
-            fields.observe(row.field[i], row.level[i], counted ? K.fr : 1e-5, lesson.priorSlope(i));
-            lesson.teach(i);
-            if (Math.abs(x.value(i)) > row.slots.get(i, AutoRow.LARGEST)) {
-                row.slots.set(i, AutoRow.LARGEST, Math.abs(x.value(i)));
-            }
+            fields.observe(
+                    row.field[i],
+                    row.level[i],
+                    counted ? COUNT_LEVEL_FADING : NUMBER_LEVEL_FADING,
+                    lesson.priorSlope(i));
+            double largest = row.slots.get(i, AutoRow.LARGEST);
+            lesson.teach(i, largest * era < 0);
+            row.slots.set(i, AutoRow.LARGEST, era * Math.max(Math.abs(largest), Math.abs(x.value(i))));
         }
+        watchForChange(z - lastOffset, r, weight);
         inputs[Blend.SLOW] = row.slow;
         inputs[Blend.FAST] = row.fast;
         inputs[Blend.NARROW] = row.narrow();
@@ -97,6 +117,17 @@ final class Auto implements Learner {
             rate((double) features / (double) examples, baseRate.information());
         }
         return z;
+    }
+
+    private void watchForChange(double score, double residual, double weight) {
+        sinceChange += weight * Logistic.curvature(residual);
+        if (detector.observe(score, residual, weight)) {
+            blend.doubt();
+            if (sinceChange >= SHORTEST_ERA) {
+                era = -era;
+                sinceChange = 0;
+            }
+        }
     }
 
     private void rate(double featuresPerRow, double information) {
@@ -125,10 +156,11 @@ final class Auto implements Learner {
             int form = Tags.form(x.tag(i));
             double value = x.value(i);
             if (value != 1 || form >= Tags.NUMERIC) {
-                value = value == 0 ? 0 : value / Math.max(Math.abs(value), slots.get(i, AutoRow.LARGEST));
+                value = value == 0 ? 0 : value / Math.max(Math.abs(value), Math.abs(slots.get(i, AutoRow.LARGEST)));
             }
-            double narrowPrior =
-                    now.narrowPrecision() * fields.tightness(field) * (form == Tags.MAGNITUDE ? 1 / K.mag : 1);
+            double narrowPrior = now.narrowPrecision()
+                    * fields.tightness(field)
+                    * (form == Tags.MAGNITUDE ? 1 / MAGNITUDE_WIDENING : 1);
             double narrowVariance = 1 / (narrowPrior + slots.get(i, AutoRow.NARROW + 1));
             double wideVariance = 1 / (now.widePrecision() + slots.get(i, AutoRow.WIDE + 1));
             double wideShare = value * slots.get(i, AutoRow.WIDE) * wideVariance;
@@ -142,12 +174,12 @@ final class Auto implements Learner {
             double clicks = slots.get(i, AutoRow.CLICKS);
             double others = slots.get(i, AutoRow.OTHERS);
             double level = form == Tags.CATEGORY
-                    ? Logarithm.of(K.fc + clicks + others)
+                    ? Logarithm.of(1 + clicks + others)
                     : signedLog(form == Tags.MAGNITUDE ? Magnitudes.value(x.key(i)) : x.value(i));
             double levelInput = now.levelScale()
                     * (form == Tags.CATEGORY
                             ? value * fields.centred(field, level)
-                            : K.vMag * fields.standardised(field, level));
+                            : fields.standardised(field, level));
             // A measurement has no rate of its own. Its standardised value takes that place, with that wider prior.
             double logOdds = form >= Tags.NUMERIC
                     ? levelInput
@@ -215,6 +247,9 @@ final class Auto implements Learner {
         out.putLong(features);
         out.putDouble(ratedFeatures);
         out.putDouble(ratedInformation);
+        out.putBoolean(era > 0);
+        out.putDouble(sinceChange);
+        detector.write(out);
         baseRate.write(out);
         coordinates.write(out);
         fields.write(out);
@@ -227,6 +262,9 @@ final class Auto implements Learner {
         examples = in.getLong();
         features = in.getLong();
         rate(in.getDouble(), in.getDouble());
+        era = in.getBoolean() ? 1 : -1;
+        sinceChange = in.getDouble();
+        detector.read(in);
         baseRate.read(in);
         coordinates = coordinates.read(in);
         fields.read(in);

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 
 /** What {@link Auto} knows about each field as a whole, by its coordinate. */
 final class AutoFields {
+    private static final double STEP_DAMPING = 0.5;
     static final int MAX = 128;
 
     private static final double MAX_DEVIATIONS = 4;
@@ -59,7 +60,7 @@ final class AutoFields {
     /** Moves each prior by an AdaGrad step on what has been observed since the last call. */
     void settle(int fields) {
         for (int f = 0; f < fields; f++) {
-            double step = Math.max(-1, Math.min(1, K.meta * slope[f] / Math.sqrt(K.metaB + slopeSquares[f])));
+            double step = Math.max(-1, Math.min(1, slope[f] / Math.sqrt(STEP_DAMPING + slopeSquares[f])));
             // (2 + s)/(2 − s) is close to e^s.
             tightness[f] = Math.max(1 / MAX_TIGHTNESS, Math.min(MAX_TIGHTNESS, tightness[f] * (2 + step) / (2 - step)));
             slope[f] = 0;

@@ -4,6 +4,15 @@ import dev.regretless.feature.Slots;
 
 /** What one example teaches the sparse learners in each of its features' slots. */
 final class AutoLesson {
+    private static final double COUNT_FADING = 1e-5;
+    private static final double NARROW_DRIFT = 1e-6;
+    private static final double WIDE_DRIFT = 1e-3;
+    private static final double SURPRISE_DEVIATIONS = 3.3;
+
+    /** The variance that a weight gains when its own rate has moved, and when the whole stream has. */
+    private static final double FEATURE_JUMP = 0.2;
+
+    private static final double ERA_JUMP = 1;
     private final AutoRow row;
     private final AutoRates rates;
     private final boolean click;
@@ -39,7 +48,7 @@ final class AutoLesson {
         this.residual = weight * residual;
         double information = weight * Logistic.curvature(residual);
         this.keptSurprise = 1 / (1 + information / rates.detectorMemory());
-        this.keptCount = 1 / (1 + 4 * information * K.cd);
+        this.keptCount = 1 / (1 + 4 * information * COUNT_FADING);
     }
 
     /** The loss's derivative in the logarithm of feature i's narrow prior variance. Ask before {@link #teach}. */
@@ -48,7 +57,8 @@ final class AutoLesson {
         return narrow.step * row.value[i] * row.slots.get(i, AutoRow.NARROW) * variance * variance * row.narrowPrior[i];
     }
 
-    void teach(int i) {
+    /** {@code outdated} says that the stream has changed since the feature was last seen. */
+    void teach(int i, boolean outdated) {
         Slots slots = row.slots;
         double x = row.value[i];
         descend(i, AutoRow.SLOW_WEIGHT, slowResidual * x, rates.slowAlpha(), rates.slowBeta());
@@ -57,11 +67,12 @@ final class AutoLesson {
         // Residuals that keep one sign for too long mean that the feature's rate has moved: old evidence then counts
         // less.
         double surprise = slots.get(i, AutoRow.SURPRISE) * keptSurprise + residual * x;
-        boolean moved = surprise * surprise > K.thr * K.thr / 2 * rates.detectorMemory();
+        boolean moved = outdated
+                || surprise * surprise > SURPRISE_DEVIATIONS * SURPRISE_DEVIATIONS / 2 * rates.detectorMemory();
         slots.set(i, AutoRow.SURPRISE, moved ? 0 : surprise);
-        double jump = moved ? K.jump : 0;
-        filter(i, AutoRow.NARROW, narrow, row.narrowVariance[i], row.narrowPrior[i], jump + K.d1 * narrow.gain);
-        filter(i, AutoRow.WIDE, wide, row.wideVariance[i], rates.widePrecision(), jump + K.d2 * wide.gain);
+        double jump = outdated ? ERA_JUMP : moved ? FEATURE_JUMP : 0;
+        filter(i, AutoRow.NARROW, narrow, row.narrowVariance[i], row.narrowPrior[i], jump + NARROW_DRIFT * narrow.gain);
+        filter(i, AutoRow.WIDE, wide, row.wideVariance[i], rates.widePrecision(), jump + WIDE_DRIFT * wide.gain);
 
         double clicks = slots.get(i, AutoRow.CLICKS) + (click ? weight : 0);
         double others = slots.get(i, AutoRow.OTHERS) + (click ? 0 : weight);

@@ -17,23 +17,31 @@ record AutoRates(
         double priorCount,
         double detectorMemory,
         double levelScale) {
+    private static final double SLOW_ALPHA = 0.4;
+    private static final double SLOW_BETA = 1.5;
+    private static final double FAST_ALPHA = 1;
+    private static final double FAST_BETA = 0.05;
+    private static final double NARROW_VARIANCE = 0.17;
+    private static final double WIDE_VARIANCE = 1;
+    private static final double PRIOR_COUNT = 0.75;
+    private static final double DETECTOR_MEMORY = 20;
     private static final double USUAL_FEATURES = 20;
 
     /** @param information the base rate's 4p(1 − p) */
     static AutoRates of(double featuresPerRow, double information) {
         double few = USUAL_FEATURES / Math.max(1, featuresPerRow);
-        double step = StrictMath.pow(few, K.eA);
-        double damping = StrictMath.pow(information, K.eB);
-        double precision = StrictMath.pow(information, K.eS) / StrictMath.pow(few, K.eF);
+        double step = StrictMath.pow(few, 0.2);
+        double damping = StrictMath.pow(information, 0.2);
+        double precision = StrictMath.pow(information, 0.1) / few;
         return new AutoRates(
-                K.a1 * step,
-                K.b1 * damping,
-                K.a3 * step,
-                K.b3 * damping,
-                precision / K.s1,
-                precision / K.s2,
-                K.lam * StrictMath.pow(information, K.eL),
-                K.H * StrictMath.pow(information, K.eH),
-                StrictMath.pow(few, K.eW) / StrictMath.pow(information, K.eV));
+                SLOW_ALPHA * step,
+                SLOW_BETA * damping,
+                FAST_ALPHA * step,
+                FAST_BETA * damping,
+                precision / NARROW_VARIANCE,
+                precision / WIDE_VARIANCE,
+                PRIOR_COUNT * StrictMath.pow(information, 0.3),
+                DETECTOR_MEMORY * StrictMath.pow(information, 0.1),
+                StrictMath.pow(few, 0.3) / StrictMath.pow(information, 0.4));
     }
 }

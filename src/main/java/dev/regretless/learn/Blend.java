@@ -13,6 +13,9 @@ import java.util.Arrays;
  * to 32 examples, and the stride's last input stands in for the curvature of all of them.
  */
 final class Blend {
+    private static final double DRIFT = 1e-6;
+    private static final double DOUBT = 0.3;
+    private static final double DAMPING = 0.8;
     /** The inputs: four logits, and then four for each field. */
     static final int SLOW = 0;
 
@@ -28,13 +31,15 @@ final class Blend {
     private static final int MAX_STRIDE = 32;
     private static final double INFORMATION_PER_STRIDE = 500;
 
-    /** No step is longer than this, in prior standard deviations. Only huge weights come near it. */
-    private static final double MAX_STEP = 3;
+    /** No step is longer than this, in prior standard deviations. */
+    private static final double MAX_STEP = 1;
 
-    private final double[] logitVariances = {K.v1, K.v3, K.vB1, K.vB2};
-    private final double[] fieldVariances = {K.vLo, K.vSh, K.vFreq, K.vPres};
+    private final double[] logitVariances = {0.15, 0.15, 0.6, 0.3};
+    private final double[] fieldVariances = {0.04, 0.03, 0.003, 0.005};
     private final Covariance covariance = new Covariance();
-    private double[] weights = Arrays.copyOf(new double[] {K.m1, 0, K.mB1, K.mB2}, start(AutoFields.MAX));
+    /** They start as a mix of the slow descent and the narrow filter. */
+    private double[] weights = Arrays.copyOf(new double[] {0.25, 0, 0.4, 0.025}, start(AutoFields.MAX));
+
     private double[] gradient = new double[0];
     private double curvature;
     private double information;
@@ -71,15 +76,23 @@ final class Blend {
         double length = 0;
         for (int i = 0; i < x.length; i++) {
             length += step[i] * step[i] / priorVariance(i);
-            covariance.loosen(i, K.noise * (double) waiting, priorVariance(i));
+            covariance.loosen(i, DRIFT * (double) waiting, priorVariance(i));
         }
         // While the logit is this uncertain, the curvature at its mean says little, and a full step would overshoot.
-        Vectors.addScaled(weights, -Math.min(1 / (1 + K.kap * v), K.cap / Math.sqrt(length)), step);
+        Vectors.addScaled(weights, -Math.min(1 / (1 + DAMPING * v), MAX_STEP / Math.sqrt(length)), step);
         information += 4 * curvature;
         Arrays.fill(gradient, 0);
         curvature = 0;
         waiting = 0;
         return true;
+    }
+
+    /** Forgets some of its certainty, for when the stream has changed. */
+    void doubt() {
+        for (int i = 0; i < gradient.length; i++) {
+            covariance.loosen(i, DOUBT, priorVariance(i));
+        }
+        information = 0;
     }
 
     private double priorVariance(int input) {

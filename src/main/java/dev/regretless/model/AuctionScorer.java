@@ -49,7 +49,8 @@ public final class AuctionScorer {
         }
         hasher.finish(own, false);
         scorer.standardise(own);
-        if (pipeline.hasCrosses() || own.size() + context.size() > hasher.limits().features()) {
+        if (pipeline.hasCrosses()
+                || own.size() + context.size() > hasher.limits().features()) {
             row.set(standardised);
             row.addAll(own);
             work += hasher.checkSize(row);

@@ -85,8 +85,7 @@ public final class Model {
 
     /**
      * Takes one row outside any log, as an example event would, and returns the probability that it was given. A row
-     * with no label is only scored. {@link #status} catches up at the next event.
-     */
+     * with no label is only scored. {@link #status} catches up at the next {@link #publish}. */
     public double take(Example example) {
         if (example.labelled() && retries.isNew(example.id())) {
             return learn(example, example.weight() / settings.negativeSampleRate(), ++version);
@@ -260,7 +259,8 @@ public final class Model {
         serving.learner().write(out);
     }
 
-    private void publish() {
+    /** Brings {@link #status} up to date, and returns it. Every event does so by itself. */
+    public ModelStatus publish() {
         FeatureTable table = serving.learner().table();
         long tableBytes = learnerTables().mapToLong(FeatureTable::bytes).sum()
                 + (standardiser == null ? 0 : standardiser.table().bytes());
@@ -276,6 +276,7 @@ public final class Model {
                 table.evictions(),
                 tableBytes,
                 retries.bytes());
+        return status;
     }
 
     private Stream<FeatureTable> learnerTables() {

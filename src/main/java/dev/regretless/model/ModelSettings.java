@@ -15,6 +15,7 @@ import dev.regretless.state.BadStateException;
 import dev.regretless.state.StateReader;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -93,6 +94,16 @@ public record ModelSettings(
             }
         }
         return parse(Documents.merge(document, patch));
+    }
+
+    /** These settings with some more fields dropped. */
+    public ModelSettings ignoring(Collection<String> names) {
+        var kinds = new TreeMap<String, Object>();
+        features.ignoring(names).fields().forEach((name, kind) -> kinds.put(name, Options.spelling(kind)));
+        var changed = new LinkedHashMap<String, Object>(document);
+        changed.put(
+                "features", Map.of("fields", kinds, "crosses", features.crosses(), "intercept", features.intercept()));
+        return parse(changed);
     }
 
     /** The keys that {@code patch} names, with their resolved values: what the log holds of a change. */

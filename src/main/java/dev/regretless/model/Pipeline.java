@@ -38,13 +38,27 @@ final class Pipeline {
     }
 
     /** Completes a sorted row in place. */
-    Features expand(Features x) { return addIntercept(cross(x)); }
+    Features expand(Features x) {
+        return addIntercept(cross(x));
+    }
 
-boolean hasCrosses() { return !crosses.isEmpty(); }
+    boolean hasCrosses() {
+        return !crosses.isEmpty();
+    }
 
-Features cross(Features x) { if (crosses.count(x) <= MAX_CROSSED) { crosses.append(x); } return x; }
+    Features cross(Features x) {
+        if (crosses.count(x) <= MAX_CROSSED) {
+            crosses.append(x);
+        }
+        return x;
+    }
 
-Features addIntercept(Features x) { if (intercept) { x.add(Features.INTERCEPT_KEY, INTERCEPT_TAG, 1); } return x; }
+    Features addIntercept(Features x) {
+        if (intercept) {
+            x.add(Features.INTERCEPT_KEY, INTERCEPT_TAG, 1);
+        }
+        return x;
+    }
 
     /** Scores a row, learns it unless frozen, and returns the logit. For the writer alone. */
     double take(Features row, boolean click, double weight, boolean frozen) {

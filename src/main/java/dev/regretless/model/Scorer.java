@@ -32,18 +32,27 @@ public final class Scorer {
         this.standardiser = standardiser;
     }
 
-    public double logit(Features row) { return pipeline.learner().logit(pipeline.expand(standardise(row))); }
+    public double logit(Features row) {
+        return pipeline.learner().logit(pipeline.expand(standardise(row)));
+    }
 
-/** Scores the candidates that share a context, which need not be sorted. */
-public AuctionScorer sharing(Features context, FeatureHasher hasher, boolean explore) {
-  if (explore && !pipeline.type().explores()) { throw new InvalidInputException("explore", "needs a learner with variances, which auto and bayes have"); }
-  return new AuctionScorer(this, pipeline, context, hasher, explore);
-}
+    /** Scores the candidates that share a context, which need not be sorted. */
+    public AuctionScorer sharing(Features context, FeatureHasher hasher, boolean explore) {
+        if (explore && !pipeline.type().explores()) {
+            throw new InvalidInputException("explore", "needs a learner with variances, which auto and bayes have");
+        }
+        return new AuctionScorer(this, pipeline, context, hasher, explore);
+    }
 
-Features standardise(Features row) { if (standardiser != null) { standardiser.apply(row); } return row; }
+    Features standardise(Features row) {
+        if (standardiser != null) {
+            standardiser.apply(row);
+        }
+        return row;
+    }
 
-/** Explains a row that was read with {@link Features#keepNames}. */
-public Explanation explain(Features row) {
+    /** Explains a row that was read with {@link Features#keepNames}. */
+    public Explanation explain(Features row) {
         double logit = logit(row);
         double[] shares = pipeline.learner().explain(row);
         var byName = new LinkedHashMap<FeatureName, Double>();

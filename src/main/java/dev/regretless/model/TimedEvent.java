@@ -7,7 +7,6 @@ import dev.regretless.state.StateSink;
 import dev.regretless.state.StateWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -27,12 +26,14 @@ public record TimedEvent(long time, Event event) {
     private static final byte REMOVE_CHALLENGER = 5;
     private static final byte PROMOTE = 6;
     private static final byte RESTORE = 7;
+    private static final List<Event.Feed> FEEDS =
+            List.of(Event.Feed.EXAMPLES, Event.Feed.IMPRESSIONS, Event.Feed.CLICKS);
 
     /** The stored form, in parts that are to be joined. */
     public List<ByteBuffer> encode() {
         if (event instanceof Event.Rows rows) {
             ByteBuffer head = head(ROWS, 1 + Long.BYTES + Integer.BYTES)
-                    .put((byte) Arrays.asList(Event.Feed.values()).indexOf(rows.feed()))
+                    .put((byte) FEEDS.indexOf(rows.feed()))
                     .putLong(rows.idempotencyKey())
                     .putInt(rows.batch().count());
             return List.of(head.flip(), rows.batch().bytes());
@@ -68,7 +69,7 @@ public record TimedEvent(long time, Event event) {
         byte kind = stored.get();
         long time = stored.getLong();
         if (kind == ROWS) {
-            Event.Feed feed = Event.Feed.values()[stored.get()];
+            Event.Feed feed = FEEDS.get(stored.get());
             long idempotencyKey = stored.getLong();
             int count = stored.getInt();
             return new TimedEvent(time, new Event.Rows(feed, idempotencyKey, new ExampleBatch(stored, count)));

@@ -50,9 +50,11 @@ public final class DataDirectory implements Closeable {
     }
 
     /** The logs, for reading only. What a start would cut from them is left in place, and told to {@code notes}. */
-public Logs inspect(Consumer<String> notes) { return new FileLogs(root.resolve("logs"), 0, notes); }
+    public Logs inspect(Consumer<String> notes) {
+        return new FileLogs(root.resolve("logs"), 0, notes);
+    }
 
-public SnapshotStore snapshots() {
+    public SnapshotStore snapshots() {
         return new DirectoryStore(root.resolve("snapshots"));
     }
 

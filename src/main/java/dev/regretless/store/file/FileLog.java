@@ -75,9 +75,10 @@ final class FileLog implements Log {
         }
         end = position;
         if (!active.endsAt(activeSize)) {
- StateReader.require(!active.hasFrameAfter(activeSize), active.path() + " is damaged at byte " + activeSize);
- notes.accept("Cutting " + active.path() + " at byte " + activeSize + " of " + active.size() + ", before record " + position
-   + ". After a crash, what goes is a write that was never acknowledged; otherwise it is damage.");
+            StateReader.require(!active.hasFrameAfter(activeSize), active.path() + " is damaged at byte " + activeSize);
+            notes.accept("Cutting " + active.path() + " at byte " + activeSize + " of " + active.size()
+                    + ", before record " + position
+                    + ". After a crash, what goes is a write that was never acknowledged; otherwise it is damage.");
         }
     }
 
@@ -189,16 +190,26 @@ final class FileLog implements Log {
     }
 
     /** Waits a while for the record at the position to be durable, and returns whether it is. */
-@SuppressWarnings("WaitNotInLoop") // Its callers loop.
-boolean await(long position, Duration wait) throws InterruptedIOException {
-  synchronized (progress) {
-    try { if (end <= position) { TimeUnit.NANOSECONDS.timedWait(progress, wait.toNanos()); }
-    } catch (InterruptedException e) { Thread.currentThread().interrupt(); throw new InterruptedIOException(); }
-    return end > position;
-  }
-}
+    @SuppressWarnings("WaitNotInLoop") // Its callers loop.
+    boolean await(long position, Duration wait) throws InterruptedIOException {
+        synchronized (progress) {
+            try {
+                if (end <= position) {
+                    TimeUnit.NANOSECONDS.timedWait(progress, wait.toNanos());
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException();
+            }
+            return end > position;
+        }
+    }
 
-void wake() { synchronized (progress) { progress.notifyAll(); } }
+    void wake() {
+        synchronized (progress) {
+            progress.notifyAll();
+        }
+    }
 
     @Override
     public long start() {

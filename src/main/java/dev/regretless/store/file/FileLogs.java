@@ -14,12 +14,18 @@ public final class FileLogs implements Logs {
 
     private final Path root;
     private final long segmentBytes;
-private final @Nullable Consumer<String> inspector;
+    private final @Nullable Consumer<String> inspector;
 
-public FileLogs(Path root, long segmentBytes) { this(root, segmentBytes, null); }
+    public FileLogs(Path root, long segmentBytes) {
+        this(root, segmentBytes, null);
+    }
 
-/** With an inspector, logs open as they lie and cannot be written. It is told of each torn last write. */
-FileLogs(Path root, long segmentBytes, @Nullable Consumer<String> inspector) { this.root = root; this.segmentBytes = segmentBytes; this.inspector = inspector; }
+    /** With an inspector, logs open as they lie and cannot be written. It is told of each torn last write. */
+    FileLogs(Path root, long segmentBytes, @Nullable Consumer<String> inspector) {
+        this.root = root;
+        this.segmentBytes = segmentBytes;
+        this.inspector = inspector;
+    }
 
     @Override
     public void create(String stream) throws IOException {
@@ -32,7 +38,10 @@ FileLogs(Path root, long segmentBytes, @Nullable Consumer<String> inspector) { t
 
     @Override
     public Log open(String stream) throws IOException {
-        return inspector == null ? new FileLog(root.resolve(stream), segmentBytes) : FileLog.readOnly(root.resolve(stream), inspector); }
+        return inspector == null
+                ? new FileLog(root.resolve(stream), segmentBytes)
+                : FileLog.readOnly(root.resolve(stream), inspector);
+    }
 
     @Override
     public Set<String> list() throws IOException {

@@ -33,7 +33,7 @@ final class Segment implements Closeable {
     private static final int FORMAT = 1;
     private static final int FRAME_MAGIC = 0xf7a3e5c1;
     private static final int FRAME_HEADER_BYTES = 24;
-private static final int END_MARK = 0x2e454e44; // ".END"
+    private static final int END_MARK = 0x2e454e44; // ".END"
     private static final Pattern NAME = Pattern.compile("\\d{19}\\.log");
     private static final int SEARCH_BYTES = 1 << 16;
 
@@ -64,7 +64,11 @@ private static final int END_MARK = 0x2e454e44; // ".END"
         Path unfinished = directory.resolve("next.tmp");
         Files.write(
                 unfinished,
-                ByteBuffer.allocate(HEADER_BYTES + Integer.BYTES).putInt(MAGIC).putInt(FORMAT).putInt(END_MARK).array());
+                ByteBuffer.allocate(HEADER_BYTES + Integer.BYTES)
+                        .putInt(MAGIC)
+                        .putInt(FORMAT)
+                        .putInt(END_MARK)
+                        .array());
         Durable.publish(unfinished, path(directory, first));
     }
 
@@ -100,29 +104,40 @@ private static final int END_MARK = 0x2e454e44; // ".END"
         int length = records.stream()
                 .mapToInt(record -> Integer.BYTES + record.length)
                 .sum();
-        ByteBuffer frame = ByteBuffer.allocate(FRAME_HEADER_BYTES + length + Integer.BYTES).position(FRAME_HEADER_BYTES);
-records.forEach(record -> frame.putInt(record.length).put(record)); frame.putInt(END_MARK).clear()
+        ByteBuffer frame =
+                ByteBuffer.allocate(FRAME_HEADER_BYTES + length + Integer.BYTES).position(FRAME_HEADER_BYTES);
+        records.forEach(record -> frame.putInt(record.length).put(record));
+        frame.putInt(END_MARK)
+                .clear()
                 .putInt(FRAME_MAGIC)
                 .putInt(length)
                 .putLong(first)
                 .putInt(crc(frame.slice(FRAME_HEADER_BYTES, length)));
         frame.putInt(headerCrc(frame, offset));
         writeAt(offset, frame);
-return offset + FRAME_HEADER_BYTES + length; }
+        return offset + FRAME_HEADER_BYTES + length;
+    }
 
-/** The JDK copies each write through a native buffer that the thread then keeps, so they are kept small. */
-private void writeAt(long offset, ByteBuffer bytes) throws IOException {
- for (int at = 0; at < bytes.capacity(); ) { at += file.write(bytes.clear().slice(at, Math.min(bytes.capacity() - at, 4 * SEARCH_BYTES)), offset + at); }
-}
+    /** The JDK copies each write through a native buffer that the thread then keeps, so they are kept small. */
+    private void writeAt(long offset, ByteBuffer bytes) throws IOException {
+        for (int at = 0; at < bytes.capacity(); ) {
+            at += file.write(bytes.clear().slice(at, Math.min(bytes.capacity() - at, 4 * SEARCH_BYTES)), offset + at);
+        }
+    }
 
     void sync() throws IOException {
         file.force(false);
     }
 
     /** Makes the file end at the offset. */
-void truncate(long offset) throws IOException { file.truncate(offset + Integer.BYTES); writeAt(offset, ByteBuffer.allocate(Integer.BYTES).putInt(END_MARK)); }
+    void truncate(long offset) throws IOException {
+        file.truncate(offset + Integer.BYTES);
+        writeAt(offset, ByteBuffer.allocate(Integer.BYTES).putInt(END_MARK));
+    }
 
-boolean endsAt(long offset) throws IOException { return size() == offset + Integer.BYTES && readAt(offset, Integer.BYTES).getInt() == END_MARK; }
+    boolean endsAt(long offset) throws IOException {
+        return size() == offset + Integer.BYTES && readAt(offset, Integer.BYTES).getInt() == END_MARK;
+    }
 
     /** The frame at the offset, or null unless a whole, sound one starts there with the position {@code first}. */
     @Nullable

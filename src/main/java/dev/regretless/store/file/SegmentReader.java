@@ -72,9 +72,13 @@ final class SegmentReader implements Log.Reader {
         return log.end() - Math.max(from, position);
     }
 
-    @Override public void wake() { log.wake(); }
+    @Override
+    public void wake() {
+        log.wake();
+    }
 
-@Override public void close() throws IOException {
+    @Override
+    public void close() throws IOException {
         segment.close();
     }
 }

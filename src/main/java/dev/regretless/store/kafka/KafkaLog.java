@@ -45,7 +45,8 @@ final class KafkaLog implements Log {
     @Override
     public Reader read(long from) throws IOException {
         var bytes = new ByteArrayDeserializer();
-        return new TopicReader(KafkaLogs.call(() -> new KafkaConsumer<>(settings.consumer(), bytes, bytes)), partition, from);
+        return new TopicReader(
+                KafkaLogs.call(() -> new KafkaConsumer<>(settings.consumer(), bytes, bytes)), partition, from);
     }
 
     @Override
@@ -59,13 +60,20 @@ final class KafkaLog implements Log {
     }
 
     private long offset(OffsetSpec which) throws IOException {
-        return KafkaLogs.call(() -> clients.admin().listOffsets(Map.of(partition, which)).partitionResult(partition).get()).offset();
+        return KafkaLogs.call(() -> clients.admin()
+                        .listOffsets(Map.of(partition, which))
+                        .partitionResult(partition)
+                        .get())
+                .offset();
     }
 
     @Override
     public void dropBefore(long position) throws IOException {
         if (position > start()) {
-            KafkaLogs.call(() -> clients.admin().deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(position))).all().get());
+            KafkaLogs.call(() -> clients.admin()
+                    .deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(position)))
+                    .all()
+                    .get());
         }
     }
 

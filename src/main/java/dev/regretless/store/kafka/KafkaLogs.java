@@ -61,7 +61,9 @@ public final class KafkaLogs implements Logs {
     public void create(String stream) throws IOException {
         Admin admin = clients().admin;
         var topic = new NewTopic(prefix + stream, 1, (short) settings.replicas()).configs(settings.topic());
-        unless(TopicExistsException.class, () -> admin.createTopics(List.of(topic)).all().get());
+        unless(
+                TopicExistsException.class,
+                () -> admin.createTopics(List.of(topic)).all().get());
     }
 
     /** A broker learns of a new topic a moment after its creation, so one counts as missing only after the time-out. */
@@ -70,7 +72,9 @@ public final class KafkaLogs implements Logs {
         Clients open = clients();
         String topic = prefix + stream;
         long deadline = System.nanoTime() + settings.timeout().toNanos();
-        while (!unless(UnknownTopicOrPartitionException.class, () -> open.admin.describeTopics(List.of(topic)).allTopicNames().get())) {
+        while (!unless(
+                UnknownTopicOrPartitionException.class,
+                () -> open.admin.describeTopics(List.of(topic)).allTopicNames().get())) {
             StateReader.require(deadline - System.nanoTime() > 0, "the Kafka topic " + topic + " is missing");
             LockSupport.parkNanos(RETRY.toNanos());
         }
@@ -89,7 +93,9 @@ public final class KafkaLogs implements Logs {
     @Override
     public void delete(String stream) throws IOException {
         Admin admin = clients().admin;
-        unless(UnknownTopicOrPartitionException.class, () -> admin.deleteTopics(List.of(prefix + stream)).all().get());
+        unless(
+                UnknownTopicOrPartitionException.class,
+                () -> admin.deleteTopics(List.of(prefix + stream)).all().get());
     }
 
     @Override

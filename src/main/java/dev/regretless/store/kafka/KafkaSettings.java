@@ -12,7 +12,12 @@ import java.util.Map;
  * @param timeout how long any call may take before it is given up
  */
 public record KafkaSettings(
-        Map<String, String> client, String topicPrefix, int replicas, int minInSyncReplicas, int maxRecordBytes, Duration timeout) {
+        Map<String, String> client,
+        String topicPrefix,
+        int replicas,
+        int minInSyncReplicas,
+        int maxRecordBytes,
+        Duration timeout) {
     /** For a record's framing, and that of the batch around it. */
     private static final int OVERHEAD_BYTES = 1 << 20;
 
@@ -22,8 +27,17 @@ public record KafkaSettings(
 
     Map<String, Object> producer() {
         return over(
-                Map.of("linger.ms", 0, "request.timeout.ms", millis() * 3 / 4, "delivery.timeout.ms", millis(), "max.block.ms", millis() / 2,
-                        "buffer.memory", 2L * (maxRecordBytes + OVERHEAD_BYTES)),
+                Map.of(
+                        "linger.ms",
+                        0,
+                        "request.timeout.ms",
+                        millis() * 3 / 4,
+                        "delivery.timeout.ms",
+                        millis(),
+                        "max.block.ms",
+                        millis() / 2,
+                        "buffer.memory",
+                        2L * (maxRecordBytes + OVERHEAD_BYTES)),
                 // With these a retry can neither double a record nor reorder it.
                 Map.of("acks", "all", "enable.idempotence", true, "max.request.size", maxRecordBytes + OVERHEAD_BYTES));
     }

@@ -40,7 +40,8 @@ final class TopicReader implements Log.Reader {
                 }
                 entries.add(new Log.Entry(position++, ByteBuffer.wrap(record.value())));
             }
-            lag = entries.size() + (entries.isEmpty() ? 0 : consumer.currentLag(partition).orElse(0));
+            lag = entries.size()
+                    + (entries.isEmpty() ? 0 : consumer.currentLag(partition).orElse(0));
         } catch (WakeupException e) {
             return entries;
         } catch (OffsetOutOfRangeException e) {
@@ -52,7 +53,8 @@ final class TopicReader implements Log.Reader {
     }
 
     private BadStateException gap(String found) {
-        return new BadStateException("there is a gap: record " + position + " of the Kafka topic " + partition.topic() + " is needed, and " + found);
+        return new BadStateException("there is a gap: record " + position + " of the Kafka topic " + partition.topic()
+                + " is needed, and " + found);
     }
 
     @Override

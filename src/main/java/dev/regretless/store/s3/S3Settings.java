@@ -12,7 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param partBytes larger snapshots are sent in parts of this size, at least 5 MiB
  */
 public record S3Settings(
-        String bucket, String prefix, String region, @Nullable URI endpoint, @Nullable String accessKey, @Nullable String secretKey, long partBytes) {
+        String bucket,
+        String prefix,
+        String region,
+        @Nullable URI endpoint,
+        @Nullable String accessKey,
+        @Nullable String secretKey,
+        long partBytes) {
     @Override
     public String toString() {
         return "s3://" + bucket + "/" + prefix;

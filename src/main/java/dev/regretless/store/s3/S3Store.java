@@ -51,7 +51,9 @@ public final class S3Store implements SnapshotStore {
     public S3Store(S3Settings settings, Path staging) {
         this.s3 = client(settings);
         this.bucket = settings.bucket();
-        this.root = settings.prefix().isEmpty() || settings.prefix().endsWith("/") ? settings.prefix() : settings.prefix() + "/";
+        this.root = settings.prefix().isEmpty() || settings.prefix().endsWith("/")
+                ? settings.prefix()
+                : settings.prefix() + "/";
         this.partBytes = settings.partBytes();
         this.staging = staging;
     }
@@ -62,12 +64,15 @@ public final class S3Store implements SnapshotStore {
                 .region(Region.of(settings.region()))
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
-                .httpClientBuilder(UrlConnectionHttpClient.builder().connectionTimeout(CONNECT_TIMEOUT).socketTimeout(READ_TIMEOUT));
+                .httpClientBuilder(UrlConnectionHttpClient.builder()
+                        .connectionTimeout(CONNECT_TIMEOUT)
+                        .socketTimeout(READ_TIMEOUT));
         if (settings.endpoint() != null) {
             builder.endpointOverride(settings.endpoint()).forcePathStyle(true);
         }
         if (settings.accessKey() != null) {
-            builder.credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(settings.accessKey(), settings.secretKey())));
+            builder.credentialsProvider(StaticCredentialsProvider.create(
+                    AwsBasicCredentials.create(settings.accessKey(), settings.secretKey())));
         }
         return builder.build();
     }
@@ -81,20 +86,30 @@ public final class S3Store implements SnapshotStore {
     public void commit(String stream, String name, Path staged) throws IOException {
         String key = key(stream, name);
         long size = Files.size(staged);
-        call(() -> size <= partBytes ? s3.putObject(put -> put.bucket(bucket).key(key), staged) : putInParts(key, staged, size));
+        call(() -> size <= partBytes
+                ? s3.putObject(put -> put.bucket(bucket).key(key), staged)
+                : putInParts(key, staged, size));
     }
 
     private Object putInParts(String key, Path file, long size) {
-        String upload = s3.createMultipartUpload(begin -> begin.bucket(bucket).key(key)).uploadId();
+        String upload =
+                s3.createMultipartUpload(begin -> begin.bucket(bucket).key(key)).uploadId();
         try {
             long step = Math.max(partBytes, size / MAX_PARTS + 1);
             var parts = new ArrayList<CompletedPart>();
             for (long from = 0; from < size; from += step) {
                 int number = parts.size() + 1;
-                String tag = s3.uploadPart(part -> part.bucket(bucket).key(key).uploadId(upload).partNumber(number), part(file, from, Math.min(step, size - from))).eTag();
+                String tag = s3.uploadPart(
+                                part -> part.bucket(bucket)
+                                        .key(key)
+                                        .uploadId(upload)
+                                        .partNumber(number),
+                                part(file, from, Math.min(step, size - from)))
+                        .eTag();
                 parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());
             }
-            return s3.completeMultipartUpload(end -> end.bucket(bucket).key(key).uploadId(upload).multipartUpload(all -> all.parts(parts)));
+            return s3.completeMultipartUpload(
+                    end -> end.bucket(bucket).key(key).uploadId(upload).multipartUpload(all -> all.parts(parts)));
         } catch (SdkException e) {
             s3.abortMultipartUpload(abort -> abort.bucket(bucket).key(key).uploadId(upload));
             throw e;
@@ -119,18 +134,29 @@ public final class S3Store implements SnapshotStore {
     @Override
     public List<String> list(String stream) throws IOException {
         String folder = key(stream, "");
-        return pages(folder).stream().flatMap(page -> page.contents().stream()).map(S3Object::key)
-                .map(key -> key.substring(folder.length())).filter(name -> !name.isEmpty()).toList();
+        return pages(folder).stream()
+                .flatMap(page -> page.contents().stream())
+                .map(S3Object::key)
+                .map(key -> key.substring(folder.length()))
+                .filter(name -> !name.isEmpty())
+                .toList();
     }
 
     @Override
     public Set<String> streams() throws IOException {
-        return pages(root).stream().flatMap(page -> page.commonPrefixes().stream()).map(CommonPrefix::prefix)
-                .map(folder -> folder.substring(root.length(), folder.length() - 1)).collect(Collectors.toSet());
+        return pages(root).stream()
+                .flatMap(page -> page.commonPrefixes().stream())
+                .map(CommonPrefix::prefix)
+                .map(folder -> folder.substring(root.length(), folder.length() - 1))
+                .collect(Collectors.toSet());
     }
 
     private List<ListObjectsV2Response> pages(String folder) throws IOException {
-        return call(() -> s3.listObjectsV2Paginator(list -> list.bucket(bucket).prefix(folder).delimiter("/")).stream().toList());
+        return call(() -> s3
+                .listObjectsV2Paginator(
+                        list -> list.bucket(bucket).prefix(folder).delimiter("/"))
+                .stream()
+                .toList());
     }
 
     @Override

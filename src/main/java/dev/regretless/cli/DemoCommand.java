@@ -1,0 +1,59 @@
+package dev.regretless.cli;
+
+import dev.regretless.cli.client.ServiceClient;
+import dev.regretless.cli.demo.AdServer;
+import dev.regretless.server.Server;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.FileSystemUtils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code regretless demo}. */
+@Command(name = "demo", description = "Run the service with a simulated ad server whose true click rates are known.")
+final class DemoCommand extends Subcommand {
+    @Mixin
+    ServerOptions options = new ServerOptions();
+
+    @Option(names = "--rate", paramLabel = "N", description = "Auctions a second (300).")
+    int rate = 300;
+
+    @Option(
+            names = "--server",
+            paramLabel = "URL",
+            description = "Send the traffic to a running service, with the admin key in REGRETLESS_KEY.")
+    @Nullable
+    URI remote;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        require(rate > 0, "--rate must be above 0");
+        ServiceClient client;
+        if (remote == null) {
+            Path scratch = Files.createTempDirectory("regretless-demo");
+            Server.afterShutdown(() -> FileSystemUtils.deleteRecursively(scratch.toFile()));
+            Optional<Server> server = options.start(command(), Map.of("regretless.data-dir", scratch.toString()));
+            if (server.isEmpty()) {
+                return 1;
+            }
+            client = new ServiceClient(server.get().address(), server.get().adminKey());
+        } else {
+            client = ServiceClient.of(remote);
+        }
+        var adServer = new AdServer(client, out());
+        adServer.createModels();
+        out().printf(
+                        "Regretless is ready at %1$s%n%n  Console  %1$s/%n  Model    %1$s/v1/models/ads%n"
+                                + "  API      %1$s/swagger-ui.html%n  Metrics  %1$s/actuator/prometheus%n%n"
+                                + "A simulated ad server is running %2$d auctions a second. Stop it with Ctrl-C.%n",
+                        client.address(), rate);
+        adServer.run(rate);
+        return 0;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.regretless.cli;
+
+import dev.regretless.server.Server;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** How {@code serve} and {@code demo} start the service. */
+final class ServerOptions {
+    @Option(names = "--port", paramLabel = "PORT", description = "The port to listen on (8080); 0 takes a free one.")
+    @Nullable
+    Integer port;
+
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description = "Where logs and snapshots go (./data; for demo, a temporary directory).")
+    @Nullable
+    String dataDir;
+
+    @CommandLine.Unmatched
+    List<String> properties = new ArrayList<>();
+
+    /** Starts the service and waits for its models. If it cannot start, Spring has said why. */
+    Optional<Server> start(CommandLine command, Map<String, Object> defaults) throws IOException {
+        for (String property : properties) {
+            if (!property.matches("(?s)--[^.=]+\\.[^=]+=.*")) {
+                throw new CommandLine.UnmatchedArgumentException(command, List.of(property));
+            }
+        }
+        var arguments = new ArrayList<>(properties);
+        Stream.ofNullable(port).forEach(given -> arguments.add("--server.port=" + given));
+        Stream.ofNullable(dataDir).forEach(given -> arguments.add("--regretless.data-dir=" + given));
+        Server server;
+        try {
+            server = Server.start(arguments, defaults);
+        } catch (RuntimeException reported) {
+            return Optional.empty();
+        }
+        return Optional.of(server.awaitReady());
+    }
+}

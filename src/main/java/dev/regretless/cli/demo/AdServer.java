@@ -1,0 +1,131 @@
+package dev.regretless.cli.demo;
+
+import dev.regretless.cli.client.ServiceClient;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+/** Runs auctions, shows each winner, and reports its impression at once and its click, if any, a little later. */
+public final class AdServer {
+    private static final int CANDIDATES = 5;
+    private static final int ROUNDS_A_SECOND = 5;
+    private static final int ROUNDS_A_REPORT = 10 * ROUNDS_A_SECOND;
+    private static final double MEAN_DELAY_MILLIS = 1000;
+
+    private final ServiceClient service;
+    private final PrintWriter out;
+    private final SplittableRandom random = new SplittableRandom();
+    private final Market market = new Market(random);
+    private final PriorityQueue<Click> clicks = new PriorityQueue<>(Comparator.comparingLong(Click::due));
+    private double errors;
+    private double trueRates;
+    private long shown;
+
+    private record Click(String id, long due) {}
+
+    public AdServer(ServiceClient service, PrintWriter out) {
+        this.service = service;
+        this.out = out;
+    }
+
+    /** {@code ads} serves, and has a challenger. {@code ads-ons} gets labelled examples, and has a lifetime regret. */
+    public void createModels() throws IOException, InterruptedException {
+        service.send("PUT", "ads", Map.of("clickWindow", "5s", "memory", "16MiB"));
+        service.send(
+                "PUT",
+                "ads/challengers/crossed",
+                Map.of("learner", Map.of("type", "auto"), "crosses", List.of(List.of("site", "product"))));
+        service.send("PUT", "ads-ons", Map.of("learner", Map.of("type", "ons"), "memory", "16MiB"));
+    }
+
+    /** Runs until the process ends. */
+    public void run(int auctionsASecond) throws InterruptedException {
+        String trouble = "";
+        for (long round = 1; ; round++) {
+            long began = System.currentTimeMillis();
+            try {
+                playRound(round * auctionsASecond / ROUNDS_A_SECOND - (round - 1) * auctionsASecond / ROUNDS_A_SECOND);
+                if (round % ROUNDS_A_REPORT == 0) {
+                    report();
+                }
+            } catch (IOException e) {
+                if (!trouble.equals(e.getMessage())) {
+                    trouble = String.valueOf(e.getMessage());
+                    out.println(trouble);
+                }
+            }
+            Thread.sleep(Math.max(0, began + 1000 / ROUNDS_A_SECOND - System.currentTimeMillis()));
+        }
+    }
+
+    private void playRound(long auctions) throws IOException, InterruptedException {
+        var impressions = new ArrayList<Object>();
+        var examples = new ArrayList<Object>();
+        for (long deadline = System.currentTimeMillis() + 1000 / ROUNDS_A_SECOND;
+                impressions.size() < auctions && System.currentTimeMillis() < deadline; ) {
+            Market.Visit visit = market.visit();
+            List<Market.Ad> ads = market.candidates(CANDIDATES);
+            List<?> candidates = IntStream.range(0, ads.size())
+                    .mapToObj(i -> Map.of("id", i, "features", ads.get(i)))
+                    .toList();
+            JsonNode best = service.send(
+                            "POST", "ads/predict", Map.of("features", visit, "candidates", candidates, "top", 1))
+                    .path("predictions")
+                    .path(0);
+            Market.Ad ad = ads.get(best.path("id").asInt());
+            double served = best.path("probability").asDouble();
+            double rate = Market.clickRate(visit, ad);
+            boolean clicked = random.nextDouble() < rate;
+            String id = Long.toHexString(random.nextLong());
+            Map<String, Object> features = Map.of(
+                    "site",
+                    visit.site(),
+                    "device",
+                    visit.device(),
+                    "hour",
+                    visit.hour(),
+                    "ad",
+                    ad.ad(),
+                    "product",
+                    ad.product());
+            impressions.add(Map.of("id", id, "features", features, "probability", served));
+            examples.add(Map.of("id", id, "features", features, "label", clicked));
+            if (clicked) {
+                clicks.add(new Click(
+                        id, System.currentTimeMillis() + Math.round(MEAN_DELAY_MILLIS * random.nextExponential())));
+            }
+            errors += Math.abs(served - rate);
+            trueRates += rate;
+            shown++;
+        }
+        var due = new ArrayList<Object>();
+        while (!clicks.isEmpty() && clicks.element().due <= System.currentTimeMillis()) {
+            due.add(Map.of("id", clicks.remove().id));
+        }
+        service.send("POST", "ads/impressions", Map.of("events", impressions));
+        service.send("POST", "ads/clicks", Map.of("events", due));
+        service.send("POST", "ads-ons/update", Map.of("events", examples));
+    }
+
+    private void report() throws IOException, InterruptedException {
+        JsonNode model = service.get("ads");
+        out.printf(
+                Locale.ROOT,
+                "%,9d learned | true click rate of the ads shown %.2f%% | predictions off by %.2f points | challenger %s%n",
+                model.path("examples").asLong(),
+                100 * trueRates / (double) shown,
+                100 * errors / (double) shown,
+                model.path("challengers").path(0).path("verdict").asString("gone"));
+        errors = 0;
+        trueRates = 0;
+        shown = 0;
+    }
+}

@@ -1,0 +1,5 @@
+/** The papers' claims, tried on generated data with the service's own learners. */
+@NullMarked
+package dev.regretless.cli.experiment;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,170 @@
+package dev.regretless.cli.replay;
+
+import dev.regretless.feature.Example;
+import dev.regretless.feature.Features;
+import dev.regretless.format.FileRows;
+import dev.regretless.measure.Regret;
+import dev.regretless.model.Model;
+import dev.regretless.model.ModelSettings;
+import dev.regretless.model.Scorer;
+import dev.regretless.model.Summary;
+import java.io.IOException;
+import java.io.Writer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs models over files in this process. One thread reads and hashes while another learns. */
+public final class Replay {
+    private static final int CHUNK_ROWS = 256;
+    private static final int CHUNKS = 8;
+    private static final int SAMPLE_ROWS = 2000;
+    private static final Duration SOLVE_TIME = Duration.ofSeconds(30);
+
+    private final List<ModelSettings> settings;
+    private final List<Trial> trials;
+    private final boolean sampling;
+    private final ArrayDeque<Features> sample = new ArrayDeque<>();
+    private final BlockingQueue<Chunk> blank = new ArrayBlockingQueue<>(CHUNKS);
+    private final BlockingQueue<Chunk> filled = new ArrayBlockingQueue<>(CHUNKS);
+    private final Example copy = new Example();
+
+    private static final class Chunk {
+        final Example[] rows = Stream.generate(Example::new).limit(CHUNK_ROWS).toArray(Example[]::new);
+        int size;
+    }
+
+    /** With {@code sampling}, some of the latest rows are kept with their names, to be explained. */
+    public Replay(List<ModelSettings> settings, boolean sampling) {
+        this.settings = settings;
+        this.trials = settings.stream().map(Trial::new).toList();
+        this.sampling = sampling;
+        Stream.generate(Chunk::new).limit(CHUNKS).forEach(blank::add);
+    }
+
+    public List<Trial> trials() {
+        return trials;
+    }
+
+    /** Writes a line to {@code predictions} for each row, with each learner's probability. */
+    public void run(RowSource source, @Nullable Writer predictions) throws IOException, InterruptedException {
+        var reading = new FutureTask<>(() -> {
+            var filler = new Filler(blank.take());
+            try {
+                source.read(settings, filler);
+                return filler;
+            } finally {
+                // A chunk that is not full ends the rows.
+                filled.add(filler.chunk);
+            }
+        });
+        var reader = new Thread(reading, "reader");
+        reader.setDaemon(true);
+        reader.start();
+        try {
+            learnAll(predictions);
+            reading.get();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof IOException failure) {
+                throw failure;
+            }
+            throw new IllegalStateException(e.getCause());
+        } finally {
+            reading.cancel(true);
+        }
+        trials.forEach(Trial::mark);
+    }
+
+    private void learnAll(@Nullable Writer predictions) throws IOException, InterruptedException {
+        for (boolean more = true; more; ) {
+            Chunk chunk = filled.take();
+            for (int i = 0; i < chunk.size; i++) {
+                learn(chunk.rows[i], predictions);
+            }
+            more = chunk.size == CHUNK_ROWS;
+            chunk.size = 0;
+            blank.add(chunk);
+        }
+    }
+
+    private void learn(Example row, @Nullable Writer predictions) throws IOException {
+        if (row.features().names() != null) {
+            sample.addLast(sample.size() == SAMPLE_ROWS ? sample.removeFirst() : new Features());
+            sample.getLast().set(row.features());
+        }
+        for (int t = 0; t < trials.size(); t++) {
+            boolean last = t == trials.size() - 1;
+            double probability = trials.get(t).take(last ? row : copy.set(row));
+            if (predictions != null) {
+                predictions.append(Double.toString(probability)).append(last ? '\n' : ' ');
+            }
+        }
+    }
+
+    /** Each learner's summary, with its last window solved. */
+    public List<Outcome> outcomes() {
+        return trials.stream()
+                .map(trial -> {
+                    long deadline = System.nanoTime() + SOLVE_TIME.toNanos();
+                    Regret regret = trial.model().regretProblem().solve(() -> deadline - System.nanoTime() > 0);
+                    return new Outcome(trial.learner(), Summary.of(trial.model(), regret), influence(trial.model()));
+                })
+                .toList();
+    }
+
+    /** For each field, the standard deviation of its share of the logit over the sample. */
+    private Map<String, Double> influence(Model model) {
+        var moments = new TreeMap<String, double[]>();
+        var row = new Features();
+        for (Features kept : sample) {
+            row.set(kept);
+            model.scorer().explain(row).contributions().stream()
+                    .collect(Collectors.toMap(Scorer.Contribution::field, Scorer.Contribution::share, Double::sum))
+                    .forEach((field, share) -> {
+                        double[] sums = moments.computeIfAbsent(field, first -> new double[2]);
+                        sums[0] += share / sample.size();
+                        sums[1] += share * share / sample.size();
+                    });
+        }
+        var deviations = new TreeMap<String, Double>();
+        moments.forEach((field, sums) -> deviations.put(field, Math.sqrt(Math.max(0, sums[1] - sums[0] * sums[0]))));
+        return deviations;
+    }
+
+    private final class Filler implements RowSource.Sink {
+        private static final int SAMPLE_EVERY = 8;
+
+        private Chunk chunk;
+
+        Filler(Chunk first) {
+            this.chunk = first;
+        }
+
+        @Override
+        public Example blank() {
+            Example row = chunk.rows[chunk.size];
+            if (sampling && chunk.size % SAMPLE_EVERY == 0) {
+                row.features().keepNames();
+            }
+            return row;
+        }
+
+        @Override
+        public void accept(Example row, FileRows from) throws InterruptedException {
+            if (++chunk.size == CHUNK_ROWS) {
+                Chunk next = blank.take();
+                filled.add(chunk);
+                chunk = next;
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.regretless.cli.replay;
+
+import dev.regretless.feature.Example;
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Field;
+import dev.regretless.feature.InputLimits;
+import dev.regretless.feature.InvalidInputException;
+import dev.regretless.format.FileRows;
+import dev.regretless.format.Format;
+import dev.regretless.format.Intake;
+import dev.regretless.format.ReadOptions;
+import dev.regretless.format.Text;
+import dev.regretless.format.UnreadableInputException;
+import dev.regretless.model.ModelSettings;
+import java.io.EOFException;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.zip.ZipException;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of some files, in order and checked, with a progress bar at a terminal and warnings about the columns. */
+public final class RowSource {
+    private final List<String> files;
+    private final @Nullable Format format;
+    private final ReadOptions options;
+    private final List<String> ignored;
+    private final boolean skipInvalid;
+    private final PrintWriter messages;
+    private final List<String> warnings = new ArrayList<>();
+
+    /** Takes the rows. */
+    interface Sink {
+        /** Where the next row is to be read into. */
+        Example blank() throws InterruptedException;
+
+        void accept(Example row, FileRows from) throws IOException, InterruptedException;
+    }
+
+    public RowSource(
+            List<String> files,
+            @Nullable Format format,
+            ReadOptions options,
+            List<String> ignored,
+            boolean skipInvalid,
+            PrintWriter messages) {
+        this.files = files;
+        this.format = format;
+        this.options = options;
+        this.ignored = ignored;
+        this.skipInvalid = skipInvalid;
+        this.messages = messages;
+    }
+
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    List<String> ignored() {
+        return ignored;
+    }
+
+    /** Reads all rows, with the first of the settings' fields, and refuses those that any of their learners would. */
+    void read(List<ModelSettings> settings, Sink sink) throws IOException, InterruptedException {
+        var hasher = new FeatureHasher(settings.get(0).features().ignoring(ignored), InputLimits.DEFAULT);
+        Consumer<Features> check = settings.stream()
+                .<Consumer<Features>>map(one -> one::check)
+                .reduce(Consumer::andThen)
+                .orElseThrow();
+        long rows = 0;
+        for (String file : files) {
+            String name = file.equals("-") ? "standard input" : file;
+            int known = warnings.size();
+            try (InputStream raw = open(file);
+                    InputStream text = Text.open(raw)) {
+                FileRows reader = (format == null ? Format.of(file, text) : format).reader(text, hasher, options);
+                rows += read(name, reader, hasher, new Intake(reader, hasher, check, skipInvalid), sink);
+            } catch (InvalidInputException | UnreadableInputException e) {
+                throw new IOException(name + ": " + e.getMessage(), e);
+            } catch (ZipException | EOFException e) {
+                throw new IOException(name + ": it is gzipped, and damaged or cut short", e);
+            } finally {
+                warnings.subList(known, warnings.size()).forEach(warning -> messages.println("warning: " + warning));
+            }
+        }
+        if (rows == 0) {
+            throw new IOException("there are no rows in " + String.join(", ", files));
+        }
+    }
+
+    private long read(String name, FileRows reader, FeatureHasher hasher, Intake intake, Sink sink)
+            throws IOException, InterruptedException {
+        List<String> columns = reader.columns().stream().map(Field::fold).toList();
+        ignored.stream()
+                .filter(field -> !columns.isEmpty() && !columns.contains(Field.fold(field)))
+                .forEach(field ->
+                        warnings.add(name + " has no column " + InvalidInputException.quote(field) + " to ignore"));
+        var audit = new ColumnAudit(reader.columns().stream().map(hasher::field).toList());
+        long rows = 0;
+        for (Example row = sink.blank(); intake.next(row); row = sink.blank()) {
+            audit.observe(row);
+            sink.accept(row, reader);
+            rows++;
+        }
+        audit.warnings().stream().filter(warning -> !warnings.contains(warning)).forEach(warnings::add);
+        if (intake.skipped() > 0) {
+            warnings.add(name + ": skipped " + intake.skipped() + " invalid rows");
+            intake.faults().forEach(fault -> warnings.add(name + ": " + fault.getMessage()));
+        }
+        return rows;
+    }
+
+    /** A {@link FileInputStream} can be buffered when the file is a pipe, which a channel's stream cannot. */
+    @SuppressWarnings("SystemConsoleNull") // On JDK 22 to 24 the bar may go to a redirected standard error too.
+    private static InputStream open(String file) throws IOException {
+        InputStream raw = file.equals("-") ? System.in : new FileInputStream(file);
+        if (System.console() == null || !Files.isRegularFile(Path.of(file))) {
+            return raw;
+        }
+        return ProgressBar.wrap(
+                raw,
+                new ProgressBarBuilder()
+                        .setTaskName(InvalidInputException.printable(new File(file).getName()))
+                        .setInitialMax(Files.size(Path.of(file)))
+                        .setUnit(" KiB", 1024)
+                        .setStyle(ProgressBarStyle.ASCII)
+                        .setUpdateIntervalMillis(200)
+                        .clearDisplayOnFinish());
+    }
+}

@@ -1,0 +1,115 @@
+package dev.regretless.format;
+
+import dev.regretless.feature.Decimal;
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Field;
+import dev.regretless.feature.InvalidInputException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
+/**
+ * An Open Inference Protocol request, turned from a tensor for each field into rows.
+ *
+ * @param rows their features are not sorted yet
+ */
+public record Tensors(@Nullable String id, List<Features> rows) {
+    private record Value(String text, boolean isNumber) {}
+
+    public static Tensors read(byte[] body, FeatureHasher hasher, RequestLimits limits) {
+        try (JsonParser json = Json.parser(body, 0, body.length)) {
+            json.nextToken();
+            Json.require(json, JsonToken.START_OBJECT, null, "the body must be a JSON object with 'inputs'");
+            String id = null;
+            var rows = new ArrayList<Features>();
+            for (String key = json.nextName(); key != null; key = json.nextName()) {
+                JsonToken token = json.nextToken();
+                if (key.equals("id") && token != JsonToken.VALUE_NULL) {
+                    id = JsonExamples.scalar(json, key);
+                } else if (key.equals("inputs")) {
+                    Json.require(json, JsonToken.START_ARRAY, key, "must be a list");
+                    for (long inputs = 1; json.nextToken() != JsonToken.END_ARRAY; inputs++) {
+                        readInput(json, hasher, limits, rows);
+                        limits.checkFeatures(inputs * rows.size());
+                    }
+                } else {
+                    json.skipChildren();
+                }
+            }
+            Json.requireEnd(json);
+            if (rows.isEmpty()) {
+                throw new InvalidInputException("inputs", "is missing or empty");
+            }
+            return new Tensors(id, rows);
+        } catch (JacksonException e) {
+            throw Json.invalid(e);
+        }
+    }
+
+    private static void readInput(JsonParser json, FeatureHasher hasher, RequestLimits limits, List<Features> rows) {
+        Json.require(json, JsonToken.START_OBJECT, "inputs", "each must be an object with 'name', 'shape' and 'data'");
+        String name = null;
+        List<Value> shape = List.of();
+        List<Value> data = List.of();
+        for (String key = json.nextName(); key != null; key = json.nextName()) {
+            json.nextToken();
+            switch (key) {
+                case "name" -> name = JsonExamples.scalar(json, key);
+                case "shape" -> shape = readFlat(json, key, limits);
+                case "data" -> data = readFlat(json, key, limits);
+                default -> json.skipChildren();
+            }
+        }
+        if (name == null) {
+            throw new InvalidInputException("name", "is missing");
+        }
+        List<String> sizes = shape.stream().map(Value::text).toList();
+        String count = Integer.toString(data.size());
+        if (data.isEmpty() || !(sizes.equals(List.of(count)) || sizes.equals(List.of(count, "1")))) {
+            throw new InvalidInputException(name, "its shape must be [N] or [N, 1], for N values, and it has " + count);
+        }
+        if (!rows.isEmpty() && rows.size() != data.size()) {
+            throw new InvalidInputException(
+                    name, "it has " + count + " values, and the input before has " + rows.size());
+        }
+        Field field = hasher.field(name);
+        for (int row = 0; row < data.size(); row++) {
+            if (row == rows.size()) {
+                rows.add(new Features());
+            }
+            char[] text = data.get(row).text.toCharArray();
+            try {
+                hasher.addValue(
+                        rows.get(row),
+                        field,
+                        text,
+                        0,
+                        text.length,
+                        data.get(row).isNumber ? Decimal.Syntax.LENIENT : Decimal.Syntax.STRICT);
+            } catch (InvalidInputException e) {
+                throw e.at("row", row + 1L);
+            }
+        }
+    }
+
+    /** The values of a list, however it is nested. */
+    private static List<Value> readFlat(JsonParser json, String key, RequestLimits limits) {
+        Json.require(json, JsonToken.START_ARRAY, key, "must be a list");
+        var values = new ArrayList<Value>();
+        for (int depth = 1; depth > 0; ) {
+            JsonToken token = json.nextToken();
+            if (token == JsonToken.START_ARRAY || token == JsonToken.END_ARRAY) {
+                depth += token == JsonToken.START_ARRAY ? 1 : -1;
+            } else {
+                limits.checkCandidates(values.size() + 1L);
+                values.add(new Value(
+                        token == JsonToken.VALUE_NULL ? "" : JsonExamples.scalar(json, key), token.isNumeric()));
+            }
+        }
+        return values;
+    }
+}

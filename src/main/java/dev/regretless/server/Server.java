@@ -1,0 +1,83 @@
+package dev.regretless.server;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.regretless.engine.Engine;
+import dev.regretless.server.api.Keys;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** A running service. */
+public final class Server implements AutoCloseable {
+    private final ConfigurableApplicationContext context;
+
+    @SpringBootApplication(proxyBeanMethods = false)
+    @EnableConfigurationProperties(ServiceProperties.class)
+    static class Application {}
+
+    private Server(ConfigurableApplicationContext context) {
+        this.context = context;
+    }
+
+    /**
+     * Starts to listen, while the models recover.
+     *
+     * @param arguments Spring's, such as {@code --server.port=0}
+     * @param defaults properties that any other source overrides
+     */
+    public static Server start(List<String> arguments, Map<String, Object> defaults) {
+        var application = new SpringApplication(Application.class);
+        application.setDefaultProperties(defaults);
+        application.setMainApplicationClass(Server.class);
+        application.addInitializers(new Exposure());
+        return new Server(application.run(arguments.toArray(String[]::new)));
+    }
+
+    /** Runs the work when the process ends, after the service has stopped. */
+    public static void afterShutdown(Runnable work) {
+        SpringApplication.getShutdownHandlers().add(work);
+    }
+
+    /** Waits until the models have recovered. */
+    public Server awaitReady() throws IOException {
+        try {
+            context.getBean(Engine.class).ready().join();
+            return this;
+        } catch (CompletionException e) {
+            close();
+            throw new IOException(requireNonNullElse(e.getCause(), e).getMessage(), e);
+        }
+    }
+
+    /** Where a client on this machine finds the service. */
+    public URI address() {
+        var environment = context.getEnvironment();
+        InetAddress bound = Exposure.address(environment);
+        String host = bound.isAnyLocalAddress() ? "127.0.0.1" : bound.getHostAddress();
+        boolean tls = Stream.of("key-store", "certificate", "bundle")
+                .anyMatch(key -> environment.containsProperty("server.ssl." + key));
+        return URI.create((tls ? "https://" : "http://") + (host.contains(":") ? "[" + host + "]" : host) + ":"
+                + environment.getRequiredProperty("local.server.port"));
+    }
+
+    /** A key that may do anything, if the service has one. */
+    public Optional<String> adminKey() {
+        return Keys.split(context.getBean(ServiceProperties.class).auth().keys().admin()).stream()
+                .findFirst();
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.regretless.server;
+
+import dev.regretless.engine.EngineSettings;
+import dev.regretless.engine.Retention;
+import dev.regretless.server.api.Keys;
+import dev.regretless.server.api.Limits;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The settings under {@code regretless}. docs/api.md describes each, and an unknown one stops the start.
+ *
+ * @param memoryBudget what the models' memory caps may add up to; unset, a share of the heap
+ * @param drain how long the service goes on answering after it has turned unready
+ */
+@ConfigurationProperties(prefix = "regretless", ignoreUnknownFields = false)
+record ServiceProperties(
+        @DefaultValue("data") String dataDir,
+        @Nullable DataSize memoryBudget,
+        @DefaultValue("10s") Duration writeTimeout,
+        @DefaultValue("0s") Duration drain,
+        @DefaultValue("0.05") double regretCpuShare,
+        @DefaultValue Auth auth,
+        @DefaultValue Limits limits,
+        @DefaultValue Snapshots snapshots,
+        @DefaultValue Kafka kafka,
+        @DefaultValue S3 s3) {
+    /** The rest is for requests, a second copy of a model during an undo, and the collector. */
+    private static final double BUDGET_SHARE_OF_HEAP = 0.7;
+
+    ServiceProperties {
+        if (!(regretCpuShare >= 0 && regretCpuShare <= 1)) {
+            throw new IllegalArgumentException("regretless.regret-cpu-share must be from 0 to 1");
+        }
+    }
+
+    record Auth(
+            @DefaultValue("true") boolean required,
+            @DefaultValue Keys keys) {}
+
+    record Snapshots(
+            @DefaultValue("10m") Duration interval,
+            @DefaultValue("256MB") DataSize afterLog,
+            @DefaultValue("8") int keep,
+            @DefaultValue("2h") Duration history,
+            @DefaultValue("4GB") DataSize historySize) {}
+
+    record Kafka(
+            @DefaultValue("") String bootstrapServers,
+            @DefaultValue("regretless") String topicPrefix,
+            @DefaultValue("3") int replicas,
+            @DefaultValue("2") int minInSyncReplicas,
+            @DefaultValue("4s") Duration timeout,
+            @DefaultValue Map<String, String> properties) {}
+
+    record S3(
+            @DefaultValue("") String bucket,
+            @DefaultValue("regretless") String prefix,
+            @DefaultValue("us-east-1") String region,
+            @Nullable URI endpoint,
+            @Nullable String accessKey,
+            @Nullable String secretKey) {}
+
+    EngineSettings engine() {
+        return new EngineSettings(
+                Clock.systemUTC(),
+                limits.models(),
+                memoryBudget == null
+                        ? (long) (BUDGET_SHARE_OF_HEAP
+                                * (double) Runtime.getRuntime().maxMemory())
+                        : memoryBudget.toBytes(),
+                limits.pendingImpressions(),
+                writeTimeout,
+                snapshots.interval,
+                snapshots.afterLog.toBytes(),
+                new Retention(snapshots.keep, snapshots.history, snapshots.historySize.toBytes()),
+                regretCpuShare);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.regretless.server.api;
+
+import dev.regretless.engine.LiveModel;
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.FeatureSettings;
+import dev.regretless.feature.InputLimits;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.WeakHashMap;
+import java.util.concurrent.ArrayBlockingQueue;
+import org.springframework.stereotype.Component;
+
+/** Lends out hashers. One that has served a model before knows its fields, which saves hashing their names. */
+@Component
+final class Hashers {
+    private static final int KEPT = 2 * Runtime.getRuntime().availableProcessors();
+
+    private final InputLimits limits;
+    private final Map<LiveModel, Pool> pools = Collections.synchronizedMap(new WeakHashMap<>());
+
+    private record Pool(FeatureSettings settings, Queue<FeatureHasher> idle) {}
+
+    /** A hasher, until this is closed. */
+    record Loan(FeatureHasher hasher, Queue<FeatureHasher> home) implements AutoCloseable {
+        @Override
+        public void close() {
+            home.offer(hasher);
+        }
+    }
+
+    Hashers(Limits limits) {
+        this.limits = limits.input();
+    }
+
+    Loan borrow(LiveModel model, FeatureSettings settings, List<String> ignored) {
+        if (!ignored.isEmpty()) {
+            return new Loan(new FeatureHasher(settings.ignoring(ignored), limits), new ArrayDeque<>());
+        }
+        Pool pool = pools.get(model);
+        if (pool == null || !pool.settings.equals(settings)) {
+            pool = new Pool(settings, new ArrayBlockingQueue<>(KEPT));
+            pools.put(model, pool);
+        }
+        FeatureHasher idle = pool.idle.poll();
+        return new Loan(idle == null ? new FeatureHasher(settings, limits) : idle, pool.idle);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.regretless.server.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.Map;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.core.io.Resource;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.yaml.snakeyaml.Yaml;
+
+/** The console's page, and the OpenAPI document with its own. */
+@RestController
+class PageController {
+    @GetMapping(path = "/", produces = "text/html;charset=UTF-8")
+    Resource console() {
+        return new ClassPathResource("static/console/index.html");
+    }
+
+    @GetMapping("/swagger-ui.html")
+    ResponseEntity<Void> apiPage() {
+        return ResponseEntity.status(HttpStatus.FOUND)
+                .location(URI.create("openapi/index.html"))
+                .build();
+    }
+
+    @GetMapping("/v3/api-docs")
+    Map<String, Object> apiDocument() throws IOException {
+        return new Yaml().load(new ClassPathResource("openapi.yaml").getContentAsString(UTF_8));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.regretless.server.api;
+
+import dev.regretless.engine.LiveModel;
+import dev.regretless.feature.Example;
+import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Hashes;
+import dev.regretless.feature.InvalidInputException;
+import dev.regretless.format.Intake;
+import dev.regretless.format.RequestLimits;
+import dev.regretless.format.RowKind;
+import dev.regretless.model.Event;
+import dev.regretless.model.ModelSettings;
+import dev.regretless.model.Receipt;
+import dev.regretless.model.Refusal;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** The update, impressions and clicks routes. A request is checked whole, and then becomes one record of the log. */
+@Component
+final class Writes {
+    private static final int ANSWER_BYTES = 96;
+
+    private final Bodies bodies;
+    private final Hashers hashers;
+    private final Limits limits;
+    private final Semaphore underWay;
+
+    /** Leaves processors to predictions, however many writes there are. */
+    private final Semaphore parsers =
+            new Semaphore(Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
+
+    /** {@code unlabelled} counts lines of Vowpal Wabbit text that have no label, from which there is nothing to learn. */
+    private record Parsed(Event.Rows rows, long skipped, long unlabelled, List<InvalidInputException> faults) {}
+
+    Writes(Bodies bodies, Hashers hashers, Limits limits) {
+        this.bodies = bodies;
+        this.hashers = hashers;
+        this.limits = limits;
+        this.underWay = new Semaphore(limits.concurrentWrites());
+    }
+
+    void answer(LiveModel model, Event.Feed feed, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        RowQuery query = RowQuery.of(request);
+        Parsed parsed;
+        Receipt receipt;
+        try (Bodies.Body body = bodies.read(request)) {
+            if (!underWay.tryAcquire()) {
+                throw new Refusal(
+                        Refusal.Kind.BUSY, "as many writes are under way as the limit, " + limits.concurrentWrites());
+            }
+            try {
+                parsed = parse(model, feed, query, body.bytes(), request.getHeader("Idempotency-Key"));
+                receipt = parsed.rows.batch().count() == 0
+                        ? new Receipt(0, 0, model.model().status().version())
+                        : model.send(parsed.rows);
+            } finally {
+                underWay.release();
+            }
+        }
+        Answer.send(response, ANSWER_BYTES, json -> {
+            json.writeNumberProperty("accepted", receipt.accepted())
+                    .writeNumberProperty("duplicates", receipt.duplicates())
+                    .writeNumberProperty("version", receipt.version());
+            if (parsed.unlabelled > 0) {
+                json.writeNumberProperty("unlabelled", parsed.unlabelled);
+            }
+            if (parsed.skipped > 0) {
+                json.writeNumberProperty("skipped", parsed.skipped).writeArrayPropertyStart("errors");
+                parsed.faults.forEach(fault -> json.writeString(fault.getMessage()));
+                json.writeEndArray();
+            }
+        });
+    }
+
+    private Parsed parse(LiveModel model, Event.Feed feed, RowQuery query, byte[] body, @Nullable String key)
+            throws IOException {
+        ModelSettings settings = model.model().status().settings();
+        RequestLimits most = limits.request();
+        RowKind kind = feed == Event.Feed.EXAMPLES
+                ? RowKind.EXAMPLE
+                : feed == Event.Feed.CLICKS ? RowKind.CLICK : RowKind.IMPRESSION;
+        parsers.acquireUninterruptibly();
+        try (Hashers.Loan loan = hashers.borrow(model, settings.features(), query.ignored())) {
+            Intake intake = query.intake(body, loan.hasher(), kind, settings);
+            var batch = new ExampleBatch(body.length + ANSWER_BYTES);
+            var row = new Example();
+            long rows = 0;
+            while (intake.next(row)) {
+                most.checkEvents(++rows + intake.skipped());
+                most.checkFeatures(intake.features());
+                if (row.labelled() || kind != RowKind.EXAMPLE) {
+                    batch.add(row);
+                }
+            }
+            if (batch.bytes().remaining() > limits.record().toBytes()) {
+                throw InvalidInputException.tooLarge("the rows make a log record larger than the limit, "
+                        + limits.record().toBytes() + " bytes; send them in parts");
+            }
+            var event = new Event.Rows(feed, key == null || key.isEmpty() ? 0 : Hashes.of(key), batch);
+            return new Parsed(event, intake.skipped(), rows - batch.count(), intake.faults());
+        } finally {
+            parsers.release();
+        }
+    }
+}

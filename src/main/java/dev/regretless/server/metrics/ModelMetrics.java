@@ -1,0 +1,211 @@
+package dev.regretless.server.metrics;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.Odometer.Count;
+import dev.regretless.join.JoinStatus;
+import dev.regretless.measure.PairedDifference;
+import dev.regretless.measure.Regret;
+import dev.regretless.measure.Tally;
+import dev.regretless.model.ChallengerStatus;
+import dev.regretless.model.ModelStatus;
+import dev.regretless.model.Refusal;
+import java.util.List;
+import java.util.function.DoubleSupplier;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One model's series. They are read when Prometheus asks, so learning pays nothing for them. */
+final class ModelMetrics {
+    private final LiveModel model;
+    private final MeterGroup group;
+    private final Traffic traffic;
+    private MeterGroup challengers;
+    private List<String> challengerNames = List.of();
+
+    ModelMetrics(LiveModel model, MeterGroup group) {
+        this.model = model;
+        this.group = group;
+        this.traffic = new Traffic(group);
+        this.challengers = group.sibling();
+        addLearning();
+        addRegret();
+        addJoin();
+        addStorage();
+    }
+
+    boolean isFor(LiveModel other) {
+        return model.equals(other);
+    }
+
+    Traffic traffic() {
+        return traffic;
+    }
+
+    private void addLearning() {
+        count("examples", "Examples scored, by weight", Count.EXAMPLES);
+        count("clicks", "Clicks among the examples, by weight", Count.CLICKS);
+        count("predicted.clicks", "Sum of the examples' probabilities, by weight", Count.PREDICTED_CLICKS);
+        count("log.loss", "Sum of the examples' log losses in nats, by weight", Count.LOG_LOSS);
+        for (int bin = 0; bin < Tally.BIN_EDGES.size(); bin++) {
+            String upTo = Tally.BIN_EDGES.get(bin).toString();
+            group.counter(
+                    "calibration.examples",
+                    "Examples by their probability's bin",
+                    bins(Count.EXAMPLES, bin, bin + 1),
+                    "bin",
+                    upTo);
+            group.counter(
+                    "calibration.clicks",
+                    "Clicks by their probability's bin",
+                    bins(Count.CLICKS, bin, bin + 1),
+                    "bin",
+                    upTo);
+            group.counter(
+                    "calibration.predicted.clicks",
+                    "Predicted clicks by bin",
+                    bins(Count.PREDICTED_CLICKS, bin, bin + 1),
+                    "bin",
+                    upTo);
+        }
+        group.gauge("frozen", "1 while the model does not learn", status(it -> it.frozen() ? 1 : 0));
+        group.gauge("features", "Features in the serving learner's table", status(it -> (double) it.features()));
+        group.gauge("memory.bytes", "Tables, remembered ids and pending impressions", status(it ->
+                (double) it.memoryBytes()));
+        group.gauge("memory.cap.bytes", "What the tables may grow to", status(it -> (double) it.reservedBytes()));
+        count("evictions", "Features dropped at the memory cap", Count.EVICTIONS);
+    }
+
+    private void addRegret() {
+        regret("constant", Regret::constant);
+        regret("window_lower", it -> it.window() == null ? null : it.window().lower());
+        regret("window_upper", it -> it.window() == null ? null : it.window().upper());
+        regret(
+                "lifetime_lower",
+                it -> it.lifetime() == null ? null : it.lifetime().lower());
+        regret(
+                "lifetime_upper",
+                it -> it.lifetime() == null ? null : it.lifetime().upper());
+        regret("bound", Regret::bound);
+        group.gauge(
+                "regret.window.radius",
+                "Radius of the window's comparator ball",
+                status(it -> it.settings().regretRadius()));
+        group.gauge("regret.window.examples", "Examples in the last solved window", whileServing(() -> {
+            Regret.Window window = model.regret().latest().window();
+            return window == null ? 0 : window.examples();
+        }));
+    }
+
+    private void addJoin() {
+        group.gauge("impressions.pending", "Impressions in their click window", status(it ->
+                (double) it.join().pending()));
+        count("impressions.withheld", "Impressions not learned because clicks had stopped", Count.WITHHELD);
+        count("clicks.joined", "Clicks that met their impression in its window", Count.JOINED);
+        count("clicks.late", "Clicks that came after their impression's window", Count.LATE);
+        count("clicks.orphan", "Clicks whose impression never came", Count.ORPHANS);
+        group.gauge(
+                "clicks.missing",
+                "Clicks expected since the last one, once that is 50 or more",
+                status(it -> it.join().missingClicks()));
+        List<Long> edges = JoinStatus.DELAY_EDGES_SECONDS;
+        for (int bin = 0; bin <= edges.size(); bin++) {
+            String within = bin < edges.size() ? edges.get(bin).toString() : "+Inf";
+            group.counter(
+                    "click.delay",
+                    "Clicks that came within so many seconds",
+                    bins(Count.DELAYS, 0, bin + 1),
+                    "within",
+                    within);
+        }
+    }
+
+    private void addStorage() {
+        group.gauge(
+                "serving",
+                "1 while this process can serve the model",
+                () -> model.health().serving() ? 1 : 0);
+        group.gauge("log.lag.events", "Records in the log that are not applied here yet", () ->
+                (double) model.health().lag());
+        group.gauge("log.uncovered.bytes", "Log that no snapshot covers", () ->
+                (double) model.health().uncoveredBytes());
+        group.gauge(
+                "snapshot.age.seconds",
+                "Time since the newest snapshot",
+                () -> (double) model.health().snapshotAge().toMillis() / 1000);
+    }
+
+    /** Gives each challenger its series, and takes those of the ones that have gone. */
+    void followChallengers() {
+        List<String> names;
+        try {
+            names = model.model().status().challengers().stream()
+                    .map(ChallengerStatus::name)
+                    .toList();
+        } catch (Refusal notServing) {
+            return;
+        }
+        if (!names.equals(challengerNames)) {
+            challengers.remove();
+            challengers = group.sibling();
+            challengerNames = names;
+            for (String name : names) {
+                difference(name, "mean", PairedDifference.Interval::mean);
+                difference(name, "lower", PairedDifference.Interval::lower);
+                difference(name, "upper", PairedDifference.Interval::upper);
+            }
+        }
+    }
+
+    private void difference(String name, String estimate, ToDoubleFunction<PairedDifference.Interval> part) {
+        DoubleSupplier value = status(it -> it.challengers().stream()
+                .filter(challenger -> challenger.name().equals(name))
+                .flatMap(challenger -> Stream.ofNullable(challenger.difference()))
+                .mapToDouble(part)
+                .findAny()
+                .orElse(Double.NaN));
+        challengers.gauge(
+                "challenger.difference",
+                "A challenger's mean log loss less the serving learner's",
+                value,
+                "challenger",
+                name,
+                "estimate",
+                estimate);
+    }
+
+    void remove() {
+        group.remove();
+        challengers.remove();
+    }
+
+    private interface RegretPart {
+        @Nullable
+        Double of(Regret regret);
+    }
+
+    private void regret(String comparator, RegretPart part) {
+        DoubleSupplier value =
+                whileServing(() -> requireNonNullElse(part.of(model.regret().latest()), Double.NaN));
+        group.gauge(
+                "regret", "Loss in nats beyond that of the best fixed alternative", value, "comparator", comparator);
+    }
+
+    private void count(String name, String help, Count count) {
+        group.counter(name, help, bins(count, 0, Integer.MAX_VALUE));
+    }
+
+    private DoubleSupplier bins(Count count, int from, int to) {
+        return () -> model.odometer().total(count, from, to);
+    }
+
+    private DoubleSupplier status(ToDoubleFunction<ModelStatus> figure) {
+        return whileServing(() -> figure.applyAsDouble(model.model().status()));
+    }
+
+    private DoubleSupplier whileServing(DoubleSupplier figure) {
+        return () -> model.health().serving() ? figure.getAsDouble() : Double.NaN;
+    }
+}

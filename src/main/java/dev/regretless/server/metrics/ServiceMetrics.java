@@ -1,0 +1,56 @@
+package dev.regretless.server.metrics;
+
+import dev.regretless.engine.LiveModel;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.springframework.stereotype.Component;
+
+/** Keeps one set of series for each model that exists, and one with an empty {@code model} for all other requests. */
+@Component
+public final class ServiceMetrics implements AutoCloseable {
+    private final MeterRegistry registry;
+    private final Traffic elsewhere;
+    private final Map<String, ModelMetrics> byName = new ConcurrentHashMap<>();
+    private final ScheduledExecutorService follower =
+            Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "metrics"));
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It runs until it is shut down.
+    ServiceMetrics(MeterRegistry registry) {
+        this.registry = registry;
+        this.elsewhere = new Traffic(new MeterGroup(registry, ""));
+        // Another pod may add a challenger, and no request here would tell.
+        follower.scheduleWithFixedDelay(this::followChallengers, 1, 1, TimeUnit.SECONDS);
+    }
+
+    public Traffic traffic(String model) {
+        ModelMetrics metrics = byName.get(model);
+        return metrics == null ? elsewhere : metrics.traffic();
+    }
+
+    public synchronized void follow(Collection<LiveModel> models) {
+        for (var known : List.copyOf(byName.entrySet())) {
+            if (models.stream().noneMatch(known.getValue()::isFor)) {
+                byName.remove(known.getKey());
+                known.getValue().remove();
+            }
+        }
+        for (LiveModel model : models) {
+            byName.computeIfAbsent(model.name(), name -> new ModelMetrics(model, new MeterGroup(registry, name)));
+        }
+    }
+
+    public synchronized void followChallengers() {
+        byName.values().forEach(ModelMetrics::followChallengers);
+    }
+
+    @Override
+    public void close() {
+        follower.shutdownNow();
+    }
+}

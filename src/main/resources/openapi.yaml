@@ -1,0 +1,602 @@
+openapi: 3.0.3
+info:
+  title: Regretless
+  version: "1"
+  description: >-
+    Click probabilities from online logistic learners. Any request body may be gzipped. A write that ends in a
+    time-out or 503 may have been committed; retry it with the same event ids or Idempotency-Key.
+  license: {name: Apache-2.0, url: "https://www.apache.org/licenses/LICENSE-2.0"}
+servers: [{url: /}]
+security: [{key: []}, {}]
+paths:
+  /v1/models:
+    get:
+      tags: [Models]
+      operationId: listModels
+      summary: The models, with their summaries
+      responses:
+        "200": {description: In order of name, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Model"}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    put:
+      tags: [Models]
+      operationId: createModel
+      summary: Create a model
+      description: 200 if it was created with the same settings before, and 409 if with others.
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Settings"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Model"}
+        "201": {$ref: "#/components/responses/Model"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      tags: [Models]
+      operationId: getModel
+      summary: A model's settings and summary
+      responses:
+        "200": {$ref: "#/components/responses/Model"}
+        default: {$ref: "#/components/responses/Problem"}
+    patch:
+      tags: [Models]
+      operationId: changeModel
+      summary: Change negativeSampleRate, memory, clickWindow or regret
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Settings"}, example: {clickWindow: 30m}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Model"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [Models]
+      operationId: deleteModel
+      summary: Delete a model, its log and its snapshots
+      responses:
+        "204": {description: Deleted}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/predict:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Serving]
+      operationId: predict
+      summary: Score one example, or an auction's candidates
+      description: The line formats of update are taken too, and give a prediction for each row.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/PredictRequest"}}}}
+      responses:
+        "200": {description: A probability or a list of them, content: {application/json: {schema: {$ref: "#/components/schemas/PredictAnswer"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/update:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Serving]
+      operationId: update
+      summary: Learn from labelled examples
+      parameters:
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+        - {$ref: "#/components/parameters/SkipInvalid"}
+        - {name: label, in: query, description: The label's column, schema: {type: string}}
+        - {name: id, in: query, description: The column of event ids, schema: {type: string}}
+        - {name: weight, in: query, description: The column of weights, schema: {type: string}}
+        - {name: ignore, in: query, description: "Fields to leave out, between commas", schema: {type: string}}
+        - {name: header, in: query, description: Whether a table has a header, schema: {type: boolean}}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/UpdateRequest"}}
+          application/x-ndjson: {schema: {type: string}, example: "{\"features\": {\"site\": \"news\"}, \"label\": 1}\n"}
+          text/csv: {schema: {type: string}, example: "click,site,hour\n1,news,14\n"}
+          text/x-vw: {schema: {type: string}, example: "1 |site news |ad id7\n"}
+          text/x-libsvm: {schema: {type: string}, example: "1 3:1 11:0.5\n"}
+          application/octet-stream: {schema: {type: string, format: binary}}
+      responses:
+        "200": {$ref: "#/components/responses/Receipt"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/impressions:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Serving]
+      operationId: reportImpressions
+      summary: Report ads that were shown; each is learned when its click window ends
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}, {$ref: "#/components/parameters/SkipInvalid"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/ImpressionsRequest"}}
+          application/x-ndjson: {schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Receipt"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/clicks:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Serving]
+      operationId: reportClicks
+      summary: Report clicks, by their impression's id
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}, {$ref: "#/components/parameters/SkipInvalid"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/ClicksRequest"}}
+          application/x-ndjson: {schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Receipt"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/explain:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Serving]
+      operationId: explain
+      summary: Each feature's share of the logit
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ExplainRequest"}}}}
+      responses:
+        "200": {description: The shares and the bias add up to the logit, content: {application/json: {schema: {$ref: "#/components/schemas/Explanation"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/regret:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    get:
+      tags: [Models]
+      operationId: getRegret
+      summary: Regret, solved now
+      responses:
+        "200": {description: In nats, content: {application/json: {schema: {$ref: "#/components/schemas/Regret"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/checksum:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    get:
+      tags: [Models]
+      operationId: getChecksum
+      summary: Checksums of the learner, and of all that replicas share
+      responses:
+        "200": {description: As of one version, content: {application/json: {schema: {$ref: "#/components/schemas/Checksums"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/traffic:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    get:
+      tags: [Models]
+      operationId: getTraffic
+      summary: The requests that this process has answered
+      responses:
+        "200": {description: Counts since it started, content: {application/json: {schema: {$ref: "#/components/schemas/Traffic"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/snapshots:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Snapshots]
+      operationId: takeSnapshot
+      summary: Take a snapshot, unless the newest covers everything
+      responses:
+        "200": {description: The newest snapshot, content: {application/json: {schema: {$ref: "#/components/schemas/Snapshot"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      tags: [Snapshots]
+      operationId: listSnapshots
+      summary: The kept snapshots
+      responses:
+        "200": {description: Oldest first, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Snapshot"}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/snapshots/{id}:
+    parameters: [{$ref: "#/components/parameters/Model"}, {name: id, in: path, required: true, schema: {type: string}}]
+    get:
+      tags: [Snapshots]
+      operationId: downloadSnapshot
+      summary: Download a snapshot
+      responses:
+        "200": {description: The snapshot, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/state:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    put:
+      tags: [Snapshots]
+      operationId: uploadState
+      summary: Create or replace a model from a snapshot
+      requestBody: {required: true, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Model"}
+        "201": {$ref: "#/components/responses/Model"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/freeze:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Recovery]
+      operationId: freeze
+      summary: Keep serving, and score updates without learning them
+      responses:
+        "200": {$ref: "#/components/responses/Model"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/unfreeze:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Recovery]
+      operationId: unfreeze
+      summary: Learn again
+      responses:
+        "200": {$ref: "#/components/responses/Model"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/rollback:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Recovery]
+      operationId: rollback
+      summary: Go back to a kept snapshot
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/RollbackRequest"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Model"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/undo:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Recovery]
+      operationId: undo
+      summary: Rebuild as if a range of examples and impressions had never come
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/UndoRequest"}}}}
+      responses:
+        "200": {description: "What went, or would", content: {application/json: {schema: {$ref: "#/components/schemas/Undone"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/challengers:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    get:
+      tags: [Challengers]
+      operationId: listChallengers
+      summary: The challengers
+      responses:
+        "200": {description: In order of name, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Challenger"}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/challengers/{challenger}:
+    parameters: [{$ref: "#/components/parameters/Model"}, {$ref: "#/components/parameters/Challenger"}]
+    put:
+      tags: [Challengers]
+      operationId: addChallenger
+      summary: Start a learner that sees the same events and serves nothing
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ChallengerSettings"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Challenger"}
+        "201": {$ref: "#/components/responses/Challenger"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      tags: [Challengers]
+      operationId: getChallenger
+      summary: How a challenger compares
+      responses:
+        "200": {$ref: "#/components/responses/Challenger"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [Challengers]
+      operationId: removeChallenger
+      summary: Remove a challenger
+      responses:
+        "204": {description: Removed}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/challengers/{challenger}/promote:
+    parameters: [{$ref: "#/components/parameters/Model"}, {$ref: "#/components/parameters/Challenger"}]
+    post:
+      tags: [Challengers]
+      operationId: promote
+      summary: Let a challenger serve
+      responses:
+        "200": {$ref: "#/components/responses/Model"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v2:
+    get:
+      tags: [Inference]
+      operationId: serverMetadata
+      summary: The Open Inference Protocol's server metadata
+      responses:
+        "200": {description: Metadata, content: {application/json: {schema: {$ref: "#/components/schemas/ServerMetadata"}}}}
+        default: {$ref: "#/components/responses/InferenceError"}
+  /v2/health/live:
+    get:
+      tags: [Inference]
+      operationId: serverLive
+      summary: Whether the server is live
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Alive"}
+        default: {$ref: "#/components/responses/InferenceError"}
+  /v2/health/ready:
+    get:
+      tags: [Inference]
+      operationId: serverReady
+      summary: Whether the server is ready
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Alive"}
+        default: {$ref: "#/components/responses/InferenceError"}
+  /v2/models/{model}:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    get:
+      tags: [Inference]
+      operationId: modelMetadata
+      summary: A model's metadata; it lists no inputs, since any field may be one
+      responses:
+        "200": {description: Metadata, content: {application/json: {schema: {$ref: "#/components/schemas/ModelMetadata"}}}}
+        default: {$ref: "#/components/responses/InferenceError"}
+  /v2/models/{model}/ready:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    get:
+      tags: [Inference]
+      operationId: modelReady
+      summary: Whether a model is ready
+      responses:
+        "200": {$ref: "#/components/responses/Alive"}
+        default: {$ref: "#/components/responses/InferenceError"}
+  /v2/models/{model}/infer:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Inference]
+      operationId: infer
+      summary: Score rows, given as one tensor a field
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/InferRequest"}}}}
+      responses:
+        "200": {description: One tensor of probabilities, content: {application/json: {schema: {$ref: "#/components/schemas/InferAnswer"}}}}
+        default: {$ref: "#/components/responses/InferenceError"}
+  /actuator/health/liveness:
+    get:
+      tags: [Operations]
+      operationId: liveness
+      summary: Whether the process is live
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+  /actuator/health/readiness:
+    get:
+      tags: [Operations]
+      operationId: readiness
+      summary: Whether the models have recovered
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+        "503": {$ref: "#/components/responses/Health"}
+  /actuator/prometheus:
+    get:
+      tags: [Operations]
+      operationId: metrics
+      summary: The metrics
+      security: []
+      responses:
+        "200": {description: Prometheus text, content: {text/plain: {schema: {type: string}}}}
+components:
+  securitySchemes:
+    key: {type: http, scheme: bearer}
+  parameters:
+    Model: {name: model, in: path, required: true, example: ads, schema: {type: string, pattern: "^[a-z0-9_-]{1,64}$"}}
+    Challenger: {name: challenger, in: path, required: true, example: crossed, schema: {type: string, pattern: "^[a-z0-9_-]{1,64}$"}}
+    IdempotencyKey: {name: Idempotency-Key, in: header, description: Makes a retry of the whole request safe for 15 minutes, schema: {type: string}}
+    SkipInvalid: {name: skipInvalid, in: query, description: Take the good rows and count the bad, schema: {type: boolean}}
+  responses:
+    Model: {description: The model, content: {application/json: {schema: {$ref: "#/components/schemas/Model"}}}}
+    Challenger: {description: The challenger, content: {application/json: {schema: {$ref: "#/components/schemas/Challenger"}}}}
+    Receipt: {description: The rows are durable and applied, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
+    Problem: {description: A refusal or failure, content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}}
+    InferenceError: {description: A refusal or failure, content: {application/json: {schema: {$ref: "#/components/schemas/InferenceError"}}}}
+    Alive: {description: It is, content: {application/json: {schema: {$ref: "#/components/schemas/Alive"}}}}
+    Health: {description: Its state, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
+  schemas:
+    Features:
+      type: object
+      description: Fields and their values. A value is a string, number, boolean or list of these; null and "" are absent.
+      additionalProperties: true
+      example: {site: news, hour: 14, tags: [a, b]}
+    Settings:
+      type: object
+      example: {learner: {type: auto}, features: {fields: {price: scaled}, crosses: [[site, ad]]}, memory: 64MiB}
+      properties:
+        learner: {$ref: "#/components/schemas/Learner"}
+        features: {$ref: "#/components/schemas/FeatureSettings"}
+        negativeSampleRate: {type: number, format: double, description: The share of non-clicks that is sent (1)}
+        memory: {type: string, description: The cap on the feature table (256MiB)}
+        clickWindow: {type: string, description: How long an impression waits for its click (10m)}
+        regret: {$ref: "#/components/schemas/RegretSettings"}
+    Learner:
+      type: object
+      description: Each type takes only its own keys.
+      properties:
+        type: {type: string, enum: [auto, ftrl, bayes, ftrl-1d, ons, ftal, aioli, ogd]}
+        revision: {type: integer}
+        alpha: &number {type: number, format: double}
+        beta: *number
+        l1: *number
+        l2: *number
+        halfLife: *number
+        priorVariance: *number
+        drift: *number
+        radius: *number
+        maxNorm: *number
+        lambda: *number
+        step: {type: string, enum: [practical, theory]}
+        projection: {type: string, enum: [lazy, exact]}
+        average: {type: boolean}
+    FeatureSettings:
+      type: object
+      properties:
+        fields:
+          type: object
+          description: "Kinds by field, with * for all others: auto, category, numeric, scaled or ignore"
+          additionalProperties: {type: string}
+        crosses: &crosses {type: array, items: {type: array, items: {type: string}}}
+        intercept: {type: boolean}
+    RegretSettings: {type: object, properties: {window: {type: integer}, radius: *number}}
+    Model:
+      type: object
+      description: In the list, a model that is loading or has failed has only a name, a status and a reason.
+      required: [name, status]
+      properties:
+        name: {type: string}
+        version: &count {type: integer, format: int64}
+        status: {type: string, description: "learning, frozen, clicks-stopped, loading or failed"}
+        reason: {type: string, nullable: true, description: Why it is not learning}
+        settings: {$ref: "#/components/schemas/Settings"}
+        examples: *count
+        clicks: *count
+        logLoss: &figure {type: number, format: double, nullable: true}
+        normalizedEntropy: *figure
+        auc: *figure
+        calibration: *figure
+        features: *count
+        regret: {$ref: "#/components/schemas/Regret"}
+        calibrationBins: {type: array, items: {$ref: "#/components/schemas/CalibrationBin"}}
+        frozen: {type: boolean}
+        memoryBytes: *count
+        evictions: *count
+        join: {$ref: "#/components/schemas/Join"}
+        challengers: {type: array, items: {$ref: "#/components/schemas/Challenger"}}
+    CalibrationBin: {type: object, properties: {upTo: *number, examples: *number, clicks: *number, predictedClicks: *number}}
+    Regret:
+      type: object
+      properties:
+        constant: *figure
+        window: {$ref: "#/components/schemas/WindowRegret"}
+        lifetime: {$ref: "#/components/schemas/LifetimeRegret"}
+        bound: *figure
+    WindowRegret: {type: object, nullable: true, properties: {examples: *count, radius: *number, lower: *number, upper: *number, version: *count}}
+    LifetimeRegret: {type: object, nullable: true, properties: {radius: *number, lower: *number, upper: *number}}
+    Join:
+      type: object
+      properties:
+        pending: *count
+        waitingClicks: *count
+        joined: *count
+        late: *count
+        orphans: *count
+        withheld: *count
+        lateShare: *figure
+        delays: {type: array, items: {$ref: "#/components/schemas/DelayBin"}}
+    DelayBin: {type: object, properties: {upToSeconds: {type: integer, format: int64, nullable: true}, clicks: *count}}
+    PredictRequest:
+      type: object
+      example: {features: {site: news, hour: 14}, candidates: [{id: a, features: {ad: shoes}}, {id: b, features: {ad: cars}}], top: 1}
+      properties:
+        features: {$ref: "#/components/schemas/Features"}
+        candidates: {type: array, nullable: true, items: {$ref: "#/components/schemas/Candidate"}}
+        top: {type: integer, minimum: 1, description: "Return only so many, best first"}
+        explore: {type: boolean, description: Order by a Thompson sample; the probabilities stay as they are}
+    Candidate: {type: object, required: [id], properties: {id: {type: string}, features: {$ref: "#/components/schemas/Features"}}}
+    PredictAnswer:
+      type: object
+      required: [version]
+      properties:
+        probability: *number
+        predictions: {type: array, items: {$ref: "#/components/schemas/Prediction"}}
+        version: *count
+    Prediction: {type: object, required: [probability], properties: {id: {type: string}, probability: *number}}
+    Example:
+      type: object
+      required: [features, label]
+      properties: &example
+        id: {type: string, description: An example with an id that has come before is not learned again}
+        features: {$ref: "#/components/schemas/Features"}
+        label: {type: integer, description: "1 for a click, and 0 or -1 for none; true and false are taken too"}
+        weight: *number
+    UpdateRequest:
+      type: object
+      description: One example, or a list of them in events.
+      example: {events: [{id: e-17, features: {site: news, ad: shoes}, label: 1}]}
+      properties:
+        <<: *example
+        events: {type: array, nullable: true, items: {$ref: "#/components/schemas/Example"}}
+    Impression:
+      type: object
+      required: [id, features]
+      properties: &impression
+        id: {type: string}
+        features: {$ref: "#/components/schemas/Features"}
+        probability: {type: number, format: double, description: "What was served, which the meters then use"}
+        weight: *number
+    ImpressionsRequest:
+      type: object
+      description: One impression, or a list of them in events.
+      example: {id: i-1, features: {site: news, ad: shoes}, probability: 0.02}
+      properties:
+        <<: *impression
+        events: {type: array, nullable: true, items: {$ref: "#/components/schemas/Impression"}}
+    Click: {type: object, required: [id], properties: {id: {type: string}}}
+    ClicksRequest:
+      type: object
+      description: One click, or a list of them in events.
+      example: {id: i-1}
+      properties:
+        id: {type: string}
+        events: {type: array, nullable: true, items: {$ref: "#/components/schemas/Click"}}
+    Receipt:
+      type: object
+      required: [accepted, duplicates, version]
+      properties:
+        accepted: {type: integer}
+        duplicates: {type: integer}
+        version: *count
+        unlabelled: {type: integer, description: Lines of Vowpal Wabbit text with no label}
+        skipped: {type: integer}
+        errors: {type: array, items: {type: string}, description: Why the first ten skipped rows were}
+    ExplainRequest: {type: object, required: [features], example: {features: {site: news}}, properties: {features: {$ref: "#/components/schemas/Features"}}}
+    Explanation:
+      type: object
+      properties:
+        probability: *number
+        logit: *number
+        bias: *number
+        contributions: {type: array, items: {$ref: "#/components/schemas/Contribution"}}
+    Contribution: {type: object, properties: {field: {type: string}, value: {type: string}, share: *number}}
+    Checksums: {type: object, properties: {version: *count, checksum: {type: string}, stateChecksum: {type: string}}}
+    Traffic:
+      type: object
+      properties:
+        predictions: *count
+        rejected: *count
+        predictRequests: *count
+        predictLatency: {type: array, items: {$ref: "#/components/schemas/LatencyBucket"}}
+    LatencyBucket: {type: object, description: Requests that took at most so long, properties: {seconds: *number, requests: *count}}
+    Snapshot: {type: object, properties: {id: {type: string}, version: *count, createdAt: &time {type: string, format: date-time}}}
+    RollbackRequest: {type: object, required: [snapshot], properties: {snapshot: {type: string}}}
+    UndoRequest:
+      type: object
+      description: A range of versions, or of times with both ends included.
+      example: {afterVersion: 0, throughVersion: 1, dryRun: true}
+      properties: {afterVersion: *count, throughVersion: *count, from: *time, to: *time, dryRun: {type: boolean}}
+    Undone: {type: object, properties: {events: *count, recent: {$ref: "#/components/schemas/RecentLoss"}, dryRun: {type: boolean}, version: *count}}
+    RecentLoss:
+      type: object
+      description: The log loss on the latest examples that stay, with the range learned and without.
+      properties: {examples: {type: integer}, with: *figure, without: *figure}
+    ChallengerSettings:
+      type: object
+      example: {learner: {type: ftrl}, crosses: [[site, ad]]}
+      properties: {learner: {$ref: "#/components/schemas/Learner"}, crosses: *crosses}
+    Challenger:
+      type: object
+      properties:
+        name: {type: string}
+        settings: {$ref: "#/components/schemas/ChallengerSettings"}
+        examples: *count
+        difference: {$ref: "#/components/schemas/Difference"}
+        verdict: {type: string, description: "better, worse or undecided"}
+    Difference:
+      type: object
+      nullable: true
+      description: Its mean log loss less the serving learner's, with a 95% interval that may be looked at any time.
+      properties: {mean: *number, lower: *number, upper: *number}
+    Problem:
+      type: object
+      required: [title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        instance: {type: string}
+        row: {type: integer, format: int64, description: "The line, event or candidate, counted from 1"}
+        field: {type: string}
+    Tensor:
+      type: object
+      required: [name, shape, datatype]
+      properties:
+        name: {type: string}
+        shape: {type: array, items: {type: integer}}
+        datatype: {type: string}
+        data: {type: array, items: {}}
+    InferRequest:
+      type: object
+      required: [inputs]
+      example: {id: r-1, inputs: [{name: site, shape: [2], datatype: BYTES, data: [news, sport]}]}
+      properties: {id: {type: string}, inputs: &tensors {type: array, items: {$ref: "#/components/schemas/Tensor"}}}
+    InferAnswer: {type: object, properties: {model_name: {type: string}, model_version: {type: string}, id: {type: string}, outputs: *tensors}}
+    ServerMetadata: {type: object, properties: {name: {type: string}, version: {type: string}, extensions: {type: array, items: {type: string}}}}
+    ModelMetadata: {type: object, properties: {name: {type: string}, platform: {type: string}, inputs: *tensors, outputs: *tensors}}
+    Alive: {type: object, properties: {name: {type: string}, live: {type: boolean}, ready: {type: boolean}}}
+    InferenceError: {type: object, required: [error], properties: {error: {type: string}}}
+    Health: {type: object, required: [status], properties: {status: {type: string}}}
