@@ -5,12 +5,10 @@ import dev.regretless.cli.demo.AdServer;
 import dev.regretless.server.Server;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.FileSystemUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,8 +34,7 @@ final class DemoCommand extends Subcommand {
         require(rate > 0, "--rate must be above 0");
         ServiceClient client;
         if (remote == null) {
-            Path scratch = Files.createTempDirectory("regretless-demo");
-            Server.afterShutdown(() -> FileSystemUtils.deleteRecursively(scratch.toFile()));
+            Path scratch = Server.temporaryDirectory();
             Optional<Server> server = options.start(command(), Map.of("regretless.data-dir", scratch.toString()));
             if (server.isEmpty()) {
                 return 1;

@@ -147,7 +147,10 @@ public final class Engine implements Closeable {
         Catalog.Entry winner =
                 journal.submit(Catalog.create(entry, shared.settings().maxModels()));
         roster.expectLeftovers();
-        model(entry.name()).journal().awaitSettled(Shared.LOAD_TIMEOUT);
+        model(entry.name())
+                .journal()
+                .awaitSettled(
+                        entry.seeded() ? Shared.LOAD_TIMEOUT : shared.settings().writeTimeout());
         return winner;
     }
 

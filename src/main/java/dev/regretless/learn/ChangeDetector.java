@@ -14,8 +14,10 @@ final class ChangeDetector {
     private static final double MEMORY = 60;
 
     private static final double DEVIATIONS = 3.6;
+    private static final double PATIENCE = 5.5;
     private double sum;
     private double variance;
+    private double quiet;
 
     /** Takes an example's score, which is its logit less the offset, and returns whether a change is now certain. */
     boolean observe(double score, double residual, double weight) {
@@ -24,18 +26,27 @@ final class ChangeDetector {
         sum = sum * kept + weight * residual * score;
         // Half as expected and half as met, so that one rare click is no proof.
         variance = variance * kept * kept + weight * weight * score * score * (curvature + residual * residual) / 2;
-        boolean changed = sum > 0 && sum * sum > DEVIATIONS * DEVIATIONS * variance;
-        sum = changed ? 0 : sum;
+        quiet += weight * curvature;
+        // The longer all has been well, the more chances a false alarm has had, and the more it would throw away.
+        boolean changed = sum > 0
+                && sum * sum > DEVIATIONS * DEVIATIONS * variance
+                && sum * sum > (PATIENCE + 2 * Logarithm.of(1 + quiet / MEMORY)) * variance;
+        if (changed) {
+            sum = 0;
+            quiet = 0;
+        }
         return changed;
     }
 
     void write(StateSink out) {
         out.putDouble(sum);
         out.putDouble(variance);
+        out.putDouble(quiet);
     }
 
     void read(StateReader in) throws IOException {
         sum = in.getDouble();
         variance = in.getDouble();
+        quiet = in.getDouble();
     }
 }

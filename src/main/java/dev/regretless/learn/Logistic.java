@@ -7,8 +7,9 @@ public final class Logistic {
 
     private Logistic() {}
 
+    /** No input leads to NaN, but a forged snapshot can, and even then a bid must get a number. */
     public static double clamp(double z) {
-        return Math.max(-MAX_LOGIT, Math.min(MAX_LOGIT, z));
+        return Double.isNaN(z) ? 0 : Math.max(-MAX_LOGIT, Math.min(MAX_LOGIT, z));
     }
 
     public static double sigmoid(double z) {

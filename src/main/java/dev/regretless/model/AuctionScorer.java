@@ -38,8 +38,9 @@ public final class AuctionScorer {
         Arrays.setAll(contextFields, i -> Tags.field(context.tag(i)));
         Arrays.sort(contextFields);
         standardised.set(context);
-        row.set(scorer.standardise(standardised));
-        shared = pipeline.learner().sharing(pipeline.addIntercept(row));
+        var common = new Features();
+        common.set(scorer.standardise(standardised));
+        shared = pipeline.learner().sharing(pipeline.addIntercept(common));
     }
 
     /** The logit of a candidate's own features, in any order, beside the context. It uses them up. */

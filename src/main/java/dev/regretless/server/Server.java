@@ -7,6 +7,8 @@ import dev.regretless.server.api.Keys;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +18,7 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.FileSystemUtils;
 
 /** A running service. */
 public final class Server implements AutoCloseable {
@@ -43,9 +46,11 @@ public final class Server implements AutoCloseable {
         return new Server(application.run(arguments.toArray(String[]::new)));
     }
 
-    /** Runs the work when the process ends, after the service has stopped. */
-    public static void afterShutdown(Runnable work) {
-        SpringApplication.getShutdownHandlers().add(work);
+    /** A new directory that is deleted when the process ends, after the service has stopped. */
+    public static Path temporaryDirectory() throws IOException {
+        Path directory = Files.createTempDirectory("regretless");
+        SpringApplication.getShutdownHandlers().add(() -> FileSystemUtils.deleteRecursively(directory.toFile()));
+        return directory;
     }
 
     /** Waits until the models have recovered. */

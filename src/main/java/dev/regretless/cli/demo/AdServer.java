@@ -11,11 +11,13 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Runs auctions, shows each winner, and reports its impression at once and its click, if any, a little later. */
 public final class AdServer {
     private static final int CANDIDATES = 5;
+    private static final int WARM_UP_EXAMPLES = 10_000;
     private static final int ROUNDS_A_SECOND = 5;
     private static final int ROUNDS_A_REPORT = 10 * ROUNDS_A_SECOND;
     private static final double MEAN_DELAY_MILLIS = 1000;
@@ -44,6 +46,33 @@ public final class AdServer {
                 "ads/challengers/crossed",
                 Map.of("learner", Map.of("type", "auto"), "crosses", List.of(List.of("site", "product"))));
         service.send("PUT", "ads-ons", Map.of("learner", Map.of("type", "ons"), "memory", "16MiB"));
+        // A model that knows nothing says 0.5, and would go on saying so until its first click window ended.
+        List<?> earlier = Stream.generate(market::visit)
+                .limit(WARM_UP_EXAMPLES)
+                .map(visit -> {
+                    Market.Ad ad = market.candidates(1).get(0);
+                    return Map.of(
+                            "features",
+                            features(visit, ad),
+                            "label",
+                            random.nextDouble() < Market.clickRate(visit, ad));
+                })
+                .toList();
+        service.send("POST", "ads/update", Map.of("events", earlier));
+    }
+
+    private static Map<String, Object> features(Market.Visit visit, Market.Ad ad) {
+        return Map.of(
+                "site",
+                visit.site(),
+                "device",
+                visit.device(),
+                "hour",
+                visit.hour(),
+                "ad",
+                ad.ad(),
+                "product",
+                ad.product());
     }
 
     /** Runs until the process ends. */
@@ -85,17 +114,7 @@ public final class AdServer {
             double rate = Market.clickRate(visit, ad);
             boolean clicked = random.nextDouble() < rate;
             String id = Long.toHexString(random.nextLong());
-            Map<String, Object> features = Map.of(
-                    "site",
-                    visit.site(),
-                    "device",
-                    visit.device(),
-                    "hour",
-                    visit.hour(),
-                    "ad",
-                    ad.ad(),
-                    "product",
-                    ad.product());
+            Map<String, Object> features = features(visit, ad);
             impressions.add(Map.of("id", id, "features", features, "probability", served));
             examples.add(Map.of("id", id, "features", features, "label", clicked));
             if (clicked) {

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.springframework.web.util.HtmlUtils;
 
 /** A line chart. Its lines appear in the order in which they are first given a point. */
 public final class Plot {
@@ -86,8 +85,12 @@ public final class Plot {
         return svg.append("</svg>\n").toString();
     }
 
+    /** Text for an element's content, and not for an attribute. */
     public static String escape(String text) {
-        return HtmlUtils.htmlEscape(InvalidInputException.printable(text), "UTF-8");
+        return InvalidInputException.printable(text)
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;");
     }
 
     /** A number to four significant digits, with no zeros after its point. */

@@ -1,6 +1,7 @@
 package dev.regretless.server.api;
 
 import dev.regretless.feature.InvalidInputException;
+import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,6 +10,7 @@ import org.springframework.http.HttpStatus;
 
 /** A request's bytes, within a size and a time. Its failures are the caller's, so they are not {@link IOException}s. */
 final class BoundedInput extends InputStream {
+    private final HttpServletRequest request;
     private final InputStream in;
     private final long limit;
     private final long deadline;
@@ -18,6 +20,7 @@ final class BoundedInput extends InputStream {
         if (request.getContentLengthLong() > limit) {
             throw tooLarge(limit);
         }
+        this.request = request;
         this.in = request.getInputStream();
         this.limit = limit;
         this.deadline = System.nanoTime() + time.toNanos();
@@ -39,6 +42,8 @@ final class BoundedInput extends InputStream {
         try {
             read = in.read(into, offset, length);
         } catch (IOException e) {
+            // The container has noted the exception, and would turn it into a 500.
+            request.removeAttribute(RequestDispatcher.ERROR_EXCEPTION);
             throw new HttpFault(HttpStatus.REQUEST_TIMEOUT, "the body stopped before its end");
         }
         count += Math.max(0, read);

@@ -11,6 +11,7 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
+import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 
 /** The console's page, and the OpenAPI document with its own. */
@@ -30,6 +31,8 @@ class PageController {
 
     @GetMapping("/v3/api-docs")
     Map<String, Object> apiDocument() throws IOException {
-        return new Yaml().load(new ClassPathResource("openapi.yaml").getContentAsString(UTF_8));
+        var options = new LoaderOptions();
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        return new Yaml(options).load(new ClassPathResource("openapi.yaml").getContentAsString(UTF_8));
     }
 }

@@ -28,7 +28,7 @@ public final class DirectoryStore implements SnapshotStore {
         Path staging = root.resolve(STAGING);
         if (!swept) {
             Durable.deleteDirectory(staging);
-            Durable.createDirectories(staging);
+            Files.createDirectories(staging);
             swept = true;
         }
         return Files.createFile(staging.resolve(Long.toString(staged.incrementAndGet())));
@@ -36,13 +36,18 @@ public final class DirectoryStore implements SnapshotStore {
 
     @Override
     public void commit(String stream, String name, Path file) throws IOException {
-        Durable.createDirectories(root.resolve(stream));
+        Durable.createStream(root.resolve(stream));
         Durable.publish(file, root.resolve(stream).resolve(name));
     }
 
+    /** What is listed is relied on, and a process may have been killed between naming a file and syncing the name. */
     @Override
     public List<String> list(String stream) throws IOException {
-        return Durable.names(root.resolve(stream));
+        List<String> names = Durable.names(root.resolve(stream));
+        if (!names.isEmpty()) {
+            Durable.syncDirectory(root.resolve(stream));
+        }
+        return names;
     }
 
     @Override

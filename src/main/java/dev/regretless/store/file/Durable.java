@@ -19,17 +19,23 @@ final class Durable {
 
     private Durable() {}
 
+    /** Makes the directories that are missing. */
     static void createDirectories(Path directory) throws IOException {
-        Path parent = directory.getParent();
-        if (parent != null) {
-            if (!Files.isDirectory(parent)) {
-                createDirectories(parent);
-            }
-            if (!Files.isDirectory(directory)) {
-                Files.createDirectories(directory);
-                syncDirectory(parent);
-            }
+        if (!Files.isDirectory(directory)) {
+            createDirectories(requireNonNull(directory.getParent()));
+            createDirectory(directory);
         }
+    }
+
+    /** Makes a stream's directory and the one around it. Either may be there from a try that was never synced. */
+    static void createStream(Path directory) throws IOException {
+        createDirectory(requireNonNull(directory.getParent()));
+        createDirectory(directory);
+    }
+
+    private static void createDirectory(Path directory) throws IOException {
+        Files.createDirectories(directory);
+        syncDirectory(requireNonNull(directory.toAbsolutePath().getParent()));
     }
 
     /** Gives a finished file its real name. */

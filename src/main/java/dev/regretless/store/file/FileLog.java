@@ -54,9 +54,11 @@ final class FileLog implements Log {
         StateReader.require(!segments.isEmpty(), "the log " + directory + " is missing");
         this.active = Segment.open(directory, segments.last(), writable);
         try {
-            findEnd(notes);
+            long lastFrame = findEnd(notes);
             if (writable) {
-                // After a kill, what was just read may be in the page cache alone. It is about to be served.
+                // What was just read is about to be served, and may be in the page cache alone. After a failed fsync
+                // its pages even count as clean, so it has to be written again.
+                active.rewrite(lastFrame, activeSize);
                 active.truncate(activeSize);
                 active.sync();
                 Durable.syncDirectory(directory);
@@ -67,9 +69,12 @@ final class FileLog implements Log {
         }
     }
 
-    private void findEnd(Consumer<String> notes) throws IOException {
+    /** Returns where the last frame begins. */
+    private long findEnd(Consumer<String> notes) throws IOException {
         long position = segments.last();
+        long lastFrame = activeSize;
         for (Segment.Frame frame; (frame = active.read(activeSize, position)) != null; ) {
+            lastFrame = activeSize;
             activeSize = frame.endOffset();
             position += frame.entries().size();
         }
@@ -80,6 +85,7 @@ final class FileLog implements Log {
                     + ", before record " + position
                     + ". After a crash, what goes is a write that was never acknowledged; otherwise it is damage.");
         }
+        return lastFrame;
     }
 
     @Override
@@ -118,10 +124,7 @@ final class FileLog implements Log {
             size = active.write(activeSize, end, records);
         } catch (IOException e) {
             // A full disk, most likely. Once the partial frame is gone, the log can go on when there is room.
-            orStop(() -> {
-                active.truncate(activeSize);
-                active.sync();
-            });
+            orStop(() -> active.truncate(activeSize));
             throw new IOException("cannot write " + active.path() + ": " + e.getMessage(), e);
         }
         orStop(active::sync);

@@ -30,7 +30,7 @@ public final class FileLogs implements Logs {
     @Override
     public void create(String stream) throws IOException {
         Path directory = root.resolve(stream);
-        Durable.createDirectories(directory);
+        Durable.createStream(directory);
         if (Segment.list(directory).isEmpty()) {
             Segment.create(directory, 0);
         }

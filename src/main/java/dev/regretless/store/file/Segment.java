@@ -62,6 +62,8 @@ final class Segment implements Closeable {
 
     static void create(Path directory, long first) throws IOException {
         Path unfinished = directory.resolve("next.tmp");
+        // A rename that a crash has left half done would make this a second name of a live segment.
+        Files.deleteIfExists(unfinished);
         Files.write(
                 unfinished,
                 ByteBuffer.allocate(HEADER_BYTES + Integer.BYTES)
@@ -127,6 +129,10 @@ final class Segment implements Closeable {
 
     void sync() throws IOException {
         file.force(false);
+    }
+
+    void rewrite(long from, long to) throws IOException {
+        writeAt(from, readAt(from, Math.toIntExact(to - from)));
     }
 
     /** Makes the file end at the offset. */

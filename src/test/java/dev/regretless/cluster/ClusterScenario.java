@@ -1,0 +1,211 @@
+package dev.regretless.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.regretless.format.Format;
+import dev.regretless.model.Model;
+import dev.regretless.server.Server;
+import dev.regretless.store.Log;
+import dev.regretless.store.Logs;
+import dev.regretless.store.file.FileLogs;
+import dev.regretless.store.kafka.KafkaLogs;
+import dev.regretless.store.kafka.KafkaSettings;
+import dev.regretless.support.Feeder;
+import dev.regretless.support.Http;
+import dev.regretless.support.Parallel;
+import dev.regretless.support.Rows;
+import dev.regretless.support.Services;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Three replicas over Kafka and S3, with parts killed under load. Subclasses say how the parts run. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+abstract class ClusterScenario {
+    private static final String SETTINGS = "{'memory':'8MiB','clickWindow':'2s'}";
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    /** Starts {@code kafka}, {@code s3} or a replica by its number. It waits for a replica to be ready. */
+    abstract void start(String name, String... arguments) throws Exception;
+
+    /** SIGKILL. */
+    abstract void kill(String name) throws Exception;
+
+    abstract Http replica(int number);
+
+    abstract String bootstrapServers();
+
+    Logs kafka(String prefix) {
+        return new KafkaLogs(new KafkaSettings(
+                Map.of("bootstrap.servers", bootstrapServers()), prefix, 1, 1, 48 << 20, Duration.ofSeconds(15)));
+    }
+
+    private static Log log(Logs kafka, String model) throws IOException {
+        return kafka.open(kafka.list().stream()
+                .filter(stream -> stream.startsWith(model + "."))
+                .findAny()
+                .orElseThrow());
+    }
+
+    private String agreedChecksum(String model, int replicas) {
+        return await().atMost(PATIENCE)
+                .until(
+                        () -> IntStream.rangeClosed(1, replicas)
+                                .mapToObj(
+                                        n -> replica(n).get(model + "/checksum").text())
+                                .distinct()
+                                .toList(),
+                        answers -> answers.size() == 1 && answers.get(0).contains("stateChecksum"))
+                .get(0);
+    }
+
+    @Test
+    @Order(1)
+    void podsThatCreateOneModelAtOnceAgree() throws Exception {
+        var statuses = new ConcurrentLinkedQueue<Integer>();
+        Parallel.run(
+                3,
+                3,
+                i -> statuses.add(
+                        replica(i + 1).put("race", "{'memory':'%dMiB'}", i + 1).status()));
+        assertThat(statuses).containsExactlyInAnyOrder(201, 409, 409);
+        agreedChecksum("race", 3);
+        replica(2).send("DELETE", "race", "").ok();
+        try (Logs kafka = kafka("regretless")) {
+            await().atMost(PATIENCE)
+                    .until(() -> kafka.list().equals(Set.of("catalog"))
+                            && replica(3).get("race").status() == 404);
+        }
+    }
+
+    @Test
+    @Order(2)
+    void throughKillsEveryReplicaAndAStandaloneRunEndWithOneState(@TempDir Path data) throws Exception {
+        replica(1).put("m", SETTINGS).ok();
+        var feeder =
+                new Feeder(4, "m", () -> replica(1 + ThreadLocalRandom.current().nextInt(3)));
+        feeder.awaitMore(100);
+        replica(2).post("m/snapshots", "").ok();
+        kill("2");
+        feeder.awaitMore(50);
+        start("2");
+        replica(3).lines("m/impressions", Rows.impressions(-500, 0)).ok();
+        kill("kafka");
+        assertServing();
+        replica(1).lines("m/update", Feeder.rows(0)).refused(503, "may have been committed");
+        assertServing();
+        start("kafka");
+        feeder.awaitMore(100);
+        kill("s3");
+        replica(1).post("m/snapshots", "").refused(503, "S3");
+        feeder.awaitMore(20);
+        assertServing();
+        start("s3");
+        replica(1).post("m/snapshots", "").ok();
+        feeder.awaitMore(20);
+        int sent = feeder.finish();
+        await().atMost(PATIENCE)
+                .until(() -> replica(1).get("m").ok().path("examples").asInt() == sent + 500);
+        start("4", "--regretless.snapshots.history=0s");
+        assertThat(replica(4).get("m").ok().path("examples").asInt()).isEqualTo(sent + 500);
+        assertThat(agreedChecksum("m", 4)).contains(standaloneChecksum(data));
+    }
+
+    private void assertServing() {
+        for (int n = 1; n <= 3; n++) {
+            replica(n).post("m/predict", "{'features':{'site':'s1'}}").ok();
+            replica(n).get("/actuator/health/readiness").ok();
+        }
+    }
+
+    /** Copies the topic's records into the file log of a new standalone model. */
+    private String standaloneChecksum(Path data) throws IOException {
+        try (Server empty = Services.start(data)) {
+            new Http(empty.address()).put("m", SETTINGS).ok();
+        }
+        try (Logs kafka = kafka("regretless");
+                Log from = log(kafka, "m");
+                Log.Reader records = from.read(0);
+                Log to = log(new FileLogs(data.resolve("logs"), FileLogs.SEGMENT_BYTES), "m")) {
+            for (long end = from.end(); to.end() < end; ) {
+                records.next(Duration.ofSeconds(1))
+                        .forEach(record -> to.append(record.bytes().array()).join());
+            }
+        }
+        try (Server standalone = Services.start(data)) {
+            return new Http(standalone.address()).stateChecksum("m");
+        }
+    }
+
+    @Test
+    @Order(3)
+    void anUndoReachesEveryReplicaAndAModelMovesToStandaloneAndBack(@TempDir Path data) throws IOException {
+        replica(1).put("u", SETTINGS).ok();
+        replica(2).lines("u/update", Rows.examples(0, 1000)).ok();
+        replica(3)
+                .lines(
+                        "u/update",
+                        Rows.examples(5000, 5200).stream()
+                                .map(row -> row.replace("false", "true"))
+                                .toList())
+                .ok();
+        replica(1).lines("u/update", Rows.examples(1000, 2000)).ok();
+        replica(2).post("u/undo", "{'afterVersion':1000,'throughVersion':1200}").ok();
+        var twin = new Model(Rows.settings(SETTINGS));
+        Rows.train(twin, Format.JSONL, String.join("\n", Rows.examples(0, 2000)));
+        assertThat(agreedChecksum("u", 4)).contains(twin.checksum());
+        try (Server server = Services.start(data)) {
+            move(replica(3), "u", new Http(server.address()), "moved");
+            move(new Http(server.address()), "moved", replica(1), "back");
+        }
+        assertThat(agreedChecksum("back", 4)).isEqualTo(agreedChecksum("u", 4));
+    }
+
+    private static void move(Http from, String model, Http to, String name) {
+        String snapshot = from.post(model + "/snapshots", "").ok().path("id").asString();
+        to.send(
+                        "PUT",
+                        name + "/state",
+                        "application/octet-stream",
+                        from.get(model + "/snapshots/" + snapshot).bytes())
+                .ok();
+    }
+
+    @Test
+    @Order(4)
+    void recordsGoOnlyUnderASnapshotAndAPodThatFindsAGapSaysSo() throws Exception {
+        for (int round = 1; round <= 2; round++) {
+            replica(4)
+                    .lines("m/update", Rows.examples(-1000 * round - 10, -1000 * round))
+                    .ok();
+            replica(4).post("m/snapshots", "").ok();
+        }
+        replica(1).put("gap", SETTINGS).ok();
+        replica(1).lines("gap/update", Rows.examples(0, 10)).ok();
+        try (Logs kafka = kafka("regretless")) {
+            assertThat(replica(4).get("m/snapshots").ok().at("/0/id").asString())
+                    .startsWith(log(kafka, "m").start() + "-");
+            log(kafka, "gap").dropBefore(1);
+        }
+        kill("3");
+        start("3");
+        agreedChecksum("m", 4);
+        agreedChecksum("u", 4);
+        replica(3).post("gap/predict", "{'features':{}}").refused(503, "there is a gap");
+        replica(1).post("gap/snapshots", "").ok();
+        agreedChecksum("gap", 3);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.regretless.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.regretless.model.Event;
+import dev.regretless.model.Model;
+import dev.regretless.model.Receipt;
+import dev.regretless.support.Rows;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class EngineTest {
+    @TempDir
+    Path directory;
+
+    @Test
+    void snapshotsAreTakenOnAScheduleAndAtShutdownAndTheOldArePruned() throws IOException {
+        var settings = new EngineSettings(
+                Clock.systemUTC(),
+                9,
+                Long.MAX_VALUE,
+                9,
+                Duration.ofSeconds(30),
+                Duration.ofMillis(100),
+                Long.MAX_VALUE,
+                Retention.LEAST,
+                0);
+        try (Engine engine = Engines.start(directory, settings)) {
+            engine.create("m", Rows.settings("{}"));
+            LiveModel model = engine.model("m");
+            for (int round = 1; round <= 3; round++) {
+                long version = Engines.learn(model, 0, 100 * round).version();
+                await().until(() -> model.snapshots().stream().anyMatch(kept -> kept.version() == version));
+            }
+            await().until(() -> model.journal().log().start() == 2);
+            Engines.learn(model, 0, 400);
+        }
+        try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
+            assertThat(engine.model("m").snapshots())
+                    .extracting(SnapshotId::version)
+                    .endsWith(300L, 400L)
+                    .doesNotContain(100L);
+            assertThat(engine.model("m").odometer().total(Odometer.Count.EXAMPLES, 0, 99))
+                    .isZero();
+        }
+    }
+
+    @Test
+    void keptSnapshotsThinOutAndStillReachBackTheWholeAge() {
+        var retention = new Retention(6, Duration.ofMinutes(120), Long.MAX_VALUE);
+        var kept = new ArrayList<SnapshotId>();
+        for (long minute = 10; minute < 3000; minute += 10) {
+            long now = minute * 60_000;
+            kept.add(new SnapshotId(minute, minute, now, minute));
+            Retention.Plan plan = retention.plan(kept, now);
+            kept = new ArrayList<>(plan.kept());
+            assertThat(kept).hasSizeLessThanOrEqualTo(6);
+            assertThat(plan.logFrom()).isBetween(minute - 240, Math.max(0, minute - 120));
+        }
+        assertThat(new Retention(6, Duration.ofDays(9), 15).plan(kept, 0).logFrom())
+                .isEqualTo(2980);
+    }
+
+    @Test
+    void timeMovesOnWhenTrafficStops() throws IOException {
+        try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
+            engine.create("m", Rows.settings("{'clickWindow':'300ms'}"));
+            engine.model("m").send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(0, 10)));
+            await().until(() -> engine.model("m").model().status().tally().exampleCount() == 10);
+        }
+    }
+
+    @Test
+    void aModelThatIsCreatedAgainIsANewOne() throws IOException {
+        try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
+            engine.create("m", Rows.settings("{}"));
+            Engines.learn(engine.model("m"), 0, 10);
+            engine.model("m").snapshot();
+            engine.delete("m");
+            assertThat(Engines.files(directory))
+                    .allMatch(file -> file.getParent().endsWith("catalog"));
+            engine.create("m", Rows.settings("{}"));
+            assertThat(Engines.learn(engine.model("m"), 0, 10)).isEqualTo(new Receipt(10, 0, 10));
+        }
+    }
+
+    /** The other model's snapshot is held in mid-write, with its state locked, for as long as this takes. */
+    @Test
+    void oneModelsSnapshotHoldsUpNeitherItsPredictionsNorAnotherModel() throws IOException {
+        try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
+            engine.create("a", Rows.settings("{}"));
+            engine.create("b", Rows.settings("{}"));
+            double probability = engine.model("b")
+                    .journal()
+                    .still(() -> CompletableFuture.supplyAsync(() -> {
+                                assertThat(Engines.learn(engine.model("a"), 0, 10)
+                                                .accepted())
+                                        .isEqualTo(10);
+                                return Rows.predict(engine.model("b").model(), "{}");
+                            })
+                            .orTimeout(1, TimeUnit.MINUTES)
+                            .join());
+            assertThat(probability).isEqualTo(0.5);
+        }
+    }
+
+    @Test
+    void aThousandCreationsLeaveNoThreadFileOrModelBehind() throws IOException {
+        var system = ManagementFactory.getOperatingSystemMXBean();
+        LongSupplier openFiles = () -> system instanceof com.sun.management.UnixOperatingSystemMXBean unix
+                ? unix.getOpenFileDescriptorCount()
+                : 0;
+        try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
+            long files = openFiles.getAsLong();
+            int threads = Thread.activeCount();
+            var gone = new ArrayList<java.lang.ref.WeakReference<Model>>();
+            for (int round = 0; round < 1000; round++) {
+                engine.create("m", Rows.settings("{}"));
+                Engines.learn(engine.model("m"), 0, 10);
+                gone.add(new java.lang.ref.WeakReference<>(engine.model("m").model()));
+                engine.delete("m");
+            }
+            assertThat(openFiles.getAsLong()).isLessThan(files + 10);
+            assertThat(Thread.activeCount()).isLessThan(threads + 10);
+            System.gc();
+            assertThat(gone.stream().filter(model -> model.get() != null)).hasSizeLessThan(2);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.regretless.engine;
+
+import dev.regretless.model.Event;
+import dev.regretless.model.Receipt;
+import dev.regretless.store.file.DirectoryStore;
+import dev.regretless.store.file.FileLogs;
+import dev.regretless.support.Rows;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Engines for tests, on a clock that only the test moves. */
+final class Engines {
+    static final Retention KEEP_ALL = new Retention(100, Duration.ofDays(1), Long.MAX_VALUE);
+
+    private Engines() {}
+
+    /** Background threads are told that it is always 1970, so they neither tick nor snapshot, and a run repeats exactly. */
+    static final class TestClock extends Clock {
+        private final Thread owner = Thread.currentThread();
+        private long now = Instant.parse("2030-01-01T00:00:00Z").toEpochMilli();
+
+        void advance(long millis) {
+            now += millis;
+        }
+
+        @Override
+        public Instant instant() {
+            return Instant.ofEpochMilli(Thread.currentThread() == owner ? now : 0);
+        }
+
+        @Override
+        public ZoneId getZone() {
+            return ZoneOffset.UTC;
+        }
+
+        @Override
+        public Clock withZone(ZoneId zone) {
+            return this;
+        }
+    }
+
+    static EngineSettings settings(Clock clock, Retention retention, Duration timeout) {
+        return new EngineSettings(
+                clock, 200, Long.MAX_VALUE, 1_000_000, timeout, Duration.ofHours(1), Long.MAX_VALUE, retention, 0);
+    }
+
+    static Engine start(Path root, Clock clock, Retention retention) {
+        return start(root, settings(clock, retention, Duration.ofSeconds(30)));
+    }
+
+    static Engine start(Path root, EngineSettings settings) {
+        Engine engine = Engine.start(
+                new FileLogs(root.resolve("logs"), 4096),
+                new DirectoryStore(root.resolve("snapshots")),
+                settings,
+                models -> {});
+        engine.ready()
+                .handle((ready, failure) -> true)
+                .orTimeout(1, TimeUnit.MINUTES)
+                .join();
+        return engine;
+    }
+
+    static Receipt learn(LiveModel model, int from, int to) {
+        return model.send(Rows.event(Event.Feed.EXAMPLES, Rows.examples(from, to)));
+    }
+
+    static List<Path> files(Path root) throws IOException {
+        try (Stream<Path> all = Files.walk(root)) {
+            return all.filter(Files::isRegularFile).sorted().toList();
+        }
+    }
+
+    /** A copy of a data directory, as a kill would leave it. */
+    static Path copy(Path from, Path to) throws IOException {
+        for (Path file : files(from)) {
+            Path target = to.resolve(from.relativize(file));
+            Files.createDirectories(target.getParent());
+            Files.copy(file, target);
+        }
+        return to;
+    }
+}

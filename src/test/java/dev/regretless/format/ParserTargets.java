@@ -1,0 +1,143 @@
+package dev.regretless.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.regretless.engine.SnapshotFile;
+import dev.regretless.feature.Example;
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.InputLimits;
+import dev.regretless.feature.InvalidInputException;
+import dev.regretless.learn.LearnerType;
+import dev.regretless.learn.Logistic;
+import dev.regretless.model.AuctionScorer;
+import dev.regretless.model.Event;
+import dev.regretless.model.Model;
+import dev.regretless.model.ModelSettings;
+import dev.regretless.model.Summary;
+import dev.regretless.model.TimedEvent;
+import dev.regretless.state.BadStateException;
+import dev.regretless.support.Rows;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.DoubleStream;
+import java.util.zip.ZipException;
+
+/**
+ * Feeds bytes to each parser, and whatever one accepts to a model. Anything but a clean refusal is a fault. The first
+ * byte chooses the parser. Seeded tests and Jazzer both call it.
+ */
+public final class ParserTargets {
+    private static final String SETTINGS =
+            "{'memory':'1MiB','clickWindow':'1s','features':{'fields':{'n':'numeric','s':'scaled'},'crosses':[['f','f'],['site','n']]}}";
+    private static final ModelSettings PARSED = Rows.settings(SETTINGS);
+    private static final RequestLimits LIMITS = new RequestLimits(100, 100, 10_000);
+    private static final int PARSERS = 9;
+
+    private ParserTargets() {}
+
+    /** Good input for each parser, to start from. */
+    static List<byte[]> seeds() throws IOException {
+        List<String> texts = List.of(
+                "Title\nclick;site;n;s\n1;\"a;b\";0,5;3\nno;c;1e-05;\n",
+                Rows.json("{'label':1,'id':7,'weight':2,'features':{'f':['a',2.5e3,true],'n':-1,'s':4}}\n"),
+                "1 2 0.5 'tag|f:2 a b:3 :4 c:x |site z\n",
+                "+1 3:1 1:7:.5 # why\n",
+                Rows.json("{'events':[{'label':'no','features':{'site':'a','n':1}},{'label':1,'features':{}}]}"),
+                Rows.json(
+                        "{'features':{'f':'a'},'candidates':[{'id':1,'features':{'f':2,'n':3}}],'top':1,'explore':true}"),
+                Rows.json("{'id':'r','inputs':[{'name':'n','shape':[2,1],'datatype':'FP64','data':[[1],[2.5]]}]}"),
+                Rows.json(SETTINGS.replace("{'memory'", "{'learner':{'type':'ons','radius':2},'memory'")));
+        var seeds = new ArrayList<byte[]>();
+        texts.forEach(text -> seeds.add(((char) seeds.size() + text).getBytes(UTF_8)));
+        for (int type = 0; type < LearnerType.values().length; type++) {
+            seeds.add(new byte[] {PARSERS - 1, (byte) type, 0, 0, 9, 1, 0, 0, 0, 0, 0, 0, 0, 3});
+        }
+        return seeds;
+    }
+
+    public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        accepts(input);
+    }
+
+    static boolean accepts(byte[] input) throws IOException {
+        if (input.length < 2) {
+            return false;
+        }
+        byte[] body = Arrays.copyOfRange(input, 1, input.length);
+        try {
+            feed(Math.floorMod(input[0], PARSERS), body, new FeatureHasher(PARSED.features(), InputLimits.DEFAULT));
+            return true;
+        } catch (InvalidInputException
+                | UnreadableInputException
+                | BadStateException
+                | ZipException
+                | EOFException refused) {
+            return false;
+        }
+    }
+
+    private static void feed(int parser, byte[] body, FeatureHasher hasher) throws IOException {
+        switch (parser) {
+            case 0, 1, 2, 3 ->
+                learn(
+                        Format.values()[parser].reader(
+                                Text.open(new ByteArrayInputStream(body)), hasher, ReadOptions.DEFAULT),
+                        hasher,
+                        body);
+            case 4 -> learn(new JsonEvents(body, hasher, RowKind.EXAMPLE), hasher, body);
+            case 5 -> {
+                Auction auction = Auction.read(body, hasher, new Features(), LIMITS);
+                AuctionScorer scorer = new Model(PARSED).scorer().sharing(auction.context(), hasher, auction.explore());
+                auction.candidates()
+                        .forEach(
+                                new Example(),
+                                candidate -> requireProbability(Logistic.sigmoid(scorer.logit(candidate.features()))));
+            }
+            case 6 -> Tensors.read(body, hasher, LIMITS).rows().forEach(row -> hasher.finish(row, false));
+            case 7 -> use(new Model(ModelSettings.parse(Json.object(body))));
+            default ->
+                use(SnapshotFile.read(new ByteArrayInputStream(ForgedSnapshots.forge(body)), settings -> {
+                    if (settings.memoryBytes() > 1 << 24) {
+                        throw new InvalidInputException("it does not fit the heap");
+                    }
+                }));
+        }
+    }
+
+    private static void learn(RowReader reader, FeatureHasher hasher, byte[] body) throws IOException {
+        var intake = new Intake(reader, hasher, PARSED::check, body.length % 2 == 0);
+        var model = new Model(PARSED);
+        for (var row = new Example(); intake.next(row); ) {
+            requireProbability(model.take(row));
+        }
+    }
+
+    private static void use(Model model) {
+        model.apply(new TimedEvent(2000, new Event.Tick()), List.of());
+        model.apply(new TimedEvent(4000, Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 30))), List.of());
+        DoubleStream.of(Rows.train(model, Format.VW, "1 |f a:1\n0 |f a:-1")).forEach(ParserTargets::requireProbability);
+        var rounds = new AtomicInteger();
+        Json.write(Summary.of(model, model.regretProblem().solve(() -> rounds.incrementAndGet() < 5)));
+    }
+
+    private static void requireProbability(double p) {
+        if (!(p > 0 && p < 1)) {
+            throw new AssertionError(p + " is not a probability");
+        }
+    }
+
+    /** Writes the seeds into a directory, as a corpus. */
+    public static void main(String[] arguments) throws IOException {
+        for (byte[] seed : seeds()) {
+            Files.write(Files.createTempFile(Path.of(arguments[0]), "seed", ""), seed);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.regretless.learn;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Tags;
+import dev.regretless.support.Rows;
+import java.util.SplittableRandom;
+import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LongRunTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"'ons'", "'ftal','step':'theory','radius':2", "'aioli'", "'ogd'"})
+    void aDenseLearnerStaysSoundOverTenMillionCollinearSteps(String type) {
+        Learner learner =
+                Rows.settings("{'learner':{'type':" + type + "}}").learner().create(false, 1 << 20);
+        var random = new SplittableRandom(1);
+        var x = new Features();
+        for (int t = 0; t < 10_000_000; t++) {
+            double value = random.nextDouble(-0.5, 0.5);
+            learner.learn(collinear(x, value), random.nextDouble() < Logistic.sigmoid(2 * value), 1);
+        }
+        assertThat(learner.logit(collinear(x, 0.4))).isCloseTo(0.8, within(0.06));
+    }
+
+    private static Features collinear(Features x, double value) {
+        x.clear();
+        x.add(1, Tags.NUMERIC, value);
+        x.add(2, Tags.NUMERIC, value);
+        x.add(3, Tags.NUMERIC, -0.3 * value);
+        return x;
+    }
+
+    /** ONS, FTAL and AIOLI all keep their matrix in this class. FTAL's prior is the widest. */
+    @Test
+    void theCovarianceStaysPositiveDefiniteOverTenMillionCollinearSteps() {
+        var covariance = new Covariance();
+        covariance.grow(4, i -> 1e6);
+        var random = new SplittableRandom(1);
+        double[] q = new double[4];
+        for (int t = 1; t <= 10_000_000; t++) {
+            double a = random.nextDouble(-20, 20);
+            double b = random.nextDouble();
+            double[] g = {a, a, b, a / 3 + b};
+            covariance.times(g, q);
+            covariance.subtract(1 / (1 + Math.max(0, Vectors.dot(g, q))), q);
+            if (t % 100_000 == 0) {
+                assertThat(DecompositionFactory_DDRM.chol(4, true).decompose(covariance.toMatrix()))
+                        .as("step %d", t)
+                        .isTrue();
+            }
+        }
+    }
+}

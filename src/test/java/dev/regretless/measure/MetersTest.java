@@ -1,0 +1,78 @@
+package dev.regretless.measure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.regretless.learn.Logistic;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class MetersTest {
+    @Test
+    void theAucIsTheShareOfPairsInTheRightOrder() {
+        var random = new SplittableRandom(1);
+        var auc = new Auc();
+        Map<Boolean, List<Double>> logits = random.doubles(3000, -6, 2)
+                .boxed()
+                .collect(Collectors.partitioningBy(z -> random.nextDouble() < Logistic.sigmoid(z)));
+        assertThat(auc.value()).isNull();
+        logits.forEach((click, all) -> all.forEach(z -> auc.add(z, click, 1)));
+        long ordered = logits.get(true).stream()
+                .mapToLong(z ->
+                        logits.get(false).stream().filter(other -> other < z).count())
+                .sum();
+        assertThat(auc.value())
+                .isCloseTo(
+                        (double) ordered
+                                / logits.get(true).size()
+                                / logits.get(false).size(),
+                        within(1e-4));
+    }
+
+    @Test
+    void constantRegretIsAgainstTheBestRateInHindsight() {
+        var tally = new Tally();
+        tally.add(0.5, Math.log(2), true, 1);
+        tally.add(0.5, Math.log(2), false, 3);
+        assertThat(Regret.UNKNOWN.with(tally).constant())
+                .isCloseTo(4 * Math.log(2) + Math.log(0.25) + 3 * Math.log(0.75), within(1e-12));
+    }
+
+    /** Each predictor is the truth plus noise of its own. */
+    private static long winners(double firstNoise, double secondNoise) {
+        return IntStream.range(0, 200)
+                .filter(seed -> {
+                    var random = new SplittableRandom(seed);
+                    var difference = new PairedDifference();
+                    boolean named = false;
+                    for (int t = 1; t <= 20_000; t++) {
+                        double z = -2 + random.nextGaussian();
+                        difference.add(
+                                z + firstNoise * random.nextGaussian(),
+                                z + secondNoise * random.nextGaussian(),
+                                random.nextDouble() < Logistic.sigmoid(z),
+                                1,
+                                1);
+                        named |= t % 50 == 0
+                                && (difference.interval().lower() > 0
+                                        || difference.interval().upper() < 0);
+                    }
+                    return named;
+                })
+                .count();
+    }
+
+    @Test
+    void equallyGoodPredictorsWatchedAfterEveryBatchRarelyGetAWinner() {
+        assertThat(winners(0.4, 0.4)).isLessThanOrEqualTo(16);
+    }
+
+    @Test
+    void aClearlyBetterPredictorIsFound() {
+        assertThat(winners(0.8, 0.2)).isEqualTo(200);
+    }
+}

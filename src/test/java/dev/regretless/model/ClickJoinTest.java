@@ -1,0 +1,195 @@
+package dev.regretless.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.regretless.format.Format;
+import dev.regretless.join.JoinStatus;
+import dev.regretless.measure.Regret;
+import dev.regretless.measure.Tally;
+import dev.regretless.support.PublicData;
+import dev.regretless.support.Rows;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ClickJoinTest {
+    private static final String SETTINGS = "{'clickWindow':'60s'}";
+
+    private Model model = new Model(Rows.settings(SETTINGS));
+    private long second = 1_000_000;
+
+    private Receipt send(Event.Feed feed, String... lines) {
+        return model.apply(
+                new TimedEvent(
+                        1000 * second,
+                        Rows.event(feed, Stream.of(lines).map(Rows::json).toList())),
+                List.of());
+    }
+
+    private Receipt show(String id) {
+        return send(Event.Feed.IMPRESSIONS, "{'id':'" + id + "','features':{'ad':'a'}}");
+    }
+
+    private Receipt click(String id) {
+        return send(Event.Feed.CLICKS, "{'id':'" + id + "'}");
+    }
+
+    private void pass(long seconds) {
+        LongStream.range(0, seconds)
+                .forEach(unused -> model.apply(new TimedEvent(1000 * ++second, new Event.Tick()), List.of()));
+    }
+
+    @Test
+    void aClickWaitsAsLongAsANonClick() {
+        show("a");
+        show("b");
+        click("a");
+        pass(59);
+        assertThat(model.status().tally().exampleCount()).isZero();
+        pass(1);
+        assertThat(model.status().tally())
+                .extracting(Tally::exampleCount, Tally::clickCount)
+                .containsExactly(2L, 1L);
+    }
+
+    @Test
+    void earlyRepeatedLateAndOrphanClicksAreEachCountedOnce() {
+        click("early");
+        click("orphan");
+        pass(30);
+        show("early");
+        show("late");
+        assertThat(show("early").duplicates() + click("early").duplicates()).isEqualTo(2);
+        pass(70);
+        assertThat(click("late").accepted()
+                        + click("late").accepted()
+                        + show("late").accepted())
+                .isEqualTo(1);
+        assertThat(model.status().join())
+                .extracting(JoinStatus::pending, JoinStatus::joined, JoinStatus::late, JoinStatus::orphans)
+                .containsExactly(0L, 1L, 1L, 1L);
+        assertThat(model.status().join().delays()).containsExactly(1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0);
+        assertThat(model.status().tally().clickCount()).isEqualTo(1);
+    }
+
+    @Test
+    void timeInWhichTheLogWasShutDoesNotCount() {
+        show("a");
+        second += 3600;
+        click("a");
+        assertThat(model.status().join())
+                .extracting(JoinStatus::pending, JoinStatus::joined)
+                .containsExactly(1L, 1L);
+    }
+
+    @Test
+    void theMetersUseTheServedProbability() {
+        send(Event.Feed.IMPRESSIONS, "{'id':'a','features':{},'probability':0.2}");
+        pass(60);
+        assertThat(model.status().tally().loss()).isCloseTo(-Math.log(0.8), within(1e-12));
+    }
+
+    /** 200 impressions a second at a true rate of 2%, with clicks about 8 seconds later. */
+    private void simulate(int seconds, boolean clicksArrive, SplittableRandom random, Map<Long, List<String>> due) {
+        for (int left = seconds; left > 0; left--, second++) {
+            var impressions = new ArrayList<String>();
+            for (int i = 0; i < 200; i++) {
+                String id = second + "-" + i;
+                impressions.add("{'id':'" + id + "','features':{'ad':'a" + random.nextInt(20) + "'}}");
+                if (random.nextDouble() < 0.02) {
+                    due.computeIfAbsent(second + (long) (8 * random.nextExponential()), first -> new ArrayList<>())
+                            .add("{'id':'" + id + "'}");
+                }
+            }
+            send(Event.Feed.IMPRESSIONS, impressions.toArray(String[]::new));
+            send(
+                    Event.Feed.CLICKS,
+                    (clicksArrive ? due.getOrDefault(second, List.of()) : List.<String>of()).toArray(String[]::new));
+        }
+    }
+
+    private double meanPrediction() {
+        return IntStream.range(0, 20)
+                .mapToDouble(ad -> Rows.predict(model, "{'ad':'a" + ad + "'}"))
+                .average()
+                .orElseThrow();
+    }
+
+    @Test
+    void delayedClicksKeepCalibrationAndAnOutageTeachesNothing() {
+        var random = new SplittableRandom(1);
+        var due = new HashMap<Long, List<String>>();
+        simulate(1200, true, random, due);
+        assertThat(Summary.of(model, Regret.UNKNOWN).calibration()).isCloseTo(1, within(0.03));
+        assertThat(model.status().join().withheld()).isZero();
+        simulate(180, false, random, due);
+        assertThat(model.status().join().missingClicks()).isGreaterThan(50);
+        assertThat(meanPrediction()).isCloseTo(0.02, withinPercentage(10));
+        simulate(60, true, random, due);
+        assertThat(model.status().join().missingClicks()).isZero();
+        assertThat(meanPrediction()).isCloseTo(0.02, withinPercentage(10));
+        long learned = model.status().tally().exampleCount();
+        simulate(60, true, random, due);
+        assertThat(model.status().tally().exampleCount() - learned).isGreaterThan(11_000);
+        assertThat(meanPrediction()).isCloseTo(0.02, withinPercentage(10));
+    }
+
+    @Test
+    void talkingDataWithItsRealTimesEndsAsIfItHadComeLabelled() throws IOException {
+        ToLongFunction<String> time =
+                text -> LocalDateTime.parse(text, DateTimeFormatter.ofPattern("yyyy-MM-dd H:mm[:ss]"))
+                        .toEpochSecond(ZoneOffset.UTC);
+        List<String[]> rows = PublicData.lines("as-published/talkingdata-with-times.csv.gz").stream()
+                .skip(1)
+                .map(line -> line.split(",", -1))
+                .sorted(Comparator.comparingLong(cells -> time.applyAsLong(cells[5])))
+                .toList();
+        var timeline = new TreeMap<Long, List<Runnable>>();
+        var labelled = new ArrayList<String>();
+        for (int i = 0; i < rows.size(); i++) {
+            String id = "r" + i;
+            String[] cells = rows.get(i);
+            String row = Rows.json(
+                    "{'id':'" + id + "','features':{'ip':%s,'app':%s,'device':%s,'os':%s,'channel':%s}",
+                    (Object[]) cells);
+            labelled.add(row + ",\"label\":" + cells[7] + "}");
+            timeline.computeIfAbsent(time.applyAsLong(cells[5]), first -> new ArrayList<>())
+                    .add(() -> send(Event.Feed.IMPRESSIONS, row + "}"));
+            if (!cells[6].isEmpty()) {
+                timeline.computeIfAbsent(time.applyAsLong(cells[6]), first -> new ArrayList<>())
+                        .add(() -> click(id));
+            }
+        }
+        model = new Model(Rows.settings("{'clickWindow':'13h'}"));
+        second = timeline.firstKey();
+        long halfWay = timeline.ceilingKey((timeline.firstKey() + timeline.lastKey()) / 2);
+        for (var moment : timeline.entrySet()) {
+            pass(moment.getKey() - second);
+            moment.getValue().forEach(Runnable::run);
+            model = second == halfWay ? Rows.restarted(model) : model;
+        }
+        pass(Duration.ofHours(13).toSeconds());
+        var twin = new Model(Rows.settings("{}"));
+        Rows.train(twin, Format.JSONL, String.join("\n", labelled));
+        assertThat(model.status().join())
+                .extracting(JoinStatus::joined, JoinStatus::pending, JoinStatus::withheld)
+                .containsExactly(227L, 0L, 0L);
+        assertThat(model.checksum()).isEqualTo(twin.checksum());
+    }
+}

@@ -1,0 +1,132 @@
+package dev.regretless.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.regretless.support.Http;
+import dev.regretless.support.Services;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AccessTest extends SharedService {
+    private static final List<String> KEYS = List.of("wrong", "p-secret", "u-secret", "a-secret");
+
+    /** The least role of each route, by its place in {@link #KEYS}. What is not listed needs an admin. */
+    private static final Map<String, Integer> ROLES = Map.of(
+            "GET /actuator/.*|GET /v2/health/.*", 0,
+            "GET /v1/models(/m(/regret|/traffic|/challengers(/c)?)?)?|POST .*/(predict|explain|infer)|GET /v2(/models/.*)?",
+                    1,
+            "POST .*/(update|impressions|clicks)|GET .*/checksum", 2);
+
+    @Override
+    String[] properties() {
+        return new String[] {
+            "regretless.auth.keys.predict=old-secret,p-secret",
+            "regretless.auth.keys.update=u-secret\n",
+            "regretless.auth.keys.admin[0]=a-secret"
+        };
+    }
+
+    private Http as(String key) {
+        return http.with("Authorization", "Bearer " + key);
+    }
+
+    @Test
+    void everyRouteAdmitsExactlyTheRolesThatItShould() {
+        List<String> routes = OpenApiTest.operations(http.get("/v3/api-docs").ok()).keySet().stream()
+                .map(route -> route.replace("{model}", "m")
+                        .replace("{challenger}", "c")
+                        .replace("{id}", "1"))
+                .toList();
+        assertThat(routes).hasSizeGreaterThan(30);
+        for (String route : routes) {
+            int least = ROLES.entrySet().stream()
+                    .filter(rule -> route.matches(rule.getKey()))
+                    .mapToInt(Map.Entry::getValue)
+                    .findAny()
+                    .orElse(3);
+            String[] parts = route.split(" ");
+            assertThat(http.send(parts[0], parts[1], "").status() == 401)
+                    .as(route)
+                    .isEqualTo(least > 0);
+            for (int role = 0; role < KEYS.size(); role++) {
+                int status = as(KEYS.get(role)).send(parts[0], parts[1], "").status();
+                assertThat(
+                                role >= least
+                                        ? status < 500 && status != 401 && status != 403
+                                        : status == (role == 0 ? 401 : 403))
+                        .as("%s with %s gave %d", route, KEYS.get(role), status)
+                        .isTrue();
+            }
+        }
+        assertThat(as("old-secret").get("/v1/models").status()).isEqualTo(200);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/v1/models/m/snapshots/..",
+                "/v1/models/m/snapshots/%2e%2e",
+                "/console/../v1/models/m/snapshots",
+                "/v1/models/m/snapshots;/../regret",
+                "/v1/models/m//snapshots",
+                "/actuator/env"
+            })
+    void noSpellingOfAPathGetsAroundItsRole(String path) throws IOException {
+        assertThat(http.raw("GET " + path + " HTTP/1.1\nHost: x\nAuthorization: Bearer p-secret\n\n"))
+                .containsPattern("40[03]");
+    }
+
+    @Test
+    void callersCannotMultiplySeries() {
+        LongSupplier series = () -> http.get("/actuator/prometheus")
+                .text()
+                .lines()
+                .filter(line -> line.startsWith("regretless") || line.startsWith("http"))
+                .count();
+        IntConsumer call = i -> List.of("n" + i + "/predict", "n" + i + "/x" + i, "/p" + i)
+                .forEach(path -> as("a-secret").post(path, "{'features':{'f%d':1}}", i));
+        call.accept(0);
+        long before = series.getAsLong();
+        IntStream.range(1, 50).forEach(call);
+        assertThat(series.getAsLong()).isEqualTo(before);
+    }
+
+    @Test
+    void anAdminActionIsOneLogLineWithNoKeyInIt() {
+        var printed = new ByteArrayOutputStream();
+        PrintStream console = System.out;
+        System.setOut(new PrintStream(printed, true, UTF_8));
+        try {
+            as("a-secret").put(m, "{}").ok();
+            as("u-secret").put(m + "%0aFORGED", "{}").refused(403);
+            await().pollInSameThread().until(() -> printed.toString(UTF_8).contains("403"));
+        } finally {
+            System.setOut(console);
+        }
+        assertThat(printed.toString(UTF_8))
+                .hasLineCount(2)
+                .contains("PUT /v1/models/" + m + " -> 201", "admin key 1")
+                .doesNotContain("secret");
+    }
+
+    @Test
+    void itDoesNotStartOnAnotherAddressWithoutKeysOrWithAnUnknownSetting(@TempDir Path data) {
+        assertThatThrownBy(() -> Services.start(data, "server.address=0.0.0.0")).hasMessageContaining("with no keys");
+        assertThatThrownBy(() -> Services.start(data, "regretless.auth.key.admin=k"))
+                .hasStackTraceContaining("regretless.auth.key.admin");
+    }
+}

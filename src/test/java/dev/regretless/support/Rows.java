@@ -1,0 +1,144 @@
+package dev.regretless.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.regretless.engine.SnapshotFile;
+import dev.regretless.feature.Example;
+import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.InputLimits;
+import dev.regretless.format.Format;
+import dev.regretless.format.Intake;
+import dev.regretless.format.Json;
+import dev.regretless.format.ReadOptions;
+import dev.regretless.format.RowKind;
+import dev.regretless.format.Text;
+import dev.regretless.format.UnreadableInputException;
+import dev.regretless.learn.Logistic;
+import dev.regretless.model.Event;
+import dev.regretless.model.Model;
+import dev.regretless.model.ModelSettings;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+
+/** Settings, rows and events from short text. */
+public final class Rows {
+    private Rows() {}
+
+    /** JSON from text with single quotes. */
+    public static String json(String text, Object... values) {
+        return String.format(Locale.ROOT, text, values).replace('\'', '"');
+    }
+
+    public static ModelSettings settings(String text, Object... values) {
+        return ModelSettings.parse(Json.object(json(text, values).getBytes(UTF_8)));
+    }
+
+    public static List<Example> read(ModelSettings settings, Format format, RowKind kind, byte[] bytes) {
+        var hasher = new FeatureHasher(settings.features(), InputLimits.DEFAULT);
+        var rows = new ArrayList<Example>();
+        try {
+            var reader = format.reader(
+                    Text.open(new ByteArrayInputStream(bytes)), hasher, new ReadOptions(kind, null, null, null, true));
+            var intake = new Intake(reader, hasher, settings::check, false);
+            for (var row = new Example(); intake.next(row); row = new Example()) {
+                rows.add(row);
+            }
+        } catch (UnreadableInputException e) {
+            throw e.fault();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return rows;
+    }
+
+    public static List<Example> read(ModelSettings settings, Format format, String text) {
+        return read(settings, format, RowKind.EXAMPLE, text.getBytes(UTF_8));
+    }
+
+    /** One request's event, from JSON lines. */
+    public static Event.Rows event(Event.Feed feed, List<String> lines) {
+        RowKind kind = feed == Event.Feed.EXAMPLES
+                ? RowKind.EXAMPLE
+                : feed == Event.Feed.CLICKS ? RowKind.CLICK : RowKind.IMPRESSION;
+        var batch = new ExampleBatch();
+        read(settings("{}"), Format.JSONL, kind, String.join("\n", lines).getBytes(UTF_8))
+                .forEach(batch::add);
+        return new Event.Rows(feed, 0, batch);
+    }
+
+    /** Examples with ids from {@code from} up to {@code to}. Each id always has the same features and label. */
+    public static List<String> examples(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(id -> {
+                    var random = new SplittableRandom(id);
+                    int site = random.nextInt(8);
+                    int ad = random.nextInt(30);
+                    boolean click =
+                            random.nextDouble() < Logistic.sigmoid(-2.5 + 0.3 * site + (ad % 3 == 0 ? 1 : -0.5));
+                    return json(
+                            "{'id':'e%d','features':{'site':'s%d','ad':'a%d','price':%d},'label':%b}",
+                            id, site, ad, random.nextInt(500), click);
+                })
+                .toList();
+    }
+
+    /** The same examples as impressions. */
+    public static List<String> impressions(int from, int to) {
+        return examples(from, to).stream()
+                .map(line -> line.replaceFirst(",\"label\":\\w+", ""))
+                .toList();
+    }
+
+    /** The clicks of those impressions. */
+    public static List<String> clicks(int from, int to) {
+        return examples(from, to).stream()
+                .filter(line -> line.contains("true"))
+                .map(line -> line.replaceFirst(",\"features.*", "}"))
+                .toList();
+    }
+
+    /** Takes each row, and returns what it was scored. */
+    public static double[] train(Model model, Format format, String text) {
+        double[] scores = read(model.status().settings(), format, text).stream()
+                .mapToDouble(model::take)
+                .toArray();
+        model.publish();
+        return scores;
+    }
+
+    public static double predict(Model model, String features) {
+        byte[] line = json("{'features':" + features + "}").getBytes(UTF_8);
+        return Logistic.sigmoid(model.scorer()
+                .logit(read(model.status().settings(), Format.JSONL, RowKind.QUERY, line)
+                        .get(0)
+                        .features()));
+    }
+
+    public static byte[] snapshot(Model model) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        SnapshotFile.write(bytes, model);
+        return bytes.toByteArray();
+    }
+
+    /** The model after a trip through its stored form. */
+    public static Model restarted(Model model) throws IOException {
+        return SnapshotFile.read(new ByteArrayInputStream(snapshot(model)), settings -> {});
+    }
+
+    public static byte[] gzip(byte[] bytes) throws IOException {
+        var packed = new ByteArrayOutputStream();
+        try (var out = new GZIPOutputStream(packed)) {
+            out.write(bytes);
+        }
+        return packed.toByteArray();
+    }
+}
