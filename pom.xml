@@ -26,6 +26,7 @@
   <properties>
     <java.version>17</java.version>
     <aws.version>2.59.7</aws.version>
+    <jmh.version>1.37</jmh.version>
     <start-class>dev.regretless.cli.Main</start-class>
     <!-- A folder of public click logs. The tests that need it are skipped while this is empty. -->
     <regretless.data/>
@@ -149,6 +150,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -185,6 +192,18 @@
               </annotationProcessorPaths>
             </configuration>
           </execution>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -195,6 +214,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>-Xmx2g</argLine>
+          <excludes>
+            <exclude>**/jmh_generated/**</exclude>
+          </excludes>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <regretless.data>${regretless.data}</regretless.data>
@@ -235,6 +257,7 @@
         <configuration>
           <configLocation>config/checkstyle.xml</configLocation>
           <includeTestSourceDirectory>true</includeTestSourceDirectory>
+          <testSourceDirectories>src/test/java</testSourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>

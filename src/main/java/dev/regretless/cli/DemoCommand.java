@@ -10,14 +10,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code regretless demo}. */
 @Command(name = "demo", description = "Run the service with a simulated ad server whose true click rates are known.")
-final class DemoCommand extends Subcommand {
-    @Mixin
-    ServerOptions options = new ServerOptions();
+final class DemoCommand extends ServerCommand {
 
     @Option(names = "--rate", paramLabel = "N", description = "Auctions a second (300).")
     int rate = 300;
@@ -35,7 +32,7 @@ final class DemoCommand extends Subcommand {
         ServiceClient client;
         if (remote == null) {
             Path scratch = Server.temporaryDirectory();
-            Optional<Server> server = options.start(command(), Map.of("regretless.data-dir", scratch.toString()));
+            Optional<Server> server = start(Map.of("regretless.data-dir", scratch.toString()));
             if (server.isEmpty()) {
                 return 1;
             }

@@ -5,17 +5,14 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 /** {@code regretless serve}. */
 @Command(name = "serve", description = "Run the service. Any --spring.style=property may follow.")
-final class ServeCommand extends Subcommand {
-    @Mixin
-    ServerOptions options = new ServerOptions();
+final class ServeCommand extends ServerCommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Optional<Server> server = options.start(command(), Map.of());
+        Optional<Server> server = start(Map.of());
         if (server.isEmpty()) {
             return 1;
         }

@@ -10,7 +10,6 @@ import dev.regretless.store.Logs;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;

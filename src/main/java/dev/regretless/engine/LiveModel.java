@@ -32,7 +32,12 @@ public final class LiveModel {
 
     /** How the model stands with its storage. */
     public record Health(
-            boolean serving, @Nullable String failure, long lag, Duration snapshotAge, long uncoveredBytes) {}
+            boolean serving,
+            @Nullable String failure,
+            long lag,
+            Duration snapshotAge,
+            long uncoveredBytes,
+            long restores) {}
 
     LiveModel(Catalog.Entry entry, Shared shared) {
         EngineSettings settings = shared.settings();
@@ -58,7 +63,12 @@ public final class LiveModel {
 
     public Health health() {
         return new Health(
-                journal.isLive(), journal.failure(), journal.lag(), checkpoints.age(), checkpoints.uncoveredBytes());
+                journal.isLive(),
+                journal.failure(),
+                journal.lag(),
+                checkpoints.age(),
+                checkpoints.uncoveredBytes(),
+                machine.history().restores());
     }
 
     public Odometer odometer() {

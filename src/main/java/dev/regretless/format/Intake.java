@@ -16,17 +16,22 @@ public final class Intake {
     private final RowReader reader;
     private final FeatureHasher hasher;
     private final Consumer<Features> learnerCheck;
-    private final boolean skipInvalid;
+    private final long maxSkipped;
     private final List<InvalidInputException> faults = new ArrayList<>();
     private long skipped;
     private long features;
 
-    /** {@code learnerCheck} refuses rows that the model's learner cannot take. */
-    public Intake(RowReader reader, FeatureHasher hasher, Consumer<Features> learnerCheck, boolean skipInvalid) {
+    /**
+     * Takes rows from {@code reader}.
+     *
+     * @param learnerCheck refuses rows that the model's learner cannot take
+     * @param maxSkipped how many bad rows may be passed over; with 0 the first is refused for its own fault
+     */
+    public Intake(RowReader reader, FeatureHasher hasher, Consumer<Features> learnerCheck, long maxSkipped) {
         this.reader = reader;
         this.hasher = hasher;
         this.learnerCheck = learnerCheck;
-        this.skipInvalid = skipInvalid;
+        this.maxSkipped = maxSkipped;
     }
 
     /** Reads the next good row, and returns false at the end. */
@@ -42,8 +47,11 @@ public final class Intake {
                 features += crossed;
                 return true;
             } catch (InvalidInputException e) {
-                if (!skipInvalid || e.isTooLarge()) {
+                if (maxSkipped == 0 || e.isTooLarge()) {
                     throw reader.locate(e);
+                }
+                if (skipped == maxSkipped) {
+                    throw InvalidInputException.tooLarge("there are more bad rows than the limit, " + maxSkipped);
                 }
                 if (skipped++ < KEPT_FAULTS) {
                     faults.add(reader.locate(e));

@@ -102,6 +102,7 @@ abstract class ClusterScenario {
         kill("2");
         feeder.awaitMore(50);
         start("2");
+        replica(3).lines("m/clicks", Rows.clicks(-500, 0)).ok();
         replica(3).lines("m/impressions", Rows.impressions(-500, 0)).ok();
         kill("kafka");
         assertServing();

@@ -103,7 +103,7 @@ class ContainersIT extends ClusterScenario {
     }
 
     private GenericContainer<?> store() {
-        return publish(new GenericContainer<>("chrislusf/seaweedfs:3.97"), "s3", 8333)
+        return publish(new GenericContainer<>("chrislusf/seaweedfs:4.18"), "s3", 8333)
                 .withNetworkAliases("s3")
                 .withCommand("server", "-s3", "-master.telemetry=false");
     }

@@ -16,8 +16,8 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.springframework.boot.context.properties.bind.Nested;
 
 /** The scenario and the stores' contracts, on the real processes of {@code scripts/cluster}. */
 @EnabledIfSystemProperty(named = "regretless.cluster", matches = "true")

@@ -113,7 +113,7 @@ public final class ParserTargets {
     }
 
     private static void learn(RowReader reader, FeatureHasher hasher, byte[] body) throws IOException {
-        var intake = new Intake(reader, hasher, PARSED::check, body.length % 2 == 0);
+        var intake = new Intake(reader, hasher, PARSED::check, body.length % 2 * 100);
         var model = new Model(PARSED);
         for (var row = new Example(); intake.next(row); ) {
             requireProbability(model.take(row));

@@ -48,7 +48,7 @@ public final class Rows {
         try {
             var reader = format.reader(
                     Text.open(new ByteArrayInputStream(bytes)), hasher, new ReadOptions(kind, null, null, null, true));
-            var intake = new Intake(reader, hasher, settings::check, false);
+            var intake = new Intake(reader, hasher, settings::check, 0);
             for (var row = new Example(); intake.next(row); row = new Example()) {
                 rows.add(row);
             }

@@ -18,15 +18,18 @@ import java.util.stream.Stream;
 
 /** The packaged jar, serving in a process of its own. */
 public final class ServiceProcess implements AutoCloseable {
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     private static final Pattern READY = Pattern.compile("ready at (\\S+)\\R");
 
     private final Process process;
     private final Path output;
 
-    /** {@code launcher} is the command up to {@code -jar}. */
+    /** {@code launcher} is the command up to {@code serve}. */
     public ServiceProcess(List<String> launcher, List<String> arguments) throws IOException {
         var command = new ArrayList<>(launcher);
-        command.addAll(List.of("-jar", "target/regretless.jar", "serve", "--port", "0"));
+        command.addAll(List.of("serve", "--port", "0"));
         command.addAll(arguments);
         output = Files.createTempFile(Files.createDirectories(Path.of("target", "services")), "service", ".log");
         process = new ProcessBuilder(command)
@@ -43,13 +46,13 @@ public final class ServiceProcess implements AutoCloseable {
     }
 
     public static List<String> java(String heap) {
-        return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(), heap, "-XX:TieredStopAtLevel=1");
+        return List.of(JAVA, heap, "-XX:TieredStopAtLevel=1", "-jar", "target/regretless.jar");
     }
 
     /** Waits until it is ready. */
     public Http http() throws IOException {
-        await().atMost(Duration.ofMinutes(3))
+        await().pollInterval(Duration.ofMillis(40))
+                .atMost(Duration.ofMinutes(3))
                 .until(() -> !process.isAlive() || READY.matcher(output()).find());
         Matcher ready = READY.matcher(output());
         assertThat(ready.find()).as(output()).isTrue();

@@ -85,7 +85,12 @@ public final class RowSource {
             try (InputStream raw = open(file);
                     InputStream text = Text.open(raw)) {
                 FileRows reader = (format == null ? Format.of(file, text) : format).reader(text, hasher, options);
-                rows += read(name, reader, hasher, new Intake(reader, hasher, check, skipInvalid), sink);
+                rows += read(
+                        name,
+                        reader,
+                        hasher,
+                        new Intake(reader, hasher, check, skipInvalid ? Long.MAX_VALUE : 0),
+                        sink);
             } catch (InvalidInputException | UnreadableInputException e) {
                 throw new IOException(name + ": " + e.getMessage(), e);
             } catch (ZipException | EOFException e) {

@@ -51,7 +51,7 @@ final class Predictions {
             try (Hashers.Loan loan = hashers.borrow(live, status.settings().features(), query.ignored())) {
                 if (!query.isJson()) {
                     return rows(
-                            query.intake(body.bytes(), loan.hasher(), RowKind.QUERY, status.settings()),
+                            query.intake(body.bytes(), loan.hasher(), RowKind.QUERY, status.settings(), limits),
                             model.scorer(),
                             status,
                             response);

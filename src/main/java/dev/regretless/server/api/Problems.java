@@ -32,7 +32,10 @@ class Problems {
 
     @ExceptionHandler
     void send(Throwable failure, HttpServletRequest request, HttpServletResponse response) throws IOException {
-        if (response.isCommitted()) {
+        if (response.isCommitted() && failure instanceof HttpFault) {
+            // The container has seen the body break off, and will call the error page.
+            return;
+        } else if (response.isCommitted()) {
             // Breaking the connection is the only way left to say that the answer is not whole.
             throw new IOException("the answer was cut short", failure);
         }

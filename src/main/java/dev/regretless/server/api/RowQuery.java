@@ -9,6 +9,7 @@ import dev.regretless.format.Format;
 import dev.regretless.format.Intake;
 import dev.regretless.format.JsonEvents;
 import dev.regretless.format.ReadOptions;
+import dev.regretless.format.RequestLimits;
 import dev.regretless.format.RowKind;
 import dev.regretless.format.RowReader;
 import dev.regretless.model.ModelSettings;
@@ -88,13 +89,17 @@ record RowQuery(String mediaType, Map<String, String> parameters) {
         return names == null ? List.of() : List.of(names.split(",", -1));
     }
 
-    Intake intake(byte[] body, FeatureHasher hasher, RowKind kind, ModelSettings settings) throws IOException {
+    Intake intake(byte[] body, FeatureHasher hasher, RowKind kind, ModelSettings settings, RequestLimits limits)
+            throws IOException {
         boolean skipInvalid = flag("skipInvalid", false);
         if (skipInvalid && kind == RowKind.QUERY) {
             throw new InvalidInputException("skipInvalid", "is for writes; predictions are answered row for row");
         }
         return new Intake(
-                reader(body, hasher, kind), hasher, kind == RowKind.CLICK ? none -> {} : settings::check, skipInvalid);
+                reader(body, hasher, kind),
+                hasher,
+                kind == RowKind.CLICK ? none -> {} : settings::check,
+                skipInvalid ? limits.events() : 0);
     }
 
     private RowReader reader(byte[] body, FeatureHasher hasher, RowKind kind) throws IOException {

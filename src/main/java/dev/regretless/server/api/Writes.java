@@ -87,7 +87,7 @@ final class Writes {
                 : feed == Event.Feed.CLICKS ? RowKind.CLICK : RowKind.IMPRESSION;
         parsers.acquireUninterruptibly();
         try (Hashers.Loan loan = hashers.borrow(model, settings.features(), query.ignored())) {
-            Intake intake = query.intake(body, loan.hasher(), kind, settings);
+            Intake intake = query.intake(body, loan.hasher(), kind, settings, most);
             var batch = new ExampleBatch(body.length + ANSWER_BYTES);
             var row = new Example();
             long rows = 0;

@@ -129,6 +129,8 @@ final class ModelMetrics {
                 () -> model.health().serving() ? 1 : 0);
         group.gauge("log.lag.events", "Records in the log that are not applied here yet", () ->
                 (double) model.health().lag());
+        group.gauge("restores", "Undos, rollbacks and uploads in the model's life", () ->
+                (double) model.health().restores());
         group.gauge("log.uncovered.bytes", "Log that no snapshot covers", () ->
                 (double) model.health().uncoveredBytes());
         group.gauge(

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** How {@code serve} and {@code demo} start the service. */
-final class ServerOptions {
+/** A command that starts the service. */
+abstract class ServerCommand extends Subcommand {
     @Option(names = "--port", paramLabel = "PORT", description = "The port to listen on (8080); 0 takes a free one.")
     @Nullable
     Integer port;
@@ -28,10 +28,10 @@ final class ServerOptions {
     List<String> properties = new ArrayList<>();
 
     /** Starts the service and waits for its models. If it cannot start, Spring has said why. */
-    Optional<Server> start(CommandLine command, Map<String, Object> defaults) throws IOException {
+    final Optional<Server> start(Map<String, Object> defaults) throws IOException {
         for (String property : properties) {
             if (!property.matches("(?s)--[^.=]+\\.[^=]+=.*")) {
-                throw new CommandLine.UnmatchedArgumentException(command, List.of(property));
+                throw new CommandLine.UnmatchedArgumentException(command(), List.of(property));
             }
         }
         var arguments = new ArrayList<>(properties);

@@ -1,0 +1,100 @@
+# Every replica learns every example, so what is learned takes max by model, and requests take the sum.
+groups:
+  - name: regretless
+    rules:
+      - alert: RegretlessSlowPredictions
+        expr: |
+          histogram_quantile(0.99, sum by (namespace, job, model, le) (
+            rate(regretless_request_seconds_bucket{operation="predict"}[5m]))) > 0.01
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "Predictions of {{ $labels.model }} take over 10 ms at p99."
+          runbook: docs/runbook.md#regretlessslowpredictions
+      - alert: RegretlessErrors
+        expr: |
+          sum by (namespace, job, model) (rate(regretless_rejected_total{reason=~"busy|unavailable|error"}[5m]))
+            / sum by (namespace, job, model) (rate(regretless_request_seconds_count[5m])) > 0.01
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Over 1% of requests to {{ $labels.model }} are shed or fail."
+          runbook: docs/runbook.md#regretlesserrors
+      - alert: RegretlessModelDown
+        expr: |
+          regretless_serving == 0
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "A replica cannot serve {{ $labels.model }}."
+          runbook: docs/runbook.md#regretlessmodeldown
+      - alert: RegretlessMiscalibrated
+        expr: |
+          abs(max by (namespace, job, model) (increase(regretless_predicted_clicks_total[1h]))
+            / max by (namespace, job, model) (increase(regretless_clicks_total[1h])) - 1) > 0.2
+          and max by (namespace, job, model) (increase(regretless_predicted_clicks_total[1h])) > 500
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "Predicted and observed clicks of {{ $labels.model }} differ by over 20%."
+          runbook: docs/runbook.md#regretlessmiscalibrated
+      # The divisor is the best constant rate's loss on N examples with C clicks: N ln N - C ln C - (N - C) ln(N - C).
+      - alert: RegretlessWorseThanConstant
+        expr: |
+          max by (namespace, job, model) (increase(regretless_log_loss_total[1h]))
+            / (max by (namespace, job, model) (increase(regretless_examples_total[1h]))
+              * ln(max by (namespace, job, model) (increase(regretless_examples_total[1h])))
+            - max by (namespace, job, model) (increase(regretless_clicks_total[1h]))
+              * ln(max by (namespace, job, model) (increase(regretless_clicks_total[1h])))
+            - max by (namespace, job, model) (increase(regretless_examples_total[1h]) - increase(regretless_clicks_total[1h]))
+              * ln(max by (namespace, job, model) (increase(regretless_examples_total[1h]) - increase(regretless_clicks_total[1h])))
+            ) > 1
+          and max by (namespace, job, model) (increase(regretless_clicks_total[1h])) > 200
+        for: 15m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.model }} predicts worse than a constant rate."
+          runbook: docs/runbook.md#regretlessworsethanconstant
+      - alert: RegretlessUpdatesSilent
+        expr: |
+          max by (namespace, job, model) (rate(regretless_examples_total[15m]) + regretless_impressions_pending) == 0
+          and sum by (namespace, job, model) (rate(regretless_predictions_total[15m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.model }} serves, and is told nothing of what happened."
+          runbook: docs/runbook.md#regretlessupdatessilent
+      - alert: RegretlessClicksStopped
+        expr: |
+          max by (namespace, job, model) (regretless_clicks_missing) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Clicks have stopped, so {{ $labels.model }} does not learn impressions."
+          runbook: docs/runbook.md#regretlessclicksstopped
+      - alert: RegretlessLag
+        expr: |
+          regretless_log_lag_events > 1000
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A replica is far behind the log of {{ $labels.model }}."
+          runbook: docs/runbook.md#regretlesslag
+      - alert: RegretlessSnapshotStale
+        expr: |
+          min by (namespace, job, model) (regretless_snapshot_age_seconds) > 3600
+          and min by (namespace, job, model) (regretless_log_uncovered_bytes) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.model }} has had no snapshot for an hour."
+          runbook: docs/runbook.md#regretlesssnapshotstale
+      - alert: RegretlessHeapFull
+        expr: |
+          jvm_memory_usage_after_gc{pool="long-lived"} > 0.9
+          and on (namespace, job, instance) regretless_predictions_total
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "A replica has over 90% of its heap in use after collection."
+          runbook: docs/runbook.md#regretlessheapfull

@@ -1,0 +1,114 @@
+{{/* The service's settings, as a map. */}}
+{{- define "regretless.properties" -}}
+{{- $all := dict "server.address" "0.0.0.0" "server.port" 8080 "management.server.port" 8081 "management.server.ssl.enabled" false }}
+{{- $_ := set $all "regretless.drain" (printf "%ds" (int .Values.drainSeconds)) }}
+{{- if eq .Values.mode "cluster" }}
+{{- $_ = set $all "regretless.kafka.bootstrap-servers" (required "cluster mode needs kafka.bootstrapServers" .Values.kafka.bootstrapServers) }}
+{{- $_ = set $all "regretless.kafka.topic-prefix" (.Values.kafka.topicPrefix | default (include "regretless.name" .)) }}
+{{- $_ = set $all "regretless.kafka.replicas" .Values.kafka.replicas }}
+{{- $_ = set $all "regretless.kafka.min-in-sync-replicas" .Values.kafka.minInSyncReplicas }}
+{{- range $key, $value := .Values.kafka.properties }}
+{{- $_ = set $all (printf "regretless.kafka.properties.%s" $key) $value }}
+{{- end }}
+{{- $_ = set $all "regretless.s3.bucket" (required "cluster mode needs s3.bucket" .Values.s3.bucket) }}
+{{- $_ = set $all "regretless.s3.prefix" (.Values.s3.prefix | default (include "regretless.name" .)) }}
+{{- $_ = set $all "regretless.s3.region" .Values.s3.region }}
+{{- with .Values.s3.endpoint }}{{ $_ = set $all "regretless.s3.endpoint" . }}{{ end }}
+{{- else }}
+{{- $_ = set $all "regretless.data-dir" "/data" }}
+{{- end }}
+{{- toJson (mergeOverwrite $all .Values.properties) }}
+{{- end }}
+
+{{- define "regretless.pod" -}}
+metadata:
+  labels:
+    {{- include "regretless.labels" . | nindent 4 }}
+  {{- with .Values.podAnnotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+spec:
+  serviceAccountName: {{ include "regretless.name" . }}
+  automountServiceAccountToken: false
+  # A Service named regretless would otherwise set variables that look like settings.
+  enableServiceLinks: false
+  terminationGracePeriodSeconds: {{ .Values.terminationGracePeriodSeconds }}
+  securityContext:
+    runAsNonRoot: true
+    runAsUser: 10001
+    runAsGroup: 10001
+    fsGroup: 10001
+    seccompProfile: {type: RuntimeDefault}
+  {{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" }}
+  {{- with get $.Values $key }}
+  {{ $key }}: {{- toYaml . | nindent 4 }}
+  {{- end }}
+  {{- end }}
+  {{- if eq .Values.mode "cluster" }}
+  topologySpreadConstraints:
+    - maxSkew: 1
+      topologyKey: kubernetes.io/hostname
+      whenUnsatisfiable: ScheduleAnyway
+      labelSelector:
+        matchLabels: {{- include "regretless.selector" . | nindent 10 }}
+  {{- end }}
+  containers:
+    - name: regretless
+      image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+      imagePullPolicy: {{ .Values.image.pullPolicy }}
+      args:
+        - serve
+        {{- range $key, $value := include "regretless.properties" . | fromJson }}
+        {{- /* As JSON, a large whole number keeps its digits. */}}
+        - {{ printf "--%s=%s" $key (kindIs "string" $value | ternary $value (toJson $value)) | quote }}
+        {{- end }}
+      env:
+        {{- range $role := list "predict" "update" "admin" }}
+        - name: REGRETLESS_AUTH_KEYS_{{ upper $role }}
+          valueFrom:
+            secretKeyRef: {name: {{ include "regretless.keys" $ }}, key: {{ $role }}, optional: true}
+        {{- end }}
+        {{- if and (eq .Values.mode "cluster") .Values.s3.existingSecret }}
+        {{- range $key := list "accessKey" "secretKey" }}
+        - name: REGRETLESS_S3_{{ upper $key }}
+          valueFrom:
+            secretKeyRef: {name: {{ $.Values.s3.existingSecret }}, key: {{ $key }}}
+        {{- end }}
+        {{- end }}
+        {{- with .Values.extraEnv }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      ports:
+        - {name: http, containerPort: 8080}
+        - {name: management, containerPort: 8081}
+      startupProbe:
+        httpGet: {path: /actuator/health/liveness, port: management}
+        periodSeconds: 2
+        failureThreshold: {{ div .Values.startupSeconds 2 }}
+      livenessProbe:
+        httpGet: {path: /actuator/health/liveness, port: management}
+        timeoutSeconds: 5
+        failureThreshold: 6
+      readinessProbe:
+        httpGet: {path: /actuator/health/readiness, port: management}
+        periodSeconds: 3
+        timeoutSeconds: 3
+      resources: {{- toYaml .Values.resources | nindent 8 }}
+      securityContext:
+        allowPrivilegeEscalation: false
+        readOnlyRootFilesystem: true
+        capabilities: {drop: [ALL]}
+      volumeMounts:
+        - {name: tmp, mountPath: /tmp}
+        {{- if eq .Values.mode "standalone" }}
+        - {name: data, mountPath: /data}
+        {{- end }}
+        {{- with .Values.extraVolumeMounts }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+  volumes:
+    - {name: tmp, emptyDir: {}}
+    {{- with .Values.extraVolumes }}
+    {{- toYaml . | nindent 4 }}
+    {{- end }}
+{{- end }}

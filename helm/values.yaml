@@ -1,0 +1,101 @@
+# standalone: one pod with a volume. cluster: any number of pods, over Kafka and S3.
+mode: standalone
+
+# With autoscaling, the least number.
+replicaCount: 1
+
+# Build it from the Dockerfile, and push it where the cluster can pull it.
+image:
+  repository: regretless
+  tag: "" # the chart's appVersion
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+auth:
+  # A Secret with any of the entries predict, update and admin. Each holds keys, between commas.
+  # Left empty, the chart makes one with random keys. Tools that only render the chart need their own.
+  existingSecret: ""
+
+# The heap is 75% of the memory limit, and the models' caps may add up to 70% of the heap.
+resources:
+  requests: {cpu: "1", memory: 2Gi}
+  limits: {memory: 2Gi}
+
+# For standalone mode. See the sizing section of docs/operating.md.
+persistence:
+  size: 20Gi
+  storageClass: ""
+
+kafka:
+  bootstrapServers: ""
+  topicPrefix: "" # the release's full name
+  replicas: 3
+  minInSyncReplicas: 2
+  # Kafka's own client properties. Put secret ones in extraEnv, as REGRETLESS_KAFKA_PROPERTIES_SASL_JAAS_CONFIG.
+  properties: {}
+
+s3:
+  bucket: ""
+  prefix: "" # the release's full name
+  region: us-east-1
+  endpoint: ""
+  # A Secret with the entries accessKey and secretKey. Left empty, the service account's role is used.
+  existingSecret: ""
+
+# Any other settings, such as regretless.snapshots.history: 6h or server.ssl.certificate: /tls/tls.crt.
+properties: {}
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+
+# A stopping pod answers for drainSeconds more, finishes its requests and takes its last snapshots.
+drainSeconds: 5
+terminationGracePeriodSeconds: 120
+# How long a start may take. A pod that is past it stays unready until its models have recovered.
+startupSeconds: 300
+
+# For cluster mode.
+autoscaling:
+  enabled: true
+  maxReplicas: 10
+  targetCPUUtilizationPercentage: 70
+podDisruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+
+service:
+  type: ClusterIP
+  port: 8080
+serviceAccount:
+  annotations: {}
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+
+ingress:
+  enabled: false
+  className: ""
+  annotations: {}
+  host: ""
+  tlsSecret: ""
+
+networkPolicy:
+  enabled: false
+  # Peers that may call the service, and that may read its metrics.
+  clients: [{podSelector: {}}]
+  monitors: [{namespaceSelector: {}}]
+
+# These two need the Prometheus Operator. Its selectors usually ask for a label.
+serviceMonitor:
+  enabled: false
+  interval: 15s
+  labels: {}
+prometheusRule:
+  enabled: false
+  labels: {}
+
+# A ConfigMap for Grafana's dashboard sidecar.
+dashboard:
+  enabled: false
+  labels: {grafana_dashboard: "1"}

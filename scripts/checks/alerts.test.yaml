@@ -1,0 +1,115 @@
+# For promtool. In each test the model "bad" must fire the alert, and "fine", which differs in one series, must not.
+rule_files: [../../helm/files/alerts.yaml]
+tests:
+  - name: RegretlessSlowPredictions
+    interval: 1m
+    input_series:
+      - {series: 'regretless_request_seconds_bucket{model="bad",operation="predict",le="0.005"}', values: 0+90x120}
+      - {series: 'regretless_request_seconds_bucket{model="fine",operation="predict",le="0.005"}', values: 0+100x120}
+      - {series: 'regretless_request_seconds_bucket{model="bad",operation="predict",le="0.05"}', values: 0+100x120}
+      - {series: 'regretless_request_seconds_bucket{model="fine",operation="predict",le="0.05"}', values: 0+100x120}
+      - {series: 'regretless_request_seconds_bucket{model="bad",operation="predict",le="+Inf"}', values: 0+100x120}
+      - {series: 'regretless_request_seconds_bucket{model="fine",operation="predict",le="+Inf"}', values: 0+100x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessSlowPredictions", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessErrors
+    interval: 1m
+    input_series:
+      - {series: 'regretless_rejected_total{model="bad",reason="unavailable"}', values: 0+5x120}
+      - {series: 'regretless_rejected_total{model="fine",reason="unavailable"}', values: 0+0x120}
+      - {series: 'regretless_rejected_total{model="bad",reason="invalid"}', values: 0+50x120}
+      - {series: 'regretless_rejected_total{model="fine",reason="invalid"}', values: 0+50x120}
+      - {series: 'regretless_request_seconds_count{model="bad"}', values: 0+100x120}
+      - {series: 'regretless_request_seconds_count{model="fine"}', values: 0+100x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessErrors", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessModelDown
+    interval: 1m
+    input_series:
+      - {series: 'regretless_serving{model="bad"}', values: 0+0x120}
+      - {series: 'regretless_serving{model="fine"}', values: 1+0x110 0+0x10}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessModelDown", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessMiscalibrated
+    interval: 1m
+    input_series:
+      - {series: 'regretless_predicted_clicks_total{model="bad"}', values: 0+130x120}
+      - {series: 'regretless_predicted_clicks_total{model="fine"}', values: 0+110x120}
+      - {series: 'regretless_clicks_total{model="bad"}', values: 0+100x120}
+      - {series: 'regretless_clicks_total{model="fine"}', values: 0+100x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessMiscalibrated", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessWorseThanConstant
+    interval: 1m
+    input_series:
+      - {series: 'regretless_log_loss_total{model="bad"}', values: 0+330x120}
+      - {series: 'regretless_log_loss_total{model="fine"}', values: 0+320x120}
+      - {series: 'regretless_examples_total{model="bad"}', values: 0+1000x120}
+      - {series: 'regretless_examples_total{model="fine"}', values: 0+1000x120}
+      - {series: 'regretless_clicks_total{model="bad"}', values: 0+100x120}
+      - {series: 'regretless_clicks_total{model="fine"}', values: 0+100x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessWorseThanConstant", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessUpdatesSilent
+    interval: 1m
+    input_series:
+      - {series: 'regretless_examples_total{model="bad"}', values: 5+0x120}
+      - {series: 'regretless_examples_total{model="fine"}', values: 5+0x120}
+      - {series: 'regretless_impressions_pending{model="bad"}', values: 0+0x120}
+      - {series: 'regretless_impressions_pending{model="fine"}', values: 0+9x120}
+      - {series: 'regretless_predictions_total{model="bad"}', values: 0+100x120}
+      - {series: 'regretless_predictions_total{model="fine"}', values: 0+100x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessUpdatesSilent", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessClicksStopped
+    interval: 1m
+    input_series:
+      - {series: 'regretless_clicks_missing{model="bad"}', values: 50+9x120}
+      - {series: 'regretless_clicks_missing{model="fine"}', values: 0+0x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessClicksStopped", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessLag
+    interval: 1m
+    input_series:
+      - {series: 'regretless_log_lag_events{model="bad"}', values: 0+100x120}
+      - {series: 'regretless_log_lag_events{model="fine"}', values: 20+0x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessLag", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessSnapshotStale
+    interval: 1m
+    input_series:
+      - {series: 'regretless_snapshot_age_seconds{model="bad"}', values: 0+60x120}
+      - {series: 'regretless_snapshot_age_seconds{model="fine"}', values: 0+60x120}
+      - {series: 'regretless_log_uncovered_bytes{model="bad"}', values: 900+0x120}
+      - {series: 'regretless_log_uncovered_bytes{model="fine"}', values: 0+0x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessSnapshotStale", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessHeapFull
+    interval: 1m
+    input_series:
+      - {series: 'jvm_memory_usage_after_gc{model="bad",instance="bad",pool="long-lived"}', values: 0.95+0x120}
+      - {series: 'jvm_memory_usage_after_gc{model="fine",instance="fine",pool="long-lived"}', values: 0.6+0x120}
+      - {series: 'regretless_predictions_total{model="bad",instance="bad"}', values: 0+1x120}
+      - {series: 'regretless_predictions_total{model="fine",instance="fine"}', values: 0+1x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessHeapFull", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]

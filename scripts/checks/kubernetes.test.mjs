@@ -1,0 +1,95 @@
+// A real kube-apiserver judges the chart and k8s/. It has no nodes, so no pod runs.
+import assert from "node:assert/strict";
+import { generateKeyPairSync } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { before, test } from "node:test";
+import { parse, parseAllDocuments } from "yaml";
+import { eventually, freePort, run, start, work } from "./support.mjs";
+
+const env = { ...process.env, KUBECONFIG: join(work, "kubeconfig") };
+const kubectl = (args, input) => run("kubectl", ["--warnings-as-errors", `--cache-dir=${work}`, ...args], { env, input });
+const helm = (...args) => run("helm", args, { env });
+const values = (...pairs) => pairs.flatMap((pair) => ["--set", pair]);
+const CLUSTER = values("mode=cluster", "replicaCount=3", "kafka.bootstrapServers=kafka:9092", "s3.bucket=b", "s3.existingSecret=s3");
+const EXTRAS = values("ingress.host=ctr.example", "serviceMonitor.labels.release=p",
+  ...["ingress", "networkPolicy", "serviceMonitor", "prometheusRule", "dashboard"].map((part) => `${part}.enabled=true`));
+
+/** The operator's own definitions are not at hand, so these accept any content. */
+const definition = (kind) => JSON.stringify({
+  apiVersion: "apiextensions.k8s.io/v1",
+  kind: "CustomResourceDefinition",
+  metadata: { name: `${kind.toLowerCase()}s.monitoring.coreos.com` },
+  spec: {
+    group: "monitoring.coreos.com",
+    scope: "Namespaced",
+    names: { kind, plural: `${kind.toLowerCase()}s` },
+    versions: [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } } }],
+  },
+});
+
+before(async () => {
+  const [etcd, peer] = [`http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`];
+  const port = await freePort();
+  writeFileSync(join(work, "accounts.key"), generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs1", format: "pem" }));
+  writeFileSync(join(work, "tokens.csv"), "check,check,1,system:masters\n");
+  writeFileSync(env.KUBECONFIG, JSON.stringify({
+    "current-context": "local",
+    contexts: [{ name: "local", context: { cluster: "local", user: "local", namespace: "strict" } }],
+    clusters: [{ name: "local", cluster: { server: `https://127.0.0.1:${port}`, "certificate-authority": "certs/apiserver.crt" } }],
+    users: [{ name: "local", user: { token: "check" } }],
+  }), { mode: 0o600 });
+  start("etcd", [`--listen-client-urls=${etcd}`, `--advertise-client-urls=${etcd}`, `--listen-peer-urls=${peer}`], { cwd: work });
+  const server = start("kube-apiserver", [
+    `--etcd-servers=${etcd}`, `--secure-port=${port}`, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1",
+    "--endpoint-reconciler-type=none", "--cert-dir=certs", "--token-auth-file=tokens.csv", "--service-cluster-ip-range=10.96.0.0/24",
+    "--service-account-issuer=local", "--service-account-key-file=accounts.key", "--service-account-signing-key-file=accounts.key",
+  ], { cwd: work });
+  await eventually(() => kubectl(["get", "--raw", "/readyz"]), () => server.output);
+  kubectl(["create", "namespace", "strict"]);
+  kubectl(["label", "namespace", "strict", ...["enforce", "warn"].map((mode) => `pod-security.kubernetes.io/${mode}=restricted`)]);
+  ["ServiceMonitor", "PrometheusRule"].forEach((kind) => kubectl(["apply", "-f", "-"], definition(kind)));
+  await eventually(() => kubectl(["get", "servicemonitors,prometheusrules", "-o", "json"]));
+});
+
+/** The level is enforced on pods, and there is no controller here to make one. */
+function admitPod(workload, change = () => {}) {
+  const { spec } = JSON.parse(kubectl(["get", workload, "-o", "json"]));
+  const pod = { apiVersion: "v1", kind: "Pod", metadata: { name: "trial" }, spec: spec.template.spec };
+  pod.spec.volumes.push({ name: "data", persistentVolumeClaim: { claimName: "data" } });
+  change(pod.spec);
+  kubectl(["create", "--dry-run=server", "-f", "-"], JSON.stringify(pod));
+}
+
+for (const [mode, kind, settings] of [["standalone", "statefulset", []], ["cluster", "deployment", CLUSTER]]) {
+  test(`${mode} mode installs under the restricted level, and an upgrade keeps its keys`, () => {
+    helm("lint", "--strict", "helm", ...settings, ...EXTRAS);
+    kubectl(["apply", "--dry-run=server", "--validate=strict", "-f", "-"], helm("template", mode, "helm", ...settings, ...EXTRAS));
+    helm("install", mode, "helm", ...settings, ...EXTRAS);
+    admitPod(`${kind}/${mode}-regretless`);
+    const keys = () => kubectl(["get", "secret", `${mode}-regretless-keys`, "-o", "jsonpath={.data}"]);
+    const first = keys();
+    helm("upgrade", mode, "helm", ...settings);
+    assert.equal(keys(), first);
+  });
+}
+
+test("k8s/ is accepted too, and the level does refuse a pod that runs as root", () => {
+  kubectl(["apply", "--validate=strict", "-k", "k8s"]);
+  admitPod("statefulset/regretless");
+  assert.throws(() => admitPod("statefulset/regretless", (spec) => (spec.securityContext.runAsUser = 0)), /violates PodSecurity/);
+});
+
+test("the chart refuses what cannot work", () => {
+  assert.throws(() => helm("template", "helm", ...values("replicaCount=2")), /Set mode=cluster/);
+  assert.throws(() => helm("template", "helm", ...values("mode=cluster")), /kafka.bootstrapServers/);
+  assert.throws(() => helm("template", "helm", ...values("replicas=2")), /replicas/);
+  const kinds = parseAllDocuments(helm("template", "helm", ...CLUSTER)).map((it) => it.get("kind"));
+  assert.ok(kinds.includes("HorizontalPodAutoscaler") && kinds.includes("PodDisruptionBudget") && !kinds.includes("StatefulSet"));
+});
+
+test("Compose accepts its file, which publishes on loopback alone", () => {
+  const { services } = parse(run("docker-compose", ["--profile", "cluster", "config"]));
+  assert.ok(services.kafka && services.grafana);
+  assert.deepEqual([...new Set(Object.values(services).flatMap((it) => it.ports ?? []).map((port) => port.host_ip))], ["127.0.0.1"]);
+});

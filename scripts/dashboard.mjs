@@ -1,0 +1,78 @@
+// Prints the Grafana dashboard. scripts/generate writes it to helm/files/dashboard.json.
+import { DashboardBuilder, DatasourceVariableBuilder, QueryVariableBuilder, RowBuilder } from "@grafana/grafana-foundation-sdk/dashboard";
+import { DataqueryBuilder } from "@grafana/grafana-foundation-sdk/prometheus";
+import { PanelBuilder } from "@grafana/grafana-foundation-sdk/timeseries";
+
+const datasource = { type: "prometheus", uid: "${datasource}" };
+const series = (name, more = "") => `regretless_${name}{job="$job", model="$model"${more && `, ${more}`}}`;
+const rate = (name, more) => `rate(${series(name, more)}[$__rate_interval])`;
+
+// Every replica learns every example, so what is learned takes the max over replicas. Requests take the sum.
+const learned = (name) => `max(${rate(`${name}_total`)})`;
+const [examples, clicks] = [learned("examples"), learned("clicks")];
+const share = `(${clicks} / ${examples})`;
+const constantLoss = `(-${share} * ln(${share}) - (1 - ${share}) * ln(1 - ${share}))`;
+const loss = `${learned("log_loss")} / ${examples}`;
+const byBin = (name) => `max by (bin) (${rate(`calibration_${name}_total`)})`;
+const regret = (comparators) => ({ "{{comparator}}": `max by (comparator) (${series("regret", `comparator=~"${comparators}"`)})` });
+const latency = (operation) => Object.fromEntries([50, 99, 99.9].map((percent) => [`p${percent} {{operation}}`,
+  `histogram_quantile(${percent}/100, sum by (le, operation) (${rate("request_seconds_bucket", `operation=~"${operation}"`)}))`]));
+const delays = (within) => `max by (within) (${rate("click_delay_total", `within=~"${within}"`)})`;
+
+/** Rows of panels. A panel is its title, its unit, and its queries by their legend. */
+const ROWS = {
+  Traffic: [
+    ["Predictions and examples", "ops", { predictions: `sum(${rate("predictions_total")})`, examples, clicks }],
+    ["Prediction latency", "s", latency("predict")],
+    ["Write latency", "s", latency("update|impressions|clicks")],
+    ["Requests", "reqps", { "{{operation}}": `sum by (operation) (${rate("request_seconds_count")})` }],
+    ["Errors", "reqps", { "{{reason}}": `sum by (reason) (${rate("rejected_total")})` }],
+    ["Replicas", "short", { serving: `sum(${series("serving")})`, frozen: `sum(${series("frozen")})` }],
+  ],
+  Accuracy: [
+    ["Log loss, in nats", "none", { model: loss, "constant rate": constantLoss }],
+    ["Normalised entropy (under 1 beats the constant rate)", "none", { model: `${loss} / ${constantLoss}` }],
+    ["Calibration (predicted over observed)", "none", { all: `${learned("predicted_clicks")} / ${clicks}` }],
+    ["Calibration by bin", "none", { "up to {{bin}}": `${byBin("predicted_clicks")} / (${byBin("clicks")} > 0)` }],
+    ["Challengers: log loss less the serving learner's", "none",
+      { "{{challenger}} {{estimate}}": `max by (challenger, estimate) (${series("challenger_difference")})` }],
+    ["Regret to the best constant rate", "short", regret("constant")],
+    ["Window regret, with its interval", "short", regret("window_.*")],
+    ["The regret window", "short", { examples: `max(${series("regret_window_examples")})`, radius: `max(${series("regret_window_radius")})` }],
+    ["Lifetime regret (dense learners)", "short", regret("lifetime_.*|bound")],
+  ],
+  "Click join": [
+    ["Impressions", "short", { pending: `max(${series("impressions_pending")})`, "clicks missing": `max(${series("clicks_missing")})` }],
+    ["Clicks", "ops", {
+      joined: learned("clicks_joined"), late: learned("clicks_late"), orphan: learned("clicks_orphan"),
+      "impressions withheld": learned("impressions_withheld"),
+    }],
+    ["Share of clicks by delay", "percentunit", { "within {{within}} s": `${delays("10|60|300|600|3600")} / scalar(${delays(".Inf")})` }],
+  ],
+  Storage: [
+    ["Memory", "bytes", { used: `max(${series("memory_bytes")})`, "cap on tables": `max(${series("memory_cap_bytes")})` }],
+    ["Features", "short", { held: `max(${series("features")})`, "evicted a second": learned("evictions") }],
+    ["Heap", "bytes", { "{{instance}}": 'sum by (instance) (jvm_memory_used_bytes{job="$job", area="heap"})' }],
+    ["Lag, in log records", "short", { "{{instance}}": series("log_lag_events") }],
+    ["Snapshot age", "s", { age: `min(${series("snapshot_age_seconds")})` }],
+    ["Undos, rollbacks and uploads", "short", { "so far": `max(${series("restores")})` }],
+  ],
+};
+
+const variable = (name, query) => new QueryVariableBuilder(name).datasource(datasource).query(query).refresh(2).sort(1);
+const dashboard = new DashboardBuilder("Regretless").uid("regretless").refresh("10s").time({ from: "now-30m", to: "now" })
+  .withVariable(new DatasourceVariableBuilder("datasource").type("prometheus"))
+  .withVariable(variable("job", "label_values(regretless_serving, job)"))
+  .withVariable(variable("model", 'label_values(regretless_serving{job="$job"}, model)'));
+
+let id = 0;
+for (const [row, panels] of Object.entries(ROWS)) {
+  dashboard.withRow(new RowBuilder(row).id(++id));
+  for (const [title, unit, queries] of panels) {
+    const panel = new PanelBuilder().id(++id).title(title).unit(unit).datasource(datasource).span(8).height(8);
+    Object.entries(queries).forEach(([legend, query], i) =>
+      panel.withTarget(new DataqueryBuilder().refId("ABCD"[i]).expr(query).legendFormat(legend)));
+    dashboard.withPanel(panel);
+  }
+}
+console.log(JSON.stringify(dashboard.build(), null, 1));

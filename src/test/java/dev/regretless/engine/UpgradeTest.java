@@ -1,0 +1,64 @@
+package dev.regretless.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.regretless.model.Event;
+import dev.regretless.support.Cli;
+import dev.regretless.support.Rows;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds this code to the data directory that each release has committed. */
+class UpgradeTest {
+    @TempDir
+    Path directory;
+
+    static List<Path> releases() throws IOException {
+        try (Stream<Path> releases = Files.list(Path.of("src/test/resources/released"))) {
+            return releases.toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void aReleasesDataOpensWholeFromItsSnapshotsAndFromItsLogsAlone(Path release) throws IOException {
+        for (String name : List.of("snapshots", "logs")) {
+            Path root;
+            try (var zip = FileSystems.newFileSystem(release.resolve("data.zip"))) {
+                root = Engines.copy(zip.getPath("/"), directory.resolve(name));
+            }
+            assertThat(Cli.run("verify", root).status()).isZero();
+            for (Path file : Engines.files(root.resolve("snapshots"))) {
+                if (name.equals("logs") && file.getFileName().toString().matches("[1-9].*")) {
+                    Files.delete(file);
+                }
+            }
+            try (Engine engine = Engines.start(root, new Engines.TestClock(), Engines.KEEP_ALL)) {
+                assertThat(ReleasedData.describe(engine))
+                        .isEqualTo(Files.readAllLines(release.resolve("expected.txt")));
+            }
+        }
+    }
+
+    /** The log holds hashes, so a change to how text is hashed would cut a stored model off from its features. */
+    @ParameterizedTest
+    @CsvSource(
+            quoteCharacter = '`',
+            value = {"'news', X1", "42, X2", "0.125, X3", "-1e30, X4", "true, X5"})
+    void aValueIsHashedAsItAlwaysWas(String value, String fingerprint) {
+        assertThat(Long.toHexString(Rows.event(
+                                Event.Feed.EXAMPLES,
+                                List.of(Rows.json("{'id':'e','label':1,'features':{'Site':%s}}", value)))
+                        .batch()
+                        .fingerprint()))
+                .isEqualTo(fingerprint);
+    }
+}
