@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a {@link Machine} up to date with its log, on a thread of its own. That thread is the state's one writer. It
- * learns of every event by reading the log, its own process's too, so recovery, replicas and live traffic cannot differ.
+ * learns of every event by reading the log, its own process's too, so recovery, replicas and live traffic cannot
+ * differ.
  */
 final class Journal<R> implements Closeable {
     private static final System.Logger LOG = System.getLogger(Journal.class.getName());

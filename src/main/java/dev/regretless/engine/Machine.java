@@ -30,7 +30,10 @@ interface Machine<R> {
     /** Says that the state has caught up with the log. From here on, records are news. */
     void caughtUp();
 
-    /** An event that the state wants sent now, if any. Once it has caught up, it is asked ten times a second or more. */
+    /**
+     * An event that the state wants sent now, if any. Once it has caught up, it is asked ten times
+     * a second or more.
+     */
     default List<ByteBuffer> wanted() {
         return List.of();
     }

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * them, and a rollback would lower them.
  */
 public final class Odometer {
-    /** What is counted. The first four are weighted, and three of them are kept for each bin of {@link Tally#BIN_EDGES}. */
+    /**
+     * What is counted. The first four are weighted, and three of them are kept for each bin of {@link
+     * Tally#BIN_EDGES}.
+     */
     public enum Count {
         EXAMPLES,
         CLICKS,

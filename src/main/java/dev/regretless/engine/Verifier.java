@@ -32,8 +32,8 @@ public final class Verifier {
         var verifier = new Verifier(logs, report);
         var catalog = new Catalog(() -> {});
         if (!verifier.check("catalog", new Shelf(snapshots, Catalog.STREAM), catalog)) {
-            report.accept(
-                    "  The service will not start. Move the directory aside, start afresh, and upload each model's newest snapshot.");
+            report.accept("  The service will not start. Move the directory aside, start afresh, and upload each "
+                    + "model's newest snapshot.");
             return false;
         }
         for (Catalog.Entry entry : catalog.entries()) {

@@ -14,10 +14,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The learner that needs no tuning. Each feature's slot holds five cheap learners: gradient descent at a slow and a fast
- * rate, Bayesian filters with a narrow and a wide prior, and plain counts. The narrow prior is learned for each field.
- * A second-order learner, the {@link Blend}, finds out how far to trust each of them, and each field.
- * When a {@link ChangeDetector} says that the stream has changed, all of them grow less sure.
+ * The learner that needs no tuning. Each feature's slot holds five cheap learners: gradient descent at a slow and a
+ * fast rate, Bayesian filters with a narrow and a wide prior, and plain counts. The narrow prior is learned for each
+ * field. A second-order learner, the {@link Blend}, finds out how far to trust each of them, and each field. When a
+ * {@link ChangeDetector} says that the stream has changed, all of them grow less sure.
  *
  * <p>The overall log-odds is every part's offset. The logit is made of sums over the features, so an auction's shared
  * features are read once.

@@ -5,7 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One row as {@link Auto} reads it: what each feature's slot says, and the sums over the row. For one thread. */
 final class AutoRow {
-    /** The words of a slot. Each filter keeps a weight's precision from the data, and its mean times all its precision. */
+    /**
+     * The words of a slot. Each filter keeps a weight's precision from the data, and its mean times
+     * all its precision.
+     */
     static final int SLOW_WEIGHT = 0;
 
     static final int FAST_WEIGHT = 2;

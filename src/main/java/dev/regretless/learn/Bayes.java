@@ -74,8 +74,8 @@ final class Bayes implements Learner {
     }
 
     /**
-     * A weight of ω is ω observations, each made less telling by those before it. So s stays positive, and however great
-     * ω is, the repeats move the logit by about 4 at most.
+     * A weight of ω is ω observations, each made less telling by those before it. So s stays positive, and however
+     * great ω is, the repeats move the logit by about 4 at most.
      */
     static double repeats(double weight, double logitVariance, double residual) {
         double h = Logistic.curvature(residual);

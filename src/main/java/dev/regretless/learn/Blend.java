@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.util.Arrays;
 
 /**
- * The top of {@link Auto}: an extended Kalman filter, which is a Newton step with a prior, over what the sparse learners
- * say and four inputs for each field.
+ * The top of {@link Auto}: an extended Kalman filter, which is a Newton step with a prior, over what the sparse
+ * learners say and four inputs for each field.
  *
  * <p>A step costs d². Once there is some evidence the weights move slowly, so gradients are summed over a stride of up
  * to 32 examples, and the stride's last input stands in for the curvature of all of them.

@@ -18,14 +18,19 @@ public sealed interface Event {
     /** Time has passed, and the log was open. */
     record Tick() implements Event {}
 
+    /** Changes the settings that may change. */
     record Reconfigure(Map<String, Object> patch) implements Event {}
 
+    /** Stops learning, or resumes it. */
     record Freeze(boolean frozen) implements Event {}
 
+    /** Starts a learner that serves nothing. */
     record AddChallenger(String name, Map<String, Object> settings) implements Event {}
 
+    /** Drops a challenger. */
     record RemoveChallenger(String name) implements Event {}
 
+    /** Makes a challenger the serving learner. */
     record Promote(String name) implements Event {}
 
     /** Why a state is replaced. */

@@ -20,7 +20,8 @@ final class Exposure implements ApplicationContextInitializer<ConfigurableApplic
         if (auth.required() && auth.keys().isEmpty() && !address.isLoopbackAddress()) {
             throw new StartRefused(
                     "The service would listen on " + address.getHostAddress() + " with no keys.",
-                    "Set regretless.auth.keys.admin, .update or .predict. To let anyone in, set regretless.auth.required=false.");
+                    "Set regretless.auth.keys.admin, .update or .predict. To let anyone in, set "
+                            + "regretless.auth.required=false.");
         }
         // Left alone, a port of their own for health and metrics would listen on every address.
         String ownPort = environment.getProperty("management.server.port", "-1");

@@ -1,4 +1,7 @@
-/** The service: its settings, and the wiring of engine, routes and metrics. Only this package and those in it know Spring. */
+/**
+ * The service: its settings, and the wiring of engine, routes and metrics. Only this package and those
+ * in it know Spring.
+ */
 @NullMarked
 package dev.regretless.server;
 

@@ -44,7 +44,10 @@ public final class Benchmark {
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
     }
 
-    /** The service as {@code bin/regretless} starts it, from classes, so that the servlet for comparison is there too. */
+    /**
+     * The service as {@code bin/regretless} starts it, from classes, so that the servlet for
+     * comparison is there too.
+     */
     static ServiceProcess service(Path data, String... properties) throws IOException {
         return new ServiceProcess(
                 List.of(

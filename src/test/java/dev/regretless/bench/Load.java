@@ -20,7 +20,10 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** A load generator on plain sockets, which sends ready-made bytes to Regretless and to Vowpal Wabbit's daemon alike. */
+/**
+ * A load generator on plain sockets, which sends ready-made bytes to Regretless and to Vowpal
+ * Wabbit's daemon alike.
+ */
 record Load(int port, List<byte[]> requests, int answerLines) {
     static final String KEY = "benchmark";
     private static final int DISTINCT = 100;

@@ -23,7 +23,10 @@ final class Engines {
 
     private Engines() {}
 
-    /** Background threads are told that it is always 1970, so they neither tick nor snapshot, and a run repeats exactly. */
+    /**
+     * Background threads are told that it is always 1970, so they neither tick nor snapshot, and a
+     * run repeats exactly.
+     */
     static final class TestClock extends Clock {
         private final Thread owner = Thread.currentThread();
         private long now = Instant.parse("2030-01-01T00:00:00Z").toEpochMilli();
@@ -83,7 +86,7 @@ final class Engines {
     /** A copy of a data directory, as a kill would leave it. */
     static Path copy(Path from, Path to) throws IOException {
         for (Path file : files(from)) {
-            Path target = to.resolve(from.relativize(file));
+            Path target = to.resolve(from.relativize(file).toString());
             Files.createDirectories(target.getParent());
             Files.copy(file, target);
         }

@@ -52,7 +52,13 @@ class UpgradeTest {
     @ParameterizedTest
     @CsvSource(
             quoteCharacter = '`',
-            value = {"'news', X1", "42, X2", "0.125, X3", "-1e30, X4", "true, X5"})
+            value = {
+                "'news', d803b40021847b0d",
+                "42, f121284605d12c2b",
+                "0.125, f71a7862bee96ca2",
+                "-1e30, 155eec9670e278e6",
+                "true, a925fd4599a7b440"
+            })
     void aValueIsHashedAsItAlwaysWas(String value, String fingerprint) {
         assertThat(Long.toHexString(Rows.event(
                                 Event.Feed.EXAMPLES,

@@ -51,11 +51,10 @@ class FormatsTest {
 
     @Test
     void jsonAndCsvGiveTheSameRows() {
-        assertThat(
-                        content(
-                                Format.JSONL,
-                                Rows.json(
-                                        "{'features':{'price':'0.5','site':'news','x':null},'label':true}\r\n\n{'label':0,'features':{'site':'café','price':12}}")))
+        assertThat(content(
+                        Format.JSONL,
+                        Rows.json("{'features':{'price':'0.5','site':'news','x':null},"
+                                + "'label':true}\r\n\n{'label':0,'features':{'site':'café','price':12}}")))
                 .isEqualTo(content(Format.CSV, CLEAN));
     }
 

@@ -36,7 +36,8 @@ import java.util.zip.ZipException;
  */
 public final class ParserTargets {
     private static final String SETTINGS =
-            "{'memory':'1MiB','clickWindow':'1s','features':{'fields':{'n':'numeric','s':'scaled'},'crosses':[['f','f'],['site','n']]}}";
+            "{'memory':'1MiB','clickWindow':'1s','features':{'fields':{'n':'numeric','s':'scaled'},"
+                    + "'crosses':[['f','f'],['site','n']]}}";
     private static final ModelSettings PARSED = Rows.settings(SETTINGS);
     private static final RequestLimits LIMITS = new RequestLimits(100, 100, 10_000);
     private static final int PARSERS = 9;
@@ -51,8 +52,8 @@ public final class ParserTargets {
                 "1 2 0.5 'tag|f:2 a b:3 :4 c:x |site z\n",
                 "+1 3:1 1:7:.5 # why\n",
                 Rows.json("{'events':[{'label':'no','features':{'site':'a','n':1}},{'label':1,'features':{}}]}"),
-                Rows.json(
-                        "{'features':{'f':'a'},'candidates':[{'id':1,'features':{'f':2,'n':3}}],'top':1,'explore':true}"),
+                Rows.json("{'features':{'f':'a'},'candidates':[{'id':1,'features':{'f':2,'n':3}}],'top':1,"
+                        + "'explore':true}"),
                 Rows.json("{'id':'r','inputs':[{'name':'n','shape':[2,1],'datatype':'FP64','data':[[1],[2.5]]}]}"),
                 Rows.json(SETTINGS.replace("{'memory'", "{'learner':{'type':'ons','radius':2},'memory'")));
         var seeds = new ArrayList<byte[]>();

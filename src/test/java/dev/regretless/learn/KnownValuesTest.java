@@ -22,9 +22,8 @@ import org.junit.jupiter.api.Test;
 class KnownValuesTest {
     @Test
     void ftrlGivesVowpalWabbitsPredictions() {
-        var model = new Model(
-                Rows.settings(
-                        "{'learner':{'type':'ftrl','alpha':0.5,'beta':1,'l1':0,'l2':0},'features':{'crosses':[['user','ad']]}}"));
+        var model = new Model(Rows.settings("{'learner':{'type':'ftrl','alpha':0.5,'beta':1,'l1':0,'l2':0},"
+                + "'features':{'crosses':[['user','ad']]}}"));
         double[] scores = Rows.train(model, Format.VW, """
                 1 |user age:0.5 city:paris |ad id7
                 -1 2 |user age:0.25 city:rome |ad id7

@@ -92,13 +92,15 @@ class ModelTest {
     @ValueSource(strings = {"auto", "ftrl", "bayes", "ons", "aioli"})
     void aCandidateScoresAsItsWholeRowWould(String type) {
         var settings = Rows.settings(
-                "{'learner':{'type':'%s'},'features':{'fields':{'price':'scaled'},'crosses':[['site','ad'],['ad','price'],['site','site']]}}",
+                "{'learner':{'type':'%s'},'features':{'fields':{'price':'scaled'},'crosses':[['site',"
+                        + "'ad'],['ad','price'],['site','site']]}}",
                 type);
         var model = new Model(settings);
         Rows.train(model, Format.JSONL, String.join("\n", Rows.examples(0, 2000)));
         var hasher = new FeatureHasher(settings.features(), InputLimits.DEFAULT);
-        String body = Rows.json(
-                "{'features':{'site':'s1'},'candidates':[{'id':1,'features':{'price':9,'ad':'a3'}},{'id':2,'features':{'site':['s1','s2']}},{'id':3}]}");
+        String body =
+                Rows.json("{'features':{'site':'s1'},'candidates':[{'id':1,'features':{'price':9,'ad':'a3'}},{'id':2,"
+                        + "'features':{'site':['s1','s2']}},{'id':3}]}");
         Auction auction = Auction.read(body.getBytes(UTF_8), hasher, new Features(), new RequestLimits(9, 9, 99));
         AuctionScorer scorer = model.scorer().sharing(auction.context(), hasher, false);
         var rows = List.of("{'site':'s1','price':9,'ad':'a3'}", "{'site':['s1','s1','s2']}", "{'site':'s1'}")

@@ -32,78 +32,9 @@ class SmallHeapIT {
             http.put("m", "{'memory':'16MiB','features':{'crosses':[['a','a','a','a']]}}")
                     .ok();
             String before = http.stateChecksum("m");
-            byte[] blanks = " ".repeat(33 << 20).getBytes(UTF_8);
-            http.send("POST", "m/update", "text/csv", blanks).refused(413, "33554432 bytes");
-            byte[] member = Rows.gzip(blanks);
-            var bomb = new ByteArrayOutputStream();
-            IntStream.range(0, 300).forEach(i -> bomb.writeBytes(member));
-            Parallel.run(
-                    8,
-                    8,
-                    i -> assertThat(http.send("POST", "m/update", "text/x-vw", bomb.toByteArray())
-                                    .status())
-                            .isIn(413, 429));
-            http.send("POST", "m/update", "text/x-vw", "1 |\n".repeat(8 << 20).getBytes(UTF_8))
-                    .refused(413, "limit, 50000");
-            http.send(
-                            "POST",
-                            "m/update?skipInvalid",
-                            "text/x-vw",
-                            "x |\n".repeat(8 << 20).getBytes(UTF_8))
-                    .refused(413, "limit, 50000");
-            http.send("POST", "m/update", "text/csv", ("click" + ",".repeat(30 << 20)).getBytes(UTF_8))
-                    .refused(400);
-            http.send("POST", "m/update", "text/csv", ("click,a\n1,\"" + "x".repeat(30 << 20)).getBytes(UTF_8))
-                    .refused(400);
-            http.send("POST", "m/update", "text/x-vw", ("1 |b " + "x ".repeat(15 << 20)).getBytes(UTF_8))
-                    .refused(400, "limit");
-            http.send(
-                            "POST",
-                            "m/update",
-                            "text/x-vw",
-                            ("1 |b " + list(300, i -> i + " ").replace(",", "") + "\n")
-                                    .repeat(20_000)
-                                    .getBytes(UTF_8))
-                    .refused(413, "limit");
-            http.post("m/predict", "{'candidates':[%s]}", list(5001, i -> "{'id':1}"))
-                    .refused(413, "limit, 5000");
-            http.post(
-                            "m/predict",
-                            "{'features':{'b':[%s]},'candidates':[%s]}",
-                            list(9000, i -> "'v" + i + "'"),
-                            list(5000, i -> "{'id':1}"))
-                    .refused(413, "limit");
-            http.post("m/predict", "{'features':{'a':[%s]}}", list(5000, i -> "'v" + i + "'"))
-                    .refused(400, "20000", "after crosses");
-            http.post("m/predict", "{'features':{'b':'%s'}}", "x".repeat(8193)).refused(400, "8192");
-            http.post("m/predict", "{'features':{'b':%s}}", "9".repeat(30 << 20))
-                    .refused(400);
-            http.post("m/predict", "{'id':%s}", "[".repeat(1 << 20)).refused(400, "nesting");
-            http.put("n", "{'a':%s}", "[".repeat(1 << 19)).refused(400, "nesting");
-            assertThat(http.post(
-                                    "/v2/models/m/infer",
-                                    "{'inputs':[%s]}",
-                                    list(
-                                            2000,
-                                            i -> "{'name':'f" + i + "','shape':[5000],'data':[" + "1,".repeat(4999)
-                                                    + "1]}"))
-                            .status())
-                    .isEqualTo(413);
-            assertThat(http.raw(
-                            "POST /v1/models/m/update HTTP/1.1\nHost: localhost\nContent-Length: 9000000000000\n\n"))
-                    .contains("413");
-            http.send(
-                            "PUT",
-                            "m/state",
-                            "application/octet-stream",
-                            StateWriter.toBytes(out -> out.putLong(Integer.MAX_VALUE)))
-                    .refused(400, "out of range");
-            http.send(
-                            "PUT",
-                            "m/state",
-                            "application/octet-stream",
-                            Rows.snapshot(new Model(Rows.settings("{'memory':'100GiB'}"))))
-                    .refused(400, "does not fit");
+            sendOversizedUpdates(http);
+            sendOversizedDocuments(http);
+            sendHugeLengths(http);
             assertThat(http.stateChecksum("m")).isEqualTo(before);
             assertThat(http.lines("m/update", Rows.examples(0, 50_000))
                             .ok()
@@ -112,5 +43,84 @@ class SmallHeapIT {
                     .isEqualTo(50_000);
             assertThat(service.output()).doesNotContain("OutOfMemory");
         }
+    }
+
+    private static void sendOversizedUpdates(Http http) throws Exception {
+        byte[] blanks = " ".repeat(33 << 20).getBytes(UTF_8);
+        http.send("POST", "m/update", "text/csv", blanks).refused(413, "33554432 bytes");
+        byte[] member = Rows.gzip(blanks);
+        var bomb = new ByteArrayOutputStream();
+        IntStream.range(0, 300).forEach(i -> bomb.writeBytes(member));
+        Parallel.run(
+                8,
+                8,
+                i -> assertThat(http.send("POST", "m/update", "text/x-vw", bomb.toByteArray())
+                                .status())
+                        .isIn(413, 429));
+        http.send("POST", "m/update", "text/x-vw", "1 |\n".repeat(8 << 20).getBytes(UTF_8))
+                .refused(413, "limit, 50000");
+        http.send(
+                        "POST",
+                        "m/update?skipInvalid",
+                        "text/x-vw",
+                        "x |\n".repeat(8 << 20).getBytes(UTF_8))
+                .refused(413, "limit, 50000");
+        http.send("POST", "m/update", "text/csv", ("click" + ",".repeat(30 << 20)).getBytes(UTF_8))
+                .refused(400);
+        http.send("POST", "m/update", "text/csv", ("click,a\n1,\"" + "x".repeat(30 << 20)).getBytes(UTF_8))
+                .refused(400);
+        http.send("POST", "m/update", "text/x-vw", ("1 |b " + "x ".repeat(15 << 20)).getBytes(UTF_8))
+                .refused(400, "limit");
+        http.send(
+                        "POST",
+                        "m/update",
+                        "text/x-vw",
+                        ("1 |b " + list(300, i -> i + " ").replace(",", "") + "\n")
+                                .repeat(20_000)
+                                .getBytes(UTF_8))
+                .refused(413, "limit");
+    }
+
+    private static void sendOversizedDocuments(Http http) throws Exception {
+        http.post("m/predict", "{'candidates':[%s]}", list(5001, i -> "{'id':1}"))
+                .refused(413, "limit, 5000");
+        http.post(
+                        "m/predict",
+                        "{'features':{'b':[%s]},'candidates':[%s]}",
+                        list(9000, i -> "'v" + i + "'"),
+                        list(5000, i -> "{'id':1}"))
+                .refused(413, "limit");
+        http.post("m/predict", "{'features':{'a':[%s]}}", list(5000, i -> "'v" + i + "'"))
+                .refused(400, "20000", "after crosses");
+        http.post("m/predict", "{'features':{'b':'%s'}}", "x".repeat(8193)).refused(400, "8192");
+        http.post("m/predict", "{'features':{'b':%s}}", "9".repeat(30 << 20)).refused(400);
+        http.post("m/predict", "{'id':%s}", "[".repeat(1 << 20)).refused(400, "nesting");
+        http.put("n", "{'a':%s}", "[".repeat(1 << 19)).refused(400, "nesting");
+        assertThat(http.post(
+                                "/v2/models/m/infer",
+                                "{'inputs':[%s]}",
+                                list(
+                                        2000,
+                                        i -> "{'name':'f" + i + "','shape':[5000],'data':[" + "1,".repeat(4999)
+                                                + "1]}"))
+                        .status())
+                .isEqualTo(413);
+    }
+
+    private static void sendHugeLengths(Http http) throws Exception {
+        assertThat(http.raw("POST /v1/models/m/update HTTP/1.1\nHost: localhost\nContent-Length: 9000000000000\n\n"))
+                .contains("413");
+        http.send(
+                        "PUT",
+                        "m/state",
+                        "application/octet-stream",
+                        StateWriter.toBytes(out -> out.putLong(Integer.MAX_VALUE)))
+                .refused(400, "out of range");
+        http.send(
+                        "PUT",
+                        "m/state",
+                        "application/octet-stream",
+                        Rows.snapshot(new Model(Rows.settings("{'memory':'100GiB'}"))))
+                .refused(400, "does not fit");
     }
 }

@@ -26,10 +26,13 @@ class AccessTest extends SharedService {
 
     /** The least role of each route, by its place in {@link #KEYS}. What is not listed needs an admin. */
     private static final Map<String, Integer> ROLES = Map.of(
-            "GET /actuator/.*|GET /v2/health/.*", 0,
-            "GET /v1/models(/m(/regret|/traffic|/challengers(/c)?)?)?|POST .*/(predict|explain|infer)|GET /v2(/models/.*)?",
-                    1,
-            "POST .*/(update|impressions|clicks)|GET .*/checksum", 2);
+            "GET /actuator/.*|GET /v2/health/.*",
+            0,
+            "GET /v1/models(/m(/regret|/traffic|/challengers(/c)?)?)?|POST .*/(predict|explain|infer)|GET "
+                    + "/v2(/models/.*)?",
+            1,
+            "POST .*/(update|impressions|clicks)|GET .*/checksum",
+            2);
 
     @Override
     String[] properties() {

@@ -141,8 +141,8 @@ class ApiTest extends SharedService {
     void anAuctionKeepsItsOrderUnlessATopIsAskedFor() {
         create("{}");
         http.lines(m + "/update", Rows.examples(0, 5000)).ok();
-        String auction =
-                "{'features':{'site':'s3'},'candidates':[{'id':'poor','features':{'ad':'a1'}},{'id':'good','features':{'ad':'a3'}},{'id':7,'features':{'ad':'new'}}]%s}";
+        String auction = "{'features':{'site':'s3'},'candidates':[{'id':'poor','features':{'ad':'a1'}},{'id':'good',"
+                + "'features':{'ad':'a3'}},{'id':7,'features':{'ad':'new'}}]%s}";
         JsonNode plain = http.post(m + "/predict", auction, "").ok().path("predictions");
         assertThat(plain.findValuesAsString("id")).containsExactly("poor", "good", "7");
         assertThat(http.post(m + "/predict", auction, ",'top':2").ok().findValuesAsString("id"))

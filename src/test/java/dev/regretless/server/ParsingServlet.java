@@ -17,7 +17,10 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 
-/** The benchmark's yardstick: it only runs a streaming parser over the body. It has a context of its own, with no filter. */
+/**
+ * The benchmark's yardstick: it only runs a streaming parser over the body. It has a context of its
+ * own, with no filter.
+ */
 @Component
 @ConditionalOnProperty("benchmark.servlet")
 class ParsingServlet implements ApplicationListener<WebServerInitializedEvent> {

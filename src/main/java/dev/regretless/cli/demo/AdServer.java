@@ -138,7 +138,8 @@ public final class AdServer {
         JsonNode model = service.get("ads");
         out.printf(
                 Locale.ROOT,
-                "%,9d learned | true click rate of the ads shown %.2f%% | predictions off by %.2f points | challenger %s%n",
+                "%,9d learned | true click rate of the ads shown %.2f%% | predictions off by %.2f points | "
+                        + "challenger %s%n",
                 model.path("examples").asLong(),
                 100 * trueRates / (double) shown,
                 100 * errors / (double) shown,

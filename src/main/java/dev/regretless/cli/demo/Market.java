@@ -4,7 +4,10 @@ import dev.regretless.learn.Logistic;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** Visitors, ads, and the true chance that one clicks the other. Some ads suit some sites, which only a cross can learn. */
+/**
+ * Visitors, ads, and the true chance that one clicks the other. Some ads suit some sites, which only
+ * a cross can learn.
+ */
 final class Market {
     private static final List<String> SITES = List.of("news", "sport", "recipes", "travel", "games", "finance");
     private static final List<String> DEVICES = List.of("phone", "tablet", "desktop");

@@ -75,7 +75,8 @@ public final class Plot {
     public static String svg(List<Plot> plots) {
         var svg = new StringBuilder(format(
                 "<svg xmlns='http://www.w3.org/2000/svg' role='img' width='%1$d' height='%2$d' viewBox='0 0 %1$d %2$d'"
-                        + " font-family='sans-serif' font-size='12'><title>%3$s</title><rect width='%1$d' height='%2$d' fill='white'/>\n",
+                        + " font-family='sans-serif' font-size='12'><title>%3$s</title><rect width='%1$d' "
+                        + "height='%2$d' fill='white'/>\n",
                 WIDTH * plots.size(), HEIGHT, escape(plots.get(0).title)));
         for (int i = 0; i < plots.size(); i++) {
             svg.append(format("<g transform='translate(%d 0)'>\n", i * WIDTH));
@@ -113,11 +114,13 @@ public final class Plot {
                 (TOP + BOTTOM) / 2, escape(vertical.name)));
         across.ticks()
                 .forEach((at, label) -> svg.append(format(
-                        "<path d='M%1$.1f %2$dV%3$d' stroke='#ddd'/><text x='%1$.1f' y='%4$d' text-anchor='middle'>%5$s</text>\n",
+                        "<path d='M%1$.1f %2$dV%3$d' stroke='#ddd'/><text x='%1$.1f' y='%4$d' "
+                                + "text-anchor='middle'>%5$s</text>\n",
                         at, TOP, BOTTOM, BOTTOM + 16, label)));
         up.ticks()
                 .forEach((at, label) -> svg.append(format(
-                        "<path d='M%2$d %1$.1fH%3$d' stroke='#ddd'/><text x='%4$d' y='%1$.1f' dy='4' text-anchor='end'>%5$s</text>\n",
+                        "<path d='M%2$d %1$.1fH%3$d' stroke='#ddd'/><text x='%4$d' y='%1$.1f' dy='4' "
+                                + "text-anchor='end'>%5$s</text>\n",
                         at, LEFT, RIGHT, LEFT - 6, label)));
         int index = 0;
         for (Map.Entry<String, Line> entry : lines.entrySet()) {
@@ -128,7 +131,8 @@ public final class Plot {
                     .map(point -> format("%.1f %.1f", across.pixel(point[0]), up.pixel(point[1])))
                     .collect(Collectors.joining("L"));
             svg.append(format(
-                    "<path d='M%sM%d %dh18' fill='none' stroke='%s' stroke-width='2'%s/><text x='%d' y='%d'>%s</text>\n",
+                    "<path d='M%sM%d %dh18' fill='none' stroke='%s' stroke-width='2'%s/><text x='%d' "
+                            + "y='%d'>%s</text>\n",
                     path,
                     RIGHT + 10,
                     key,

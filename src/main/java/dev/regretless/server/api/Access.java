@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.springframework.http.HttpStatus;
 
-/** Decides who may call. With no keys it guards against the one way in that loopback leaves: a web page in a browser. */
+/**
+ * Decides who may call. With no keys it guards against the one way in that loopback leaves: a web
+ * page in a browser.
+ */
 public final class Access {
     private static final String SCHEME = "Bearer ";
     private static final Pattern LOOPBACK =

@@ -11,8 +11,9 @@ import java.util.regex.Pattern;
 record Route(Role role, Operation operation, String model) {
     private static final String MODELS = "/v1/models/";
     private static final String SERVED_MODELS = "/v2/models/";
-    private static final Pattern OPEN = Pattern.compile(
-            "/|/favicon\\.ico|/swagger-ui\\.html|/v3/api-docs|/(console|openapi|webjars|v2/health)/.*|/actuator/(health(/.*)?|prometheus)");
+    private static final Pattern OPEN =
+            Pattern.compile("/|/favicon\\.ico|/swagger-ui\\.html|/v3/api-docs|/(console|openapi|webjars|v2/health)/.*|"
+                    + "/actuator/(health(/.*)?|prometheus)");
     private static final Pattern READINGS = Pattern.compile("|regret|traffic|challengers(/[^/]*)?");
 
     static Route of(String method, String path) {

@@ -34,7 +34,10 @@ final class Writes {
     private final Semaphore parsers =
             new Semaphore(Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
 
-    /** {@code unlabelled} counts lines of Vowpal Wabbit text that have no label, from which there is nothing to learn. */
+    /**
+     * {@code unlabelled} counts lines of Vowpal Wabbit text that have no label, from which there is
+     * nothing to learn.
+     */
     private record Parsed(Event.Rows rows, long skipped, long unlabelled, List<InvalidInputException> faults) {}
 
     Writes(Bodies bodies, Hashers hashers, Limits limits) {
