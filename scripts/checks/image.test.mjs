@@ -16,7 +16,7 @@ before(() => {
   const stages = {};
   let root;
   for (const [, instruction, rest] of readFileSync("Dockerfile", "utf8").matchAll(/^([A-Z]+) (.*)$/gm)) {
-    const words = rest.split(" ").filter((word) => !word.startsWith("--"));
+    const words = rest.replace(/^(--\S+ )+/, "").split(" ");
     if (instruction === "FROM") {
       root = stages[words[2]] = mkdtempSync(join(work, "stage"));
     } else if (instruction === "WORKDIR") {

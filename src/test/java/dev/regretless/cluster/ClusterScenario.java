@@ -120,7 +120,7 @@ abstract class ClusterScenario {
         int sent = feeder.finish();
         await().atMost(PATIENCE)
                 .until(() -> replica(1).get("m").ok().path("examples").asInt() == sent + 500);
-        start("4", "--regretless.snapshots.history=0s");
+        start("4");
         assertThat(replica(4).get("m").ok().path("examples").asInt()).isEqualTo(sent + 500);
         assertThat(agreedChecksum("m", 4)).contains(standaloneChecksum(data));
     }
@@ -188,11 +188,11 @@ abstract class ClusterScenario {
     @Test
     @Order(4)
     void recordsGoOnlyUnderASnapshotAndAPodThatFindsAGapSaysSo() throws Exception {
-        for (int round = 1; round <= 2; round++) {
-            replica(4)
+        start("5", "--regretless.snapshots.history=0s");
+for (int round = 1; round <= 2; round++) { replica(5)
                     .lines("m/update", Rows.examples(-1000 * round - 10, -1000 * round))
                     .ok();
-            replica(4).post("m/snapshots", "").ok();
+            replica(5).post("m/snapshots", "").ok();
         }
         replica(1).put("gap", SETTINGS).ok();
         replica(1).lines("gap/update", Rows.examples(0, 10)).ok();
@@ -201,9 +201,7 @@ abstract class ClusterScenario {
                     .startsWith(log(kafka, "m").start() + "-");
             log(kafka, "gap").dropBefore(1);
         }
-        kill("3");
-        start("3");
-        agreedChecksum("m", 4);
+        kill("3"); start("3"); agreedChecksum("m", 5);
         agreedChecksum("u", 4);
         replica(3).post("gap/predict", "{'features':{}}").refused(503, "there is a gap");
         replica(1).post("gap/snapshots", "").ok();
