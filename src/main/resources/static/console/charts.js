@@ -6,6 +6,8 @@ const SMOOTHED_POLLS = 5;
 const COLOURS = ["#0072b2", "#d55e00", "#009e73"];
 
 const short = (number) => (number == null ? "–" : String(Number(number.toPrecision(3))));
+// Ticks are round numbers already, and may differ only in a late digit.
+const tick = (number) => number.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 7 });
 
 function chart(title, labels, { x = "Time", floor = false } = {}) {
   const holder = element("div", { role: "img", ariaLabel: title });
@@ -14,7 +16,7 @@ function chart(title, labels, { x = "Time", floor = false } = {}) {
     width: 300,
     height: 170,
     scales: { x: { time: x === "Time" }, y: floor ? { range: (_, least, most) => [0, 1.1 * most || 1] } : {} },
-    axes: [{ space: 70 }, { size: 56, values: (_, ticks) => ticks.map(short) }],
+    axes: [{ space: 70 }, { size: 60, values: (_, ticks) => ticks.map(tick) }],
     series: [
       { label: x },
       ...labels.map((label, i) => ({ label, stroke: COLOURS[i], width: 2, value: (_, y) => short(y) })),
