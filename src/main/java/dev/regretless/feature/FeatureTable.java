@@ -4,6 +4,7 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.ToLongFunction;
 
 /**
  * A few doubles of state for each 64-bit key, under a memory cap. One thread writes, and any number read with no lock.
@@ -16,17 +17,29 @@ import java.util.Arrays;
 public final class FeatureTable {
     private static final int SHARD_BITS = 6;
 
-    private final int width;
-    private final long[] nothing;
-    private final Shard[] shards = new Shard[1 << SHARD_BITS];
+    private static final int SHARDS = 1 << SHARD_BITS;
+
+    /** The number of the array that stands in for the features that are not held. */
+    private static final int ABSENT = SHARDS;
+
+    private static final int WORDS_A_CACHE_LINE = 8;
+
+    private final int stride;
+    private final Placement placement = new Placement();
+    private final Shard[] shards = new Shard[SHARDS];
+    private volatile Layout layout;
+
     /** Rows claimed so far, by which staleness is measured. */
     private long clock;
 
+    /** Each shard's array and its number of slots, as they were at one moment. */
+    private record Layout(long[][] arrays, int[] slots) {}
+
     /** A table with {@code width} doubles a feature. */
     public FeatureTable(int width, long memoryBytes) {
-        this.width = width;
-        this.nothing = new long[width];
-        Arrays.setAll(shards, s -> new Shard(width, memoryBytes / shards.length));
+        stride = Shard.HEAD_WORDS + width;
+        Arrays.setAll(shards, s -> new Shard(stride, placement, memoryBytes / SHARDS));
+        publish();
     }
 
     /** Looks up each feature and changes nothing. Any thread may call it. */
@@ -36,48 +49,98 @@ public final class FeatureTable {
 
     /** The same, into slots that are reused. */
     public Slots find(Features x, Slots slots) {
-        slots.reserve(x.size());
+        aim(x, slots);
         for (int i = 0; i < x.size(); i++) {
-            if (!shard(x.key(i)).locate(x.key(i), slots, i)) {
-                slots.point(i, nothing, 0);
-            }
+            long[] words = slots.arrays[slots.array[i]];
+            int at = Shard.probe(words, slots.starts[i], stride, x.key(i));
+            boolean held = words[at] == x.key(i);
+            slots.array[i] = held ? slots.array[i] : ABSENT;
+            slots.starts[i] = held ? at + Shard.HEAD_WORDS : 0;
         }
         return slots;
     }
 
     /** Gives each feature a slot that may be written, and counts it as seen. For the writer alone. */
     public void claim(Features x, Slots slots) {
-        clock++;
-        slots.reserve(x.size());
-        boolean moved = false;
+        long now = ++clock;
+        aim(x, slots);
         for (int i = 0; i < x.size(); i++) {
-            moved |= !shard(x.key(i)).claim(x.key(i), clock, slots, i);
+            long[] words = slots.arrays[slots.array[i]];
+            int at = Shard.probe(words, slots.starts[i], stride, x.key(i));
+            if (words[at] == 0 && !shards[slots.array[i]].occupy(at, x.key(i))) {
+                claimMakingRoom(x, i, slots);
+                return;
+            }
+            Shard.markSeen(words, at, now);
+            slots.starts[i] = at + Shard.HEAD_WORDS;
         }
-        for (int i = 0; moved && i < x.size(); i++) {
-            if (!shard(x.key(i)).locate(x.key(i), slots, i)) {
-                // This row alone fills the shard. The feature is learned from and forgotten.
-                slots.point(i, new long[width], 0);
+    }
+
+    /** Points at where each search starts, and reads there. With no branch between them, the cache misses overlap. */
+    private void aim(Features x, Slots slots) {
+        Layout now = layout;
+        slots.begin(now.arrays, x.size());
+        int size = x.size();
+        int[] array = slots.array;
+        int[] starts = slots.starts;
+        for (int i = 0; i < size; i++) {
+            array[i] = shard(x.key(i));
+            starts[i] = placement.of(x.key(i), now.slots[array[i]]) * stride;
+        }
+        // A loop of its own, so short that the processor has most of a row's reads under way at once.
+        long[][] arrays = now.arrays;
+        long fetched = 0;
+        for (int word = 0; word < stride; word += WORDS_A_CACHE_LINE) {
+            for (int i = 0; i < size; i++) {
+                fetched += arrays[array[i]][starts[i] + word];
             }
         }
+        slots.fetched = fetched;
+    }
+
+    private void claimMakingRoom(Features x, int from, Slots slots) {
+        for (int i = from; i < x.size(); i++) {
+            shards[shard(x.key(i))].claim(x.key(i), clock);
+        }
+        publish();
+        find(x, slots);
+        // Where this row alone fills a shard, a feature is learned from and forgotten.
+        slots.arrays = slots.arrays.clone();
+        slots.arrays[ABSENT] = new long[x.size() * stride];
+        for (int i = 0; i < x.size(); i++) {
+            slots.starts[i] = slots.array[i] == ABSENT ? i * stride : slots.starts[i];
+        }
+    }
+
+    private void publish() {
+        var next = new Layout(new long[SHARDS + 1][], new int[SHARDS]);
+        Arrays.setAll(next.arrays, s -> s == ABSENT ? new long[stride] : shards[s].words());
+        Arrays.setAll(next.slots, s -> shards[s].slots());
+        layout = next;
     }
 
     /** Changes the cap, evicting at once if it has to. */
     public void limit(long memoryBytes) {
         for (Shard shard : shards) {
-            shard.limit(memoryBytes / shards.length, clock + 1);
+            shard.limit(memoryBytes / SHARDS, clock + 1);
+            publish();
         }
     }
 
     public long size() {
-        return Arrays.stream(shards).mapToLong(Shard::size).sum();
+        return sum(Shard::size);
     }
 
     public long bytes() {
-        return Arrays.stream(shards).mapToLong(Shard::bytes).sum();
+        return sum(shard -> (long) shard.words().length * Long.BYTES);
     }
 
     public long evictions() {
-        return Arrays.stream(shards).mapToLong(Shard::evictions).sum();
+        return sum(Shard::evictions);
+    }
+
+    private long sum(ToLongFunction<Shard> figure) {
+        return Arrays.stream(shards).mapToLong(figure).sum();
     }
 
     public void write(StateSink out) {
@@ -92,9 +155,10 @@ public final class FeatureTable {
         for (Shard shard : shards) {
             shard.read(in);
         }
+        publish();
     }
 
-    private Shard shard(long key) {
-        return shards[(int) (key >>> (Long.SIZE - SHARD_BITS))];
+    private static int shard(long key) {
+        return (int) (key >>> (Long.SIZE - SHARD_BITS));
     }
 }

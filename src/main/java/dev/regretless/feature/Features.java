@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 public final class Features {
     public static final long INTERCEPT_KEY = Hashes.pair(1, 1);
 
-    private long[] keys = new long[64];
-    private int[] tags = new int[64];
-    private double[] values = new double[64];
-    private int size;
+    long[] keys = new long[64];
+    int[] tags = new int[64];
+    double[] values = new double[64];
+    int size;
     private double offset;
     private @Nullable Map<Long, FeatureName> names;
 
@@ -60,7 +60,8 @@ public final class Features {
 
     public void addAll(Features other) {
         reserve(size + other.size);
-        other.copyTo(keys, values, size);
+        other.copyKeysTo(keys, size);
+        other.copyValuesTo(values, size);
         System.arraycopy(other.tags, 0, tags, size, other.size);
         size += other.size;
         offset += other.offset;
@@ -73,9 +74,20 @@ public final class Features {
         names = other.names;
     }
 
-    public void copyTo(long[] intoKeys, double[] intoValues, int at) {
-        System.arraycopy(keys, 0, intoKeys, at, size);
-        System.arraycopy(values, 0, intoValues, at, size);
+    public void copyKeysTo(long[] into, int at) {
+        System.arraycopy(keys, 0, into, at, size);
+    }
+
+    public void copyValuesTo(double[] into, int at) {
+        System.arraycopy(values, 0, into, at, size);
+    }
+
+    /** Becomes a dense vector, whose keys are its coordinates. It must never have held anything else. */
+    public void setDense(double[] x) {
+        while (size < x.length) {
+            add(size, Tags.NUMERIC, 0);
+        }
+        System.arraycopy(x, 0, values, 0, size);
     }
 
     /** From now on, whatever adds a feature also records what it was called. Only explanations need that. */

@@ -15,6 +15,7 @@ public final class Magnitudes {
     /** The number without its fraction of a power of two: 0, or ±2^k. */
     public static double value(long key) {
         int code = (int) (key << (Long.SIZE - BITS) >> (Long.SIZE - BITS));
-        return code == 0 ? 0 : Math.scalb((double) Integer.signum(code), Math.abs(code) - BIAS);
+        long exponent = Math.max(0, Math.abs(code) - BIAS + Double.MAX_EXPONENT);
+        return Double.longBitsToDouble((code & Long.MIN_VALUE) | (exponent << 52));
     }
 }

@@ -15,60 +15,72 @@ import java.util.stream.IntStream;
  * long as one seen once. Ties go by key, so the choice does not depend on the layout.
  */
 final class Shard {
-    private static final int HEAD_WORDS = 2;
+    static final int HEAD_WORDS = 2;
     private static final int COUNT_BITS = 16;
     private static final long MAX_COUNT = (1 << COUNT_BITS) - 1;
     private static final int MIN_SLOTS = 8;
     private static final int MAX_WORDS = 1 << 30;
     private static final double MAX_LOAD = 0.8;
 
+    /** Up to this many slots, memory matters less than short searches do, and a shard is kept far from full. */
+    private static final int SMALL_SLOTS = 4096;
+
+    private static final double SMALL_LOAD = 0.35;
+
     private final int stride;
-    private final Placement placement = new Placement();
-    private volatile Store store;
+    private final Placement placement;
+    private long[] words;
+    private int slots;
     private int maxSlots;
     private int size;
     private long evictions;
     private long jammedAt;
 
-    private record Store(long[] words, int slots) {}
-
-    Shard(int width, long memoryBytes) {
-        stride = HEAD_WORDS + width;
+    Shard(int stride, Placement placement, long memoryBytes) {
+        this.stride = stride;
+        this.placement = placement;
         maxSlots = slotsIn(memoryBytes);
-        store = allocate(MIN_SLOTS);
+        allocate(MIN_SLOTS);
     }
 
-    boolean locate(long key, Slots into, int feature) {
-        Store current = store;
-        int at = probe(current, key);
-        into.point(feature, current.words, at + HEAD_WORDS);
-        return current.words[at] == key;
-    }
-
-    /** Returns false if {@code into} needs a fresh look: slots have moved, or there was no room. */
-    boolean claim(long key, long now, Slots into, int feature) {
-        Store current = store;
-        int at = probe(current, key);
-        if (current.words[at] == 0) {
-            if (size >= room(current.slots)) {
-                if (makeRoom(now)) {
-                    claim(key, now, into, feature);
-                }
-                return false;
-            }
-            current.words[at] = key;
-            size++;
+    /** The start of the key's slot, or of the empty one where it would go, searching from {@code home}. */
+    static int probe(long[] words, int home, int stride, long key) {
+        int at = home;
+        while (words[at] != key && words[at] != 0) {
+            at = at + stride == words.length ? 0 : at + stride;
         }
-        current.words[at + 1] = (now << COUNT_BITS) | Math.min(MAX_COUNT, (current.words[at + 1] & MAX_COUNT) + 1);
-        into.point(feature, current.words, at + HEAD_WORDS);
+        return at;
+    }
+
+    static void markSeen(long[] words, int at, long now) {
+        words[at + 1] = (now << COUNT_BITS) | Math.min((int) MAX_COUNT, (int) (words[at + 1] & MAX_COUNT) + 1);
+    }
+
+    /** Gives an empty slot to the key, unless room must be made first. */
+    boolean occupy(int at, long key) {
+        if (size >= (slots < Math.min(SMALL_SLOTS, maxSlots) ? (int) (slots * SMALL_LOAD) : room(slots))) {
+            return false;
+        }
+        words[at] = key;
+        size++;
         return true;
+    }
+
+    /** Counts the key as seen, if there is room or it can be made. The slots may move to a new array. */
+    void claim(long key, long now) {
+        int at = probe(key);
+        if (words[at] == key || occupy(at, key)) {
+            markSeen(words, at, now);
+        } else if (makeRoom(now)) {
+            claim(key, now);
+        }
     }
 
     void limit(long memoryBytes, long now) {
         maxSlots = slotsIn(memoryBytes);
         if (size > room(maxSlots)) {
             evict(size - room(maxSlots), now);
-        } else if (store.slots > maxSlots) {
+        } else if (slots > maxSlots) {
             rebuild(maxSlots, at -> true);
         }
     }
@@ -77,8 +89,12 @@ final class Shard {
         return size;
     }
 
-    long bytes() {
-        return (long) store.words.length * Long.BYTES;
+    long[] words() {
+        return words;
+    }
+
+    int slots() {
+        return slots;
     }
 
     long evictions() {
@@ -88,50 +104,41 @@ final class Shard {
     void write(StateSink out) {
         out.putLong(evictions);
         out.putLong(size);
-        long[] words = store.words;
         occupied().forEach(at -> out.putMember(words, at, stride));
     }
 
     void read(StateReader in) throws IOException {
         evictions = in.getLong();
         size = in.getCount(room(maxSlots));
-        Store loaded = allocate(Math.min(maxSlots, MIN_SLOTS + size + size / 3));
+        allocate(Math.min(maxSlots, MIN_SLOTS + size + size / 3));
         for (int i = 0; i < size; i++) {
             long key = in.getLong();
-            int at = probe(loaded, key);
-            StateReader.require(key != 0 && loaded.words[at] == 0, "it holds a feature twice");
-            loaded.words[at] = key;
-            loaded.words[at + 1] = in.getLong();
+            int at = probe(key);
+            StateReader.require(key != 0 && words[at] == 0, "it holds a feature twice");
+            words[at] = key;
+            words[at + 1] = in.getLong();
             for (int word = HEAD_WORDS; word < stride; word++) {
-                loaded.words[at + word] = Double.doubleToRawLongBits(in.getDouble());
+                words[at + word] = Double.doubleToRawLongBits(in.getDouble());
             }
         }
-        store = loaded;
     }
 
-    /** The start of the key's slot, or of the empty one where it would go. */
-    private int probe(Store in, long key) {
-        long[] words = in.words;
-        int at = placement.of(key, in.slots) * stride;
-        while (words[at] != key && words[at] != 0) {
-            at = at + stride == words.length ? 0 : at + stride;
-        }
-        return at;
+    private int probe(long key) {
+        return probe(words, placement.of(key, slots) * stride, stride, key);
     }
 
     private boolean makeRoom(long now) {
         if (size < room(maxSlots)) {
-            rebuild(Math.min(maxSlots, MIN_SLOTS + store.slots + store.slots / 3), at -> true);
+            rebuild(Math.min(maxSlots, MIN_SLOTS + slots + slots / 3), at -> true);
         } else if (jammedAt != now) {
             evict(Math.max(1, size / 8), now);
             jammedAt = size < room(maxSlots) ? 0 : now;
         }
-        return size < room(store.slots);
+        return size < room(maxSlots);
     }
 
     /** Drops the {@code count} features of least worth, but none that the current row has claimed. */
     private void evict(int count, long now) {
-        long[] words = store.words;
         double[] worths =
                 occupied().mapToDouble(at -> worth(words[at + 1], now)).sorted().toArray();
         double cut = Math.min(worths[count - 1], Double.MAX_VALUE);
@@ -144,9 +151,10 @@ final class Shard {
                 .max()
                 .orElse(0);
         int before = size;
+        long[] old = words;
         rebuild(maxSlots, at -> {
-            double worth = worth(words[at + 1], now);
-            return worth > cut || (worth == cut && words[at] > lastTiedKey);
+            double worth = worth(old[at + 1], now);
+            return worth > cut || (worth == cut && old[at] > lastTiedKey);
         });
         evictions += before - size;
     }
@@ -155,27 +163,25 @@ final class Shard {
         return (double) (usage & MAX_COUNT) / (double) (now - (usage >>> COUNT_BITS));
     }
 
-    private void rebuild(int slots, IntPredicate keep) {
-        long[] words = store.words;
-        Store fresh = allocate(slots);
-        int kept = 0;
-        for (int at = 0; at < words.length; at += stride) {
-            if (words[at] != 0 && keep.test(at)) {
-                System.arraycopy(words, at, fresh.words, probe(fresh, words[at]), stride);
-                kept++;
+    private void rebuild(int newSlots, IntPredicate keep) {
+        long[] old = words;
+        allocate(newSlots);
+        size = 0;
+        for (int at = 0; at < old.length; at += stride) {
+            if (old[at] != 0 && keep.test(at)) {
+                System.arraycopy(old, at, words, probe(old[at]), stride);
+                size++;
             }
         }
-        size = kept;
-        store = fresh;
     }
 
     private IntStream occupied() {
-        Store current = store;
-        return IntStream.range(0, current.slots).map(slot -> slot * stride).filter(at -> current.words[at] != 0);
+        return IntStream.range(0, slots).map(slot -> slot * stride).filter(at -> words[at] != 0);
     }
 
-    private Store allocate(int slots) {
-        return new Store(new long[slots * stride], slots);
+    private void allocate(int newSlots) {
+        words = new long[newSlots * stride];
+        slots = newSlots;
     }
 
     private int slotsIn(long memoryBytes) {

@@ -2,27 +2,29 @@ package dev.regretless.feature;
 
 /** Where the state of each feature of one row lies in a {@link FeatureTable}. A feature not held reads as zeros. */
 public final class Slots {
-    private long[][] arrays = new long[0][];
-    private int[] starts = new int[0];
+    /** The table's arrays. A feature names its own by number, since storing a reference costs a collector's barrier. */
+    long[][] arrays = new long[0][];
+
+    int[] array = new int[0];
+    int[] starts = new int[0];
+
+    /** The sum of words that were read only to bring them into the cache. Unused, the reads would be compiled away. */
+    long fetched;
 
     public double get(int feature, int word) {
-        return Double.longBitsToDouble(arrays[feature][starts[feature] + word]);
+        return Double.longBitsToDouble(arrays[array[feature]][starts[feature] + word]);
     }
 
     /** Only for slots that {@link FeatureTable#claim} filled. */
     public void set(int feature, int word, double value) {
-        arrays[feature][starts[feature] + word] = Double.doubleToRawLongBits(value);
+        arrays[array[feature]][starts[feature] + word] = Double.doubleToRawLongBits(value);
     }
 
-    void reserve(int features) {
+    void begin(long[][] tableArrays, int features) {
+        arrays = tableArrays;
         if (starts.length < features) {
-            arrays = new long[features][];
+            array = new int[features];
             starts = new int[features];
         }
-    }
-
-    void point(int feature, long[] array, int start) {
-        arrays[feature] = array;
-        starts[feature] = start;
     }
 }

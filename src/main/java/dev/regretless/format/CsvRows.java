@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.regretless.feature.Decimal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
@@ -32,7 +31,7 @@ final class CsvRows implements FileRows {
     private static final Pattern DECIMAL_COMMA = Pattern.compile("\\s*[-+]?\\d+,\\d+([eE][-+]?\\d+)?\\s*");
 
     private final FeatureHasher hasher;
-    private final Iterator<CsvRecord> records;
+    private final Iterator<Cells> records;
     private final boolean decimalCommas;
     private final List<String> names = new ArrayList<>();
     /** Each column's field, or null for the label, the id and the weight. */
@@ -41,9 +40,11 @@ final class CsvRows implements FileRows {
     private final int label;
     private final int id;
     private final int weight;
-    private @Nullable CsvRecord pending;
-    private List<String> cells = List.of();
-    private char[] chars = new char[64];
+    private final Cells cells = new Cells();
+
+    /** Whether the row that was read for the columns is one of data too. */
+    private boolean pending;
+
     private long line;
 
     CsvRows(InputStream text, FeatureHasher hasher, ReadOptions options) throws IOException {
@@ -52,20 +53,20 @@ final class CsvRows implements FileRows {
         this.decimalCommas = layout.separator() == ';';
         this.records = CsvLayout.parser(layout.separator())
                 .allowUnclosedQuote(false)
-                .ofCsvRecord(new InputStreamReader(text, UTF_8.newDecoder()))
+                .build(cells, new InputStreamReader(text, UTF_8.newDecoder()))
                 .iterator();
         for (int row = 0; row < layout.rowsBefore(); row++) {
             nextRecord();
         }
-        CsvRecord first = nextRecord();
-        for (int c = 0; first != null && c < first.getFieldCount(); c++) {
-            String name = options.header() ? first.getField(c).strip() : "";
+        boolean any = nextRecord();
+        for (int c = 0; any && c < cells.count(); c++) {
+            String name = options.header() ? cells.get(c).strip() : "";
             names.add(name.isEmpty() ? "column" + (c + 1) : name);
         }
-        pending = options.header() ? null : first;
-        label = first == null ? -1 : labelColumn(options);
-        id = first == null ? -1 : column(options.id());
-        weight = first == null ? -1 : column(options.weight());
+        pending = any && !options.header();
+        label = any ? labelColumn(options) : -1;
+        id = any ? column(options.id()) : -1;
+        weight = any ? column(options.weight()) : -1;
         for (int c = 0; c < names.size(); c++) {
             fields.add(c == label || c == id || c == weight ? null : hasher.field(names.get(c)));
         }
@@ -74,16 +75,19 @@ final class CsvRows implements FileRows {
     @Override
     public boolean next(Example into) throws IOException {
         do {
-            CsvRecord record = pending != null ? pending : nextRecord();
-            pending = null;
-            if (record == null) {
+            if (!pending && !nextRecord()) {
                 return false;
             }
-            cells = record.getFields();
-        } while (cells.get(0).isBlank() && cells.stream().allMatch(String::isBlank));
-        if (cells.size() != names.size()) {
+            pending = false;
+        } while (cells.isBlank());
+        if (cells.count() != names.size()) {
             throw new InvalidInputException(
-                    "it has " + cells.size() + " cells, and the table has " + names.size() + " columns");
+                    "it has " + cells.count() + " cells, and the table has " + names.size() + " columns");
+        }
+        for (int c = 0; decimalCommas && c < cells.count(); c++) {
+            if (c != id && c != label) {
+                cells.pointCommas(c, DECIMAL_COMMA);
+            }
         }
         if (label >= 0) {
             into.setLabel(Labels.parse(names.get(label), cells.get(label)));
@@ -94,42 +98,32 @@ final class CsvRows implements FileRows {
         if (weight >= 0) {
             hasher.setWeight(into, weight());
         }
-        for (int c = 0; c < cells.size(); c++) {
+        for (int c = 0; c < cells.count(); c++) {
             Field field = fields.get(c);
             if (field != null) {
-                String cell = cell(c);
-                chars = chars.length < cell.length() ? new char[cell.length()] : chars;
-                cell.getChars(0, cell.length(), chars, 0);
-                hasher.addValue(into.features(), field, chars, 0, cell.length(), Decimal.Syntax.STRICT);
+                cells.addTo(into.features(), c, field, hasher);
             }
         }
         return true;
     }
 
-    private String cell(int column) {
-        String cell = cells.get(column);
-        return decimalCommas
-                        && cell.indexOf(',') > 0
-                        && DECIMAL_COMMA.matcher(cell).matches()
-                ? cell.replace(',', '.')
-                : cell;
-    }
-
     private double weight() {
-        byte[] text = cell(weight).strip().getBytes(UTF_8);
+        byte[] text = cells.get(weight).strip().getBytes(UTF_8);
         var number = new Decimal();
         if (text.length > 0 && !number.parse(text, 0, text.length, Decimal.Syntax.LENIENT)) {
             throw new InvalidInputException(
-                    names.get(weight), InvalidInputException.quote(cell(weight)) + " is not a weight");
+                    names.get(weight), InvalidInputException.quote(cells.get(weight)) + " is not a weight");
         }
         return text.length == 0 ? 1 : number.value();
     }
 
-    private @Nullable CsvRecord nextRecord() throws IOException {
+    private boolean nextRecord() throws IOException {
         try {
-            CsvRecord record = records.hasNext() ? records.next() : null;
-            line = record == null ? line : record.getStartingLineNumber();
-            return record;
+            if (!records.hasNext()) {
+                return false;
+            }
+            line = records.next().line();
+            return true;
         } catch (UncheckedIOException e) {
             throw e.getCause() instanceof CharacterCodingException
                     ? new UnreadableInputException(Text.NOT_UTF_8)
@@ -201,10 +195,10 @@ final class CsvRows implements FileRows {
                 json.writeNumberProperty("weight", weight());
             }
             json.writeObjectPropertyStart("features");
-            for (int c = 0; c < cells.size(); c++) {
+            for (int c = 0; c < cells.count(); c++) {
                 Field field = fields.get(c);
                 if (field != null && field.kind() != FieldKind.IGNORE) {
-                    json.writeStringProperty(field.name(), cell(c));
+                    json.writeStringProperty(field.name(), cells.get(c));
                 }
             }
             json.writeEndObject().writeEndObject();

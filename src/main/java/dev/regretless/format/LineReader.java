@@ -15,8 +15,14 @@ import java.util.Arrays;
 abstract class LineReader implements FileRows {
     private static final int MAX_LINE_BYTES = 1 << 24;
 
-    /** The current line is from {@code start} to {@code end}, without its line end. */
-    byte[] text = new byte[1 << 13];
+    /** So many bytes may be read past a line's end. */
+    private static final int SLACK = 2 * Long.BYTES + 1;
+
+    private static final int FIRST_BYTES = 1 << 13;
+    private static final int USUAL_BYTES = 1 << 16;
+
+    /** The current line is from {@code start} to {@code end}. A carriage return or line feed follows it. */
+    byte[] text = new byte[FIRST_BYTES + SLACK];
 
     int start;
     int end;
@@ -30,6 +36,7 @@ abstract class LineReader implements FileRows {
 
     LineReader(InputStream in) {
         this.in = in;
+        text[0] = '\n';
     }
 
     /** Reads the current line. Returns false if it holds no example. */
@@ -97,14 +104,11 @@ abstract class LineReader implements FileRows {
 
     private boolean nextLine() throws IOException {
         int at = next;
-        int bits = 0;
+        ascii = true;
         while (true) {
-            byte[] bytes = text;
-            for (; at < filled && bytes[at] != '\n' && bytes[at] != '\r'; at++) {
-                bits |= bytes[at];
-            }
+            at = lineEnd(at);
             // A carriage return at the buffer's end may have its line feed still to come.
-            if (at < filled && (bytes[at] == '\n' || at + 1 < filled)) {
+            if (at < filled && (text[at] == '\n' || at + 1 < filled)) {
                 break;
             }
             at -= next;
@@ -118,24 +122,49 @@ abstract class LineReader implements FileRows {
         start = next;
         end = at;
         next = Math.min(filled, at + (at + 1 < filled && text[at] == '\r' && text[at + 1] == '\n' ? 2 : 1));
-        ascii = bits >= 0;
         line++;
         return true;
     }
 
+    /** It may clear {@code ascii} for the start of the next line, which only costs a needless check. */
+    private int lineEnd(int from) {
+        byte[] bytes = text;
+        long bits = 0;
+        int at = from;
+        while (true) {
+            long eight = Bytes.eight(bytes, at);
+            long controls = Bytes.below(eight, '\r' + 1);
+            bits |= eight;
+            if (controls == 0) {
+                at += Long.BYTES;
+                continue;
+            }
+            at += Bytes.first(controls);
+            if (bytes[at] == '\n' || bytes[at] == '\r') {
+                ascii &= (bits & Bytes.TOP_BITS) == 0;
+                return at;
+            }
+            at++;
+        }
+    }
+
+    /** Reads on, and puts a line feed after what there is, so that no search has to look out for the end. */
     private boolean refill() throws IOException {
+        int room = text.length - SLACK;
+        boolean grow = filled == room && (next == 0 || room < USUAL_BYTES);
         filled -= next;
         System.arraycopy(text, next, text, 0, filled);
         next = 0;
-        if (filled == text.length) {
+        if (grow) {
             if (filled >= MAX_LINE_BYTES) {
                 var fault = new InvalidInputException("it is longer than the limit, " + MAX_LINE_BYTES + " bytes");
                 throw new UnreadableInputException(fault.at("line", line + 1));
             }
-            text = Arrays.copyOf(text, 2 * filled);
+            text = Arrays.copyOf(text, 2 * room + SLACK);
         }
-        int count = in.read(text, filled, text.length - filled);
+        int count = in.read(text, filled, text.length - SLACK - filled);
         filled += Math.max(0, count);
+        text[filled] = '\n';
         return count > 0;
     }
 

@@ -76,8 +76,8 @@ final class VwLines extends LineReader {
         double scale = nameTo < to ? required(field.name(), nameTo + 1, to) : 1;
         int unnamed = 0;
         for (int from = skipSpace(to); from < end && text[from] != '|'; from = skipSpace(to)) {
-            to = wordEnd(from);
-            int colon = indexOf(':', from, to);
+            int colon = nameEnd(from);
+            to = text[colon] == ':' ? wordEnd(colon) : colon;
             double value = colon == to || field.kind() == FieldKind.CATEGORY ? Double.NaN : number(colon + 1, to);
             if (Double.isNaN(value)) {
                 hasher.addWord(x, field, text, from, to, scale);
@@ -116,11 +116,31 @@ final class VwLines extends LineReader {
     }
 
     private int wordEnd(int from) {
-        int at = from;
-        while (at < end && !isSpace(text[at]) && text[at] != '|') {
-            at++;
+        int at = nameEnd(from);
+        while (text[at] == ':') {
+            at = nameEnd(at + 1);
         }
         return at;
+    }
+
+    /** Where the next space, pipe or colon is, or the line's end. Most names are found in one step of 16 bytes. */
+    private int nameEnd(int from) {
+        int at = from;
+        while (true) {
+            int low = stop(at);
+            int length = low + (stop(at + Long.BYTES) & -(low / Long.BYTES));
+            at += length;
+            byte found = text[at];
+            if (found == ' ' || found == '|' || found == ':' || found == '\t' || at == end) {
+                return at;
+            }
+            at++;
+        }
+    }
+
+    private int stop(int at) {
+        long eight = Bytes.eight(text, at);
+        return Bytes.first(Bytes.below(eight, ' ' + 1) | Bytes.equal(eight, '|') | Bytes.equal(eight, ':'));
     }
 
     @Override

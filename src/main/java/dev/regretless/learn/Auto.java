@@ -3,12 +3,10 @@ package dev.regretless.learn;
 import dev.regretless.feature.FeatureTable;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Magnitudes;
-import dev.regretless.feature.Slots;
 import dev.regretless.feature.Tags;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -82,10 +80,9 @@ final class Auto implements Learner {
         row.begin(x.size(), null);
         Coordinates located = coordinates.locate(x, row.field);
         if (inputs.length != Blend.start(located.size())) {
-            inputs = new double[Blend.start(located.size())];
             coordinates = located;
         }
-        Arrays.fill(inputs, 0);
+        inputs = Vectors.zeros(inputs, Blend.start(located.size()));
         read(x, row, inputs);
         lastOffset = offset(x);
         double z = Logistic.clamp(row.score(blend.weights()) + lastOffset);
@@ -147,43 +144,37 @@ final class Auto implements Learner {
     /** Adds each feature to the row's sums, and to the blend's inputs if those are wanted. */
     private void read(Features x, AutoRow row, double @Nullable [] into) {
         AutoRates now = rates;
-        Slots slots = row.slots;
         double[] w = blend.weights();
         double odds = intercept ? baseRate.odds() : 1;
         double prior = now.priorCount() * Math.max(1, odds);
+        takeLogarithms(x, row, odds, prior);
         for (int i = 0; i < x.size(); i++) {
             int field = row.field[i];
             int form = Tags.form(x.tag(i));
             double value = x.value(i);
             if (value != 1 || form >= Tags.NUMERIC) {
-                value = value == 0 ? 0 : value / Math.max(Math.abs(value), Math.abs(slots.get(i, AutoRow.LARGEST)));
+                value = value == 0 ? 0 : value / Math.max(Math.abs(value), Math.abs(row.slots.get(i, AutoRow.LARGEST)));
             }
             double narrowPrior = now.narrowPrecision()
                     * fields.tightness(field)
                     * (form == Tags.MAGNITUDE ? 1 / MAGNITUDE_WIDENING : 1);
-            double narrowVariance = 1 / (narrowPrior + slots.get(i, AutoRow.NARROW + 1));
-            double wideVariance = 1 / (now.widePrecision() + slots.get(i, AutoRow.WIDE + 1));
-            double wideShare = value * slots.get(i, AutoRow.WIDE) * wideVariance;
-            row.slow += value * slots.get(i, AutoRow.SLOW_WEIGHT);
-            row.fast += value * slots.get(i, AutoRow.FAST_WEIGHT);
-            row.narrowMean += value * slots.get(i, AutoRow.NARROW) * narrowVariance;
+            double narrowVariance = 1 / (narrowPrior + row.slots.get(i, AutoRow.NARROW + 1));
+            double wideVariance = 1 / (now.widePrecision() + row.slots.get(i, AutoRow.WIDE + 1));
+            double wideShare = value * row.slots.get(i, AutoRow.WIDE) * wideVariance;
+            row.slow += value * row.slots.get(i, AutoRow.SLOW_WEIGHT);
+            row.fast += value * row.slots.get(i, AutoRow.FAST_WEIGHT);
+            row.narrowMean += value * row.slots.get(i, AutoRow.NARROW) * narrowVariance;
             row.narrowSpread += value * value * narrowVariance;
             row.wideMean += wideShare;
             row.wideSpread += value * value * wideVariance;
 
-            double clicks = slots.get(i, AutoRow.CLICKS);
-            double others = slots.get(i, AutoRow.OTHERS);
-            double level = form == Tags.CATEGORY
-                    ? Logarithm.of(1 + clicks + others)
-                    : signedLog(form == Tags.MAGNITUDE ? Magnitudes.value(x.key(i)) : x.value(i));
+            double level = row.level[i];
             double levelInput = now.levelScale()
                     * (form == Tags.CATEGORY
                             ? value * fields.centred(field, level)
                             : fields.standardised(field, level));
             // A measurement has no rate of its own. Its standardised value takes that place, with that wider prior.
-            double logOdds = form >= Tags.NUMERIC
-                    ? levelInput
-                    : value * Logarithm.of((clicks + prior) / (others * odds + prior));
+            double logOdds = form >= Tags.NUMERIC ? levelInput : value * row.logOdds[i];
             int at = Blend.start(field);
             row.direct[i] = w[at + Blend.LOG_ODDS] * logOdds
                     + w[at + Blend.WIDE_SHARE] * wideShare
@@ -194,7 +185,7 @@ final class Auto implements Learner {
             row.narrowPrior[i] = narrowPrior;
             row.narrowVariance[i] = narrowVariance;
             row.wideVariance[i] = wideVariance;
-            row.level[i] = level;
+
             if (into != null) {
                 into[at + Blend.LOG_ODDS] += logOdds;
                 into[at + Blend.WIDE_SHARE] += wideShare;
@@ -204,8 +195,21 @@ final class Auto implements Learner {
         }
     }
 
-    private static double signedLog(double number) {
-        return Math.copySign(Logarithm.of(1 + Math.abs(number)), number);
+    /** Each feature's level and log-odds. In a short loop of their own, the logarithms of many features overlap. */
+    private static void takeLogarithms(Features x, AutoRow row, double odds, double prior) {
+        for (int i = 0; i < x.size(); i++) {
+            double clicks = row.slots.get(i, AutoRow.CLICKS);
+            double others = row.slots.get(i, AutoRow.OTHERS);
+            int form = Tags.form(x.tag(i));
+            row.level[i] = form == Tags.CATEGORY
+                    ? clicks + others
+                    : form == Tags.MAGNITUDE ? Magnitudes.value(x.key(i)) : x.value(i);
+            row.logOdds[i] = (clicks + prior) / (others * odds + prior);
+        }
+        for (int i = 0; i < x.size(); i++) {
+            row.level[i] = Math.copySign(Logarithm.of(1 + Math.abs(row.level[i])), row.level[i]);
+            row.logOdds[i] = Logarithm.of(row.logOdds[i]);
+        }
     }
 
     private double offset(Features x) {

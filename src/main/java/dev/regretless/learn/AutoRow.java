@@ -30,6 +30,7 @@ final class AutoRow {
     double[] narrowVariance = new double[0];
     double[] wideVariance = new double[0];
     double[] level = new double[0];
+    double[] logOdds = new double[0];
 
     /** What each feature adds to the logit through its field's inputs. */
     double[] direct = new double[0];
@@ -51,6 +52,7 @@ final class AutoRow {
             narrowVariance = new double[features];
             wideVariance = new double[features];
             level = new double[features];
+            logOdds = new double[features];
             direct = new double[features];
         }
         slow = shared == null ? 0 : shared.slow;

@@ -68,7 +68,8 @@ final class Blend {
         }
         double[] q = new double[x.length];
         double[] step = new double[x.length];
-        covariance.times(x, q, gradient, step);
+        covariance.times(x, q);
+        covariance.times(gradient, step);
         double v = Math.max(0, Vectors.dot(x, q));
         double k = curvature / (1 + curvature * v);
         Vectors.addScaled(step, -k * Vectors.dot(q, gradient), q);

@@ -30,7 +30,7 @@ final class Coordinates {
     private Coordinates(int cap, long[] fields) {
         this.cap = cap;
         this.fields = fields;
-        this.index = new int[4 * fields.length + 1];
+        this.index = new int[16 * fields.length + 1];
         for (int c = 0; c < fields.length; c++) {
             index[probe(fields[c])] = c + 1;
         }

@@ -38,22 +38,8 @@ final class Covariance {
     void times(double[] x, double[] q) {
         double[][] s = rows;
         Arrays.fill(q, 0);
-        for (int i = 0; i < Math.min(s.length, x.length); i++) {
-            if (x[i] != 0) {
-                Vectors.addScaled(q, x[i], s[i]);
-            }
-        }
-    }
 
-    /** q = Sx and r = Sy, in one pass over S. Both start as zeros. */
-    void times(double[] x, double[] q, double[] y, double[] r) {
-        double[][] s = rows;
-        for (int i = 0; i < s.length; i++) {
-            if (x[i] != 0 || y[i] != 0) {
-                Vectors.addScaled(q, x[i], s[i]);
-                Vectors.addScaled(r, y[i], s[i]);
-            }
-        }
+        Vectors.addCombination(q, x, s, Math.min(s.length, q.length));
     }
 
     /** S −= k·qqᵀ, for k ≥ 0. It overwrites q. */

@@ -24,6 +24,7 @@ final class DenseLearner implements Learner {
 
     private static final int CLICKS = 0;
     private static final int OTHERS = 1;
+    private static final Coordinates NO_COORDINATES = new Coordinates(MAX_COORDINATES);
 
     private final DenseMethod method;
     private final Ball ball;
@@ -32,12 +33,18 @@ final class DenseLearner implements Learner {
     private final BaseRate baseRate = new BaseRate(0);
     private final Slots claimed = new Slots();
     private final Features seen = new Features();
-    private volatile Coordinates coordinates = new Coordinates(MAX_COORDINATES);
+    private final Input learning = new Input();
+    private volatile Coordinates coordinates = NO_COORDINATES;
     private long examples;
     private boolean plain = true;
 
     /** A row's dense input, with each feature's coordinate and what it added there before clipping. */
-    private record Input(Coordinates coordinates, double[] x, int[] coordinate, double[] term) {}
+    private static final class Input {
+        Coordinates coordinates = NO_COORDINATES;
+        double[] x = new double[0];
+        int[] coordinate = new int[0];
+        double[] term = new double[0];
+    }
 
     DenseLearner(DenseMethod method, Ball ball, boolean intercept, long memoryBytes) {
         this.method = method;
@@ -48,13 +55,13 @@ final class DenseLearner implements Learner {
 
     @Override
     public double logit(Features x) {
-        return Logistic.clamp(method.score(input(x, table.find(x)).x) + offset(x));
+        return Logistic.clamp(method.score(input(x, table.find(x), new Input()).x) + offset(x));
     }
 
     @Override
     public double learn(Features x, boolean click, double weight) {
         table.claim(x, claimed);
-        Input input = input(x, claimed);
+        Input input = input(x, claimed, learning);
         if (input.x.length > coordinates.size()) {
             method.grow(input.x.length);
             coordinates = input.coordinates;
@@ -70,17 +77,14 @@ final class DenseLearner implements Learner {
         }
         examples++;
         plain &= weight == 1 && offset == 0;
-        seen.clear();
+        seen.setDense(input.x);
         seen.setOffset(offset);
-        for (int c = 0; c < input.x.length; c++) {
-            seen.add(c, Tags.NUMERIC, input.x[c]);
-        }
         return Logistic.clamp(score + offset);
     }
 
     @Override
     public double[] explain(Features x) {
-        Input input = input(x, table.find(x));
+        Input input = input(x, table.find(x), new Input());
         double[] w = Arrays.copyOf(method.weights(), input.x.length);
         double[] shares = new double[x.size()];
         Arrays.setAll(shares, i -> w[input.coordinate[i]] * input.term[i]);
@@ -90,22 +94,25 @@ final class DenseLearner implements Learner {
         return shares;
     }
 
-    private Input input(Features x, Slots slots) {
-        int[] coordinate = new int[x.size()];
-        Coordinates located = coordinates.locate(x, coordinate);
-        double[] dense = new double[located.size()];
-        double[] term = new double[x.size()];
+    private Input input(Features x, Slots slots, Input into) {
+        if (into.term.length < x.size()) {
+            into.coordinate = new int[x.size()];
+            into.term = new double[x.size()];
+        }
+        into.coordinates = coordinates.locate(x, into.coordinate);
+        into.x = Vectors.zeros(into.x, into.coordinates.size());
+        double[] term = into.term;
         double odds = baseRate.odds();
         double prior = PRIOR_COUNT * Math.max(1, odds);
         for (int i = 0; i < x.size(); i++) {
-            term[i] = x.value(i);
-            if (!Tags.isLinear(x.tag(i))) {
-                term[i] *= Logarithm.of((slots.get(i, CLICKS) + prior) / (slots.get(i, OTHERS) * odds + prior));
-            }
-            dense[coordinate[i]] += term[i];
+            term[i] = (slots.get(i, CLICKS) + prior) / (slots.get(i, OTHERS) * odds + prior);
         }
-        Vectors.clip(dense, ball.maxNorm());
-        return new Input(located, dense, coordinate, term);
+        for (int i = 0; i < x.size(); i++) {
+            term[i] = Tags.isLinear(x.tag(i)) ? x.value(i) : x.value(i) * Logarithm.of(term[i]);
+            into.x[into.coordinate[i]] += term[i];
+        }
+        Vectors.clip(into.x, ball.maxNorm());
+        return into;
     }
 
     private double offset(Features x) {

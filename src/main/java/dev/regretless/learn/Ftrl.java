@@ -16,28 +16,15 @@ import java.util.Arrays;
  */
 final class Ftrl implements Learner {
     private static final int Z = 0;
+    /** It keeps √n where the paper keeps n, which saves a square root. */
     private static final int ROOT_N = 1;
+
     private static final int LEARNED_AT = 2;
 
-    /** One coordinate's arithmetic. It keeps √n where the paper keeps n, which saves a square root. */
-    record Rule(double alpha, double beta, double l1, double l2) {
-        /** Keeps a weight finite when β and l2 are 0 and g² has underflowed. */
-        private static final double MIN_PRECISION = 1e-100;
+    /** Keeps a weight finite when β and l2 are 0 and g² has underflowed. */
+    private static final double MIN_PRECISION = 1e-100;
 
-        double weight(double z, double rootN) {
-            double excess = Math.abs(z) - l1;
-            double precision = Math.max(beta + alpha * l2 + rootN, MIN_PRECISION);
-            return excess <= 0 ? 0 : -Math.copySign(excess, z) * alpha / precision;
-        }
-
-        /** Takes in gradient g, met at weight w. The slot's {@code word} holds z, and the next one √n. */
-        void update(Slots slots, int feature, int word, double w, double g) {
-            double before = slots.get(feature, word + 1);
-            double after = Math.sqrt(before * before + g * g);
-            slots.set(feature, word + 1, after);
-            slots.set(feature, word, slots.get(feature, word) + g - w * (after - before) / alpha);
-        }
-    }
+    record Rule(double alpha, double beta, double l1, double l2) {}
 
     private final Rule rule;
     private final double fadePerExample;
@@ -66,14 +53,20 @@ final class Ftrl implements Learner {
         }
         double z = score(x, claimed, weights);
         double r = Logistic.residual(z, click) * weight;
+        for (int i = 0; fadePerExample != 0 && i < x.size(); i++) {
+            double fade = fade(claimed, i);
+            claimed.set(i, Z, claimed.get(i, Z) * fade);
+            claimed.set(i, ROOT_N, claimed.get(i, ROOT_N) * fade);
+            claimed.set(i, LEARNED_AT, (double) examples);
+        }
+        double perAlpha = 1 / rule.alpha;
         for (int i = 0; i < x.size(); i++) {
-            if (fadePerExample != 0) {
-                double fade = fade(claimed, i);
-                claimed.set(i, Z, claimed.get(i, Z) * fade);
-                claimed.set(i, ROOT_N, claimed.get(i, ROOT_N) * fade);
-                claimed.set(i, LEARNED_AT, (double) examples);
-            }
-            rule.update(claimed, i, Z, weights[i], r * x.value(i));
+            double g = r * x.value(i);
+            double sum = claimed.get(i, Z);
+            double before = claimed.get(i, ROOT_N);
+            double after = Math.sqrt(before * before + g * g);
+            claimed.set(i, Z, sum + g - weights[i] * (after - before) * perAlpha);
+            claimed.set(i, ROOT_N, after);
         }
         examples++;
         return z;
@@ -89,9 +82,12 @@ final class Ftrl implements Learner {
 
     private double score(Features x, Slots slots, double[] w) {
         double z = x.offset();
+        double least = Math.max(rule.beta + rule.alpha * rule.l2, MIN_PRECISION);
         for (int i = 0; i < x.size(); i++) {
             double fade = fadePerExample == 0 ? 1 : fade(slots, i);
-            w[i] = rule.weight(slots.get(i, Z) * fade, slots.get(i, ROOT_N) * fade);
+            double sum = slots.get(i, Z) * fade;
+            double excess = rule.l1 == 0 ? sum : sum - Math.max(-rule.l1, Math.min(rule.l1, sum));
+            w[i] = -excess * rule.alpha / (least + slots.get(i, ROOT_N) * fade);
             z += w[i] * x.value(i);
         }
         return Logistic.clamp(z);

@@ -13,6 +13,7 @@ final class NewtonStep {
     private final Ball ball;
     private final double gamma;
     private final double epsilon;
+    private double[] q = new double[0];
 
     NewtonStep(Ball ball, double theoryGamma, double theoryEpsilon) {
         this.ball = ball;
@@ -39,7 +40,7 @@ final class NewtonStep {
     /** Adds ggᵀ to A, and then moves {@code point} by {@code times}·A⁻¹g. */
     void take(double[] g, double information, double[] point, double times) {
         double rho = ball.theory() ? 1 : Math.sqrt(information);
-        double[] q = new double[g.length];
+        q = q.length == g.length ? q : new double[g.length];
         inverse.times(g, q);
         double k = 1 / (rho + Math.max(0, Vectors.dot(g, q)));
         Vectors.addScaled(point, times * k, q);

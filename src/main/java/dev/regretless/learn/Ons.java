@@ -23,6 +23,8 @@ final class Ons implements DenseMethod {
     private final double strayRadius;
     private final NewtonStep newton;
     private double[] u = new double[0];
+    private double norm;
+    private double[] g = new double[0];
     private volatile double[] w = new double[0];
 
     Ons(Ball ball, Projection projection) {
@@ -47,24 +49,27 @@ final class Ons implements DenseMethod {
     @Override
     public double update(Step step) {
         double score = score(step.x());
-        double[] g = step.x().clone();
-        Vectors.scale(g, step.residual(score));
-        double outward = -Vectors.dot(g, u);
-        if (strayRadius > ball.radius() && outward > 0 && Vectors.norm(u) > ball.radius()) {
-            Vectors.addScaled(g, outward / Vectors.dot(u, u), u);
+        g = Vectors.zeros(g, u.length);
+        Vectors.addScaled(g, step.residual(score), step.x());
+        if (strayRadius > ball.radius() && norm > ball.radius()) {
+            Vectors.addScaled(g, Math.max(0, -Vectors.dot(g, u)) / (norm * norm), u);
         }
         newton.take(g, step.information(), u, -1 / newton.gamma());
-        if (Vectors.norm(u) > strayRadius) {
+        norm = Vectors.norm(u);
+        if (norm > strayRadius) {
             u = newton.project(u);
+            norm = Vectors.norm(u);
         }
-        publish();
+        serve();
         return score;
     }
 
-    private void publish() {
-        double[] served = u.clone();
-        Vectors.clip(served, ball.radius());
-        w = served;
+    private void serve() {
+        double[] served = w;
+        double shrink = norm > ball.radius() ? ball.radius() / norm : 1;
+        for (int i = 0; i < served.length; i++) {
+            served[i] = u[i] * shrink;
+        }
     }
 
     @Override
@@ -86,6 +91,8 @@ final class Ons implements DenseMethod {
     public void read(StateReader in, int d) throws IOException {
         u = in.getDoubles(d);
         newton.inverse().read(in, d);
-        publish();
+        norm = Vectors.norm(u);
+        w = new double[d];
+        serve();
     }
 }

@@ -5,7 +5,6 @@ import dev.regretless.learn.Vectors;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
-import java.util.Arrays;
 
 /**
  * Brackets a dense learner's regret since the start in d² memory, between two {@link Quadratic}s.
@@ -32,7 +31,7 @@ final class LifetimeRegret {
         if (x.length != seen.size()) {
             x = new double[seen.size()];
         }
-        Arrays.setAll(x, seen::value);
+        seen.copyValuesTo(x, 0);
         double score = z - seen.offset();
         double residual = weight * (click ? p - 1 : p);
         double reach = Math.abs(seen.offset()) + radius * Vectors.norm(x);

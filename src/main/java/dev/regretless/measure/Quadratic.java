@@ -16,11 +16,20 @@ import org.ejml.dense.row.CommonOps_DDRM;
  * ½uᵀHu − b·u + c, with H = Σh·xxᵀ, b = Σ(hs − r)x and c = Σ(hs²/2 − rs).
  */
 final class Quadratic {
+    private static final int BATCH = 4;
+
     /** The lower triangle of H. */
     private double[][] h = new double[0][];
 
     private double[] b = new double[0];
     private double c;
+
+    /** The examples that H still lacks, which takes them several at a time. A curvature of 0 marks a free place. */
+    private final double[][] waiting = new double[BATCH][0];
+
+    private double[] curvatures = new double[BATCH];
+    private final double[] factors = new double[BATCH];
+    private int next;
 
     /** The least value over a ball lies from lower to upper. */
     record Minimum(double lower, double upper) {}
@@ -29,18 +38,31 @@ final class Quadratic {
         if (x.length > b.length) {
             grow(x.length);
         }
-        for (int i = 0; i < x.length; i++) {
-            if (x[i] != 0) {
-                Vectors.addScaled(h[i], curvature * x[i], x, i + 1);
-            }
+        System.arraycopy(x, 0, waiting[next], 0, x.length);
+        curvatures[next] = curvature;
+        next = (next + 1) % BATCH;
+        if (next == 0) {
+            addWaitingTo(h);
+            Arrays.fill(curvatures, 0);
         }
         Vectors.addScaled(b, curvature * score - residual, x);
         c += (curvature * score / 2 - residual) * score;
     }
 
+    private void addWaitingTo(double[][] triangle) {
+        for (int i = 0; i < triangle.length; i++) {
+            for (int t = 0; t < BATCH; t++) {
+                factors[t] = curvatures[t] * waiting[t][i];
+            }
+            Vectors.addCombination(triangle[i], factors, waiting, i + 1);
+        }
+    }
+
+    /** A copy whose H is whole, to be minimised. */
     Quadratic copy() {
         var copy = new Quadratic();
         copy.h = Arrays.stream(h).map(double[]::clone).toArray(double[][]::new);
+        addWaitingTo(copy.h);
         copy.b = b.clone();
         copy.c = c;
         return copy;
@@ -65,6 +87,7 @@ final class Quadratic {
         int old = b.length;
         b = Arrays.copyOf(b, d);
         h = Arrays.copyOf(h, d);
+        Arrays.setAll(waiting, t -> Arrays.copyOf(waiting[t], d));
         for (int i = old; i < d; i++) {
             h[i] = new double[i + 1];
         }
@@ -75,6 +98,9 @@ final class Quadratic {
         out.putDoubles(b);
         Arrays.stream(h).forEach(out::putDoubles);
         out.putDouble(c);
+        out.putLong(next);
+        out.putDoubles(curvatures);
+        Arrays.stream(waiting).forEach(out::putDoubles);
     }
 
     void read(StateReader in, int maxDimension) throws IOException {
@@ -84,5 +110,10 @@ final class Quadratic {
             h[i] = in.getDoubles(i + 1);
         }
         c = in.getDouble();
+        next = in.getCount(BATCH - 1);
+        curvatures = in.getDoubles(BATCH);
+        for (int t = 0; t < BATCH; t++) {
+            waiting[t] = in.getDoubles(b.length);
+        }
     }
 }

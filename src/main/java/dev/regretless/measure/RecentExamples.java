@@ -47,7 +47,8 @@ public final class RecentExamples {
             values = new double[keys.length];
             used = 0;
         }
-        x.copyTo(keys, values, used);
+        x.copyKeysTo(keys, used);
+        x.copyValuesTo(values, used);
         rows.addLast(new Row(keys, values, used, used + x.size(), x.offset(), click, weight, loss));
         used += x.size();
         features += x.size();

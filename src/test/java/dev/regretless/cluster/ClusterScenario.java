@@ -189,7 +189,8 @@ abstract class ClusterScenario {
     @Order(4)
     void recordsGoOnlyUnderASnapshotAndAPodThatFindsAGapSaysSo() throws Exception {
         start("5", "--regretless.snapshots.history=0s");
-for (int round = 1; round <= 2; round++) { replica(5)
+        for (int round = 1; round <= 2; round++) {
+            replica(5)
                     .lines("m/update", Rows.examples(-1000 * round - 10, -1000 * round))
                     .ok();
             replica(5).post("m/snapshots", "").ok();
@@ -201,7 +202,9 @@ for (int round = 1; round <= 2; round++) { replica(5)
                     .startsWith(log(kafka, "m").start() + "-");
             log(kafka, "gap").dropBefore(1);
         }
-        kill("3"); start("3"); agreedChecksum("m", 5);
+        kill("3");
+        start("3");
+        agreedChecksum("m", 5);
         agreedChecksum("u", 4);
         replica(3).post("gap/predict", "{'features':{}}").refused(503, "there is a gap");
         replica(1).post("gap/snapshots", "").ok();

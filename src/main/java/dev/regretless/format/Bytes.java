@@ -1,0 +1,32 @@
+package dev.regretless.format;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Looks at eight bytes at once. A mask has the top bit of each byte that matches, and is exact up to its first. */
+final class Bytes {
+    static final long TOP_BITS = 0x8080808080808080L;
+
+    private static final long EACH = 0x0101010101010101L;
+    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private Bytes() {}
+
+    static long eight(byte[] text, int at) {
+        return (long) LONG.get(text, at);
+    }
+
+    static long below(long eight, int limit) {
+        return (eight - limit * EACH) & ~eight & TOP_BITS;
+    }
+
+    static long equal(long eight, char wanted) {
+        return below(eight ^ (wanted * EACH), 1);
+    }
+
+    /** How many bytes come before the mask's first, or 8. */
+    static int first(long mask) {
+        return Long.numberOfTrailingZeros(mask) >>> 3;
+    }
+}
