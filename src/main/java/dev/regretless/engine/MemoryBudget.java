@@ -33,7 +33,7 @@ final class MemoryBudget {
     }
 
     void admitImpressions(ModelStatus status, ExampleBatch batch) {
-        long bytes = batch.bytes().remaining();
+        long bytes = batch.byteCount();
         if (status.join().pending() + batch.count() > settings.maxPending()) {
             throw new Refusal(
                     Refusal.Kind.BUSY, "as many impressions are pending as the limit, " + settings.maxPending());

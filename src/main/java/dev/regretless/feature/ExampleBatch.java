@@ -30,6 +30,11 @@ public final class ExampleBatch {
     private static final int MAX_HEAD_BYTES = 37;
     private static final int MAX_FEATURE_BYTES = 22;
 
+    /** The largest request must fit a small heap beside its body and the array that it grows out of. */
+    private static final int MAX_GROWTH_BYTES = 1 << 24;
+
+    private static final int MAX_FIRST_BYTES = 1 << 20;
+
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -44,7 +49,7 @@ public final class ExampleBatch {
     }
 
     public ExampleBatch(int expectedBytes) {
-        this.bytes = new byte[expectedBytes];
+        this.bytes = new byte[Math.min(expectedBytes, MAX_FIRST_BYTES)];
         this.start = 0;
     }
 
@@ -58,6 +63,10 @@ public final class ExampleBatch {
 
     public int count() {
         return count;
+    }
+
+    public int byteCount() {
+        return end - start;
     }
 
     /** The stored form, which is not copied. */
@@ -77,7 +86,8 @@ public final class ExampleBatch {
 
     public void add(Example example) {
         if (!hasRoomFor(example)) {
-            bytes = Arrays.copyOf(bytes, bytes.length + Math.max(maxBytes(example), bytes.length));
+            int growth = Math.max(maxBytes(example), Math.min(bytes.length, MAX_GROWTH_BYTES));
+            bytes = Arrays.copyOf(bytes, bytes.length + growth);
         }
         Features x = example.features();
         int flagsAt = end++;

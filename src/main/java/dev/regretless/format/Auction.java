@@ -26,6 +26,7 @@ public record Auction(Features context, @Nullable List<Object> ids, ExampleBatch
             List.of("features", "candidates", "top", "explore", "id", "label", "weight");
 
     private static final List<String> CANDIDATE_KEYS = List.of("id", "features");
+    private static final ExampleBatch NONE = new ExampleBatch(0);
 
     /** Reads a request. The shared features go into {@code context}, unsorted. */
     public static Auction read(byte[] body, FeatureHasher hasher, Features context, RequestLimits limits) {
@@ -33,7 +34,7 @@ public record Auction(Features context, @Nullable List<Object> ids, ExampleBatch
             json.nextToken();
             Json.require(json, JsonToken.START_OBJECT, null, "the body must be a JSON object with 'features'");
             List<Object> ids = null;
-            var candidates = new ExampleBatch();
+            ExampleBatch candidates = NONE;
             int top = 0;
             boolean explore = false;
             boolean hasFeatures = false;
@@ -45,7 +46,7 @@ public record Auction(Features context, @Nullable List<Object> ids, ExampleBatch
                 switch (key) {
                     case "features" -> JsonExamples.readFeatures(json, hasher, context);
                     case "candidates" -> {
-                        candidates = new ExampleBatch();
+                        candidates = new ExampleBatch(body.length);
                         ids = readCandidates(json, hasher, candidates, limits);
                     }
                     case "top" -> top = readTop(json);

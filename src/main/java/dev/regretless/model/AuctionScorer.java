@@ -6,6 +6,7 @@ import dev.regretless.feature.Tags;
 import dev.regretless.learn.Ftrl1d;
 import dev.regretless.learn.LearnerType;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ToDoubleFunction;
 
@@ -14,6 +15,8 @@ import java.util.function.ToDoubleFunction;
  * context too is scored as one whole row, since their features may have to be summed.
  */
 public final class AuctionScorer {
+    private static final int PREFIX_BITS = 12;
+
     private final Scorer scorer;
     private final Pipeline pipeline;
     private final FeatureHasher hasher;
@@ -23,6 +26,10 @@ public final class AuctionScorer {
     private final Features standardised = new Features();
     private final Features row = new Features();
     private final int[] contextFields;
+
+    /** The top bits of the context's fields, which rule out nearly every other field with no search. */
+    private final BitSet contextPrefixes = new BitSet(1 << PREFIX_BITS);
+
     private final ToDoubleFunction<Features> shared;
     private double noise;
     private long work;
@@ -37,6 +44,9 @@ public final class AuctionScorer {
         contextFields = new int[context.size()];
         Arrays.setAll(contextFields, i -> Tags.field(context.tag(i)));
         Arrays.sort(contextFields);
+        for (int field : contextFields) {
+            contextPrefixes.set(prefix(field));
+        }
         standardised.set(context);
         var common = new Features();
         common.set(scorer.standardise(standardised));
@@ -88,10 +98,15 @@ public final class AuctionScorer {
 
     private boolean overlaps(Features own) {
         for (int i = 0; i < own.size(); i++) {
-            if (Arrays.binarySearch(contextFields, Tags.field(own.tag(i))) >= 0) {
+            int field = Tags.field(own.tag(i));
+            if (contextPrefixes.get(prefix(field)) && Arrays.binarySearch(contextFields, field) >= 0) {
                 return true;
             }
         }
         return false;
+    }
+
+    private static int prefix(int field) {
+        return field >>> (Integer.SIZE - PREFIX_BITS);
     }
 }

@@ -16,7 +16,8 @@ import org.springframework.stereotype.Component;
 /** Lends out hashers. One that has served a model before knows its fields, which saves hashing their names. */
 @Component
 final class Hashers {
-    private static final int KEPT = 2 * Runtime.getRuntime().availableProcessors();
+    /** A thread may lose its processor while it holds a hasher, so more are out at once than there are processors. */
+    private static final int KEPT = 32 + Runtime.getRuntime().availableProcessors();
 
     private final InputLimits limits;
     private final Map<LiveModel, Pool> pools = Collections.synchronizedMap(new WeakHashMap<>());

@@ -25,11 +25,14 @@ import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.springframework.stereotype.Component;
+import tools.jackson.core.io.SerializedString;
 
 /** The predict route: one example, an auction, or a file of rows. */
 @Component
 final class Predictions {
     private static final int ANSWER_BYTES_A_ROW = 64;
+    private static final SerializedString ID = new SerializedString("id");
+    private static final SerializedString PROBABILITY = new SerializedString("probability");
 
     private final Bodies bodies;
     private final Hashers hashers;
@@ -102,13 +105,14 @@ final class Predictions {
         Answer.send(response, ANSWER_BYTES_A_ROW * (order.length + 1), json -> {
             json.writeArrayPropertyStart("predictions");
             for (int i : order) {
-                json.writeStartObject().writeName("id");
+                json.writeStartObject().writeName(ID);
                 if (ids.get(i) instanceof BigInteger number) {
                     json.writeNumber(number);
                 } else {
                     json.writeString(ids.get(i).toString());
                 }
-                json.writeNumberProperty("probability", Logistic.sigmoid(logits[i]))
+                json.writeName(PROBABILITY)
+                        .writeNumber(Logistic.sigmoid(logits[i]))
                         .writeEndObject();
             }
             json.writeEndArray().writeNumberProperty("version", status.version());
@@ -143,7 +147,8 @@ final class Predictions {
             json.writeArrayPropertyStart("predictions");
             for (double probability : probabilities) {
                 json.writeStartObject()
-                        .writeNumberProperty("probability", probability)
+                        .writeName(PROBABILITY)
+                        .writeNumber(probability)
                         .writeEndObject();
             }
             json.writeEndArray().writeNumberProperty("version", status.version());

@@ -99,16 +99,21 @@ final class Writes {
                 most.checkFeatures(intake.features());
                 if (row.labelled() || kind != RowKind.EXAMPLE) {
                     batch.add(row);
+                    checkRecord(batch);
                 }
-            }
-            if (batch.bytes().remaining() > limits.record().toBytes()) {
-                throw InvalidInputException.tooLarge("the rows make a log record larger than the limit, "
-                        + limits.record().toBytes() + " bytes; send them in parts");
             }
             var event = new Event.Rows(feed, key == null || key.isEmpty() ? 0 : Hashes.of(key), batch);
             return new Parsed(event, intake.skipped(), rows - batch.count(), intake.faults());
         } finally {
             parsers.release();
+        }
+    }
+
+    private void checkRecord(ExampleBatch batch) {
+        long limit = limits.record().toBytes();
+        if (batch.byteCount() > limit) {
+            throw InvalidInputException.tooLarge(
+                    "the rows make a log record larger than the limit, " + limit + " bytes; send them in parts");
         }
     }
 }
