@@ -1,5 +1,6 @@
 // Runs the commands that the README and the integration page show, in a fresh clone whose path has spaces.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { before, test } from "node:test";
@@ -8,9 +9,15 @@ import { clickLog, freePort, run, start, work } from "./support.mjs";
 const clone = join(work, "a clone");
 const blocks = (page) => [...readFileSync(page, "utf8").matchAll(/^```sh\n(.*?)^```/gms)].map(([, text]) => text);
 
+/** A row with the README's columns. Half of those on the site that it asks about are clicks, and a tenth of the rest. */
+function row(number) {
+  const [site, hour, luck] = createHash("sha256").update(`${number}`).digest();
+  return `${+(luck < (site % 3 === 0 ? 128 : 26))},${["sport", "news", "games"][site % 3]},${hour % 24}\n`;
+}
+
 before(() => {
   run("git", ["clone", "-q", `file://${resolve(".")}`, clone]);
-  writeFileSync(join(clone, "clicks.csv"), clickLog(2000));
+  writeFileSync(join(clone, "clicks.csv"), "click,site,hour\n" + Array.from({ length: 2000 }, (_, i) => row(i)).join(""));
 });
 
 /** A line that starts the service runs beside the rest, until the next such line. CI has run the tests' line. */
