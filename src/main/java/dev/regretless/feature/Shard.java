@@ -129,7 +129,7 @@ final class Shard {
 
     private boolean makeRoom(long now) {
         if (size < room(maxSlots)) {
-            rebuild(Math.min(maxSlots, MIN_SLOTS + slots + slots / 4), at -> true);
+            rebuild(Math.min(maxSlots, MIN_SLOTS + slots + slots / 8), at -> true);
         } else if (jammedAt != now) {
             evict(Math.max(1, size / 8), now);
             jammedAt = size < room(maxSlots) ? 0 : now;
