@@ -80,9 +80,9 @@ export function charts() {
     const loss = span("weight") > 0 ? span("loss") / span("weight") : null;
     const { window } = model.regret;
     const { lateShare, joined, orphans } = model.join;
-    all.loss.push([now.time, loss, entropy(span("clicks") / span("weight"))], `Nats ${text}. Lower is better.`);
+    all.loss.push([now.time, loss, entropy(span("clicks") / span("weight"))], `Nats ${text}.`);
     all.regret.push([now.time, window?.lower, window?.upper],
-      `Nats over the last ${count(window?.examples)} examples, at radius ${window?.radius}.`);
+      `Nats over ${count(window?.examples)} examples, at radius ${window?.radius}.`);
     all.calibration.show(model.calibrationBins.filter((bin) => bin.examples >= 20).map((bin) =>
       [bin.predictedClicks, bin.clicks, bin.predictedClicks].map((clicks) => clicks / bin.examples)),
     "Click rates by bin of the prediction.");

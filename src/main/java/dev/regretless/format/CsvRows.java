@@ -184,6 +184,14 @@ final class CsvRows implements FileRows {
     }
 
     @Override
+    public List<String> cells() {
+        return IntStream.range(0, fields.size())
+                .filter(c -> fields.get(c) != null)
+                .mapToObj(cells::get)
+                .toList();
+    }
+
+    @Override
     public String source() {
         var line = new ByteArrayOutputStream();
         try (JsonGenerator json = Json.generator(line)) {

@@ -13,4 +13,9 @@ public interface FileRows extends RowReader {
     default List<String> columns() {
         return List.of();
     }
+
+    /** The last row's text in each of the {@link #columns}. */
+    default List<String> cells() {
+        return List.of();
+    }
 }

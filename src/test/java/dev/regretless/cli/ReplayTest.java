@@ -30,6 +30,17 @@ class ReplayTest {
         return Files.write(directory.resolve(name), Rows.examples(0, 3000));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"1,200.75", "1.200,75", "1 200,75", "-12,345,678"})
+    void aNumberWithThousandsSeparatorsEarnsOneWarningWithItsLine(String cell) throws IOException {
+        Path table = Files.writeString(
+                directory.resolve("t.csv"),
+                "ip;click;price\n192.168.100.200;1;0,125\n" + ("a;0;" + cell + "\n").repeat(2));
+        assertThat(Cli.run("replay", table).err())
+                .contains("line 3: field 'price': '" + cell + "' is read as text")
+                .hasLineCount(1);
+    }
+
     @Test
     void itScoresEachRowBeforeLearningIt() throws IOException {
         Path scores = directory.resolve("scores");

@@ -1,0 +1,55 @@
+package dev.regretless.cli.replay;
+
+import dev.regretless.feature.Field;
+import dev.regretless.feature.FieldKind;
+import dev.regretless.feature.InvalidInputException;
+import dev.regretless.format.FileRows;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Looks through a table's first rows for cells such as {@code 1,200}, which may be a number or a list of ids. */
+final class GroupedDigits {
+    private static final int ROWS = 2000;
+    private static final Pattern GROUPED = Pattern.compile(
+            "[-+]?\\d{1,3}((,\\d{3}){1,5}(\\.\\d+)?|(\\h\\d{3}){1,5}([.,]\\d+)?|(\\.\\d{3}){1,5},\\d+)");
+
+    private final FileRows reader;
+    private final List<Field> columns;
+    private final Map<Integer, String> warnings = new TreeMap<>();
+    private int rows;
+
+    GroupedDigits(FileRows reader, List<Field> columns) {
+        this.reader = reader;
+        this.columns = columns;
+    }
+
+    /** Looks at the row that was read last. */
+    void observe() {
+        if (rows == ROWS) {
+            return;
+        }
+        rows++;
+        List<String> cells = reader.cells();
+        for (int c = 0; c < cells.size(); c++) {
+            Field field = columns.get(c);
+            String cell = cells.get(c).strip();
+            if (field.kind() == FieldKind.AUTO
+                    && !warnings.containsKey(c)
+                    && GROUPED.matcher(cell).matches()) {
+                String reason = InvalidInputException.quote(cell)
+                        + " is read as text; if it is a number, save it without thousands separators";
+                warnings.put(
+                        c,
+                        String.valueOf(reader.locate(new InvalidInputException(field.name(), reason))
+                                .getMessage()));
+            }
+        }
+    }
+
+    Collection<String> warnings() {
+        return warnings.values();
+    }
+}
