@@ -170,8 +170,13 @@ final class CrashRun {
         return model;
     }
 
-    private static String checksum(List<TimedEvent> all) {
-        return all == null ? "no model" : plainRun(all).stateChecksum();
+    private static String state(List<TimedEvent> all) {
+        return all == null ? "no model" : state(plainRun(all));
+    }
+
+    /** The checksum leaves out the wall clock, which may be all that an event of duplicates changes. */
+    private static String state(Model model) {
+        return model.stateChecksum() + " at " + model.status().time();
     }
 
     /** What has been seen once must stay, so it becomes the expectation. */
@@ -181,14 +186,14 @@ final class CrashRun {
             model.journal().awaitSettled(Duration.ofMinutes(1));
             assertThat(model.health().failure()).isNull();
             await().pollInSameThread().pollDelay(Duration.ZERO).until(model.journal()::catchUp);
-            found = model.model().stateChecksum();
+            found = state(model.model());
             if (snapshotted >= 0) {
                 assertThat(model.snapshots())
                         .as("an acknowledged snapshot")
                         .anyMatch(kept -> kept.version() >= snapshotted);
             }
         }
-        assertThat(found).isIn(checksum(events), checksum(ifApplied));
-        events = found.equals(checksum(ifApplied)) ? ifApplied : events;
+        assertThat(found).isIn(state(events), state(ifApplied));
+        events = found.equals(state(ifApplied)) ? ifApplied : events;
     }
 }
