@@ -39,6 +39,18 @@ public final class Main {
         return new CommandLine(new Main())
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((mistake, arguments) -> {
+                    CommandLine command = mistake.getCommandLine();
+                    command.getErr().println("regretless: " + mistake.getMessage());
+                    CommandLine.UnmatchedArgumentException.printSuggestions(mistake, command.getErr());
+                    if (arguments.length == 0) {
+                        command.usage(command.getErr());
+                    } else {
+                        command.getErr()
+                                .println("See " + command.getCommandSpec().qualifiedName() + " --help.");
+                    }
+                    return CommandLine.ExitCode.USAGE;
+                })
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof IOException || failure instanceof InvalidInputException)) {
                         throw failure;

@@ -184,7 +184,8 @@ final class ReplayCommand extends Subcommand {
         List<Path> inputs =
                 files.stream().filter(file -> !file.equals("-")).map(Path::of).toList();
         for (Path input : inputs) {
-            require(Files.exists(input) && !Files.isDirectory(input), input + ": there is no such file");
+            require(Files.exists(input), input + ": there is no such file");
+            require(!Files.isDirectory(input), input + " is a directory; name the files in it");
         }
         var taken = new HashSet<Path>();
         for (Path output :

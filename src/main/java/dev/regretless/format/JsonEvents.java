@@ -43,7 +43,13 @@ public final class JsonEvents implements RowReader {
     }
 
     private boolean first(Example into) throws IOException {
-        if (json.nextToken() == JsonToken.START_ARRAY) {
+        try {
+            json.nextToken();
+        } catch (JacksonException e) {
+            throw new UnreadableInputException(
+                    "bad JSON at the body's start; other formats need their Content-Type, such as text/csv");
+        }
+        if (json.currentToken() == JsonToken.START_ARRAY) {
             shape = Shape.LIST;
             return nextOfList(into);
         }

@@ -36,7 +36,8 @@ public final class StateReader {
             int format = reader.in.readInt();
             require(
                     format == StateWriter.FORMAT,
-                    "it has format " + format + " and this release reads format " + StateWriter.FORMAT);
+                    "it has format " + format + " and this release reads format " + StateWriter.FORMAT
+                            + ", so it is newer or damaged");
             T value = parser.parse(reader);
             require(!reader.block.hasRemaining() && !reader.nextBlock() && in.read() < 0, "it goes on past its end");
             return value;

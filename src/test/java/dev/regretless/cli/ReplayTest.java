@@ -42,6 +42,19 @@ class ReplayTest {
     }
 
     @Test
+    void aMistypedFieldEarnsAWarningAndAWrongCallTwoLines() throws IOException {
+        Path table = Files.writeString(directory.resolve("t.csv"), "click,site,ad\n1,a,b\n");
+        String crosses = Rows.json("{'features':{'crosses':[['Site','add']]}}");
+        assertThat(Cli.run("replay", table, "--ignore", "sight", "--settings", crosses)
+                        .err())
+                .contains("no column 'sight' to ignore", "no column 'add' to cross")
+                .hasLineCount(2);
+        assertThat(Cli.run("replay", directory).err())
+                .contains("is a directory", "regretless replay --help")
+                .hasLineCount(2);
+    }
+
+    @Test
     void itScoresEachRowBeforeLearningIt() throws IOException {
         Path scores = directory.resolve("scores");
         JsonNode summary = Cli.run("replay", log("a b.jsonl"), "--json", "--predictions", scores)

@@ -80,7 +80,7 @@ class KillIT {
                 assertThat(intruder.exitStatus()).isEqualTo(1);
                 assertThat(intruder.output())
                         .contains("in use by another Regretless process")
-                        .doesNotContain("\tat ");
+                        .doesNotContain("\tat ", "Exception");
             }
         }
         try (var second = new ServiceProcess(data, "--regretless.limits.weight=2", "--regretless.drain=3s")) {

@@ -65,7 +65,7 @@ class SmallHeapIT {
                         "text/x-vw",
                         "x |\n".repeat(8 << 20).getBytes(UTF_8))
                 .refused(413, "limit, 50000");
-        http.send("POST", "m/update", "text/csv", ("click" + ",".repeat(30 << 20)).getBytes(UTF_8))
+        http.send("POST", "m/update", "text/csv", ("click" + ",".repeat(30 << 20) + "\n").getBytes(UTF_8))
                 .refused(400);
         http.send("POST", "m/update", "text/csv", ("click,a\n1,\"" + "x".repeat(30 << 20)).getBytes(UTF_8))
                 .refused(400);

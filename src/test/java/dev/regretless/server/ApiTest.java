@@ -193,6 +193,11 @@ class ApiTest extends SharedService {
         http.post(m + "/predict", "{'candidates':[],'explore':true}").refused(400, "explore");
         http.post(m + "/update?skipinvalid=true", "[]").refused(400, "the nearest is 'skipInvalid'");
         http.send("POST", m + "/update", "application/xml", new byte[1]).refused(415, "text/csv");
+        http.post(m + "/update", "click,a\n1,x\n").refused(400, "Content-Type");
+        for (String route : List.of("/update", "/predict")) {
+            http.send("POST", m + route, "text/csv", "click,a1,x0,y".getBytes(UTF_8))
+                    .refused(400, "--data-binary");
+        }
         http.get(m + "/predict").refused(405, "POST");
         http.post(m, "{}").refused(405);
         http.get(m + "/nothing").refused(404, "no such route");

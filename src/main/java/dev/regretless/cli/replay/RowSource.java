@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -85,6 +86,12 @@ public final class RowSource {
             try (InputStream raw = open(file);
                     InputStream text = Text.open(raw)) {
                 FileRows reader = (format == null ? Format.of(file, text) : format).reader(text, hasher, options);
+                warnOfMissing(name, reader, ignored.stream(), "ignore");
+                warnOfMissing(
+                        name,
+                        reader,
+                        settings.get(0).features().crosses().stream().flatMap(List::stream),
+                        "cross");
                 rows += read(
                         name,
                         reader,
@@ -104,13 +111,16 @@ public final class RowSource {
         }
     }
 
-    private long read(String name, FileRows reader, FeatureHasher hasher, Intake intake, Sink sink)
-            throws IOException, InterruptedException {
+    private void warnOfMissing(String name, FileRows reader, Stream<String> fields, String purpose) {
         List<String> columns = reader.columns().stream().map(Field::fold).toList();
-        ignored.stream()
+        fields.distinct()
                 .filter(field -> !columns.isEmpty() && !columns.contains(Field.fold(field)))
                 .forEach(field ->
-                        warnings.add(name + " has no column " + InvalidInputException.quote(field) + " to ignore"));
+                        warnings.add(name + " has no column " + InvalidInputException.quote(field) + " to " + purpose));
+    }
+
+    private long read(String name, FileRows reader, FeatureHasher hasher, Intake intake, Sink sink)
+            throws IOException, InterruptedException {
         List<Field> fields = reader.columns().stream().map(hasher::field).toList();
         var audit = new ColumnAudit(fields);
         var grouped = new GroupedDigits(reader, fields);

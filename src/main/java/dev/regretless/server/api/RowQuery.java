@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.http.HttpStatus;
 
@@ -115,15 +116,18 @@ record RowQuery(String mediaType, Map<String, String> parameters) {
                     HttpStatus.UNSUPPORTED_MEDIA_TYPE,
                     "impressions and clicks are application/json or application/x-ndjson");
         }
-        return format.reader(
-                text,
-                hasher,
-                new ReadOptions(
-                        kind,
-                        parameters.get("label"),
-                        parameters.get("id"),
-                        parameters.get("weight"),
-                        flag("header", true)));
+        var options = new ReadOptions(
+                kind, parameters.get("label"), parameters.get("id"), parameters.get("weight"), flag("header", true));
+
+        if (format == Format.CSV && options.header() && isOneLine(body)) {
+            throw new InvalidInputException(
+                    "the table is one line, with no rows; curl -d drops line breaks, and --data-binary keeps them");
+        }
+        return format.reader(text, hasher, options);
+    }
+
+    private static boolean isOneLine(byte[] body) {
+        return body.length > 0 && IntStream.range(0, body.length).noneMatch(at -> body[at] == '\n' || body[at] == '\r');
     }
 
     private boolean flag(String key, boolean fallback) {
