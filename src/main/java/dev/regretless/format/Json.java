@@ -71,7 +71,12 @@ public final class Json {
     }
 
     static JsonParser parser(byte[] json, int from, int to) {
-        return FACTORY.createParser(ObjectReadContext.empty(), json, from, to - from);
+        try {
+            return FACTORY.createParser(ObjectReadContext.empty(), json, from, to - from);
+        } catch (JacksonException e) {
+            // The parser looks at the first bytes as it is made.
+            throw invalid(e);
+        }
     }
 
     static InvalidInputException invalid(JacksonException e) {

@@ -198,6 +198,10 @@ class ApiTest extends SharedService {
             http.send("POST", m + route, "text/csv", "click,a1,x0,y".getBytes(UTF_8))
                     .refused(400, "--data-binary");
         }
+        for (String route : List.of("/update", "/impressions", "/clicks", "/predict", "/explain", "/undo")) {
+            http.send("POST", m + route, "application/json", new byte[] {0, 0, 1, 0, 0, 0})
+                    .refused(400, "bad JSON");
+        }
         http.get(m + "/predict").refused(405, "POST");
         http.post(m, "{}").refused(405);
         http.get(m + "/nothing").refused(404, "no such route");
