@@ -10,6 +10,7 @@ import dev.regretless.support.Parallel;
 import dev.regretless.support.Rows;
 import dev.regretless.support.ServiceProcess;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,17 +42,17 @@ class SoakIT {
                 new ServiceProcess(data, "--regretless.snapshots.interval=20s", "--regretless.snapshots.history=1m")) {
             Http http = service.http();
             List<Parallel.Task> loads =
-                    List.of(any -> learn(http), any -> join(http), any -> churn(http), any -> watch(http));
+                    List.of(any -> learn(http), any -> join(http), any -> churn(http), any -> watch(service));
             Parallel.run(loads.size(), loads.size(), i -> loads.get(i).run(i));
             assertThat(service.output()).doesNotContain("ERROR");
         }
-        List<String> names = List.of("live heap", "threads", "open files", "disk");
+        List<String> names = List.of("threads", "open files", "live heap, bytes", "disk, bytes");
         for (int figure = 0; figure < names.size(); figure++) {
             double middle = peak(figure, samples.size() / 3, 2 * samples.size() / 3);
             double last = peak(figure, 2 * samples.size() / 3, samples.size());
             System.out.printf(
                     "%s: peak %,.0f in the middle third and %,.0f in the last%n", names.get(figure), middle, last);
-            assertThat(last).as(names.get(figure)).isLessThan(1.15 * middle + 5);
+            assertThat(last).as(names.get(figure)).isGreaterThan(5).isLessThan(1.15 * middle + 5);
         }
     }
 
@@ -128,17 +129,17 @@ class SoakIT {
         System.out.printf("%,d models created and deleted%n", round);
     }
 
-    private void watch(Http http) throws InterruptedException {
+    private void watch(ServiceProcess service) throws IOException, InterruptedException {
+        Http http = service.http();
         for (long pause = (end - System.nanoTime()) / 1_000_000 / SAMPLES; goesOn(pause); ) {
             List<String> lines = http.get("/actuator/prometheus").text().lines().toList();
-            DoubleStream process = Stream.of(
-                            "jvm_memory_usage_after_gc", "jvm_threads_live_threads", "process_files_open_files")
+            DoubleStream process = Stream.of("jvm_threads_live_threads", "process_files_open_files")
                     .mapToDouble(name -> lines.stream()
                             .filter(line -> line.startsWith(name))
                             .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
                             .findAny()
                             .orElseThrow());
-            samples.add(DoubleStream.concat(process, DoubleStream.of(size(data.toFile())))
+            samples.add(DoubleStream.concat(process, DoubleStream.of(service.liveHeapBytes(), size(data.toFile())))
                     .toArray());
         }
     }

@@ -59,6 +59,19 @@ public final class ServiceProcess implements AutoCloseable {
         return new Http(URI.create(ready.group(1)));
     }
 
+    /** What a full collection leaves, which is the last number of the JDK's histogram. */
+    public long liveHeapBytes() throws IOException {
+        String jcmd = Path.of(JAVA).resolveSibling("jcmd").toString();
+        Process histogram = new ProcessBuilder(jcmd, Long.toString(process.pid()), "GC.class_histogram").start();
+        try (var lines = histogram.inputReader()) {
+            String total = lines.lines()
+                    .filter(line -> line.startsWith("Total"))
+                    .findAny()
+                    .orElseThrow();
+            return Long.parseLong(total.substring(total.lastIndexOf(' ') + 1));
+        }
+    }
+
     public String output() throws IOException {
         return new String(Files.readAllBytes(output), UTF_8);
     }
