@@ -1,5 +1,7 @@
 package dev.regretless.store.s3;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.regretless.store.SnapshotStore;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -161,7 +163,8 @@ public final class S3Store implements SnapshotStore {
 
     @Override
     public InputStream open(String stream, String name) throws IOException {
-        return call(() -> s3.getObject(get -> get.bucket(bucket).key(key(stream, name))));
+        var object = call(() -> s3.getObject(get -> get.bucket(bucket).key(key(stream, name))));
+        return new WholeObject(object, requireNonNullElse(object.response().contentLength(), 0L));
     }
 
     @Override
