@@ -67,7 +67,7 @@ public final class FeatureHasher {
             return;
         }
         int first = x.size();
-        boolean linear = field.kind() == FieldKind.NUMERIC || field.kind() == FieldKind.SCALED;
+        boolean linear = field.kind().isLinear();
         if (linear) {
             addLinear(x, field, UNNAMED, linearValue(field, from, to));
         } else {

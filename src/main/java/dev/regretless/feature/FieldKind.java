@@ -11,5 +11,10 @@ public enum FieldKind {
     /** The number, standardised by its running mean and variance. */
     SCALED,
     /** Dropped. */
-    IGNORE
+    IGNORE;
+
+    /** Whether its values must be numbers, which multiply a weight. */
+    public boolean isLinear() {
+        return this == NUMERIC || this == SCALED;
+    }
 }

@@ -42,6 +42,11 @@ public final class InvalidInputException extends RuntimeException {
                 : new InvalidInputException(unit + " " + number + ": ", number, field, reason, false);
     }
 
+    /** The same fault, placed at a word of its line. */
+    public InvalidInputException in(String word) {
+        return tooLarge ? this : new InvalidInputException(field, "in " + word + ": " + reason);
+    }
+
     public @Nullable String field() {
         return field;
     }

@@ -4,6 +4,7 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
+import dev.regretless.feature.InvalidInputException;
 import java.io.InputStream;
 
 /** LIBSVM's {@code label index:value ...} and libffm's {@code label field:index:value ...}, with {@code #} comments. */
@@ -45,7 +46,11 @@ final class LibsvmLines extends LineReader {
         // Indexes are numbers, so this cannot be a feature: it groups rows for ranking.
         if (text[from] != 'q' || !string(from, first).equals("qid")) {
             Field field = hasher.field(second < to ? string(from, first) : "");
-            hasher.addNamedValue(x, field, text, second < to ? first + 1 : from, last, value);
+            try {
+                hasher.addNamedValue(x, field, text, second < to ? first + 1 : from, last, value);
+            } catch (InvalidInputException e) {
+                throw e.in(word(from, to));
+            }
         }
     }
 

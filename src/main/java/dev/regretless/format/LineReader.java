@@ -93,9 +93,13 @@ abstract class LineReader implements FileRows {
 
     /** A fault in the word from {@code from} to {@code to}. */
     final InvalidInputException invalid(String field, int from, int to, String reason) {
-        String word = InvalidInputException.quote(string(from, to));
-        return new InvalidInputException(
-                field, word + " at column " + (string(start, from).length() + 1) + " " + reason);
+        return new InvalidInputException(field, word(from, to) + " " + reason);
+    }
+
+    /** A word and its column, for a message. */
+    final String word(int from, int to) {
+        return InvalidInputException.quote(string(from, to)) + " at column "
+                + (string(start, from).length() + 1);
     }
 
     static boolean isSpace(byte b) {

@@ -7,10 +7,12 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
+import dev.regretless.feature.InvalidInputException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleConsumer;
 
 /**
  * Vowpal Wabbit text.
@@ -60,11 +62,25 @@ final class VwLines extends LineReader {
             }
             switch (words++) {
                 case 0 -> into.setLabel(Labels.parse(Labels.FIELD, string(from, to)));
-                case 1 -> hasher.setWeight(into, required("weight", from, to));
-                case 2 -> into.features().setOffset(hasher.checked(hasher.field("base"), required("base", from, to)));
+                case 1 -> parseNumber("weight", from, to, weight -> hasher.setWeight(into, weight));
+                case 2 ->
+                    parseNumber(
+                            "base",
+                            from,
+                            to,
+                            base -> into.features().setOffset(hasher.checked(hasher.field("base"), base)));
                 default -> throw invalid(Labels.FIELD, from, to, "is one word too many; is a pipe missing?");
             }
             from = skipSpace(to);
+        }
+    }
+
+    private void parseNumber(String field, int from, int to, DoubleConsumer use) {
+        double value = required(field, from, to);
+        try {
+            use.accept(value);
+        } catch (InvalidInputException e) {
+            throw e.in(word(from, to));
         }
     }
 
@@ -79,14 +95,21 @@ final class VwLines extends LineReader {
             int colon = nameEnd(from);
             to = text[colon] == ':' ? wordEnd(colon) : colon;
             double value = colon == to || field.kind() == FieldKind.CATEGORY ? Double.NaN : number(colon + 1, to);
-            if (Double.isNaN(value)) {
-                hasher.addWord(x, field, text, from, to, scale);
-            } else if (colon > from) {
-                hasher.addNamedValue(x, field, text, from, colon, scale * value);
-            } else {
-                // The first value with no name is the same feature as a numeric field in JSON.
-                byte[] position = (unnamed++ == 0 ? "" : ":" + unnamed).getBytes(UTF_8);
-                hasher.addNamedValue(x, field, position, 0, position.length, scale * value);
+            if (Double.isNaN(value) && colon < to && field.kind().isLinear()) {
+                throw invalid(field.name(), from, to, "has no finite number after its colon");
+            }
+            try {
+                if (Double.isNaN(value)) {
+                    hasher.addWord(x, field, text, from, to, scale);
+                } else if (colon > from) {
+                    hasher.addNamedValue(x, field, text, from, colon, scale * value);
+                } else {
+                    // The first value with no name is the same feature as a numeric field in JSON.
+                    byte[] position = (unnamed++ == 0 ? "" : ":" + unnamed).getBytes(UTF_8);
+                    hasher.addNamedValue(x, field, position, 0, position.length, scale * value);
+                }
+            } catch (InvalidInputException e) {
+                throw e.in(word(from, to));
             }
         }
         return skipSpace(to);

@@ -82,8 +82,10 @@ class FormatsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
             VW     ~ 1 |f a/1 x |f a          ~ line 2: field 'weight': 'x' at column 3
-            VW     ~ 1 -1 |f a                ~ line 1: field 'weight'
-            VW     ~ 1 |f a:1e20              ~ past the limit
+            VW     ~ 1 -1 |f a                ~ line 1: field 'weight': in '-1' at column 3: must be above 0
+            VW     ~ 1 |f a:1e20              ~ in 'a:1e20' at column 6: 1.0E20 is past the limit
+            VW     ~ 1 1 1e20 |f a            ~ field 'base': in '1e20' at column 5
+            LIBSVM ~ 1 3:1e20                 ~ in '3:1e20' at column 3
             VW     ~ 2 |f a                   ~ '2' is not a label
             VW     ~ 1|f a                    ~ touches the pipe
             LIBSVM ~ 1 3:x                    ~ line 1
@@ -127,5 +129,13 @@ class FormatsTest {
     void aPipesFormatIsToldByItsFirstLine(String line, Format format) throws IOException {
         assertThat(Format.of("-", new ByteArrayInputStream(line.getBytes(UTF_8))))
                 .isEqualTo(format);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x:NaN", ":1e999", "x:high"})
+    void aNumericNamespaceRefusesWhatIsNoFiniteNumber(String word) {
+        var settings = Rows.settings("{'features':{'fields':{'price':'numeric'}}}");
+        assertThatThrownBy(() -> Rows.read(settings, Format.VW, "1 |price " + word))
+                .hasMessageContaining("field 'price': '" + word + "' at column 10");
     }
 }
