@@ -232,13 +232,15 @@ class ApiTest extends SharedService {
         byte[] snapshot = http.get(m + "/snapshots/"
                         + http.get(m + "/snapshots").ok().at("/0/id").asString())
                 .bytes();
-        assertThat(http.send("PUT", m + "-copy/state", "application/octet-stream", snapshot)
+        assertThat(http.send("PUT", m + "-copy/state", "application/octet-stream", Rows.gzip(snapshot))
                         .status())
                 .isEqualTo(201);
         assertThat(http.stateChecksum(m + "-copy")).isEqualTo(http.stateChecksum(m));
         http.lines(m + "/update", Rows.examples(500, 600)).ok();
         http.send("PUT", m + "/state", "application/octet-stream", Arrays.copyOf(snapshot, 9000))
                 .refused(400, "cut short");
+        http.send("PUT", m + "/state", "application/octet-stream", Arrays.copyOf(Rows.gzip(snapshot), 900))
+                .refused(400, "gzipped", "cut short");
         assertThat(http.send("PUT", m + "/state", "application/octet-stream", snapshot)
                         .ok()
                         .path("version")

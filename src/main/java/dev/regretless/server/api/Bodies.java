@@ -1,12 +1,10 @@
 package dev.regretless.server.api;
 
-import dev.regretless.feature.InvalidInputException;
 import dev.regretless.format.Json;
 import dev.regretless.format.Text;
 import dev.regretless.model.Refusal;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayInputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -15,7 +13,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.zip.ZipException;
 import org.springframework.stereotype.Component;
 
 /** Reads request bodies whole, gzipped or not. The large ones that are held at one time share a bounded memory. */
@@ -64,35 +61,28 @@ final class Bodies {
     private Body read(HttpServletRequest request, int limit) throws IOException {
         InputStream raw = new BoundedInput(request, limit, limits.bodyTime());
         long declared = request.getContentLengthLong();
-        try {
-            if (declared >= 0 && declared <= SMALL_BYTES) {
-                byte[] bytes = new byte[(int) declared];
-                raw.readNBytes(bytes, 0, bytes.length);
-                if (Text.isPlain(bytes)) {
-                    return new Body(bytes, () -> {});
-                }
-                raw = new ByteArrayInputStream(bytes);
+        if (declared >= 0 && declared <= SMALL_BYTES) {
+            byte[] bytes = new byte[(int) declared];
+            raw.readNBytes(bytes, 0, bytes.length);
+            if (Text.isPlain(bytes)) {
+                return new Body(bytes, () -> {});
             }
-            try (InputStream text = Text.open(raw)) {
-                return readText(text, limit);
-            }
-        } catch (ZipException | EOFException e) {
-            throw new InvalidInputException("the body is gzipped, and damaged or cut short");
+            raw = new ByteArrayInputStream(bytes);
+        }
+        try (InputStream text = new Unzipped(raw, limit)) {
+            return readText(text, limit);
         }
     }
 
     private Body readText(InputStream text, int limit) throws IOException {
-        byte[] start = text.readNBytes(Math.min(SMALL_BYTES, limit + 1));
-        if (start.length < SMALL_BYTES && start.length <= limit) {
+        byte[] start = text.readNBytes(SMALL_BYTES);
+        if (start.length < SMALL_BYTES) {
             return new Body(start, () -> {});
         }
         reserve(limit);
         int held = 0;
         try {
-            byte[] bytes = new SequenceInputStream(new ByteArrayInputStream(start), text).readNBytes(limit + 1);
-            if (bytes.length > limit) {
-                throw BoundedInput.tooLarge(limit);
-            }
+            byte[] bytes = new SequenceInputStream(new ByteArrayInputStream(start), text).readAllBytes();
             held = bytes.length;
             return new Body(bytes, () -> room.release(bytes.length));
         } finally {

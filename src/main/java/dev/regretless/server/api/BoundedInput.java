@@ -13,6 +13,7 @@ final class BoundedInput extends InputStream {
     private final HttpServletRequest request;
     private final InputStream in;
     private final long limit;
+    private final Duration time;
     private final long deadline;
     private long count;
 
@@ -23,6 +24,7 @@ final class BoundedInput extends InputStream {
         this.request = request;
         this.in = request.getInputStream();
         this.limit = limit;
+        this.time = time;
         this.deadline = System.nanoTime() + time.toNanos();
     }
 
@@ -51,7 +53,9 @@ final class BoundedInput extends InputStream {
             throw tooLarge(limit);
         }
         if (deadline - System.nanoTime() < 0) {
-            throw new HttpFault(HttpStatus.REQUEST_TIMEOUT, "the body took too long to send");
+            throw new HttpFault(
+                    HttpStatus.REQUEST_TIMEOUT,
+                    "the body took longer to send than the limit, " + time.toSeconds() + " s");
         }
         return read;
     }

@@ -4,7 +4,6 @@ import dev.regretless.engine.Engine;
 import dev.regretless.engine.SnapshotId;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -59,9 +58,10 @@ class SnapshotController {
 
     @PutMapping("/state")
     ResponseEntity<ModelView> upload(@PathVariable String model, HttpServletRequest request) throws IOException {
-        boolean created = engine.upload(
-                model, new BufferedInputStream(new BoundedInput(request, engine.memoryBudget(), UPLOAD_TIME)));
-        return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
-                .body(ModelView.of(engine.model(model)));
+        long limit = engine.memoryBudget();
+        try (var snapshot = new Unzipped(new BoundedInput(request, limit, UPLOAD_TIME), limit)) {
+            return ResponseEntity.status(engine.upload(model, snapshot) ? HttpStatus.CREATED : HttpStatus.OK)
+                    .body(ModelView.of(engine.model(model)));
+        }
     }
 }
