@@ -13,6 +13,9 @@ final class Checkpoints {
     /** A pin that no event names may belong to a restore that is about to be logged. */
     private static final Duration PIN_GRACE = Duration.ofHours(1);
 
+    /** Each try holds up the writer, so a failed snapshot is tried again after this many times as long as it took. */
+    private static final int RETRY_PATIENCE = 10;
+
     private final Journal<?> journal;
     private final Machine<?> machine;
     private final Shelf shelf;
@@ -26,6 +29,7 @@ final class Checkpoints {
     private final AtomicInteger holds = new AtomicInteger();
     private volatile SnapshotId newest;
     private volatile long prunedAt;
+    private long retryAt = System.nanoTime();
 
     Checkpoints(
             Journal<?> journal,
@@ -68,12 +72,22 @@ final class Checkpoints {
         if (!journal.isLive()) {
             return;
         }
-        if (isDue(now) && (!refresh() || isDue(now))) {
-            take();
-            prune();
-        } else if (now - prunedAt > settings.snapshotInterval().toMillis()) {
+        // This comes first, since a full disk has room for a snapshot only once the expired ones have gone.
+        if (now - prunedAt > settings.snapshotInterval().toMillis()) {
             prunedAt = now;
             refresh();
+            prune();
+        }
+        if (isDue(now) && System.nanoTime() - retryAt >= 0 && (!refresh() || isDue(now))) {
+            long began = System.nanoTime();
+            try {
+                take();
+            } catch (IOException e) {
+                long rest = RETRY_PATIENCE * (System.nanoTime() - began);
+                retryAt = System.nanoTime()
+                        + Math.min(rest, settings.snapshotInterval().toNanos());
+                throw e;
+            }
             prune();
         }
     }
@@ -91,7 +105,7 @@ final class Checkpoints {
             return;
         }
         List<SnapshotId> sound = shelf.list();
-        Retention.Plan plan = retention.plan(sound, now);
+        Retention.Plan plan = retention.plan(sound, now, history.get().floor());
         long logFrom = Math.max(plan.logFrom(), journal.log().start());
         for (SnapshotId snapshot : shelf.listAll()) {
             if (sound.contains(snapshot) ? !plan.kept().contains(snapshot) : snapshot.position() < logFrom) {

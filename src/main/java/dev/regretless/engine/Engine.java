@@ -142,8 +142,16 @@ public final class Engine implements Closeable {
 
     /** The log comes first, so that a model whose log is missing has lost it. Returns the entry that got the name. */
     private Catalog.Entry register(Catalog.Entry entry) throws IOException {
-        Catalog.requireRoom(roster.all().size(), shared.settings().maxModels());
-        shared.logs().create(entry.stream());
+        try {
+            Catalog.requireRoom(roster.all().size(), shared.settings().maxModels());
+            shared.logs().create(entry.stream());
+        } catch (IOException | Refusal e) {
+            if (entry.seeded()) {
+                // The catalog will never hear of it, so no sweep would.
+                chores.attempt("free a refused upload", () -> shared.snapshots().deleteStream(entry.stream()));
+            }
+            throw e;
+        }
         Catalog.Entry winner =
                 journal.submit(Catalog.create(entry, shared.settings().maxModels()));
         roster.expectLeftovers();

@@ -47,6 +47,7 @@ final class Journal<R> implements Closeable {
     private volatile Log.@Nullable Reader reader;
     private volatile boolean live;
     private volatile @Nullable String failure;
+    private volatile String remedy = "";
     private volatile long position;
     private volatile long logBytes;
     private boolean loaded;
@@ -128,8 +129,7 @@ final class Journal<R> implements Closeable {
                     Refusal.Kind.UNAVAILABLE,
                     reason == null
                             ? "it is loading or closing; try again shortly"
-                            : "it cannot be served, because " + reason + ". Put that back from a backup and restart,"
-                                    + " or download a sound snapshot, delete the model and upload the snapshot");
+                            : "it cannot be served, because " + reason + ". " + remedy);
         }
     }
 
@@ -264,6 +264,7 @@ final class Journal<R> implements Closeable {
         state.lock();
         try {
             live = false;
+            machine.discard();
         } finally {
             state.unlock();
         }
@@ -276,6 +277,10 @@ final class Journal<R> implements Closeable {
                 System.Logger.Level.ERROR,
                 shelf.stream() + " cannot go on: " + reason,
                 cause instanceof BadStateException ? null : cause);
+        remedy = cause instanceof OutOfMemoryError
+                ? "Restart with a larger heap"
+                : "Put that back from a backup and restart, or download a sound snapshot, delete the model and upload"
+                        + " the snapshot";
         failure = reason;
         outbox.abandon(reason);
         settled.countDown();

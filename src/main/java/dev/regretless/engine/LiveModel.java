@@ -156,6 +156,10 @@ public final class LiveModel {
         return new Refusal(Refusal.Kind.NOT_FOUND, "there is no snapshot " + InvalidInputException.quote(snapshot));
     }
 
+    long heldBytes() {
+        return journal.isLive() ? machine.model().status().memoryBytes() : 0;
+    }
+
     /** The heap that the model has, or has been promised. */
     long claimedBytes() {
         if (!journal.isLive()) {

@@ -17,6 +17,9 @@ interface Machine<R> {
     /** Reads what {@link #write} wrote. The state is replaced only when the result is run. */
     Runnable parse(StateReader in) throws IOException;
 
+    /** Lets go of a state that has failed, to make room for the one that is loaded next. */
+    default void discard() {}
+
     void write(StateSink out);
 
     /**

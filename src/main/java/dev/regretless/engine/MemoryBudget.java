@@ -11,6 +11,9 @@ final class MemoryBudget {
     /** Impressions may always take this fraction of their own model's cap. */
     private static final int PENDING_SHARE = 8;
 
+    /** With a second copy of one, the models may take this much. The rest is for requests and the collector. */
+    private static final double HEAP_SHARE_WITH_COPY = 0.85;
+
     private final EngineSettings settings;
     private final Supplier<Collection<LiveModel>> models;
 
@@ -29,6 +32,18 @@ final class MemoryBudget {
                             + mebibytes(Math.max(0, free))
                             + " of the budget's " + mebibytes(settings.memoryBudget())
                             + " are free. Lower the setting 'memory', or give the service a larger heap");
+        }
+    }
+
+    /** Admits a second copy of a model beside what all models hold now. Without room, it would stop the first. */
+    void admitCopy(long bytes) {
+        long room = (long) (HEAP_SHARE_WITH_COPY * (double) Runtime.getRuntime().maxMemory())
+                - models.get().stream().mapToLong(LiveModel::heldBytes).sum();
+        if (bytes > room) {
+            throw new Refusal(
+                    Refusal.Kind.LIMIT,
+                    "a second copy of the model does not fit the heap: it needs " + mebibytes(bytes) + ", and "
+                            + mebibytes(Math.max(0, room)) + " are free. Give the service a larger heap");
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.regretless.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelSettings;
@@ -40,7 +38,11 @@ final class ModelMachine implements Machine<Receipt> {
     }
 
     Model model() {
-        return requireNonNull(model);
+        Model current = model;
+        if (current == null) {
+            throw new Refusal(Refusal.Kind.UNAVAILABLE, "it is loading; try again shortly");
+        }
+        return current;
     }
 
     History history() {
@@ -70,8 +72,13 @@ final class ModelMachine implements Machine<Receipt> {
         return () -> recoverFrom(storedHistory, stored);
     }
 
-    private void recoverFrom(History storedHistory, Model stored) {
+    @Override
+    public void discard() {
         odometer.follow(null);
+        model = null;
+    }
+
+    private void recoverFrom(History storedHistory, Model stored) {
         history = storedHistory;
         model = stored;
     }

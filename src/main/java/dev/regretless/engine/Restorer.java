@@ -6,6 +6,7 @@ import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelSettings;
+import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.Refusal;
 import dev.regretless.model.TimedEvent;
@@ -91,8 +92,13 @@ public final class Restorer {
 
     private Event.Restore store(Event.Cause cause, Source source) throws IOException {
         long restores = machine.history().restores();
-        long reserved = machine.model().status().reservedBytes();
-        Model model = source.read(settings -> shared.budget().admit(settings.memoryBytes() - reserved));
+        ModelStatus status = machine.model().status();
+        long reserved = status.reservedBytes();
+        Model model = source.read(settings -> {
+            shared.budget().admit(settings.memoryBytes() - reserved);
+            // A model's own past is about its size. Of an upload, only the cap is known yet.
+            shared.budget().admitCopy(cause == Event.Cause.UPLOAD ? settings.memoryBytes() : status.memoryBytes());
+        });
         shared.budget().admit(model.status().reservedBytes() - reserved);
         return pin(cause, model, journal.position(), restores, EventRange.NONE);
     }
@@ -128,6 +134,7 @@ public final class Restorer {
         var range = asked.byTime()
                 ? new EventRange(true, asked.after(), Math.min(asked.through(), machine.latestTime()))
                 : asked;
+        shared.budget().admitCopy(machine.model().status().memoryBytes());
         Rebuild rebuild = start(history, range);
         for (int chase = 0;
                 chase == 0 || (chase < MAX_CHASES && journal.position() - rebuild.position() > CLOSE_ENOUGH);

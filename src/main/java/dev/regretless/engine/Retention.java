@@ -22,8 +22,12 @@ public record Retention(int snapshots, Duration age, long logBytes) {
     /** The snapshots to keep, and the position from which the log is needed. */
     record Plan(List<SnapshotId> kept, long logFrom) {}
 
-    /** Chooses among snapshots that are sorted oldest first. */
-    Plan plan(List<SnapshotId> all, long now) {
+    /**
+     * Chooses among snapshots that are sorted oldest first.
+     *
+     * @param floor no undo can start before this position, so the first snapshot from there is not thinned out
+     */
+    Plan plan(List<SnapshotId> all, long now, long floor) {
         if (all.size() < ALWAYS) {
             return new Plan(all, 0);
         }
@@ -34,7 +38,7 @@ public record Retention(int snapshots, Duration age, long logBytes) {
             kept.remove(0);
         }
         while (kept.size() > Math.max(ALWAYS, snapshots)) {
-            kept.remove(mostCrowded(kept, now));
+            kept.remove(mostCrowded(kept, now, floor));
         }
         // Until a snapshot is old enough to start from, the empty model is the start, and needs the whole log.
         boolean fromEmpty = !isOld(all.get(0), now) && newestBytes <= logBytes;
@@ -46,8 +50,9 @@ public record Retention(int snapshots, Duration age, long logBytes) {
     }
 
     /** The snapshot whose going leaves the least gap for its age, so that they thin out into the past. */
-    private static int mostCrowded(List<SnapshotId> kept, long now) {
+    private static int mostCrowded(List<SnapshotId> kept, long now, long floor) {
         return IntStream.range(1, kept.size() - ALWAYS)
+                .filter(i -> kept.get(i - 1).position() >= floor || kept.get(i).position() < floor)
                 .boxed()
                 .min(Comparator.comparingDouble(i ->
                         (double) (kept.get(i + 1).createdAt() - kept.get(i - 1).createdAt())

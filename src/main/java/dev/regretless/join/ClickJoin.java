@@ -24,8 +24,10 @@ public final class ClickJoin {
     private static final int CLICKED = 1;
     /** Undone: it keeps its id and takes its click, but nothing is learned or counted. */
     private static final int VOID = 2;
+    /** It came while the model was frozen. */
+    private static final int SCORE_ONLY = 4;
 
-    private static final int FLAG_BITS = 2;
+    private static final int FLAG_BITS = 3;
 
     /** Those before {@code head} have had their window, and the rest are pending. */
     private final KeyRing impressions = new KeyRing(2, Integer.MAX_VALUE);
@@ -45,17 +47,17 @@ public final class ClickJoin {
 
     /** Takes each impression whose window has ended, with its label set. */
     public interface Sink {
-        void accept(Example impression, long version);
+        void accept(Example impression, long version, boolean scoreOnly);
     }
 
     /** Returns false for a repeat. */
-    public boolean addImpression(Example impression, long now, long version, boolean undone) {
+    public boolean addImpression(Example impression, long now, long version, boolean undone, boolean scoreOnly) {
         if (impressions.find(impression.id()) >= 0) {
             return false;
         }
         long entry = impressions.add(impression.id());
         impressions.set(entry, TIME, now);
-        impressions.set(entry, STATE, (version << FLAG_BITS) | (undone ? VOID : 0));
+        impressions.set(entry, STATE, (version << FLAG_BITS) | (undone ? VOID : 0) | (scoreOnly ? SCORE_ONLY : 0));
         // The ring has the id already.
         impression.setId(0);
         rows.add(impression);
@@ -100,7 +102,7 @@ public final class ClickJoin {
             rows.remove(due);
             if (!is(head, VOID) && verdict == SilenceGuard.Verdict.LEARN) {
                 due.setLabel(is(head, CLICKED));
-                sink.accept(due, impressions.get(head, STATE) >>> FLAG_BITS);
+                sink.accept(due, impressions.get(head, STATE) >>> FLAG_BITS, is(head, SCORE_ONLY));
             } else if (!is(head, VOID)) {
                 withheld++;
             }

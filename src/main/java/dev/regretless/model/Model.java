@@ -88,17 +88,17 @@ public final class Model {
      * with no label is only scored. {@link #status} catches up at the next {@link #publish}. */
     public double take(Example example) {
         if (example.labelled() && retries.isNew(example.id())) {
-            return learn(example, example.weight() / settings.negativeSampleRate(), ++version);
+            return learn(example, example.weight() / settings.negativeSampleRate(), ++version, frozen);
         }
         return Logistic.sigmoid(scorer().logit(example.features()));
     }
 
     private void pass(long time) {
         clock.observe(time);
-        join.advance(clock.elapsed(), settings.clickWindowMillis(), (impression, itsVersion) -> {
+        join.advance(clock.elapsed(), settings.clickWindowMillis(), (impression, itsVersion, cameFrozen) -> {
             meters.regret().markDelayed();
             // Nobody knows the label when an impression is sent, so the sampling of non-clicks cannot apply.
-            learn(impression, impression.weight(), itsVersion);
+            learn(impression, impression.weight(), itsVersion, frozen || cameFrozen);
         });
     }
 
@@ -109,13 +109,13 @@ public final class Model {
             boolean skip = rows.feed() != Event.Feed.CLICKS && isIn(undone, version + 1, time);
             boolean accepted = switch (rows.feed()) {
                 case EXAMPLES -> retries.isNew(row.id());
-                case IMPRESSIONS -> join.addImpression(row, clock.elapsed(), version + 1, skip);
+                case IMPRESSIONS -> join.addImpression(row, clock.elapsed(), version + 1, skip, frozen);
                 case CLICKS -> join.addClick(row.id(), clock.elapsed());
             };
             version += accepted ? 1 : 0;
             leftOut += accepted && skip && !isIn(undone.subList(0, undone.size() - 1), version, time) ? 1 : 0;
             if (accepted && !skip && rows.feed() == Event.Feed.EXAMPLES) {
-                learn(row, row.weight() / settings.negativeSampleRate(), version);
+                learn(row, row.weight() / settings.negativeSampleRate(), version, frozen);
             }
         }
         int accepted = (int) (version - before);
@@ -126,18 +126,18 @@ public final class Model {
         return !ranges.isEmpty() && ranges.stream().anyMatch(range -> range.contains(version, time));
     }
 
-    private double learn(Example example, double otherWeight, long itsVersion) {
+    private double learn(Example example, double otherWeight, long itsVersion, boolean scoreOnly) {
         double weight = example.click() ? example.weight() : otherWeight;
-        if (standardiser != null && frozen) {
+        if (standardiser != null && scoreOnly) {
             standardiser.apply(example.features());
         } else if (standardiser != null) {
             standardiser.learn(example.features());
         }
         Pipeline pipeline = serving;
-        double z = pipeline.take(example.features(), example.click(), weight, frozen);
-        challengers.take(example, otherWeight, z, frozen);
+        double z = pipeline.take(example.features(), example.click(), weight, scoreOnly);
+        challengers.take(example, otherWeight, z, scoreOnly);
         join.observe(example.click(), weight);
-        return meters.add(example, weight, z, frozen ? null : pipeline.input(), itsVersion);
+        return meters.add(example, weight, z, scoreOnly ? null : pipeline.input(), itsVersion);
     }
 
     /** Returns whether it counts as a change. */
@@ -178,6 +178,7 @@ public final class Model {
             join = replaced.join;
             clock = replaced.clock;
             frozen = replaced.frozen;
+            settings = settings.withFeedOf(replaced.settings);
         }
         version = Math.max(version, replaced.version + 1);
         publish();

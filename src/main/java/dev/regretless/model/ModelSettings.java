@@ -96,6 +96,11 @@ public record ModelSettings(
         return parse(Documents.merge(document, patch));
     }
 
+    /** These settings with the other's account of the feed: how it is sampled, and how late its clicks come. */
+    ModelSettings withFeedOf(ModelSettings other) {
+        return patched(select(other.document, Map.of("negativeSampleRate", true, "clickWindow", true)));
+    }
+
     /** These settings with some more fields dropped. */
     public ModelSettings ignoring(Collection<String> names) {
         var kinds = new TreeMap<String, Object>();

@@ -1,18 +1,24 @@
 package dev.regretless.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.Receipt;
+import dev.regretless.model.Refusal;
 import dev.regretless.support.Rows;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -62,12 +68,12 @@ class EngineTest {
         for (long minute = 10; minute < 3000; minute += 10) {
             long now = minute * 60_000;
             kept.add(new SnapshotId(minute, minute, now, minute));
-            Retention.Plan plan = retention.plan(kept, now);
+            Retention.Plan plan = retention.plan(kept, now, 0);
             kept = new ArrayList<>(plan.kept());
             assertThat(kept).hasSizeLessThanOrEqualTo(6);
             assertThat(plan.logFrom()).isBetween(minute - 240, Math.max(0, minute - 120));
         }
-        assertThat(new Retention(6, Duration.ofDays(9), 15).plan(kept, 0).logFrom())
+        assertThat(new Retention(6, Duration.ofDays(9), 15).plan(kept, 0, 0).logFrom())
                 .isEqualTo(2980);
     }
 
@@ -134,6 +140,45 @@ class EngineTest {
             assertThat(Thread.activeCount()).isLessThan(threads + 10);
             System.gc();
             assertThat(gone.stream().filter(model -> model.get() != null)).hasSizeLessThan(2);
+        }
+    }
+
+    @Test
+    void expiredSnapshotsGoWhileNewOnesCannotBeWritten() throws IOException {
+        var clock = new Engines.TestClock();
+        try (Engine engine = Engines.start(directory, clock, Engines.KEEP_ALL)) {
+            engine.create("m", Rows.settings("{}"));
+            LiveModel model = engine.model("m");
+            for (int round = 1; round <= 5; round++) {
+                Engines.learn(model, 0, round);
+                model.snapshot();
+            }
+            Engines.learn(model, 0, 6);
+            Files.delete(directory.resolve("snapshots/.staging"));
+            clock.advance(Duration.ofDays(2).toMillis());
+            assertThatIOException().isThrownBy(model.checkpoints()::maintain);
+            assertThat(model.snapshots()).extracting(SnapshotId::version).containsExactly(4L, 5L);
+        }
+    }
+
+    @Test
+    void anUploadPastTheLimitOfModelsLeavesNothingBehind() throws IOException {
+        var settings = new EngineSettings(
+                Clock.systemUTC(),
+                1,
+                Long.MAX_VALUE,
+                9,
+                Duration.ofSeconds(30),
+                Duration.ofHours(1),
+                Long.MAX_VALUE,
+                Retention.LEAST,
+                0);
+        try (Engine engine = Engines.start(directory, settings)) {
+            engine.create("m", Rows.settings("{}"));
+            List<Path> before = Engines.files(directory);
+            var snapshot = new ByteArrayInputStream(Rows.snapshot(new Model(Rows.settings("{}"))));
+            assertThatThrownBy(() -> engine.upload("n", snapshot)).isInstanceOf(Refusal.class);
+            assertThat(Engines.files(directory)).isEqualTo(before);
         }
     }
 }

@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -178,6 +180,48 @@ class WayBackTest {
         model.freeze(false);
         both(300, 400);
         assertThat(model.model().status().tally().exampleCount()).isEqualTo(500);
+        assertSameAsTwin();
+    }
+
+    @Test
+    void impressionsThatComeDuringAFreezeAreNotLearnedAfterIt() throws IOException {
+        start(Engines.KEEP_ALL);
+        both(0, 300);
+        model.freeze(true);
+        model.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(9000, 9100)));
+        model.send(Rows.event(Event.Feed.CLICKS, Rows.clicks(9000, 9100)));
+        model.freeze(false);
+        model.snapshot();
+        IntStream.range(300, 305).forEach(id -> both(id, id + 1));
+        assertThat(model.model().status().tally().exampleCount()).isEqualTo(405);
+        assertSameAsTwin();
+    }
+
+    @Test
+    void rollbackKeepsTheSamplingRateAndTheClickWindow() throws IOException {
+        start(Engines.KEEP_ALL);
+        SnapshotId kept = model.snapshot();
+        for (LiveModel each : List.of(model, twin)) {
+            each.reconfigure(Map.of("negativeSampleRate", 0.1, "clickWindow", "30m"));
+        }
+        burst(9000);
+        model.restorer().rollback(kept.name());
+        both(0, 300);
+        assertThat(model.model().status().settings().clickWindowMillis()).isEqualTo(1_800_000);
+        assertSameAsTwin();
+    }
+
+    @Test
+    void undoReachesBackToARollbackWhileSnapshotsThinOut() throws IOException {
+        start(new Retention(3, Duration.ofDays(1), Long.MAX_VALUE));
+        both(0, 100);
+        model.restorer().rollback(model.snapshot().name());
+        EventRange bots = burst(9000);
+        for (int id = 100; id < 105; id++) {
+            both(id, id + 1);
+            model.snapshot();
+        }
+        assertThat(model.restorer().undo(bots, false).events()).isEqualTo(100);
         assertSameAsTwin();
     }
 }

@@ -45,6 +45,29 @@ class SmallHeapIT {
         }
     }
 
+    @Test
+    void aModelWithNoRoomForASecondCopyRefusesToMakeOneAndGoesOn(@TempDir Path data) throws Exception {
+        try (var service =
+                new ServiceProcess(ServiceProcess.java("-Xmx256m"), List.of("--data-dir", data.toString()))) {
+            Http http = service.http();
+            http.put("m", "{'memory':'150MiB','regret':{'window':10}}").ok();
+            String empty = http.post("m/snapshots", "").ok().path("id").asString();
+            for (int batch = 0; batch < 10; batch++) {
+                int first = 1000 * batch;
+                String rows = IntStream.range(first, first + 1000)
+                        .mapToObj(row -> "1 |f " + list(100, i -> row + "-" + i).replace(',', ' '))
+                        .collect(Collectors.joining("\n"));
+                http.send("POST", "m/update", "text/x-vw", rows.getBytes(UTF_8)).ok();
+            }
+            http.post("m/undo", "{'afterVersion':0,'throughVersion':1,'dryRun':true}")
+                    .refused(400, "second copy");
+            http.post("m/rollback", "{'snapshot':'%s'}", empty).refused(400, "second copy");
+            byte[] upload = http.get("m/snapshots/" + empty).bytes();
+            http.send("PUT", "m/state", "application/octet-stream", upload).refused(400, "second copy");
+            http.lines("m/update", Rows.examples(0, 10)).ok();
+        }
+    }
+
     private static void sendOversizedUpdates(Http http) throws Exception {
         byte[] blanks = " ".repeat(33 << 20).getBytes(UTF_8);
         http.send("POST", "m/update", "text/csv", blanks).refused(413, "33554432 bytes");
