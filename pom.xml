@@ -30,6 +30,8 @@
     <start-class>dev.regretless.cli.Main</start-class>
     <!-- A folder of public click logs. The tests that need it are skipped while this is empty. -->
     <regretless.data/>
+    <!-- Test classes run two at a time, in Surefire and in Failsafe. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

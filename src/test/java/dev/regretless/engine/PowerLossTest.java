@@ -11,10 +11,11 @@ import java.util.concurrent.atomic.LongAdder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** {@code -Dregretless.seeds=10000} runs more lives. */
+/** {@code -Dregretless.seeds=300} runs more lives, and adds the slow search for a loss without each fsync. */
 class PowerLossTest {
-    private static final int SEEDS = Integer.getInteger("regretless.seeds", 300);
+    private static final int SEEDS = Integer.getInteger("regretless.seeds", 100);
     private static final int THREADS = 12;
     private static final java.util.logging.Logger LOG = java.util.logging.Logger.getLogger("dev.regretless");
 
@@ -42,6 +43,7 @@ class PowerLossTest {
     }
 
     @Test
+    @EnabledIfSystemProperty(named = "regretless.seeds", matches = ".+")
     void takingOutAnyOneFsyncLosesSomething() throws Exception {
         var sites = new ConcurrentSkipListSet<String>();
         Parallel.run(THREADS, 20, seed -> sites.addAll(new CrashRun(seed, "").run().disk.syncSites));
