@@ -29,19 +29,23 @@ class EngineTest {
     @TempDir
     Path directory;
 
-    @Test
-    void snapshotsAreTakenOnAScheduleAndAtShutdownAndTheOldArePruned() throws IOException {
+    private Engine startOnTheRealClock(int maxModels, Duration snapshotInterval) {
         var settings = new EngineSettings(
                 Clock.systemUTC(),
-                9,
+                maxModels,
                 Long.MAX_VALUE,
                 9,
                 Duration.ofSeconds(30),
-                Duration.ofMillis(100),
+                snapshotInterval,
                 Long.MAX_VALUE,
                 Retention.LEAST,
                 0);
-        try (Engine engine = Engines.start(directory, settings)) {
+        return Engines.start(directory, settings);
+    }
+
+    @Test
+    void snapshotsAreTakenOnAScheduleAndAtShutdownAndTheOldArePruned() throws IOException {
+        try (Engine engine = startOnTheRealClock(9, Duration.ofMillis(100))) {
             engine.create("m", Rows.settings("{}"));
             LiveModel model = engine.model("m");
             for (int round = 1; round <= 3; round++) {
@@ -163,17 +167,7 @@ class EngineTest {
 
     @Test
     void anUploadPastTheLimitOfModelsLeavesNothingBehind() throws IOException {
-        var settings = new EngineSettings(
-                Clock.systemUTC(),
-                1,
-                Long.MAX_VALUE,
-                9,
-                Duration.ofSeconds(30),
-                Duration.ofHours(1),
-                Long.MAX_VALUE,
-                Retention.LEAST,
-                0);
-        try (Engine engine = Engines.start(directory, settings)) {
+        try (Engine engine = startOnTheRealClock(1, Duration.ofHours(1))) {
             engine.create("m", Rows.settings("{}"));
             List<Path> before = Engines.files(directory);
             var snapshot = new ByteArrayInputStream(Rows.snapshot(new Model(Rows.settings("{}"))));
