@@ -77,11 +77,11 @@ public final class Decimal {
     /** The hash of a whole number's plain digits, or of any other number to three significant digits. */
     long fineHash(byte[] text, int from, int to) {
         if (plainInteger) {
-            return Hashes.of(text, from, to);
+            return Hashes.ofValue(text, from, to);
         }
         if (isWhole()) {
             String plain = length == 0 ? "0" : new String(digits, 0, length, US_ASCII) + "0".repeat(exponent);
-            return Hashes.of(negative && length > 0 ? "-" + plain : plain);
+            return Hashes.ofValue(negative && length > 0 ? "-" + plain : plain);
         }
         int kept = Math.min(length, FINE_DIGITS);
         long rounded = leading(kept);
@@ -95,7 +95,7 @@ public final class Decimal {
             scale++;
         }
         long signed = negative ? -rounded : rounded;
-        return scale >= 0 ? Hashes.of(signed + "0".repeat(scale)) : Hashes.pair(signed, scale);
+        return scale >= 0 ? Hashes.ofValue(signed + "0".repeat(scale)) : Hashes.pair(signed, scale);
     }
 
     private boolean parseExponent(byte[] text, int from, int to, boolean needsSign) {

@@ -5,6 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -98,13 +99,15 @@ public final class ExampleBatch {
                 | putIf(x.offset() != 0, Double.doubleToLongBits(x.offset()), HAS_OFFSET)
                 | putIf(!Double.isNaN(example.served()), Double.doubleToLongBits(example.served()), HAS_SERVED));
         putInt(x.size());
-        for (int i = 0; i < x.size(); i++) {
-            boolean hasValue = x.value(i) != 1;
-            putTag(hasValue ? x.tag(i) | HAS_VALUE : x.tag(i));
-            putIf(true, x.key(i), 0);
-            putIf(hasValue, Double.doubleToRawLongBits(x.value(i)), 0);
-        }
+        putFeatures(x);
         count++;
+    }
+
+    /** Empties a batch that is no view, and keeps its memory. */
+    public void clear() {
+        Arrays.fill(tagOfCode, 0);
+        end = 0;
+        count = 0;
     }
 
     /** Reads each example into {@code scratch} in turn and hands that to {@code action}. */
@@ -123,19 +126,47 @@ public final class ExampleBatch {
         return MAX_HEAD_BYTES + MAX_FEATURE_BYTES * example.features().size();
     }
 
-    private void putTag(int tag) {
-        int code = (int) ((((tag * 0x9e3779b9L) & 0xffffffffL) * (CODES - CODES_TRIED)) >>> 32);
-        for (int last = code + CODES_TRIED - 1; code < last && tagOfCode[code] != tag && tagOfCode[code] != 0; ) {
+    private void putFeatures(Features x) {
+        byte[] out = bytes;
+        long[] keys = x.keys;
+        int[] tags = x.tags;
+        double[] values = x.values;
+        int at = end;
+        for (int i = 0, size = x.size; i < size; i++) {
+            long value = Double.doubleToRawLongBits(values[i]);
+            int tag = value == Features.ONE ? tags[i] : tags[i] | HAS_VALUE;
+            int code = (int) ((((tag * 0x9e3779b9L) & 0xffffffffL) * (CODES - CODES_TRIED)) >>> 32);
+            if (tagOfCode[code] == tag) {
+                out[at++] = (byte) code;
+            } else {
+                at = putRareTag(at, code, tag);
+            }
+            LONG.set(out, at, keys[i]);
+            at += Long.BYTES;
+            if (value != Features.ONE) {
+                LONG.set(out, at, value);
+                at += Long.BYTES;
+            }
+        }
+        end = at;
+    }
+
+    /** Writes a tag that does not have the code of its first choice, and returns where that ends. */
+    private int putRareTag(int from, int firstChoice, int tag) {
+        int at = from;
+        int code = firstChoice;
+        while (code < firstChoice + CODES_TRIED - 1 && tagOfCode[code] != tag && tagOfCode[code] != 0) {
             code++;
         }
         if (tagOfCode[code] == tag) {
-            bytes[end++] = (byte) code;
-        } else {
-            tagOfCode[code] = tag;
-            bytes[end++] = (byte) ESCAPE;
-            bytes[end++] = (byte) code;
-            putInt(tag);
+            bytes[at] = (byte) code;
+            return at + 1;
         }
+        tagOfCode[code] = tag;
+        bytes[at++] = (byte) ESCAPE;
+        bytes[at++] = (byte) code;
+        INT.set(bytes, at, tag);
+        return at + Integer.BYTES;
     }
 
     private void putInt(int value) {
@@ -175,16 +206,39 @@ public final class ExampleBatch {
             into.setWeight(getDoubleIf(flags & HAS_WEIGHT, 1));
             x.setOffset(getDoubleIf(flags & HAS_OFFSET, 0));
             into.setServed(getDoubleIf(flags & HAS_SERVED, Double.NaN));
-            for (int left = getInt(); left > 0; left--) {
-                int code = bytes[at++] & 0xff;
-                if (code == ESCAPE) {
-                    code = bytes[at++] & 0xff;
-                    tags[code] = getInt();
-                }
-                x.add(getLong(), tags[code] & ~HAS_VALUE, getDoubleIf(tags[code] & HAS_VALUE, 1));
-            }
+            getFeatures(x, getInt());
             read++;
             return true;
+        }
+
+        private void getFeatures(Features x, int size) {
+            byte[] in = bytes;
+            int from = at;
+            // The count may be forged, and must not be trusted with memory.
+            Objects.checkFromIndexSize(from, size, end);
+            x.reserve(size);
+            long[] keys = x.keys;
+            int[] rowTags = x.tags;
+            double[] values = x.values;
+            for (int i = 0; i < size; i++) {
+                int code = in[from++] & 0xff;
+                if (code == ESCAPE) {
+                    code = in[from++] & 0xff;
+                    tags[code] = (int) INT.get(in, from);
+                    from += Integer.BYTES;
+                }
+                int tag = tags[code];
+                keys[i] = (long) LONG.get(in, from);
+                rowTags[i] = tag & ~HAS_VALUE;
+                values[i] = 1;
+                from += Long.BYTES;
+                if ((tag & HAS_VALUE) != 0) {
+                    values[i] = Double.longBitsToDouble((long) LONG.get(in, from));
+                    from += Long.BYTES;
+                }
+            }
+            x.size = size;
+            at = from;
         }
 
         private int getInt() {

@@ -10,14 +10,15 @@ import java.util.Map;
 public final class FeatureHasher {
     private static final int MAX_CACHED_FIELDS = 1024;
     private static final int MAX_CACHED_NAME = 64;
-    private static final long TRUE = Hashes.of("true");
-    private static final long FALSE = Hashes.of("false");
-    private static final long UNNAMED = Hashes.of("");
+    private static final long TRUE = Hashes.ofValue("true");
+    private static final long FALSE = Hashes.ofValue("false");
+    private static final long UNNAMED = Hashes.ofValue("");
 
     private final Map<String, FieldKind> kinds = new HashMap<>();
     private final Map<String, Field> fields = new HashMap<>();
     private final Crosses crosses;
     private final InputLimits limits;
+    private final PlainValue plain = new PlainValue();
     private final Decimal number = new Decimal();
     private final FeatureSorter sorter = new FeatureSorter();
     private byte[] utf8 = new byte[64];
@@ -51,9 +52,21 @@ public final class FeatureHasher {
      * @param syntax lenient if the format itself says that this is a number
      */
     public void addValue(Features x, Field field, char[] chars, int offset, int length, Decimal.Syntax syntax) {
-        if (field.kind() == FieldKind.IGNORE) {
+        if (field.kind() == FieldKind.IGNORE || length == 0) {
             return;
         }
+        if (field.kind().isLinear() || x.names() != null || !plain.read(chars, offset, length)) {
+            addAnyValue(x, field, chars, offset, length, syntax);
+            return;
+        }
+        checkLength(field.name(), length);
+        add(x, field, plain.hash(), Tags.CATEGORY, 1);
+        if (plain.count() >= 0 && field.kind() == FieldKind.AUTO) {
+            addMagnitude(x, field, (double) plain.count());
+        }
+    }
+
+    private void addAnyValue(Features x, Field field, char[] chars, int offset, int length, Decimal.Syntax syntax) {
         int to = encode(chars, offset, length);
         int from = 0;
         while (from < to && (utf8[from] == ' ' || utf8[from] == '\t')) {
@@ -80,7 +93,7 @@ public final class FeatureHasher {
     public void addWord(Features x, Field field, byte[] text, int from, int to, double value) {
         if (field.kind() != FieldKind.IGNORE) {
             checkLength(field.name(), to - from);
-            add(x, field, Hashes.of(text, from, to), Tags.CATEGORY, checked(field, value));
+            add(x, field, Hashes.ofValue(text, from, to), Tags.CATEGORY, checked(field, value));
             name(x, x.size() - 1, field, text, from, to);
         }
     }
@@ -89,7 +102,7 @@ public final class FeatureHasher {
     public void addNamedValue(Features x, Field field, byte[] text, int from, int to, double value) {
         if (field.kind() != FieldKind.IGNORE) {
             checkLength(field.name(), to - from);
-            addLinear(x, field, Hashes.of(text, from, to), value);
+            addLinear(x, field, Hashes.ofValue(text, from, to), value);
             name(x, x.size() - 1, field, text, from, to);
         }
     }
@@ -146,13 +159,19 @@ public final class FeatureHasher {
         boolean isNumber = number.parse(utf8, from, to, syntax);
         if (isNumber && field.kind() == FieldKind.AUTO) {
             add(x, field, number.fineHash(utf8, from, to), Tags.CATEGORY, 1);
-            x.add(Magnitudes.key(field.hash(), number.value()), Tags.of(field.hash(), Tags.MAGNITUDE), 1);
+            addMagnitude(x, field, number.value());
         } else if (isNumber && number.isWhole()) {
             add(x, field, number.fineHash(utf8, from, to), Tags.CATEGORY, 1);
         } else {
-            long hash = spells("true", from, to) ? TRUE : spells("false", from, to) ? FALSE : Hashes.of(utf8, from, to);
+            long hash = spells("true", from, to)
+                    ? TRUE
+                    : spells("false", from, to) ? FALSE : Hashes.ofValue(utf8, from, to);
             add(x, field, hash, Tags.CATEGORY, 1);
         }
+    }
+
+    private static void addMagnitude(Features x, Field field, double value) {
+        x.add(Magnitudes.key(field.hash(), value), Tags.of(field.hash(), Tags.MAGNITUDE), 1);
     }
 
     private double linearValue(Field field, int from, int to) {
@@ -179,8 +198,10 @@ public final class FeatureHasher {
 
     private static void name(Features x, int first, Field field, byte[] text, int from, int to) {
         Map<Long, FeatureName> names = x.names();
-        for (int i = first; names != null && i < x.size(); i++) {
-            names.put(x.key(i), new FeatureName(field.name(), new String(text, from, to - from, UTF_8)));
+        if (names != null) {
+            for (int i = first; i < x.size(); i++) {
+                names.put(x.key(i), new FeatureName(field.name(), new String(text, from, to - from, UTF_8)));
+            }
         }
     }
 

@@ -36,20 +36,31 @@ public final class FeatureSorter {
 
     /** Keys are hashes, so dealing them out by their top byte leaves insertion sort almost nothing to do. */
     private void deal(Features x) {
+        int size = x.size;
         unsorted.set(x);
-        Arrays.fill(starts, (byte) 0);
-        for (int i = 0; i < x.size; i++) {
-            starts[bucket(unsorted.keys[i])]++;
+        long[] keys = unsorted.keys;
+        int[] tags = unsorted.tags;
+        double[] values = unsorted.values;
+        byte[] next = starts;
+        Arrays.fill(next, (byte) 0);
+        for (int i = 0; i < size; i++) {
+            next[bucket(keys[i])]++;
         }
         // One multiplication gives the running sums of eight counts.
         long before = 0;
         for (int b = 0; b < BUCKETS; b += Long.BYTES) {
-            long sums = (long) LONG.get(starts, b) * EACH_BYTE;
-            LONG.set(starts, b, (sums << Byte.SIZE) + before * EACH_BYTE);
+            long sums = (long) LONG.get(next, b) * EACH_BYTE;
+            LONG.set(next, b, (sums << Byte.SIZE) + before * EACH_BYTE);
             before += sums >>> (Long.SIZE - Byte.SIZE);
         }
-        for (int i = 0; i < x.size; i++) {
-            move(unsorted, i, x, starts[bucket(unsorted.keys[i])]++ & 0xff);
+        long[] dealtKeys = x.keys;
+        int[] dealtTags = x.tags;
+        double[] dealtValues = x.values;
+        for (int i = 0; i < size; i++) {
+            int at = next[bucket(keys[i])]++ & 0xff;
+            dealtKeys[at] = keys[i];
+            dealtTags[at] = tags[i];
+            dealtValues[at] = values[i];
         }
     }
 
@@ -57,39 +68,41 @@ public final class FeatureSorter {
         unsorted.set(x);
         var order = new Integer[x.size];
         Arrays.setAll(order, i -> i);
-        Arrays.sort(order, (a, b) -> compare(unsorted, a, unsorted.keys[b], unsorted.values[b]));
-        for (int i = 0; i < order.length; i++) {
-            move(unsorted, order[i], x, i);
+        Arrays.sort(
+                order, (a, b) -> compare(unsorted.keys[a], unsorted.values[a], unsorted.keys[b], unsorted.values[b]));
+        x.size = 0;
+        for (int i : order) {
+            x.add(unsorted.keys[i], unsorted.tags[i], unsorted.values[i]);
         }
     }
 
     /** Returns whether there is nothing to merge: no key comes twice, and no value is 0. */
     private static boolean insertionSort(Features x) {
-        boolean clean = x.size == 0 || x.values[0] != 0;
-        for (int i = 1; i < x.size; i++) {
-            clean &= x.values[i] != 0;
-            if (x.keys[i - 1] + Long.MIN_VALUE >= x.keys[i] + Long.MIN_VALUE) {
-                clean &= insert(x, i);
+        long[] keys = x.keys;
+        int[] tags = x.tags;
+        double[] values = x.values;
+        boolean clean = true;
+        for (int i = 0, size = x.size; i < size; i++) {
+            long key = keys[i];
+            double value = values[i];
+            if (Double.doubleToRawLongBits(value) << 1 == 0) {
+                clean = false;
+            }
+            if (i > 0 && keys[i - 1] + Long.MIN_VALUE >= key + Long.MIN_VALUE) {
+                int tag = tags[i];
+                int at = i;
+                for (; at > 0 && compare(keys[at - 1], values[at - 1], key, value) > 0; at--) {
+                    keys[at] = keys[at - 1];
+                    tags[at] = tags[at - 1];
+                    values[at] = values[at - 1];
+                }
+                clean &= (at == i || keys[at + 1] != key) && (at == 0 || keys[at - 1] != key);
+                keys[at] = key;
+                tags[at] = tag;
+                values[at] = value;
             }
         }
         return clean;
-    }
-
-    /** Moves a feature back to its place, and returns whether its key is new there. */
-    private static boolean insert(Features x, int from) {
-        long key = x.keys[from];
-        int tag = x.tags[from];
-        double value = x.values[from];
-        boolean fresh = true;
-        int at = from;
-        for (; at > 0 && compare(x, at - 1, key, value) > 0; at--) {
-            fresh &= x.keys[at - 1] != key;
-            move(x, at - 1, x, at);
-        }
-        x.keys[at] = key;
-        x.tags[at] = tag;
-        x.values[at] = value;
-        return fresh && (at == 0 || x.keys[at - 1] != key);
     }
 
     private static void merge(Features x, boolean countsAreLinear) {
@@ -112,18 +125,11 @@ public final class FeatureSorter {
         }
     }
 
-    private static void move(Features from, int i, Features to, int j) {
-        to.keys[j] = from.keys[i];
-        to.tags[j] = from.tags[i];
-        to.values[j] = from.values[i];
-    }
-
     private static int bucket(long key) {
         return (int) (key >>> (Long.SIZE - Byte.SIZE));
     }
 
-    private static int compare(Features x, int i, long key, double value) {
-        int byKey = Long.compareUnsigned(x.keys[i], key);
-        return byKey != 0 ? byKey : Double.compare(x.values[i], value);
+    private static int compare(long key, double value, long otherKey, double otherValue) {
+        return key == otherKey ? Double.compare(value, otherValue) : Long.compareUnsigned(key, otherKey);
     }
 }

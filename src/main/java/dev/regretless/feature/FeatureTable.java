@@ -50,12 +50,16 @@ public final class FeatureTable {
     /** The same, into slots that are reused. */
     public Slots find(Features x, Slots slots) {
         aim(x, slots);
-        for (int i = 0; i < x.size(); i++) {
-            long[] words = slots.arrays[slots.array[i]];
-            int at = Shard.probe(words, slots.starts[i], stride, x.key(i));
-            boolean held = words[at] == x.key(i);
-            slots.array[i] = held ? slots.array[i] : ABSENT;
-            slots.starts[i] = held ? at + Shard.HEAD_WORDS : 0;
+        long[][] arrays = slots.arrays;
+        int[] array = slots.array;
+        int[] starts = slots.starts;
+        long[] keys = x.keys;
+        for (int i = 0, size = x.size; i < size; i++) {
+            long[] words = arrays[array[i]];
+            int at = Shard.probe(words, starts[i], stride, keys[i]);
+            boolean held = words[at] == keys[i];
+            array[i] = held ? array[i] : ABSENT;
+            starts[i] = held ? at + Shard.HEAD_WORDS : 0;
         }
         return slots;
     }
@@ -64,36 +68,48 @@ public final class FeatureTable {
     public void claim(Features x, Slots slots) {
         long now = ++clock;
         aim(x, slots);
-        for (int i = 0; i < x.size(); i++) {
-            long[] words = slots.arrays[slots.array[i]];
-            int at = Shard.probe(words, slots.starts[i], stride, x.key(i));
-            if (words[at] == 0 && !shards[slots.array[i]].occupy(at, x.key(i))) {
-                claimMakingRoom(x, i, slots);
-                return;
+        long[][] arrays = slots.arrays;
+        int[] array = slots.array;
+        int[] starts = slots.starts;
+        long[] keys = x.keys;
+        for (int i = 0, size = x.size; i < size; i++) {
+            long[] words = arrays[array[i]];
+            int at = starts[i];
+            if (words[at] != keys[i]) {
+                at = Shard.probe(words, at, stride, keys[i]);
+                if (words[at] == 0 && !shards[array[i]].occupy(at, keys[i])) {
+                    claimMakingRoom(x, i, slots);
+                    return;
+                }
             }
             Shard.markSeen(words, at, now);
-            slots.starts[i] = at + Shard.HEAD_WORDS;
+            starts[i] = at + Shard.HEAD_WORDS;
         }
     }
 
     /** Points at where each search starts, and reads there. With no branch between them, the cache misses overlap. */
     private void aim(Features x, Slots slots) {
         Layout now = layout;
-        slots.begin(now.arrays, x.size());
-        int size = x.size();
+        int size = x.size;
+        slots.begin(now.arrays, size);
         int[] array = slots.array;
         int[] starts = slots.starts;
+        int[] lengths = now.slots;
+        long[] keys = x.keys;
         for (int i = 0; i < size; i++) {
-            array[i] = shard(x.key(i));
-            starts[i] = placement.of(x.key(i), now.slots[array[i]]) * stride;
+            int shard = shard(keys[i]);
+            array[i] = shard;
+            starts[i] = placement.of(keys[i], lengths[shard]) * stride;
         }
-        // A loop of its own, so short that the processor has most of a row's reads under way at once.
+        // A loop of its own, so short that the processor has most of a row's reads under way at once. The JVM does not
+        // align an array to cache lines, so a slot may lie across two, or a wide one across three.
         long[][] arrays = now.arrays;
+        int last = stride - 1;
         long fetched = 0;
-        for (int word = 0; word < stride; word += WORDS_A_CACHE_LINE) {
-            for (int i = 0; i < size; i++) {
-                fetched += arrays[array[i]][starts[i] + word];
-            }
+        for (int i = 0; i < size; i++) {
+            long[] words = arrays[array[i]];
+            int at = starts[i];
+            fetched += words[at] + words[at + last] + (last > WORDS_A_CACHE_LINE ? words[at + last / 2] : 0);
         }
         slots.fetched = fetched;
     }
@@ -117,6 +133,11 @@ public final class FeatureTable {
         Arrays.setAll(next.arrays, s -> s == ABSENT ? new long[stride] : shards[s].words());
         Arrays.setAll(next.slots, s -> shards[s].slots());
         layout = next;
+    }
+
+    /** From now on it grows by doubling, which is faster and takes up to twice the memory. The cap still holds. */
+    public void growFast() {
+        Arrays.stream(shards).forEach(Shard::growFast);
     }
 
     /** Changes the cap, evicting at once if it has to. */

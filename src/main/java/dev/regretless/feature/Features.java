@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class Features {
     public static final long INTERCEPT_KEY = Hashes.pair(1, 1);
 
+    static final long ONE = Double.doubleToRawLongBits(1);
+
     long[] keys = new long[64];
     int[] tags = new int[64];
     double[] values = new double[64];
@@ -52,10 +54,12 @@ public final class Features {
     }
 
     public void add(long key, int tag, double value) {
-        reserve(size + 1);
-        keys[size] = key;
-        tags[size] = tag;
-        values[size++] = value;
+        int at = size;
+        reserve(at + 1);
+        keys[at] = key;
+        tags[at] = tag;
+        values[at] = value;
+        size = at + 1;
     }
 
     public void addAll(Features other) {
@@ -82,6 +86,23 @@ public final class Features {
         System.arraycopy(values, 0, into, at, size);
     }
 
+    /** Whether the keys are the coordinates 0, 1, 2 and so on. */
+    public boolean isDense() {
+        int i = 0;
+        while (i < size && keys[i] == i) {
+            i++;
+        }
+        return i == size;
+    }
+
+    public boolean isAllOnes() {
+        long differences = 0;
+        for (int i = 0; i < size; i++) {
+            differences |= Double.doubleToRawLongBits(values[i]) ^ ONE;
+        }
+        return differences == 0;
+    }
+
     /** Becomes a dense vector, whose keys are its coordinates. It must never have held anything else. */
     public void setDense(double[] x) {
         while (size < x.length) {
@@ -99,7 +120,7 @@ public final class Features {
         return names;
     }
 
-    private void reserve(int needed) {
+    void reserve(int needed) {
         if (needed > keys.length) {
             int capacity = Math.max(needed, 2 * keys.length);
             keys = Arrays.copyOf(keys, capacity);

@@ -4,15 +4,60 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 
-/** The hashes that logs and snapshots hold. They are part of the stored format and never change. None is 0. */
+/** The hashes that logs and snapshots hold. They are part of the stored format and never change. No key or id is 0. */
 public final class Hashes {
     private static final Hasher64 HASHER = Hashing.komihash5_0();
+
+    /** Most values are this short, and are hashed in two words with no branch on their length. */
+    static final int SHORT_BYTES = 2 * Long.BYTES - 1;
+
+    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    /** Each has a byte that UTF-8 never has, so no text can turn a factor to 0. */
+    private static final long LOW_SALT = 0x243f6a88ffa308d3L;
+
+    private static final long HIGH_SALT = 0xa4093822fe9f31d1L;
 
     private Hashes() {}
 
     public static long of(byte[] bytes, int from, int to) {
         return nonZero(HASHER.hashBytesToLong(bytes, from, to - from));
+    }
+
+    /** For a feature's value, on its way into a {@link #pair}. It is fastest if the array has 16 bytes from there. */
+    static long ofValue(byte[] bytes, int from, int to) {
+        if (to - from > SHORT_BYTES) {
+            return of(bytes, from, to);
+        }
+        return bytes.length - from > SHORT_BYTES
+                ? ofShort(bytes, from, to - from)
+                : ofShort(Arrays.copyOfRange(bytes, from, from + SHORT_BYTES + 1), 0, to - from);
+    }
+
+    static long ofValue(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return ofValue(bytes, 0, bytes.length);
+    }
+
+    private static long ofShort(byte[] bytes, int from, int length) {
+        long partial = (1L << (length * Byte.SIZE)) - 1;
+        long twoWords = -(length >> 3);
+        return ofWords(
+                (long) LONG.get(bytes, from) & (partial | twoWords),
+                (long) LONG.get(bytes, from + Long.BYTES) & partial & twoWords,
+                length);
+    }
+
+    /** For a short text, little-endian and padded with zeros: the halves of a 128-bit product, folded, as in wyhash. */
+    static long ofWords(long low, long high, int length) {
+        long first = low ^ LOW_SALT;
+        long second = high ^ HIGH_SALT ^ ((long) length << 56);
+        return (first * second) ^ Math.multiplyHigh(first, second);
     }
 
     public static long of(String text) {

@@ -35,6 +35,7 @@ final class Shard {
     private int size;
     private long evictions;
     private long jammedAt;
+    private boolean growsFast;
 
     Shard(int stride, Placement placement, long memoryBytes) {
         this.stride = stride;
@@ -74,6 +75,10 @@ final class Shard {
         } else if (makeRoom(now)) {
             claim(key, now);
         }
+    }
+
+    void growFast() {
+        growsFast = true;
     }
 
     void limit(long memoryBytes, long now) {
@@ -129,7 +134,8 @@ final class Shard {
 
     private boolean makeRoom(long now) {
         if (size < room(maxSlots)) {
-            rebuild(Math.min(maxSlots, MIN_SLOTS + slots + slots / 8), at -> true);
+            int more = growsFast || 2 * slots <= SMALL_SLOTS ? slots : slots / 8;
+            rebuild(Math.min(maxSlots, slots + more), at -> true);
         } else if (jammedAt != now) {
             evict(Math.max(1, size / 8), now);
             jammedAt = size < room(maxSlots) ? 0 : now;

@@ -11,13 +11,8 @@ public final class Slots {
     /** The sum of words that were read only to bring them into the cache. Unused, the reads would be compiled away. */
     long fetched;
 
-    public double get(int feature, int word) {
-        return Double.longBitsToDouble(arrays[array[feature]][starts[feature] + word]);
-    }
-
-    /** Only for slots that {@link FeatureTable#claim} filled. */
-    public void set(int feature, int word, double value) {
-        arrays[array[feature]][starts[feature] + word] = Double.doubleToRawLongBits(value);
+    public Slot of(int feature) {
+        return new Slot(arrays[array[feature]], starts[feature]);
     }
 
     void begin(long[][] tableArrays, int features) {

@@ -48,16 +48,16 @@ public final class Standardiser {
             if (Tags.form(x.tag(i)) != Tags.SCALED) {
                 continue;
             }
-            double n = slots.get(slot, COUNT) + 1;
-            double step = x.value(i) - slots.get(slot, MEAN);
-            double mean = slots.get(slot, MEAN) + step / n;
+            double n = slots.of(slot).get(COUNT) + 1;
+            double step = x.value(i) - slots.of(slot).get(MEAN);
+            double mean = slots.of(slot).get(MEAN) + step / n;
             double deviation = x.value(i) - mean;
-            double squares = slots.get(slot, SQUARES) + step * deviation;
+            double squares = slots.of(slot).get(SQUARES) + step * deviation;
             x.setValue(i, squares / n > 0 ? deviation / Math.sqrt(squares / n) : 0);
             if (remember) {
-                slots.set(slot, COUNT, n);
-                slots.set(slot, MEAN, mean);
-                slots.set(slot, SQUARES, squares);
+                slots.of(slot).set(COUNT, n);
+                slots.of(slot).set(MEAN, mean);
+                slots.of(slot).set(SQUARES, squares);
             }
             slot++;
         }

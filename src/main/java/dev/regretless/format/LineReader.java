@@ -18,8 +18,7 @@ abstract class LineReader implements FileRows {
     /** So many bytes may be read past a line's end. */
     private static final int SLACK = 2 * Long.BYTES + 1;
 
-    private static final int FIRST_BYTES = 1 << 13;
-    private static final int USUAL_BYTES = 1 << 16;
+    private static final int FIRST_BYTES = 1 << 14;
 
     /** The current line is from {@code start} to {@code end}. A carriage return or line feed follows it. */
     byte[] text = new byte[FIRST_BYTES + SLACK];
@@ -155,7 +154,7 @@ abstract class LineReader implements FileRows {
     /** Reads on, and puts a line feed after what there is, so that no search has to look out for the end. */
     private boolean refill() throws IOException {
         int room = text.length - SLACK;
-        boolean grow = filled == room && (next == 0 || room < USUAL_BYTES);
+        boolean grow = filled == room && next == 0;
         filled -= next;
         System.arraycopy(text, next, text, 0, filled);
         next = 0;

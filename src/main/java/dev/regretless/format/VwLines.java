@@ -27,6 +27,9 @@ final class VwLines extends LineReader {
     /** The namespaces of the line before, in order. Lines mostly repeat them, and then no string is made. */
     private final List<Namespace> namespaces = new ArrayList<>();
 
+    /** How many values with no name the current namespace has had. */
+    private int unnamed;
+
     private record Namespace(byte[] name, Field field) {}
 
     VwLines(InputStream text, FeatureHasher hasher) {
@@ -90,29 +93,53 @@ final class VwLines extends LineReader {
         int nameTo = indexOf(':', nameFrom, to);
         Field field = namespace(nameFrom, nameTo, count);
         double scale = nameTo < to ? required(field.name(), nameTo + 1, to) : 1;
-        int unnamed = 0;
-        for (int from = skipSpace(to); from < end && text[from] != '|'; from = skipSpace(to)) {
-            int colon = nameEnd(from);
-            to = text[colon] == ':' ? wordEnd(colon) : colon;
-            double value = colon == to || field.kind() == FieldKind.CATEGORY ? Double.NaN : number(colon + 1, to);
-            if (Double.isNaN(value) && colon < to && field.kind().isLinear()) {
-                throw invalid(field.name(), from, to, "has no finite number after its colon");
+        unnamed = 0;
+        byte[] bytes = text;
+        while (true) {
+            int from = to + 1;
+            if (!isSpace(bytes[to])) {
+                return to;
             }
-            try {
-                if (Double.isNaN(value)) {
-                    hasher.addWord(x, field, text, from, to, scale);
-                } else if (colon > from) {
-                    hasher.addNamedValue(x, field, text, from, colon, scale * value);
-                } else {
-                    // The first value with no name is the same feature as a numeric field in JSON.
-                    byte[] position = (unnamed++ == 0 ? "" : ":" + unnamed).getBytes(UTF_8);
-                    hasher.addNamedValue(x, field, position, 0, position.length, scale * value);
-                }
-            } catch (InvalidInputException e) {
-                throw e.in(word(from, to));
+            to = nameEnd(from);
+            if (bytes[to] == ':') {
+                to = parseValued(x, field, scale, from, to);
+            } else if (to > from) {
+                addWord(x, field, scale, from, to);
             }
         }
-        return skipSpace(to);
+    }
+
+    /** Reads a feature that has a colon, and returns where it ends. */
+    private int parseValued(Features x, Field field, double scale, int from, int colon) {
+        int to = wordEnd(colon);
+        double value = field.kind() == FieldKind.CATEGORY ? Double.NaN : number(colon + 1, to);
+        if (Double.isNaN(value)) {
+            if (field.kind().isLinear()) {
+                throw invalid(field.name(), from, to, "has no finite number after its colon");
+            }
+            addWord(x, field, scale, from, to);
+            return to;
+        }
+        try {
+            if (colon > from) {
+                hasher.addNamedValue(x, field, text, from, colon, scale * value);
+            } else {
+                // The first value with no name is the same feature as a numeric field in JSON.
+                byte[] position = (unnamed++ == 0 ? "" : ":" + unnamed).getBytes(UTF_8);
+                hasher.addNamedValue(x, field, position, 0, position.length, scale * value);
+            }
+            return to;
+        } catch (InvalidInputException e) {
+            throw e.in(word(from, to));
+        }
+    }
+
+    private void addWord(Features x, Field field, double scale, int from, int to) {
+        try {
+            hasher.addWord(x, field, text, from, to, scale);
+        } catch (InvalidInputException e) {
+            throw e.in(word(from, to));
+        }
     }
 
     private Field namespace(int from, int to, int count) {
@@ -148,17 +175,22 @@ final class VwLines extends LineReader {
 
     /** Where the next space, pipe or colon is, or the line's end. Most names are found in one step of 16 bytes. */
     private int nameEnd(int from) {
-        int at = from;
-        while (true) {
-            int low = stop(at);
-            int length = low + (stop(at + Long.BYTES) & -(low / Long.BYTES));
-            at += length;
-            byte found = text[at];
-            if (found == ' ' || found == '|' || found == ':' || found == '\t' || at == end) {
-                return at;
-            }
-            at++;
+        int at = nextStop(from);
+        return text[at] == ' ' ? at : rareNameEnd(at);
+    }
+
+    private int rareNameEnd(int firstStop) {
+        int at = firstStop;
+        while (!(isSpace(text[at]) || text[at] == '|' || text[at] == ':' || at == end)) {
+            at = nextStop(at + 1);
         }
+        return at;
+    }
+
+    /** The first place within 16 bytes that may end a name, or else the one after them. */
+    private int nextStop(int from) {
+        int low = stop(from);
+        return from + low + (stop(from + Long.BYTES) & -(low >>> 3));
     }
 
     private int stop(int at) {

@@ -3,12 +3,14 @@ package dev.regretless.learn;
 import dev.regretless.feature.FeatureTable;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Magnitudes;
+import dev.regretless.feature.Slot;
 import dev.regretless.feature.Tags;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +23,14 @@ import org.jspecify.annotations.Nullable;
  * features are read once.
  */
 final class Auto implements Learner {
+    static final int MAX_FIELDS = 128;
+
     private static final double BASE_RATE_FADING = 1e-4;
     private static final double COUNT_LEVEL_FADING = 0.01;
     private static final double NUMBER_LEVEL_FADING = 1e-5;
 
-    /** How much wider the narrow prior is for a number's magnitude. */
-    private static final double MAGNITUDE_WIDENING = 1.8;
+    /** What multiplies the narrow prior's precision, for each of the {@link Tags}' forms. A magnitude's is wider. */
+    private static final double[] NARROWING = {1, 1 / 1.8, 1, 1};
 
     /** The information, as Σp(1 − p), that must come between two eras. */
     private static final double SHORTEST_ERA = 100;
@@ -37,12 +41,13 @@ final class Auto implements Learner {
     private final boolean intercept;
     private final FeatureTable table;
     private final BaseRate baseRate = new BaseRate(BASE_RATE_FADING);
-    private final AutoFields fields = new AutoFields();
+    private final AutoField[] fields =
+            Stream.generate(AutoField::new).limit(MAX_FIELDS).toArray(AutoField[]::new);
     private final Blend blend = new Blend();
     private final ChangeDetector detector = new ChangeDetector();
     private final AutoRow learning = new AutoRow();
     private final Features seen = new Features();
-    private volatile Coordinates coordinates = new Coordinates(AutoFields.MAX);
+    private volatile Coordinates coordinates = new Coordinates(MAX_FIELDS);
     private AutoRates rates = AutoRates.of(1, 1);
     private double[] inputs = new double[0];
     private double ratedFeatures = 1;
@@ -88,25 +93,16 @@ final class Auto implements Learner {
         double z = Logistic.clamp(row.score(blend.weights()) + lastOffset);
         double r = Logistic.residual(z, click);
 
-        var lesson = new AutoLesson(row, rates, lastOffset, click, weight, r);
-        for (int i = 0; i < x.size(); i++) {
-            boolean counted = Tags.form(x.tag(i)) == Tags.CATEGORY;
-            fields.observe(
-                    row.field[i],
-                    row.level[i],
-                    counted ? COUNT_LEVEL_FADING : NUMBER_LEVEL_FADING,
-                    lesson.priorSlope(i));
-            double largest = row.slots.get(i, AutoRow.LARGEST);
-            lesson.teach(i, largest * era < 0);
-            row.slots.set(i, AutoRow.LARGEST, era * Math.max(Math.abs(largest), Math.abs(x.value(i))));
-        }
+        teach(x, row, new AutoLesson(row, rates, lastOffset, click, weight, r));
         watchForChange(z - lastOffset, r, weight);
         inputs[Blend.SLOW] = row.slow;
         inputs[Blend.FAST] = row.fast;
         inputs[Blend.NARROW] = row.narrow();
         inputs[Blend.WIDE] = row.wide();
         if (blend.update(inputs, weight * r, weight * Logistic.curvature(r))) {
-            fields.settle(located.size());
+            for (int f = 0; f < located.size(); f++) {
+                fields[f].settle();
+            }
         }
         baseRate.add(click, weight);
         features += x.size();
@@ -114,6 +110,19 @@ final class Auto implements Learner {
             rate((double) features / (double) examples, baseRate.information());
         }
         return z;
+    }
+
+    private void teach(Features x, AutoRow row, AutoLesson lesson) {
+        for (int i = 0; i < x.size(); i++) {
+            Slot slot = row.slots.of(i);
+            AutoRow.Term term = row.terms[i];
+            double fading = Tags.form(x.tag(i)) == Tags.CATEGORY ? COUNT_LEVEL_FADING : NUMBER_LEVEL_FADING;
+            fields[row.field[i]].observe(term.level, fading, lesson.priorSlope(slot, term));
+            double largest = slot.get(AutoRow.LARGEST);
+            double size = Math.abs(x.value(i));
+            lesson.teach(slot, term, largest * era < 0);
+            slot.set(AutoRow.LARGEST, era * (size > Math.abs(largest) ? size : Math.abs(largest)));
+        }
     }
 
     private void watchForChange(double score, double residual, double weight) {
@@ -149,42 +158,36 @@ final class Auto implements Learner {
         double prior = now.priorCount() * Math.max(1, odds);
         takeLogarithms(x, row, odds, prior);
         for (int i = 0; i < x.size(); i++) {
-            int field = row.field[i];
+            Slot slot = row.slots.of(i);
+            AutoRow.Term term = row.terms[i];
+            AutoField field = fields[row.field[i]];
             int form = Tags.form(x.tag(i));
             double value = x.value(i);
             if (value != 1 || form >= Tags.NUMERIC) {
-                value = value == 0 ? 0 : value / Math.max(Math.abs(value), Math.abs(row.slots.get(i, AutoRow.LARGEST)));
+                value = value == 0 ? 0 : value / Math.max(Math.abs(value), Math.abs(slot.get(AutoRow.LARGEST)));
             }
-            double narrowPrior = now.narrowPrecision()
-                    * fields.tightness(field)
-                    * (form == Tags.MAGNITUDE ? 1 / MAGNITUDE_WIDENING : 1);
-            double narrowVariance = 1 / (narrowPrior + row.slots.get(i, AutoRow.NARROW + 1));
-            double wideVariance = 1 / (now.widePrecision() + row.slots.get(i, AutoRow.WIDE + 1));
-            double wideShare = value * row.slots.get(i, AutoRow.WIDE) * wideVariance;
-            row.slow += value * row.slots.get(i, AutoRow.SLOW_WEIGHT);
-            row.fast += value * row.slots.get(i, AutoRow.FAST_WEIGHT);
-            row.narrowMean += value * row.slots.get(i, AutoRow.NARROW) * narrowVariance;
-            row.narrowSpread += value * value * narrowVariance;
+            term.value = value;
+            term.narrowPrior = now.narrowPrecision() * field.tightness() * NARROWING[form];
+            term.narrowVariance = 1 / (term.narrowPrior + slot.get(AutoRow.NARROW + 1));
+            term.wideVariance = 1 / (now.widePrecision() + slot.get(AutoRow.WIDE + 1));
+            double wideShare = value * slot.get(AutoRow.WIDE) * term.wideVariance;
+            row.slow += value * slot.get(AutoRow.SLOW_WEIGHT);
+            row.fast += value * slot.get(AutoRow.FAST_WEIGHT);
+            row.narrowMean += value * slot.get(AutoRow.NARROW) * term.narrowVariance;
+            row.narrowSpread += value * value * term.narrowVariance;
             row.wideMean += wideShare;
-            row.wideSpread += value * value * wideVariance;
+            row.wideSpread += value * value * term.wideVariance;
 
-            double level = row.level[i];
             double levelInput = now.levelScale()
-                    * (form == Tags.CATEGORY
-                            ? value * fields.centred(field, level)
-                            : fields.standardised(field, level));
+                    * (form == Tags.CATEGORY ? value * field.centred(term.level) : field.standardised(term.level));
             // A measurement has no rate of its own. Its standardised value takes that place, with that wider prior.
-            double logOdds = form >= Tags.NUMERIC ? levelInput : value * row.logOdds[i];
-            int at = Blend.start(field);
-            row.direct[i] = w[at + Blend.LOG_ODDS] * logOdds
+            double logOdds = form >= Tags.NUMERIC ? levelInput : value * term.logOdds;
+            int at = Blend.start(row.field[i]);
+            term.direct = w[at + Blend.LOG_ODDS] * logOdds
                     + w[at + Blend.WIDE_SHARE] * wideShare
                     + w[at + Blend.LEVEL] * levelInput
                     + w[at + Blend.PRESENCE] * value;
-            row.fieldTerms += row.direct[i];
-            row.value[i] = value;
-            row.narrowPrior[i] = narrowPrior;
-            row.narrowVariance[i] = narrowVariance;
-            row.wideVariance[i] = wideVariance;
+            row.fieldTerms += term.direct;
 
             if (into != null) {
                 into[at + Blend.LOG_ODDS] += logOdds;
@@ -198,18 +201,20 @@ final class Auto implements Learner {
     /** Each feature's level and log-odds. In a short loop of their own, the logarithms of many features overlap. */
     private static void takeLogarithms(Features x, AutoRow row, double odds, double prior) {
         for (int i = 0; i < x.size(); i++) {
-            double clicks = row.slots.get(i, AutoRow.CLICKS);
-            double others = row.slots.get(i, AutoRow.OTHERS);
+            Slot slot = row.slots.of(i);
+            AutoRow.Term term = row.terms[i];
+            double clicks = slot.get(AutoRow.CLICKS);
+            double others = slot.get(AutoRow.OTHERS);
             int form = Tags.form(x.tag(i));
-            row.level[i] = form == Tags.CATEGORY
-                    ? clicks + others
-                    : form == Tags.MAGNITUDE ? Magnitudes.value(x.key(i)) : x.value(i);
-            row.logOdds[i] = (clicks + prior) / (others * odds + prior);
+            term.level = form == Tags.CATEGORY
+                    ? Logarithm.of(1 + clicks + others)
+                    : signedLogarithm(form == Tags.MAGNITUDE ? Magnitudes.value(x.key(i)) : x.value(i));
+            term.logOdds = Logarithm.of((clicks + prior) / (others * odds + prior));
         }
-        for (int i = 0; i < x.size(); i++) {
-            row.level[i] = Math.copySign(Logarithm.of(1 + Math.abs(row.level[i])), row.level[i]);
-            row.logOdds[i] = Logarithm.of(row.logOdds[i]);
-        }
+    }
+
+    private static double signedLogarithm(double number) {
+        return Math.copySign(Logarithm.of(1 + Math.abs(number)), number);
     }
 
     private double offset(Features x) {
@@ -228,8 +233,9 @@ final class Auto implements Learner {
     public double noise(Features x, long seed) {
         AutoRow row = look(x, new AutoRow(), null);
         return IntStream.range(0, x.size())
-                .mapToDouble(
-                        i -> Math.sqrt(row.narrowVariance[i]) * row.value[i] * Bayes.standardNormal(seed, x.key(i)))
+                .mapToDouble(i -> Math.sqrt(row.terms[i].narrowVariance)
+                        * row.terms[i].value
+                        * Bayes.standardNormal(seed, x.key(i)))
                 .sum();
     }
 
@@ -256,7 +262,9 @@ final class Auto implements Learner {
         detector.write(out);
         baseRate.write(out);
         coordinates.write(out);
-        fields.write(out);
+        for (AutoField field : fields) {
+            field.write(out);
+        }
         blend.write(out);
         table.write(out);
     }
@@ -271,7 +279,9 @@ final class Auto implements Learner {
         detector.read(in);
         baseRate.read(in);
         coordinates = coordinates.read(in);
-        fields.read(in);
+        for (AutoField field : fields) {
+            field.read(in);
+        }
         blend.read(in, coordinates.size());
         table.read(in);
     }

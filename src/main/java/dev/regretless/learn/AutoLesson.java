@@ -1,6 +1,6 @@
 package dev.regretless.learn;
 
-import dev.regretless.feature.Slots;
+import dev.regretless.feature.Slot;
 
 /** What one example teaches the sparse learners in each of its features' slots. */
 final class AutoLesson {
@@ -13,10 +13,10 @@ final class AutoLesson {
     private static final double FEATURE_JUMP = 0.2;
 
     private static final double ERA_JUMP = 1;
-    private final AutoRow row;
+
     private final AutoRates rates;
-    private final boolean click;
-    private final double weight;
+    private final double newClicks;
+    private final double newOthers;
     private final double slowResidual;
     private final double fastResidual;
     private final Filter narrow;
@@ -33,14 +33,22 @@ final class AutoLesson {
             double repeats = Bayes.repeats(weight, kappa * kappa * spread, r);
             return new Filter(repeats * kappa * r, repeats * kappa * kappa * Logistic.curvature(r));
         }
+
+        /** One step of {@link Bayes}, in a form that leaves the prior free to change. */
+        void move(Slot slot, int word, double x, double variance, double prior, double drift) {
+            double mean = (slot.get(word) - step * x) * variance;
+            double precision = slot.get(word + 1) + gain * x * x;
+            precision /= 1 + drift * precision;
+            slot.set(word + 1, precision);
+            slot.set(word, mean * (prior + precision));
+        }
     }
 
     /** @param residual that of the blend, unweighted */
     AutoLesson(AutoRow row, AutoRates rates, double offset, boolean click, double weight, double residual) {
-        this.row = row;
         this.rates = rates;
-        this.click = click;
-        this.weight = weight;
+        this.newClicks = click ? weight : 0;
+        this.newOthers = click ? 0 : weight;
         this.slowResidual = weight * Logistic.residual(offset + row.slow, click);
         this.fastResidual = weight * Logistic.residual(offset + row.fast, click);
         this.narrow = Filter.of(offset + row.narrow(), row.narrowSpread, click, weight);
@@ -51,50 +59,39 @@ final class AutoLesson {
         this.keptCount = 1 / (1 + 4 * information * COUNT_FADING);
     }
 
-    /** The loss's derivative in the logarithm of feature i's narrow prior variance. Ask before {@link #teach}. */
-    double priorSlope(int i) {
-        double variance = row.narrowVariance[i];
-        return narrow.step * row.value[i] * row.slots.get(i, AutoRow.NARROW) * variance * variance * row.narrowPrior[i];
+    /** The loss's derivative in the logarithm of a feature's narrow prior variance. Ask before {@link #teach}. */
+    double priorSlope(Slot slot, AutoRow.Term term) {
+        double variance = term.narrowVariance;
+        return narrow.step * term.value * slot.get(AutoRow.NARROW) * variance * variance * term.narrowPrior;
     }
 
     /** {@code outdated} says that the stream has changed since the feature was last seen. */
-    void teach(int i, boolean outdated) {
-        Slots slots = row.slots;
-        double x = row.value[i];
-        descend(i, AutoRow.SLOW_WEIGHT, slowResidual * x, rates.slowAlpha(), rates.slowBeta());
-        descend(i, AutoRow.FAST_WEIGHT, fastResidual * x, rates.fastAlpha(), rates.fastBeta());
+    void teach(Slot slot, AutoRow.Term term, boolean outdated) {
+        double x = term.value;
+        descend(slot, AutoRow.SLOW_WEIGHT, slowResidual * x, rates.slowAlpha(), rates.slowBeta());
+        descend(slot, AutoRow.FAST_WEIGHT, fastResidual * x, rates.fastAlpha(), rates.fastBeta());
 
         // Residuals that keep one sign for too long mean that the feature's rate has moved: old evidence then counts
         // less.
-        double surprise = slots.get(i, AutoRow.SURPRISE) * keptSurprise + residual * x;
+        double surprise = slot.get(AutoRow.SURPRISE) * keptSurprise + residual * x;
         boolean moved = outdated
                 || surprise * surprise > SURPRISE_DEVIATIONS * SURPRISE_DEVIATIONS / 2 * rates.detectorMemory();
-        slots.set(i, AutoRow.SURPRISE, moved ? 0 : surprise);
+        slot.set(AutoRow.SURPRISE, moved ? 0 : surprise);
         double jump = outdated ? ERA_JUMP : moved ? FEATURE_JUMP : 0;
-        filter(i, AutoRow.NARROW, narrow, row.narrowVariance[i], row.narrowPrior[i], jump + NARROW_DRIFT * narrow.gain);
-        filter(i, AutoRow.WIDE, wide, row.wideVariance[i], rates.widePrecision(), jump + WIDE_DRIFT * wide.gain);
+        narrow.move(slot, AutoRow.NARROW, x, term.narrowVariance, term.narrowPrior, jump + NARROW_DRIFT * narrow.gain);
+        wide.move(slot, AutoRow.WIDE, x, term.wideVariance, rates.widePrecision(), jump + WIDE_DRIFT * wide.gain);
 
-        double clicks = slots.get(i, AutoRow.CLICKS) + (click ? weight : 0);
-        double others = slots.get(i, AutoRow.OTHERS) + (click ? 0 : weight);
+        double clicks = slot.get(AutoRow.CLICKS) + newClicks;
+        double others = slot.get(AutoRow.OTHERS) + newOthers;
         double kept = moved ? 1 / (1 + jump * clicks * others / (clicks + others)) : keptCount;
-        slots.set(i, AutoRow.CLICKS, clicks * kept);
-        slots.set(i, AutoRow.OTHERS, others * kept);
+        slot.set(AutoRow.CLICKS, clicks * kept);
+        slot.set(AutoRow.OTHERS, others * kept);
     }
 
     /** Per-coordinate gradient descent, which is FTRL-Proximal with no regulariser. The next word holds Σg². */
-    private void descend(int i, int word, double g, double alpha, double beta) {
-        double squares = row.slots.get(i, word + 1) + g * g;
-        row.slots.set(i, word + 1, squares);
-        row.slots.set(i, word, row.slots.get(i, word) - alpha * g / (beta + Math.sqrt(squares)));
-    }
-
-    /** One step of {@link Bayes}, in a form that leaves the prior free to change. */
-    private void filter(int i, int word, Filter filter, double variance, double prior, double drift) {
-        double x = row.value[i];
-        double mean = (row.slots.get(i, word) - filter.step * x) * variance;
-        double precision = row.slots.get(i, word + 1) + filter.gain * x * x;
-        precision /= 1 + drift * precision;
-        row.slots.set(i, word + 1, precision);
-        row.slots.set(i, word, mean * (prior + precision));
+    private static void descend(Slot slot, int word, double g, double alpha, double beta) {
+        double squares = slot.get(word + 1) + g * g;
+        slot.set(word + 1, squares);
+        slot.set(word, slot.get(word) - alpha * g / (beta + Math.sqrt(squares)));
     }
 }

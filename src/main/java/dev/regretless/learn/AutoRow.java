@@ -1,6 +1,8 @@
 package dev.regretless.learn;
 
+import dev.regretless.feature.Slot;
 import dev.regretless.feature.Slots;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One row as {@link Auto} reads it: what each feature's slot says, and the sums over the row. For one thread. */
@@ -23,17 +25,7 @@ final class AutoRow {
     final Slots slots = new Slots();
     int[] field = new int[0];
 
-    /** Each feature's value over the largest that it has had, so that no unit of measure matters. */
-    double[] value = new double[0];
-
-    double[] narrowPrior = new double[0];
-    double[] narrowVariance = new double[0];
-    double[] wideVariance = new double[0];
-    double[] level = new double[0];
-    double[] logOdds = new double[0];
-
-    /** What each feature adds to the logit through its field's inputs. */
-    double[] direct = new double[0];
+    Term[] terms = new Term[0];
 
     double slow;
     double fast;
@@ -43,17 +35,27 @@ final class AutoRow {
     double wideSpread;
     double fieldTerms;
 
+    /** One feature as it was read. In one object, its numbers cost one check of an index between them. */
+    static final class Term {
+        /** Its value over the largest that it has had, so that no unit of measure matters. */
+        double value;
+
+        double narrowPrior;
+        double narrowVariance;
+        double wideVariance;
+        double level;
+        double logOdds;
+
+        /** What it adds to the logit through its field's inputs. */
+        double direct;
+    }
+
     /** Makes room for a row, and starts the sums from those of {@code shared}, or from nothing. */
     void begin(int features, @Nullable AutoRow shared) {
         if (field.length < features) {
             field = new int[features];
-            value = new double[features];
-            narrowPrior = new double[features];
-            narrowVariance = new double[features];
-            wideVariance = new double[features];
-            level = new double[features];
-            logOdds = new double[features];
-            direct = new double[features];
+            terms = new Term[features];
+            Arrays.setAll(terms, i -> new Term());
         }
         slow = shared == null ? 0 : shared.slow;
         fast = shared == null ? 0 : shared.fast;
@@ -83,12 +85,14 @@ final class AutoRow {
 
     /** Feature i's part of the {@link #score}. */
     double share(int i, double[] blend) {
-        double narrowWeight = slots.get(i, NARROW) * narrowVariance[i] * Logistic.moderation(narrowSpread);
-        double wideWeight = slots.get(i, WIDE) * wideVariance[i] * Logistic.moderation(wideSpread);
-        return direct[i]
-                + value[i]
-                        * (blend[Blend.SLOW] * slots.get(i, SLOW_WEIGHT)
-                                + blend[Blend.FAST] * slots.get(i, FAST_WEIGHT)
+        Slot slot = slots.of(i);
+        Term term = terms[i];
+        double narrowWeight = slot.get(NARROW) * term.narrowVariance * Logistic.moderation(narrowSpread);
+        double wideWeight = slot.get(WIDE) * term.wideVariance * Logistic.moderation(wideSpread);
+        return term.direct
+                + term.value
+                        * (blend[Blend.SLOW] * slot.get(SLOW_WEIGHT)
+                                + blend[Blend.FAST] * slot.get(FAST_WEIGHT)
                                 + blend[Blend.NARROW] * narrowWeight
                                 + blend[Blend.WIDE] * wideWeight);
     }

@@ -47,9 +47,9 @@ final class Bayes implements Learner {
         for (int i = 0; i < x.size(); i++) {
             double s = variance(claimed, i);
             double gain = s * x.value(i) * kappa;
-            claimed.set(i, MEAN, claimed.get(i, MEAN) - repeats * gain * r);
+            claimed.of(i).set(MEAN, claimed.of(i).get(MEAN) - repeats * gain * r);
             s = Math.max(s - repeats * gain * gain * h, Double.MIN_NORMAL);
-            claimed.set(i, VARIANCE, s + drift * (priorVariance - s));
+            claimed.of(i).set(VARIANCE, s + drift * (priorVariance - s));
         }
         return z;
     }
@@ -59,7 +59,7 @@ final class Bayes implements Learner {
         Slots slots = table.find(x);
         double kappa = Logistic.moderation(logitVariance(x, slots));
         double[] shares = new double[x.size()];
-        Arrays.setAll(shares, i -> kappa * slots.get(i, MEAN) * x.value(i));
+        Arrays.setAll(shares, i -> kappa * slots.of(i).get(MEAN) * x.value(i));
         return shares;
     }
 
@@ -90,7 +90,7 @@ final class Bayes implements Learner {
     private static double score(Features x, Slots slots, double kappa) {
         double m = 0;
         for (int i = 0; i < x.size(); i++) {
-            m += slots.get(i, MEAN) * x.value(i);
+            m += slots.of(i).get(MEAN) * x.value(i);
         }
         return Logistic.clamp(kappa * m + x.offset());
     }
@@ -104,7 +104,7 @@ final class Bayes implements Learner {
     }
 
     private double variance(Slots slots, int i) {
-        double stored = slots.get(i, VARIANCE);
+        double stored = slots.of(i).get(VARIANCE);
         return stored > 0 ? stored : priorVariance;
     }
 

@@ -38,7 +38,7 @@ final class Blend {
     private final double[] fieldVariances = {0.04, 0.03, 0.003, 0.005};
     private final Covariance covariance = new Covariance();
     /** They start as a mix of the slow descent and the narrow filter. */
-    private double[] weights = Arrays.copyOf(new double[] {0.25, 0, 0.4, 0.025}, start(AutoFields.MAX));
+    private double[] weights = Arrays.copyOf(new double[] {0.25, 0, 0.4, 0.025}, start(Auto.MAX_FIELDS));
 
     private double[] gradient = new double[0];
     private double curvature;
@@ -68,8 +68,7 @@ final class Blend {
         }
         double[] q = new double[x.length];
         double[] step = new double[x.length];
-        covariance.times(x, q);
-        covariance.times(gradient, step);
+        covariance.times(x, q, gradient, step);
         double v = Math.max(0, Vectors.dot(x, q));
         double k = curvature / (1 + curvature * v);
         Vectors.addScaled(step, -k * Vectors.dot(q, gradient), q);

@@ -2,7 +2,6 @@ package dev.regretless.learn;
 
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
-import dev.regretless.feature.Placement;
 import dev.regretless.feature.Tags;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -16,7 +15,8 @@ import java.util.stream.LongStream;
  * linear feature is a field of its own. It is immutable, so readers need no lock.
  */
 final class Coordinates {
-    private static final Placement PLACEMENT = new Placement();
+    /** No secret is needed: at worst a search goes through the few fields that there can be. */
+    private static final long SPREAD = 0x9e3779b97f4a7c15L;
 
     private final int cap;
     private final long[] fields;
@@ -30,7 +30,7 @@ final class Coordinates {
     private Coordinates(int cap, long[] fields) {
         this.cap = cap;
         this.fields = fields;
-        this.index = new int[16 * fields.length + 1];
+        this.index = new int[32 * Integer.highestOneBit(fields.length + 1)];
         for (int c = 0; c < fields.length; c++) {
             index[probe(fields[c])] = c + 1;
         }
@@ -64,9 +64,9 @@ final class Coordinates {
     }
 
     private int probe(long field) {
-        int at = PLACEMENT.of(field, index.length);
+        int at = (int) ((field * SPREAD) >>> 40) & (index.length - 1);
         while (index[at] != 0 && fields[index[at] - 1] != field) {
-            at = at + 1 == index.length ? 0 : at + 1;
+            at = (at + 1) & (index.length - 1);
         }
         return at;
     }

@@ -12,12 +12,19 @@ import org.ejml.data.DMatrixRMaj;
  *
  * <p>Subtraction can round S out of positive definiteness once inputs are collinear. One step's rounding errors are
  * bounded by about d·2⁻⁵³ times the diagonal, so each step adds a few times that much back. Entries (i, j) and (j, i)
- * get the very same product, so S stays exactly symmetric.
+ * get the very same products, so S stays exactly symmetric.
+ *
+ * <p>Writing a matrix costs more than reading it, so the latest terms wait, and are taken off four in one pass.
  */
 final class Covariance {
     private static final double ROUNDING = 0x1p-51;
+    private static final int ROWS_A_PASS = 4;
 
+    /** S is these rows less qqᵀ for each q that is waiting. */
     private volatile double[][] rows = new double[0][];
+
+    private final double[][] waiting = new double[ROWS_A_PASS][0];
+    private int count;
 
     int size() {
         return rows.length;
@@ -31,6 +38,7 @@ final class Covariance {
             grown[i] = i < old.length ? Arrays.copyOf(old[i], d) : new double[d];
             grown[i][i] = i < old.length ? old[i][i] : prior.applyAsDouble(i);
         }
+        Arrays.setAll(waiting, t -> Arrays.copyOf(waiting[t], d));
         rows = grown;
     }
 
@@ -38,40 +46,85 @@ final class Covariance {
     void times(double[] x, double[] q) {
         double[][] s = rows;
         Arrays.fill(q, 0);
-
         Vectors.addCombination(q, x, s, Math.min(s.length, q.length));
+        correct(x, q);
+    }
+
+    /** q = Sx and r = Sy. A few rows at a time serve both, while they are in the nearest cache. */
+    void times(double[] x, double[] q, double[] y, double[] r) {
+        double[][] s = rows;
+        Arrays.fill(q, 0);
+        Arrays.fill(r, 0);
+        for (int from = 0; from < s.length; from += ROWS_A_PASS) {
+            int to = Math.min(s.length, from + ROWS_A_PASS);
+            Vectors.addCombination(q, x, s, from, to, s.length);
+            Vectors.addCombination(r, y, s, from, to, s.length);
+        }
+        correct(x, q);
+        correct(y, r);
+    }
+
+    private void correct(double[] x, double[] q) {
+        for (int t = 0, terms = count; t < terms; t++) {
+            Vectors.addScaled(q, -Vectors.dot(waiting[t], x), waiting[t]);
+        }
     }
 
     /** S −= k·qqᵀ, for k ≥ 0. It overwrites q. */
     void subtract(double k, double[] q) {
-        double[][] s = rows;
         Vectors.scale(q, Math.sqrt(k));
+        System.arraycopy(q, 0, waiting[count], 0, q.length);
+        if (count + 1 < waiting.length) {
+            count++;
+        } else {
+            count = 0;
+            takeOff(rows, waiting.length);
+        }
+    }
+
+    private void takeOff(double[][] s, int terms) {
+        double[] factors = new double[terms];
+        double guarded = 1 + ROUNDING * s.length * terms;
         for (int i = 0; i < s.length; i++) {
-            double guard = s[i][i] * ROUNDING * s.length;
-            Vectors.addScaled(s[i], -q[i], q);
-            s[i][i] += guard;
+            for (int t = 0; t < terms; t++) {
+                factors[t] = -waiting[t][i];
+            }
+            s[i][i] *= guarded;
+            Vectors.addCombination(s[i], factors, waiting, s.length);
         }
     }
 
     /** Moves a coordinate's variance back towards its prior by a small share. */
     void loosen(int i, double share, double prior) {
-        rows[i][i] += share * Math.max(0, prior - rows[i][i]);
+        double variance = rows[i][i];
+        for (int t = 0; t < count; t++) {
+            variance -= waiting[t][i] * waiting[t][i];
+        }
+        rows[i][i] += share * Math.max(0, prior - variance);
     }
 
     DMatrixRMaj toMatrix() {
-        return new DMatrixRMaj(rows);
+        double[][] s = Arrays.stream(rows).map(double[]::clone).toArray(double[][]::new);
+        takeOff(s, count);
+        return new DMatrixRMaj(s);
     }
 
     void write(StateSink out) {
         for (double[] row : rows) {
             out.putDoubles(row);
         }
+        out.putLong(count);
+        Arrays.stream(waiting, 0, count).forEach(out::putDoubles);
     }
 
     void read(StateReader in, int d) throws IOException {
         double[][] stored = new double[d][];
         for (int i = 0; i < d; i++) {
             stored[i] = in.getDoubles(d);
+        }
+        count = in.getCount(waiting.length - 1);
+        for (int t = 0; t < waiting.length; t++) {
+            waiting[t] = t < count ? in.getDoubles(d) : new double[d];
         }
         rows = stored;
     }

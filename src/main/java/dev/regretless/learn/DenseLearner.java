@@ -2,6 +2,7 @@ package dev.regretless.learn;
 
 import dev.regretless.feature.FeatureTable;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.Slot;
 import dev.regretless.feature.Slots;
 import dev.regretless.feature.Tags;
 import dev.regretless.state.StateReader;
@@ -70,7 +71,8 @@ final class DenseLearner implements Learner {
         double score = method.update(new DenseMethod.Step(input.x, offset, click, weight, baseRate.information()));
         int word = click ? CLICKS : OTHERS;
         for (int i = 0; i < x.size(); i++) {
-            claimed.set(i, word, claimed.get(i, word) + weight);
+            Slot slot = claimed.of(i);
+            slot.set(word, slot.get(word) + weight);
         }
         if (intercept) {
             baseRate.add(click, weight);
@@ -105,7 +107,8 @@ final class DenseLearner implements Learner {
         double odds = baseRate.odds();
         double prior = PRIOR_COUNT * Math.max(1, odds);
         for (int i = 0; i < x.size(); i++) {
-            term[i] = (slots.get(i, CLICKS) + prior) / (slots.get(i, OTHERS) * odds + prior);
+            Slot slot = slots.of(i);
+            term[i] = (slot.get(CLICKS) + prior) / (slot.get(OTHERS) * odds + prior);
         }
         for (int i = 0; i < x.size(); i++) {
             term[i] = Tags.isLinear(x.tag(i)) ? x.value(i) : x.value(i) * Logarithm.of(term[i]);

@@ -2,6 +2,7 @@ package dev.regretless.learn;
 
 import dev.regretless.feature.FeatureTable;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.Slot;
 import dev.regretless.feature.Slots;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -54,19 +55,20 @@ final class Ftrl implements Learner {
         double z = score(x, claimed, weights);
         double r = Logistic.residual(z, click) * weight;
         for (int i = 0; fadePerExample != 0 && i < x.size(); i++) {
-            double fade = fade(claimed, i);
-            claimed.set(i, Z, claimed.get(i, Z) * fade);
-            claimed.set(i, ROOT_N, claimed.get(i, ROOT_N) * fade);
-            claimed.set(i, LEARNED_AT, (double) examples);
+            Slot slot = claimed.of(i);
+            double fade = fade(slot);
+            slot.set(Z, slot.get(Z) * fade);
+            slot.set(ROOT_N, slot.get(ROOT_N) * fade);
+            slot.set(LEARNED_AT, (double) examples);
         }
         double perAlpha = 1 / rule.alpha;
         for (int i = 0; i < x.size(); i++) {
+            Slot slot = claimed.of(i);
             double g = r * x.value(i);
-            double sum = claimed.get(i, Z);
-            double before = claimed.get(i, ROOT_N);
+            double before = slot.get(ROOT_N);
             double after = Math.sqrt(before * before + g * g);
-            claimed.set(i, Z, sum + g - weights[i] * (after - before) * perAlpha);
-            claimed.set(i, ROOT_N, after);
+            slot.set(Z, slot.get(Z) + g - weights[i] * (after - before) * perAlpha);
+            slot.set(ROOT_N, after);
         }
         examples++;
         return z;
@@ -83,19 +85,24 @@ final class Ftrl implements Learner {
     private double score(Features x, Slots slots, double[] w) {
         double z = x.offset();
         double least = Math.max(rule.beta + rule.alpha * rule.l2, MIN_PRECISION);
+        double alpha = rule.alpha;
+        double l1 = rule.l1;
+        boolean fades = fadePerExample != 0;
+        boolean sparse = l1 != 0;
         for (int i = 0; i < x.size(); i++) {
-            double fade = fadePerExample == 0 ? 1 : fade(slots, i);
-            double sum = slots.get(i, Z) * fade;
-            double excess = rule.l1 == 0 ? sum : sum - Math.max(-rule.l1, Math.min(rule.l1, sum));
-            w[i] = -excess * rule.alpha / (least + slots.get(i, ROOT_N) * fade);
+            Slot slot = slots.of(i);
+            double fade = fades ? fade(slot) : 1;
+            double sum = slot.get(Z) * fade;
+            double excess = sparse ? sum - Math.max(-l1, Math.min(l1, sum)) : sum;
+            w[i] = -excess * alpha / (least + slot.get(ROOT_N) * fade);
             z += w[i] * x.value(i);
         }
         return Logistic.clamp(z);
     }
 
-    private double fade(Slots slots, int i) {
+    private double fade(Slot slot) {
         // A reader's count of examples may be older than the slot.
-        return StrictMath.exp(-fadePerExample * Math.max(0, (double) examples - slots.get(i, LEARNED_AT)));
+        return Exponential.of(-fadePerExample * Math.max(0, (double) examples - slot.get(LEARNED_AT)));
     }
 
     @Override

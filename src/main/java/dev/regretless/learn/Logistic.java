@@ -13,13 +13,13 @@ public final class Logistic {
     }
 
     public static double sigmoid(double z) {
-        return 1 / (1 + StrictMath.exp(-z));
+        return 1 / (1 + Exponential.of(-z));
     }
 
     /** The log loss in nats. */
     public static double loss(double z, boolean click) {
         double margin = click ? z : -z;
-        return Math.max(0, -margin) + StrictMath.log1p(StrictMath.exp(-Math.abs(margin)));
+        return Math.max(0, -margin) + StrictMath.log1p(Exponential.of(-Math.abs(margin)));
     }
 
     /** r = p − y, the loss's derivative in z. */

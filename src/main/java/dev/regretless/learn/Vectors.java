@@ -51,10 +51,15 @@ public final class Vectors {
         }
     }
 
-    /** y += Σ kⱼ·xⱼ over the first {@code length} entries. Taking four vectors a pass nearly halves the time. */
+    /** y += Σ kⱼ·xⱼ over the first {@code length} entries. */
     public static void addCombination(double[] y, double[] k, double[][] x, int length) {
-        int count = Math.min(k.length, x.length);
-        int j = 0;
+        addCombination(y, k, x, 0, x.length, length);
+    }
+
+    /** The same for j from {@code from} to {@code to}. Taking four vectors a pass nearly halves the time. */
+    static void addCombination(double[] y, double[] k, double[][] x, int from, int to, int length) {
+        int count = Math.min(k.length, to);
+        int j = from;
         for (; j + 3 < count; j += 4) {
             if (k[j] != 0 || k[j + 1] != 0 || k[j + 2] != 0 || k[j + 3] != 0) {
                 addFour(y, k, x, j, length);

@@ -5,29 +5,27 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The latest examples as the learner saw them, for the window regret. Rows are appended to chunks and never changed,
- * so a solver can hold a {@link #view} while learning goes on, and nothing is copied.
+ * The latest examples as the learner saw them, for the window regret. Rows are appended to chunks, and a chunk that a
+ * {@link #view} has seen is never filled again. So a solver can hold one while learning goes on, and nothing is copied.
  */
 public final class RecentExamples {
-    /** Bounds the memory at 32 MiB. With very long rows the window is shorter than was asked, and says so. */
+    /** Bounds the memory near 32 MiB. With very long rows the window is shorter than was asked, and says so. */
     private static final int MAX_FEATURES = 1 << 21;
 
-    private static final int CHUNK_FEATURES = 1 << 13;
+    private final ArrayDeque<RowChunk> chunks = new ArrayDeque<>();
+    private @Nullable RowChunk spare;
 
-    private final ArrayDeque<Row> rows = new ArrayDeque<>();
-    private long[] keys = new long[0];
-    private double[] values = new double[0];
-    private int used;
+    /** How many rows of the first chunk have left the window. */
+    private int dropped;
+
+    private int rows;
     private long features;
     private int limit;
-
-    /** One example. Its features are entries {@code from} to {@code to} of arrays that it shares with others. */
-    record Row(
-            long[] keys, double[] values, int from, int to, double offset, boolean click, double weight, double loss) {}
 
     public RecentExamples(int limit) {
         this.limit = limit;
@@ -35,42 +33,55 @@ public final class RecentExamples {
 
     public void limit(int examples) {
         limit = examples;
-        while (rows.size() > limit || features > MAX_FEATURES) {
-            Row oldest = rows.removeFirst();
-            features -= oldest.to - oldest.from;
+        for (; rows > limit || features > MAX_FEATURES; rows--) {
+            RowChunk oldest = chunks.getFirst();
+            features -= oldest.features(dropped++);
+            if (dropped == oldest.size()) {
+                chunks.removeFirst();
+                dropped = 0;
+                spare = oldest.recycle() ? oldest : null;
+            }
         }
     }
 
     public void add(Features x, boolean click, double weight, double loss) {
-        if (used + x.size() > keys.length) {
-            keys = new long[Math.max(CHUNK_FEATURES, x.size())];
-            values = new double[keys.length];
-            used = 0;
+        if (chunks.isEmpty() || !chunks.getLast().hasRoomFor(x)) {
+            chunks.addLast(spare != null && spare.hasRoomFor(x) ? spare : new RowChunk(x.size()));
+            spare = null;
         }
-        x.copyKeysTo(keys, used);
-        x.copyValuesTo(values, used);
-        rows.addLast(new Row(keys, values, used, used + x.size(), x.offset(), click, weight, loss));
-        used += x.size();
+        chunks.getLast().add(x, click, weight, loss);
+        rows++;
         features += x.size();
         limit(limit);
     }
 
-    List<Row> view() {
-        return Arrays.asList(rows.toArray(new Row[0]));
+    boolean isEmpty() {
+        return rows == 0;
+    }
+
+    /** The rows as they are now. Any thread may get them later. */
+    Supplier<List<RowChunk.Row>> view() {
+        List<Supplier<List<RowChunk.Row>>> parts =
+                chunks.stream().map(RowChunk::lend).toList();
+        int skipped = dropped;
+        return () -> parts.stream()
+                .flatMap(part -> part.get().stream())
+                .skip(skipped)
+                .toList();
     }
 
     public void write(StateSink out) {
-        out.putLong(rows.size());
-        for (Row row : rows) {
-            out.putLong(row.to - row.from);
-            for (int i = row.from; i < row.to; i++) {
-                out.putLong(row.keys[i]);
-                out.putDouble(row.values[i]);
+        out.putLong(rows);
+        for (RowChunk.Row row : view().get()) {
+            out.putLong(row.size());
+            for (int i = 0; i < row.size(); i++) {
+                out.putLong(row.key(i));
+                out.putDouble(row.value(i));
             }
-            out.putDouble(row.offset);
-            out.putBoolean(row.click);
-            out.putDouble(row.weight);
-            out.putDouble(row.loss);
+            out.putDouble(row.offset());
+            out.putBoolean(row.click());
+            out.putDouble(row.weight());
+            out.putDouble(row.loss());
         }
     }
 

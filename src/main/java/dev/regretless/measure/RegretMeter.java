@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps what is needed to certify one learner's regret. The writer feeds it, and any thread solves a problem. */
@@ -58,16 +59,16 @@ public final class RegretMeter {
 
     /** It must be called while nothing is being learned, and takes microseconds. */
     public Problem problem(double windowRadius, long version) {
-        List<RecentExamples.Row> rows = window.view();
-        if (rows.isEmpty()) {
+        if (window.isEmpty()) {
             return keepGoing -> Regret.UNKNOWN;
         }
+        Supplier<List<RowChunk.Row>> rows = window.view();
         LifetimeRegret sums = lifetime == null || !whole ? null : lifetime.copy();
         OptionalDouble bound = whole && immediate ? learner.bound() : OptionalDouble.empty();
         double ownLoss = loss;
         return keepGoing -> new Regret(
                 null,
-                new WindowSolver(rows, windowRadius).solve(keepGoing, version),
+                new WindowSolver(rows.get(), windowRadius).solve(keepGoing, version),
                 sums == null ? null : sums.solve(ownLoss),
                 bound.isPresent() ? bound.getAsDouble() : null);
     }

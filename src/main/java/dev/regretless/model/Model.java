@@ -51,6 +51,13 @@ public final class Model {
         publish();
     }
 
+    /** A model for a run over files, which has the heap to itself and trades memory for speed. It learns the same. */
+    public static Model offline(ModelSettings settings) {
+        var model = new Model(settings);
+        model.serving.learner().table().growFast();
+        return model;
+    }
+
     public ModelStatus status() {
         return status;
     }

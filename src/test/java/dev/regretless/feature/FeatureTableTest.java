@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.regretless.state.StateDigest;
 import dev.regretless.support.Parallel;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,7 +26,7 @@ class FeatureTableTest {
         var slots = new Slots();
         for (int id = 0; id < 100_000; id++) {
             table.claim(row(Hashes.pair(1, id % 100), Hashes.pair(2, id)), slots);
-            slots.set(0, 0, slots.get(0, 0) + 1);
+            slots.of(0).set(0, slots.of(0).get(0) + 1);
         }
         return table;
     }
@@ -37,13 +38,33 @@ class FeatureTableTest {
         assertThat(table.size()).isLessThan(10_000);
         assertThat(table.evictions() + table.size()).isEqualTo(100_100);
         IntStream.range(0, 100)
-                .forEach(id -> assertThat(table.find(row(Hashes.pair(1, id))).get(0, 0))
+                .forEach(id -> assertThat(
+                                table.find(row(Hashes.pair(1, id))).of(0).get(0))
                         .isEqualTo(1000));
     }
 
     @Test
     void evictionDoesNotDependOnTheSaltedLayout() {
         assertThat(StateDigest.of(flooded()::write)).isEqualTo(StateDigest.of(flooded()::write));
+    }
+
+    @Test
+    void aTableThatGrowsFastKeepsToItsCapAndHoldsTheSameFeatures() {
+        long cap = 10 << 20;
+        var tables = List.of(new FeatureTable(1, cap), new FeatureTable(1, cap));
+        tables.get(1).growFast();
+        var slots = new Slots();
+        for (int id = 0; id < 500_000; id++) {
+            for (FeatureTable table : tables) {
+                table.claim(row(Hashes.pair(1, id % 1000), Hashes.pair(2, id)), slots);
+            }
+            if (id == 230_000) {
+                assertThat(tables.get(1).bytes()).isGreaterThan(tables.get(0).bytes());
+            }
+        }
+        assertThat(tables.get(1).evictions()).isPositive();
+        assertThat(tables.get(1).bytes()).isLessThanOrEqualTo(cap);
+        assertThat(StateDigest.of(tables.get(1)::write)).isEqualTo(StateDigest.of(tables.get(0)::write));
     }
 
     @Test
@@ -59,9 +80,9 @@ class FeatureTableTest {
                         : written.get() - ThreadLocalRandom.current().nextInt(5000);
                 if (thread == 0) {
                     table.claim(row(Hashes.pair(0, id)), slots);
-                    slots.set(0, 0, id);
-                } else if (table.find(row(Hashes.pair(0, id)), slots).get(0, 0) != 0) {
-                    assertThat(slots.get(0, 0)).isEqualTo(id);
+                    slots.of(0).set(0, id);
+                } else if (table.find(row(Hashes.pair(0, id)), slots).of(0).get(0) != 0) {
+                    assertThat(slots.of(0).get(0)).isEqualTo(id);
                     seen.increment();
                 }
             }

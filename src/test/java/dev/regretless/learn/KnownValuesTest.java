@@ -97,7 +97,7 @@ class KnownValuesTest {
             var inverse = new Covariance();
             inverse.grow(d, i -> 1);
             DMatrixRMaj a = CommonOps_DDRM.identity(d);
-            for (int term = 0; term < 20; term++) {
+            for (int term = 0; term < 20 + round % 4; term++) {
                 double[] g = IntStream.range(0, d)
                         .mapToDouble(i -> random.nextGaussian() * Math.pow(10, i % 3 - 1))
                         .toArray();
@@ -120,5 +120,16 @@ class KnownValuesTest {
         new SplittableRandom(1)
                 .doubles(100_000, -600, 600)
                 .forEach(y -> assertThat(Logarithm.of(Math.exp(y))).isCloseTo(y, within(2e-12)));
+        assertThat(Logarithm.of(1)).isZero();
+    }
+
+    @Test
+    void thePlainExponentialIsWithinTwoUlpOfTheLibrarys() {
+        var random = new SplittableRandom(1);
+        DoubleStream.concat(random.doubles(50_000, -760, 709), random.doubles(50_000, -2, 2))
+                .forEach(x -> assertThat(Math.abs(Exponential.of(x) - StrictMath.exp(x)))
+                        .isLessThanOrEqualTo(2 * Math.ulp(StrictMath.exp(x))));
+        assertThat(Exponential.of(0)).isOne();
+        assertThat(Exponential.of(Double.NEGATIVE_INFINITY)).isZero();
     }
 }

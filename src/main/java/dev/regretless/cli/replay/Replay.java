@@ -1,6 +1,7 @@
 package dev.regretless.cli.replay;
 
 import dev.regretless.feature.Example;
+import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Features;
 import dev.regretless.format.FileRows;
 import dev.regretless.measure.Regret;
@@ -25,30 +26,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs models over files in this process. One thread reads and hashes while another learns. */
 public final class Replay {
-    private static final int CHUNK_ROWS = 256;
-    private static final int CHUNKS = 8;
+    private static final int BATCH_BYTES = 1 << 17;
+    private static final int BATCHES = 8;
     private static final int SAMPLE_ROWS = 2000;
     private static final Duration SOLVE_TIME = Duration.ofSeconds(30);
+
+    private static final ExampleBatch END = new ExampleBatch(0);
 
     private final List<ModelSettings> settings;
     private final List<Trial> trials;
     private final boolean sampling;
     private final ArrayDeque<Features> sample = new ArrayDeque<>();
-    private final BlockingQueue<Chunk> blank = new ArrayBlockingQueue<>(CHUNKS);
-    private final BlockingQueue<Chunk> filled = new ArrayBlockingQueue<>(CHUNKS);
+    private final BlockingQueue<ExampleBatch> blank = new ArrayBlockingQueue<>(BATCHES);
+    private final BlockingQueue<ExampleBatch> filled = new ArrayBlockingQueue<>(BATCHES + 1);
     private final Example copy = new Example();
-
-    private static final class Chunk {
-        final Example[] rows = Stream.generate(Example::new).limit(CHUNK_ROWS).toArray(Example[]::new);
-        int size;
-    }
 
     /** With {@code sampling}, some of the latest rows are kept with their names, to be explained. */
     public Replay(List<ModelSettings> settings, boolean sampling) {
         this.settings = settings;
         this.trials = settings.stream().map(Trial::new).toList();
         this.sampling = sampling;
-        Stream.generate(Chunk::new).limit(CHUNKS).forEach(blank::add);
+        Stream.generate(() -> new ExampleBatch(BATCH_BYTES)).limit(BATCHES).forEach(blank::add);
     }
 
     public List<Trial> trials() {
@@ -63,8 +61,8 @@ public final class Replay {
                 source.read(settings, filler);
                 return filler;
             } finally {
-                // A chunk that is not full ends the rows.
-                filled.add(filler.chunk);
+                filled.add(filler.batch);
+                filled.add(END);
             }
         });
         var reader = new Thread(reading, "reader");
@@ -85,22 +83,16 @@ public final class Replay {
     }
 
     private void learnAll(@Nullable Writer predictions) throws IOException, InterruptedException {
-        for (boolean more = true; more; ) {
-            Chunk chunk = filled.take();
-            for (int i = 0; i < chunk.size; i++) {
-                learn(chunk.rows[i], predictions);
+        var row = new Example();
+        for (ExampleBatch batch = filled.take(); batch != END; batch = filled.take()) {
+            for (ExampleBatch.Cursor rows = batch.cursor(); rows.next(row); ) {
+                learn(row, predictions);
             }
-            more = chunk.size == CHUNK_ROWS;
-            chunk.size = 0;
-            blank.add(chunk);
+            blank.add(batch);
         }
     }
 
     private void learn(Example row, @Nullable Writer predictions) throws IOException {
-        if (row.features().names() != null) {
-            sample.addLast(sample.size() == SAMPLE_ROWS ? sample.removeFirst() : new Features());
-            sample.getLast().set(row.features());
-        }
         for (int t = 0; t < trials.size(); t++) {
             boolean last = t == trials.size() - 1;
             double probability = trials.get(t).take(last ? row : copy.set(row));
@@ -143,28 +135,38 @@ public final class Replay {
     private final class Filler implements RowSource.Sink {
         private static final int SAMPLE_EVERY = 8;
 
-        private Chunk chunk;
+        private final Example plain = new Example();
+        private final Example named = new Example();
+        private ExampleBatch batch;
+        private long rows;
 
-        Filler(Chunk first) {
-            this.chunk = first;
+        Filler(ExampleBatch first) {
+            this.batch = first;
         }
 
         @Override
         public Example blank() {
-            Example row = chunk.rows[chunk.size];
-            if (sampling && chunk.size % SAMPLE_EVERY == 0) {
-                row.features().keepNames();
+            if (sampling && rows % SAMPLE_EVERY == 0) {
+                named.features().keepNames();
+                return named;
             }
-            return row;
+            return plain;
         }
 
         @Override
         public void accept(Example row, FileRows from) throws InterruptedException {
-            if (++chunk.size == CHUNK_ROWS) {
-                Chunk next = blank.take();
-                filled.add(chunk);
-                chunk = next;
+            if (row.features().names() != null) {
+                sample.addLast(sample.size() == SAMPLE_ROWS ? sample.removeFirst() : new Features());
+                sample.getLast().set(row.features());
             }
+            if (!batch.hasRoomFor(row)) {
+                ExampleBatch next = blank.take();
+                filled.add(batch);
+                batch = next;
+                batch.clear();
+            }
+            batch.add(row);
+            rows++;
         }
     }
 }

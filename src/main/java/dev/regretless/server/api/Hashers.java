@@ -6,11 +6,11 @@ import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.InputLimits;
 import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.WeakHashMap;
-import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.LinkedBlockingDeque;
 import org.springframework.stereotype.Component;
 
 /** Lends out hashers. One that has served a model before knows its fields, which saves hashing their names. */
@@ -22,13 +22,14 @@ final class Hashers {
     private final InputLimits limits;
     private final Map<LiveModel, Pool> pools = Collections.synchronizedMap(new WeakHashMap<>());
 
-    private record Pool(FeatureSettings settings, Queue<FeatureHasher> idle) {}
+    private record Pool(FeatureSettings settings, Deque<FeatureHasher> idle) {}
 
     /** A hasher, until this is closed. */
-    record Loan(FeatureHasher hasher, Queue<FeatureHasher> home) implements AutoCloseable {
+    record Loan(FeatureHasher hasher, Deque<FeatureHasher> home) implements AutoCloseable {
         @Override
         public void close() {
-            home.offer(hasher);
+            // The one that was used last is the likeliest to be in a cache.
+            home.offerFirst(hasher);
         }
     }
 
@@ -42,7 +43,7 @@ final class Hashers {
         }
         Pool pool = pools.get(model);
         if (pool == null || !pool.settings.equals(settings)) {
-            pool = new Pool(settings, new ArrayBlockingQueue<>(KEPT));
+            pool = new Pool(settings, new LinkedBlockingDeque<>(KEPT));
             pools.put(model, pool);
         }
         FeatureHasher idle = pool.idle.poll();

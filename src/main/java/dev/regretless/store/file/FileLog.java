@@ -8,36 +8,27 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A log in segment files, with group commit. There is no thread of its own: whichever caller gets the lock writes and
- * syncs all the records that are queued, and the callers behind it find theirs done.
- */
+/** A log in segment files. Each {@link GroupCommit} is one frame. */
 final class FileLog implements Log {
     private static final System.Logger LOG = System.getLogger(FileLog.class.getName());
-    private static final int FRAME_BYTES = 4 << 20;
 
     private final Path directory;
     private final long segmentBytes;
     private final ConcurrentSkipListSet<Long> segments;
-    private final Queue<Pending> queue = new ConcurrentLinkedQueue<>();
+    private final GroupCommit groups = new GroupCommit(this::commit);
     private final Object commits = new Object();
     private final Object progress = new Object();
     private Segment active;
     private long activeSize = Segment.HEADER_BYTES;
     private @Nullable IOException stopped;
     private volatile long end;
-
-    private record Pending(byte[] record, CompletableFuture<Void> durable) {}
 
     FileLog(Path directory, long segmentBytes) throws IOException {
         this(directory, segmentBytes, true, note -> LOG.log(System.Logger.Level.WARNING, note));
@@ -90,31 +81,16 @@ final class FileLog implements Log {
 
     @Override
     public CompletableFuture<Void> append(byte[] record) {
-        var pending = new Pending(record, new CompletableFuture<>());
-        queue.add(pending);
-        synchronized (commits) {
-            while (!pending.durable.isDone()) {
-                commitQueued();
-            }
-        }
-        return pending.durable;
-    }
-
-    private void commitQueued() {
-        var group = new ArrayList<Pending>();
-        for (long bytes = 0; bytes < FRAME_BYTES && !queue.isEmpty(); ) {
-            group.add(queue.remove());
-            bytes += group.get(group.size() - 1).record.length;
-        }
-        try {
-            commit(group.stream().map(Pending::record).toList());
-            group.forEach(pending -> pending.durable.complete(null));
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            group.forEach(pending -> pending.durable.completeExceptionally(e));
-        }
+        return groups.append(record);
     }
 
     private void commit(List<byte[]> records) throws IOException {
+        synchronized (commits) {
+            writeFrame(records);
+        }
+    }
+
+    private void writeFrame(List<byte[]> records) throws IOException {
         if (activeSize >= segmentBytes) {
             seal();
         }
