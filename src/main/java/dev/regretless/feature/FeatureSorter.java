@@ -10,62 +10,83 @@ import java.util.Arrays;
  * a result the same, bit for bit, however the caller ordered the row.
  */
 public final class FeatureSorter {
-    private static final int BUCKETS = 256;
-
-    /** A bucket's start has to fit in a byte. */
-    private static final int MAX_DEALT = 255;
-
     private static final int MIN_DEALT = 8;
-    private static final long EACH_BYTE = 0x0101010101010101L;
+
+    /** A bucket's start has to fit in a char. */
+    private static final int MAX_DEALT = Character.MAX_VALUE;
+
+    /** How many others a feature may share its bucket with, on average, before insertion sort is too slow. */
+    private static final int MAX_CROWDING = 16;
+
+    private static final long EACH_CHAR = 0x0001000100010001L;
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle CHAR = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final Features unsorted = new Features();
-    private final byte[] starts = new byte[BUCKETS];
+    private byte[] starts = new byte[0];
 
     /** With {@code countsAreLinear}, a repeated category becomes a linear value: {@code a a} is {@code a:2}. */
     public void sort(Features x, boolean countsAreLinear) {
-        if (x.size > MAX_DEALT) {
-            sortMany(x);
-        } else if (x.size >= MIN_DEALT) {
-            deal(x);
+        if (x.size >= MIN_DEALT) {
+            unsorted.set(x);
+            if (x.size > MAX_DEALT || !deal(x)) {
+                sortByComparing(x);
+            }
         }
         if (!insertionSort(x)) {
             merge(x, countsAreLinear);
         }
     }
 
-    /** Keys are hashes, so dealing them out by their top byte leaves insertion sort almost nothing to do. */
-    private void deal(Features x) {
+    /**
+     * Keys are hashes, so dealing them out by their top bits leaves insertion sort almost nothing to do. Returns false
+     * for a row whose keys crowd together.
+     */
+    private boolean deal(Features x) {
         int size = x.size;
-        unsorted.set(x);
+        int bytes = 4 * Integer.highestOneBit(size) * Character.BYTES;
+        int shift = Long.numberOfLeadingZeros(bytes) + 1;
+        starts = starts.length < bytes ? new byte[bytes] : starts;
+        byte[] next = starts;
         long[] keys = unsorted.keys;
+        Arrays.fill(next, 0, bytes, (byte) 0);
+        long crowding = 0;
+        for (int i = 0; i < size; i++) {
+            crowding += take(next, keys[i], shift);
+        }
+        if (crowding > (long) MAX_CROWDING * size) {
+            return false;
+        }
+        // One multiplication gives the running sums of four counts.
+        long before = 0;
+        for (int b = 0; b < bytes; b += Long.BYTES) {
+            long sums = (long) LONG.get(next, b) * EACH_CHAR;
+            LONG.set(next, b, (sums << Character.SIZE) + before * EACH_CHAR);
+            before += sums >>> (Long.SIZE - Character.SIZE);
+        }
         int[] tags = unsorted.tags;
         double[] values = unsorted.values;
-        byte[] next = starts;
-        Arrays.fill(next, (byte) 0);
-        for (int i = 0; i < size; i++) {
-            next[bucket(keys[i])]++;
-        }
-        // One multiplication gives the running sums of eight counts.
-        long before = 0;
-        for (int b = 0; b < BUCKETS; b += Long.BYTES) {
-            long sums = (long) LONG.get(next, b) * EACH_BYTE;
-            LONG.set(next, b, (sums << Byte.SIZE) + before * EACH_BYTE);
-            before += sums >>> (Long.SIZE - Byte.SIZE);
-        }
         long[] dealtKeys = x.keys;
         int[] dealtTags = x.tags;
         double[] dealtValues = x.values;
         for (int i = 0; i < size; i++) {
-            int at = next[bucket(keys[i])]++ & 0xff;
+            int at = take(next, keys[i], shift);
             dealtKeys[at] = keys[i];
             dealtTags[at] = tags[i];
             dealtValues[at] = values[i];
         }
+        return true;
     }
 
-    private void sortMany(Features x) {
-        unsorted.set(x);
+    /** Adds one to the count of the key's bucket, and returns what it was. */
+    private static int take(byte[] counts, long key, int shift) {
+        int at = (int) (key >>> shift) & -Character.BYTES;
+        char count = (char) CHAR.get(counts, at);
+        CHAR.set(counts, at, (char) (count + 1));
+        return count;
+    }
+
+    private void sortByComparing(Features x) {
         var order = new Integer[x.size];
         Arrays.setAll(order, i -> i);
         Arrays.sort(
@@ -123,10 +144,6 @@ public final class FeatureSorter {
                 x.add(key, tag, sum);
             }
         }
-    }
-
-    private static int bucket(long key) {
-        return (int) (key >>> (Long.SIZE - Byte.SIZE));
     }
 
     private static int compare(long key, double value, long otherKey, double otherValue) {

@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Lets records share a sync. It has no thread: callers take turns, and each commits all the records that are queued. */
+/** Lets records share a sync. It has no thread: callers take turns, and each commits all that is queued. */
 final class GroupCommit {
     private static final int GROUP_BYTES = 4 << 20;
 
