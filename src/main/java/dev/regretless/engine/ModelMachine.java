@@ -27,6 +27,7 @@ final class ModelMachine implements Machine<Receipt> {
     private final Shelf shelf;
     private final Clock clock;
     private final Odometer odometer = new Odometer();
+    private final Runnable betweenRows = new Courtesy()::offer;
     private volatile @Nullable Model model;
     private volatile History history = History.NONE;
     private long tickedAt;
@@ -93,7 +94,7 @@ final class ModelMachine implements Machine<Receipt> {
         TimedEvent timed = TimedEvent.decode(event);
         return timed.event() instanceof Event.Restore restore
                 ? restore(restore, position, log)
-                : model().apply(timed, List.of());
+                : model().apply(timed, List.of(), betweenRows);
     }
 
     private Receipt restore(Event.Restore restore, long position, Log log) throws IOException {

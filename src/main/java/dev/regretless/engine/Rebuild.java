@@ -14,6 +14,7 @@ import java.util.List;
 final class Rebuild {
     private static final Duration STALLED = Duration.ofSeconds(30);
 
+    private final Courtesy courtesy = new Courtesy();
     private final Model model;
     private final History history;
     private final List<EventRange> leftOut;
@@ -66,7 +67,7 @@ final class Rebuild {
             return;
         }
         try {
-            model.apply(timed, leftOut);
+            model.apply(timed, leftOut, courtesy::offer);
         } catch (Refusal refusedThenToo) {
             // Its sender has had this answer.
         }

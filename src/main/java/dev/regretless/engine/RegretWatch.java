@@ -13,6 +13,7 @@ public final class RegretWatch {
 
     private final Journal<?> journal;
     private final ModelMachine machine;
+    private final Courtesy courtesy = new Courtesy();
     private volatile Solved solved = new Solved(Regret.UNKNOWN, new Moment(-1, 0, 0));
 
     /** Examples are learned between versions too, as click windows end. */
@@ -43,12 +44,17 @@ public final class RegretWatch {
                     RegretMeter.Problem view = machine.model().regretProblem();
                     Moment moment = now();
                     long deadline = System.nanoTime() + PATIENCE.toNanos();
-                    return () -> new Solved(view.solve(() -> deadline - System.nanoTime() > 0), moment);
+                    return () -> new Solved(view.solve(() -> goesOn(deadline)), moment);
                 });
                 solved = problem.get();
             }
         }
         return latest();
+    }
+
+    private boolean goesOn(long deadline) {
+        courtesy.offer();
+        return deadline - System.nanoTime() > 0;
     }
 
     private Moment now() {

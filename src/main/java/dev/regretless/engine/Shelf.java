@@ -36,7 +36,7 @@ final class Shelf {
         Draft() throws IOException {}
 
         void write(long position, Consumer<StateSink> state) throws IOException {
-            try (OutputStream out = Files.newOutputStream(file)) {
+            try (OutputStream out = Courtesy.between(Files.newOutputStream(file))) {
                 Shelf.write(out, stream, position, state);
             }
         }

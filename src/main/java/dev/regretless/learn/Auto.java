@@ -45,7 +45,7 @@ final class Auto implements Learner {
             Stream.generate(AutoField::new).limit(MAX_FIELDS).toArray(AutoField[]::new);
     private final Blend blend = new Blend();
     private final ChangeDetector detector = new ChangeDetector();
-    private final AutoRow learning = new AutoRow();
+    private final AutoRow learning = AutoRow.withTerms();
     private final Features seen = new Features();
     private volatile Coordinates coordinates = new Coordinates(MAX_FIELDS);
     private AutoRates rates = AutoRates.of(1, 1);
@@ -67,13 +67,13 @@ final class Auto implements Learner {
 
     @Override
     public double logit(Features x) {
-        return Logistic.clamp(look(x, new AutoRow(), null).score(blend.weights()) + offset(x));
+        return Logistic.clamp(look(x, AutoRow.sumsOnly(), null).score(blend.weights()) + offset(x));
     }
 
     @Override
     public ToDoubleFunction<Features> sharing(Features context) {
-        AutoRow shared = look(context, new AutoRow(), null);
-        var row = new AutoRow();
+        AutoRow shared = look(context, AutoRow.sumsOnly(), null);
+        var row = AutoRow.sumsOnly();
         double offset = offset(context);
         return own -> Logistic.clamp(look(own, row, shared).score(blend.weights()) + offset + own.offset());
     }
@@ -115,7 +115,7 @@ final class Auto implements Learner {
     private void teach(Features x, AutoRow row, AutoLesson lesson) {
         for (int i = 0; i < x.size(); i++) {
             Slot slot = row.slots.of(i);
-            AutoRow.Term term = row.terms[i];
+            AutoRow.Term term = row.term(i);
             double fading = Tags.form(x.tag(i)) == Tags.CATEGORY ? COUNT_LEVEL_FADING : NUMBER_LEVEL_FADING;
             fields[row.field[i]].observe(term.level, fading, lesson.priorSlope(slot, term));
             double largest = slot.get(AutoRow.LARGEST);
@@ -156,10 +156,9 @@ final class Auto implements Learner {
         double[] w = blend.weights();
         double odds = intercept ? baseRate.odds() : 1;
         double prior = now.priorCount() * Math.max(1, odds);
-        takeLogarithms(x, row, odds, prior);
         for (int i = 0; i < x.size(); i++) {
             Slot slot = row.slots.of(i);
-            AutoRow.Term term = row.terms[i];
+            AutoRow.Term term = row.term(i);
             AutoField field = fields[row.field[i]];
             int form = Tags.form(x.tag(i));
             double value = x.value(i);
@@ -178,10 +177,17 @@ final class Auto implements Learner {
             row.wideMean += wideShare;
             row.wideSpread += value * value * term.wideVariance;
 
+            double clicks = slot.get(AutoRow.CLICKS);
+            double others = slot.get(AutoRow.OTHERS);
+            term.level = form == Tags.CATEGORY
+                    ? Logarithm.of(1 + clicks + others)
+                    : signedLogarithm(form == Tags.MAGNITUDE ? Magnitudes.value(x.key(i)) : x.value(i));
             double levelInput = now.levelScale()
                     * (form == Tags.CATEGORY ? value * field.centred(term.level) : field.standardised(term.level));
             // A measurement has no rate of its own. Its standardised value takes that place, with that wider prior.
-            double logOdds = form >= Tags.NUMERIC ? levelInput : value * term.logOdds;
+            double logOdds = form >= Tags.NUMERIC
+                    ? levelInput
+                    : value * Logarithm.of((clicks + prior) / (others * odds + prior));
             int at = Blend.start(row.field[i]);
             term.direct = w[at + Blend.LOG_ODDS] * logOdds
                     + w[at + Blend.WIDE_SHARE] * wideShare
@@ -198,23 +204,8 @@ final class Auto implements Learner {
         }
     }
 
-    /** Each feature's level and log-odds. In a short loop of their own, the logarithms of many features overlap. */
-    private static void takeLogarithms(Features x, AutoRow row, double odds, double prior) {
-        for (int i = 0; i < x.size(); i++) {
-            Slot slot = row.slots.of(i);
-            AutoRow.Term term = row.terms[i];
-            double clicks = slot.get(AutoRow.CLICKS);
-            double others = slot.get(AutoRow.OTHERS);
-            int form = Tags.form(x.tag(i));
-            term.level = form == Tags.CATEGORY
-                    ? Logarithm.of(1 + clicks + others)
-                    : signedLogarithm(form == Tags.MAGNITUDE ? Magnitudes.value(x.key(i)) : x.value(i));
-            term.logOdds = Logarithm.of((clicks + prior) / (others * odds + prior));
-        }
-    }
-
     private static double signedLogarithm(double number) {
-        return Math.copySign(Logarithm.of(1 + Math.abs(number)), number);
+        return number < 0 ? -Logarithm.of(1 - number) : Logarithm.of(1 + number);
     }
 
     private double offset(Features x) {
@@ -223,7 +214,7 @@ final class Auto implements Learner {
 
     @Override
     public double[] explain(Features x) {
-        AutoRow row = look(x, new AutoRow(), null);
+        AutoRow row = look(x, AutoRow.withTerms(), null);
         return IntStream.range(0, x.size())
                 .mapToDouble(i -> row.share(i, blend.weights()))
                 .toArray();
@@ -231,10 +222,10 @@ final class Auto implements Learner {
 
     @Override
     public double noise(Features x, long seed) {
-        AutoRow row = look(x, new AutoRow(), null);
+        AutoRow row = look(x, AutoRow.withTerms(), null);
         return IntStream.range(0, x.size())
-                .mapToDouble(i -> Math.sqrt(row.terms[i].narrowVariance)
-                        * row.terms[i].value
+                .mapToDouble(i -> Math.sqrt(row.term(i).narrowVariance)
+                        * row.term(i).value
                         * Bayes.standardNormal(seed, x.key(i)))
                 .sum();
     }

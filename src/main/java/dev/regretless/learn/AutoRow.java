@@ -25,7 +25,8 @@ final class AutoRow {
     final Slots slots = new Slots();
     int[] field = new int[0];
 
-    Term[] terms = new Term[0];
+    private final boolean keepsTerms;
+    private Term[] terms = {new Term()};
 
     double slow;
     double fast;
@@ -44,16 +45,34 @@ final class AutoRow {
         double narrowVariance;
         double wideVariance;
         double level;
-        double logOdds;
 
         /** What it adds to the logit through its field's inputs. */
         double direct;
+    }
+
+    private AutoRow(boolean keepsTerms) {
+        this.keepsTerms = keepsTerms;
+    }
+
+    static AutoRow withTerms() {
+        return new AutoRow(true);
+    }
+
+    /** For a prediction, where all features can pass through one term. */
+    static AutoRow sumsOnly() {
+        return new AutoRow(false);
+    }
+
+    Term term(int feature) {
+        return terms[keepsTerms ? feature : 0];
     }
 
     /** Makes room for a row, and starts the sums from those of {@code shared}, or from nothing. */
     void begin(int features, @Nullable AutoRow shared) {
         if (field.length < features) {
             field = new int[features];
+        }
+        if (keepsTerms && terms.length < features) {
             terms = new Term[features];
             Arrays.setAll(terms, i -> new Term());
         }

@@ -74,13 +74,14 @@ public final class Model {
      * Applies any event but a restore.
      *
      * @param undone examples and impressions in these ranges keep their ids and versions, and are not learned
+     * @param pause is run after each row
      * @throws Refusal if the event does not fit the state, in which case only time has passed
      */
-    public Receipt apply(TimedEvent timed, List<EventRange> undone) {
+    public Receipt apply(TimedEvent timed, List<EventRange> undone, Runnable pause) {
         try {
-            pass(timed.time());
+            pass(timed.time(), pause);
             if (timed.event() instanceof Event.Rows rows) {
-                return applyRows(rows, timed.time(), undone);
+                return applyRows(rows, timed.time(), undone, pause);
             }
             int changed = applyAction(timed.event()) ? 1 : 0;
             version += changed;
@@ -100,16 +101,17 @@ public final class Model {
         return Logistic.sigmoid(scorer().logit(example.features()));
     }
 
-    private void pass(long time) {
+    private void pass(long time, Runnable pause) {
         clock.observe(time);
         join.advance(clock.elapsed(), settings.clickWindowMillis(), (impression, itsVersion, cameFrozen) -> {
             meters.regret().markDelayed();
             // Nobody knows the label when an impression is sent, so the sampling of non-clicks cannot apply.
             learn(impression, impression.weight(), itsVersion, frozen || cameFrozen);
+            pause.run();
         });
     }
 
-    private Receipt applyRows(Event.Rows rows, long time, List<EventRange> undone) {
+    private Receipt applyRows(Event.Rows rows, long time, List<EventRange> undone, Runnable pause) {
         long before = version;
         ExampleBatch.Cursor cursor = rows.batch().cursor();
         for (boolean fresh = retries.isNew(rows, time); fresh && cursor.next(row); ) {
@@ -124,6 +126,7 @@ public final class Model {
             if (accepted && !skip && rows.feed() == Event.Feed.EXAMPLES) {
                 learn(row, row.weight() / settings.negativeSampleRate(), version, frozen);
             }
+            pause.run();
         }
         int accepted = (int) (version - before);
         return new Receipt(accepted, rows.batch().count() - accepted, version);

@@ -111,7 +111,7 @@ record LargeModel(Path work, Workload rows, Figures figures) {
                 IntStream.range(1, 41).forEach(field -> row.features().add(Hashes.pair(row.id(), field), 8 * field, 1));
                 batch.add(row);
             }
-            model.apply(new TimedEvent(0, new Event.Rows(Event.Feed.IMPRESSIONS, 0, batch)), List.of());
+            model.apply(new TimedEvent(0, new Event.Rows(Event.Feed.IMPRESSIONS, 0, batch)), List.of(), () -> {});
         }
         System.gc();
         figures.add(

@@ -144,7 +144,8 @@ class PublicDataTest {
         var model = new Model(Rows.settings("{'learner':{'type':'ftrl','alpha':0.005}}"));
         model.apply(
                 new TimedEvent(0, new Event.AddChallenger("auto", Map.of("learner", Map.of("type", "auto")))),
-                List.of());
+                List.of(),
+                () -> {});
         Rows.train(model, Format.CSV, String.join("\n", PublicData.lines("streams/criteo-45k.csv.gz")));
         assertThat(model.status().challengers().get(0).verdict()).isEqualTo("better");
     }

@@ -164,7 +164,7 @@ final class CrashRun {
             if (timed.event() instanceof Event.Restore) {
                 model.succeed(model, Event.Cause.UNDO);
             } else {
-                model.apply(timed, undone);
+                model.apply(timed, undone, () -> {});
             }
         }
         return model;

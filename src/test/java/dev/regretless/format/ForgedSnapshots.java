@@ -34,9 +34,11 @@ final class ForgedSnapshots {
         var model = new Model(
                 Rows.settings("{'learner':{'type':'%s'},'memory':'1MiB','clickWindow':'1s'}", Options.spelling(type)));
         model.apply(
-                new TimedEvent(1, new Event.AddChallenger("c", Map.of("learner", Map.of("type", "ftrl")))), List.of());
+                new TimedEvent(1, new Event.AddChallenger("c", Map.of("learner", Map.of("type", "ftrl")))),
+                List.of(),
+                () -> {});
         Rows.train(model, Format.VW, "1 |f a:1\n0 |f a:-1\n0 |f a:1");
-        model.apply(new TimedEvent(2, Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(0, 3))), List.of());
+        model.apply(new TimedEvent(2, Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(0, 3))), List.of(), () -> {});
         try {
             ByteBuffer stored = ByteBuffer.wrap(Rows.snapshot(model)).position(8);
             LongStream.Builder words = LongStream.builder();

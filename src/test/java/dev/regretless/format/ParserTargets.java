@@ -122,8 +122,8 @@ public final class ParserTargets {
     }
 
     private static void use(Model model) {
-        model.apply(new TimedEvent(2000, new Event.Tick()), List.of());
-        model.apply(new TimedEvent(4000, Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 30))), List.of());
+        model.apply(new TimedEvent(2000, new Event.Tick()), List.of(), () -> {});
+        model.apply(new TimedEvent(4000, Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 30))), List.of(), () -> {});
         DoubleStream.of(Rows.train(model, Format.VW, "1 |f a:1\n0 |f a:-1")).forEach(ParserTargets::requireProbability);
         var rounds = new AtomicInteger();
         Json.write(Summary.of(model, model.regretProblem().solve(() -> rounds.incrementAndGet() < 5)));

@@ -39,7 +39,8 @@ class ClickJoinTest {
                 new TimedEvent(
                         1000 * second,
                         Rows.event(feed, Stream.of(lines).map(Rows::json).toList())),
-                List.of());
+                List.of(),
+                () -> {});
     }
 
     private Receipt show(String id) {
@@ -52,7 +53,7 @@ class ClickJoinTest {
 
     private void pass(long seconds) {
         LongStream.range(0, seconds)
-                .forEach(unused -> model.apply(new TimedEvent(1000 * ++second, new Event.Tick()), List.of()));
+                .forEach(unused -> model.apply(new TimedEvent(1000 * ++second, new Event.Tick()), List.of(), () -> {}));
     }
 
     @Test

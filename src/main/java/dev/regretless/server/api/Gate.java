@@ -1,5 +1,6 @@
 package dev.regretless.server.api;
 
+import dev.regretless.engine.Courtesy;
 import dev.regretless.engine.Engine;
 import dev.regretless.engine.LiveModel;
 import dev.regretless.feature.InvalidInputException;
@@ -86,6 +87,9 @@ final class Gate implements jakarta.servlet.Filter {
 
     private void dispatch(Route route, HttpServletRequest request, HttpServletResponse response, FilterChain rest)
             throws IOException, ServletException {
+        if (route.operation() == Operation.PREDICT || route.operation() == Operation.INFER) {
+            Courtesy.expectPredictions();
+        }
         switch (route.operation()) {
             case PREDICT ->
                 metrics.traffic(route.model())

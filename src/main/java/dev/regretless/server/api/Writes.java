@@ -1,5 +1,6 @@
 package dev.regretless.server.api;
 
+import dev.regretless.engine.Courtesy;
 import dev.regretless.engine.LiveModel;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
@@ -93,6 +94,7 @@ final class Writes {
             Intake intake = query.intake(body, loan.hasher(), kind, settings, most);
             var batch = new ExampleBatch(body.length + ANSWER_BYTES);
             var row = new Example();
+            var courtesy = new Courtesy();
             long rows = 0;
             while (intake.next(row)) {
                 most.checkEvents(++rows + intake.skipped());
@@ -101,6 +103,7 @@ final class Writes {
                     batch.add(row);
                     checkRecord(batch);
                 }
+                courtesy.offer();
             }
             var event = new Event.Rows(feed, key == null || key.isEmpty() ? 0 : Hashes.of(key), batch);
             return new Parsed(event, intake.skipped(), rows - batch.count(), intake.faults());
