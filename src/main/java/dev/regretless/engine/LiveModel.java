@@ -14,6 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One model of a running engine. Any thread may call any method; all refuse while the model cannot serve. */
@@ -157,16 +158,18 @@ public final class LiveModel {
     }
 
     long heldBytes() {
-        return journal.isLive() ? machine.model().status().memoryBytes() : 0;
+        return bytes(ModelStatus::memoryBytes);
     }
 
     /** The heap that the model has, or has been promised. */
     long claimedBytes() {
-        if (!journal.isLive()) {
-            return 0;
-        }
-        ModelStatus status = machine.model().status();
-        return status.reservedBytes() + status.memoryBytes() - status.tableBytes();
+        return bytes(status -> status.reservedBytes() + status.memoryBytes() - status.tableBytes());
+    }
+
+    /** Other models' requests ask too, so a state that is discarded meanwhile must not refuse them. */
+    private long bytes(ToLongFunction<ModelStatus> figure) {
+        Model current = machine.modelIfAny();
+        return current != null && journal.isLive() ? figure.applyAsLong(current.status()) : 0;
     }
 
     Catalog.Entry entry() {

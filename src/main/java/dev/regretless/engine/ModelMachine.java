@@ -46,6 +46,11 @@ final class ModelMachine implements Machine<Receipt> {
         return current;
     }
 
+    @Nullable
+    Model modelIfAny() {
+        return model;
+    }
+
     History history() {
         return history;
     }
