@@ -11,7 +11,8 @@ import java.io.OutputStream;
  * machine. An instance is for one thread.
  */
 public final class Courtesy {
-    private static final long LEAST_WORK_NANOS = 100_000;
+    private static final long LEAST_WORK_NANOS = 40_000;
+    private static final int MOST_WAIT_PER_WORK = 8;
     private static final long OWED_NANOS = 1_000_000_000;
 
     /** The processors are the whole process's, and so is this. */
@@ -34,7 +35,7 @@ public final class Courtesy {
         if (began - nextOffer >= 0 && owedUntil - began > 0) {
             Thread.yield();
             long back = System.nanoTime();
-            nextOffer = back + Math.max(LEAST_WORK_NANOS, (back - began) / 2);
+            nextOffer = back + Math.max(LEAST_WORK_NANOS, (back - began) / MOST_WAIT_PER_WORK);
         }
     }
 

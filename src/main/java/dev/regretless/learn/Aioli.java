@@ -18,7 +18,7 @@ final class Aioli implements DenseMethod {
 
     private final Ball ball;
     private final double lambda;
-    private final Covariance covariance = new Covariance();
+    private final Covariance covariance = Covariance.shared();
     private volatile double[] mean = new double[0];
 
     Aioli(Ball ball, double lambda) {

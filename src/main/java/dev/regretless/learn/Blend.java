@@ -36,7 +36,7 @@ final class Blend {
 
     private final double[] logitVariances = {0.15, 0.15, 0.6, 0.3};
     private final double[] fieldVariances = {0.04, 0.03, 0.003, 0.005};
-    private final Covariance covariance = new Covariance();
+    private final Covariance covariance = Covariance.batched();
     /** They start as a mix of the slow descent and the narrow filter. */
     private double[] weights = Arrays.copyOf(new double[] {0.25, 0, 0.4, 0.025}, start(Auto.MAX_FIELDS));
 

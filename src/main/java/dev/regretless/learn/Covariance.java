@@ -14,7 +14,7 @@ import org.ejml.data.DMatrixRMaj;
  * bounded by about d·2⁻⁵³ times the diagonal, so each step adds a few times that much back. Entries (i, j) and (j, i)
  * get the very same products, so S stays exactly symmetric.
  *
- * <p>Writing a matrix costs more than reading it, so the latest terms wait, and are taken off four in one pass.
+ * <p>Writing a matrix costs more than reading it, so the latest terms may wait, and be taken off in one pass.
  */
 final class Covariance {
     private static final double ROUNDING = 0x1p-51;
@@ -23,8 +23,22 @@ final class Covariance {
     /** S is these rows less qqᵀ for each q that is waiting. */
     private volatile double[][] rows = new double[0][];
 
-    private final double[][] waiting = new double[ROWS_A_PASS][0];
+    private final double[][] waiting;
     private int count;
+
+    private Covariance(int termsAPass) {
+        waiting = new double[termsAPass][0];
+    }
+
+    /** One that only its writer reads. Another thread could miss the waiting terms while they are taken off. */
+    static Covariance batched() {
+        return new Covariance(ROWS_A_PASS);
+    }
+
+    /** One that takes each term off at once, so any thread may read it. */
+    static Covariance shared() {
+        return new Covariance(1);
+    }
 
     int size() {
         return rows.length;
@@ -72,24 +86,27 @@ final class Covariance {
 
     /** S −= k·qqᵀ, for k ≥ 0. It overwrites q. */
     void subtract(double k, double[] q) {
+        double[][] s = rows;
+        double guarded = 1 + ROUNDING * s.length;
+        for (int i = 0; i < s.length; i++) {
+            s[i][i] *= guarded;
+        }
         Vectors.scale(q, Math.sqrt(k));
         System.arraycopy(q, 0, waiting[count], 0, q.length);
         if (count + 1 < waiting.length) {
             count++;
         } else {
             count = 0;
-            takeOff(rows, waiting.length);
+            takeOff(s, waiting.length);
         }
     }
 
     private void takeOff(double[][] s, int terms) {
         double[] factors = new double[terms];
-        double guarded = 1 + ROUNDING * s.length * terms;
         for (int i = 0; i < s.length; i++) {
             for (int t = 0; t < terms; t++) {
                 factors[t] = -waiting[t][i];
             }
-            s[i][i] *= guarded;
             Vectors.addCombination(s[i], factors, waiting, s.length);
         }
     }

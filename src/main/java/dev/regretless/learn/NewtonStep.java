@@ -9,7 +9,7 @@ package dev.regretless.learn;
 final class NewtonStep {
     static final double PRACTICAL_EPSILON = 30;
 
-    private final Covariance inverse = new Covariance();
+    private final Covariance inverse = Covariance.batched();
     private final Ball ball;
     private final double gamma;
     private final double epsilon;

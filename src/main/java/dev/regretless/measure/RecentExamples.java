@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The latest examples as the learner saw them, for the window regret. Rows are appended to chunks, and a chunk that a
- * {@link #view} has seen is never filled again. So a solver can hold one while learning goes on, and nothing is copied.
+ * {@link #view} has seen is never emptied. So taking a view copies no row, and learning goes on while a solver has it.
  */
 public final class RecentExamples {
-    /** Bounds the memory near 32 MiB. With very long rows the window is shorter than was asked, and says so. */
+    /** Bounds the rows at 32 MiB. With very long rows the window is shorter than was asked, and says so. */
     private static final int MAX_FEATURES = 1 << 21;
 
     private final ArrayDeque<RowChunk> chunks = new ArrayDeque<>();

@@ -111,9 +111,10 @@ final class RowChunk {
                 .toList();
     }
 
-    /** Empties it, unless it has been lent, and returns whether it did. */
+    /** Empties it and returns true, unless it has been lent or was made for one very long row. */
     boolean recycle() {
-        size = lent ? size : 0;
-        return !lent;
+        boolean reusable = !lent && words.length == WORDS;
+        size = reusable ? 0 : size;
+        return reusable;
     }
 }

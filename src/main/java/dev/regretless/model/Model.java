@@ -51,11 +51,9 @@ public final class Model {
         publish();
     }
 
-    /** A model for a run over files, which has the heap to itself and trades memory for speed. It learns the same. */
-    public static Model offline(ModelSettings settings) {
-        var model = new Model(settings);
-        model.serving.learner().table().growFast();
-        return model;
+    /** Trades memory, up to the cap, for speed while the table grows. What is learned stays the same. */
+    public void growFast() {
+        serving.learner().table().growFast();
     }
 
     public ModelStatus status() {

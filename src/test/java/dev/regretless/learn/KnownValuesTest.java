@@ -94,7 +94,7 @@ class KnownValuesTest {
         var random = new SplittableRandom(1);
         for (int round = 0; round < 300; round++) {
             int d = 1 + random.nextInt(12);
-            var inverse = new Covariance();
+            var inverse = Covariance.batched();
             inverse.grow(d, i -> 1);
             DMatrixRMaj a = CommonOps_DDRM.identity(d);
             for (int term = 0; term < 20 + round % 4; term++) {

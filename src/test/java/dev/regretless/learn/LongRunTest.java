@@ -35,10 +35,29 @@ class LongRunTest {
         return x;
     }
 
+    /** A step of this size takes off all of the variance but its rounding error, which may have either sign. */
+    @Test
+    void theVarianceIsPositiveAfterEachOfSomeHugeSteps() {
+        new SplittableRandom(1).doubles(200, 1e11, 1e12).forEach(size -> {
+            var covariance = Covariance.batched();
+            covariance.grow(1, i -> 1.0 / 30);
+            double[] g = {size};
+            double[] q = new double[1];
+            for (int t = 0; t < 12; t++) {
+                covariance.times(g, q);
+                assertThat(q[0] / size)
+                        .as("step %d of %s", t, size)
+                        .isPositive()
+                        .isLessThanOrEqualTo(1.0 / 29);
+                covariance.subtract(1 / (1 + size * q[0]), q);
+            }
+        });
+    }
+
     /** ONS, FTAL and AIOLI all keep their matrix in this class. FTAL's prior is the widest. */
     @Test
     void theCovarianceStaysPositiveDefiniteOverTenMillionCollinearSteps() {
-        var covariance = new Covariance();
+        var covariance = Covariance.batched();
         covariance.grow(4, i -> 1e6);
         var random = new SplittableRandom(1);
         double[] q = new double[4];

@@ -46,6 +46,10 @@ public final class Replay {
         this.settings = settings;
         this.trials = settings.stream().map(Trial::new).toList();
         this.sampling = sampling;
+        if (settings.stream().mapToDouble(ModelSettings::memoryBytes).sum()
+                < Runtime.getRuntime().maxMemory() / 2.0) {
+            trials.forEach(trial -> trial.model().growFast());
+        }
         Stream.generate(() -> new ExampleBatch(BATCH_BYTES)).limit(BATCHES).forEach(blank::add);
     }
 

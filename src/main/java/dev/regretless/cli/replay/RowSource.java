@@ -44,7 +44,7 @@ public final class RowSource {
     /** Takes the rows. */
     interface Sink {
         /** Where the next row is to be read into. */
-        Example blank() throws InterruptedException;
+        Example blank();
 
         void accept(Example row, FileRows from) throws IOException, InterruptedException;
     }

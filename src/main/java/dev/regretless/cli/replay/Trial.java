@@ -22,7 +22,7 @@ public final class Trial {
     record Point(long examples, double weight, double loss, double constantLoss) {}
 
     Trial(ModelSettings settings) {
-        this.model = Model.offline(settings);
+        this.model = new Model(settings);
     }
 
     public Model model() {
