@@ -3,6 +3,7 @@ package dev.regretless.engine;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.function.LongSupplier;
 
 /**
  * Lets predictions go ahead of longer work. The scheduler leaves a woken thread waiting a millisecond or more behind
@@ -18,7 +19,20 @@ public final class Courtesy {
     /** The processors are the whole process's, and so is this. */
     private static volatile long owedUntil = System.nanoTime();
 
-    private long nextOffer = System.nanoTime() + LEAST_WORK_NANOS;
+    private final LongSupplier nanoTime;
+    private final Runnable giveWay;
+    private long nextOffer;
+
+    @SuppressWarnings("ThreadPriorityCheck") // No result depends on it.
+    public Courtesy() {
+        this(System::nanoTime, Thread::yield);
+    }
+
+    Courtesy(LongSupplier nanoTime, Runnable giveWay) {
+        this.nanoTime = nanoTime;
+        this.giveWay = giveWay;
+        this.nextOffer = nanoTime.getAsLong() + LEAST_WORK_NANOS;
+    }
 
     /** Says that a prediction is being made. Most calls only read, so the cores do not fight over the cache line. */
     public static void expectPredictions() {
@@ -29,12 +43,11 @@ public final class Courtesy {
     }
 
     /** To be called between small steps of work. */
-    @SuppressWarnings("ThreadPriorityCheck") // No result depends on it.
     public void offer() {
-        long began = System.nanoTime();
+        long began = nanoTime.getAsLong();
         if (began - nextOffer >= 0 && owedUntil - began > 0) {
-            Thread.yield();
-            long back = System.nanoTime();
+            giveWay.run();
+            long back = nanoTime.getAsLong();
             nextOffer = back + Math.max(LEAST_WORK_NANOS, (back - began) / MOST_WAIT_PER_WORK);
         }
     }
