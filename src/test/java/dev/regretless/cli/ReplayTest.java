@@ -31,8 +31,8 @@ class ReplayTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1,200.75", "1.200,75", "1 200,75", "-12,345,678"})
-    void aNumberWithThousandsSeparatorsEarnsOneWarningWithItsLine(String cell) throws IOException {
+    @ValueSource(strings = {"1,200.75", "1.200,75", "1 200,75", "-12,345,678", "−5", "(0.25)", "12-"})
+    void aNumberAsASpreadsheetDisplaysItEarnsOneWarningWithItsLine(String cell) throws IOException {
         Path table = Files.writeString(
                 directory.resolve("t.csv"),
                 "ip;click;price\n192.168.100.200;1;0,125\n" + ("a;0;" + cell + "\n").repeat(2));

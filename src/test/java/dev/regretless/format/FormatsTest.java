@@ -42,6 +42,7 @@ class FormatsTest {
                 "click|site|price\n1|news|0.5\n0|café|12\n",
                 " Click , SITE ,Price\nYES, news ,0.50\n\n,,\n No ,\"café\", 12.0\n",
                 "Clicks, as exported\n\nprice,site,label\n0.5,news,1.0\n12,café,-1\n",
+                "click,site,price\n1.000000e+00,news,5.000000e-01\n0E+00,café,1.2E+01\n",
                 "Export;;\n;;\nsite;price;y\nnews;0,5;TRUE\ncafé;12;False\n"
             })
     void aTableAsPeopleSaveItReadsAsTheCleanOne(String table) throws IOException {
@@ -87,6 +88,7 @@ class FormatsTest {
             VW     ~ 1 1 1e20 |f a            ~ field 'base': in '1e20' at column 5
             LIBSVM ~ 1 3:1e20                 ~ in '3:1e20' at column 3
             VW     ~ 2 |f a                   ~ '2' is not a label
+            VW     ~ 1e-01 |f a               ~ '1e-01' is not a label
             VW     ~ 1|f a                    ~ touches the pipe
             LIBSVM ~ 1 3:x                    ~ line 1
             CSV    ~ a,b/1,2                  ~ The columns are 'a', 'b'

@@ -123,16 +123,16 @@ public final class RowSource {
             throws IOException, InterruptedException {
         List<Field> fields = reader.columns().stream().map(hasher::field).toList();
         var audit = new ColumnAudit(fields);
-        var grouped = new GroupedDigits(reader, fields);
+        var displayed = new DisplayedNumbers(reader, fields);
         long rows = 0;
         for (Example row = sink.blank(); intake.next(row); row = sink.blank()) {
             audit.observe(row);
-            grouped.observe();
+            displayed.observe();
             sink.accept(row, reader);
             rows++;
         }
         audit.warnings().stream().filter(warning -> !warnings.contains(warning)).forEach(warnings::add);
-        grouped.warnings().forEach(warning -> warnings.add(name + ": " + warning));
+        displayed.warnings().forEach(warning -> warnings.add(name + ": " + warning));
         if (intake.skipped() > 0) {
             warnings.add(name + ": skipped " + intake.skipped() + " invalid rows");
             intake.faults().forEach(fault -> warnings.add(name + ": " + fault.getMessage()));

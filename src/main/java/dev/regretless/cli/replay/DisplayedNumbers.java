@@ -10,18 +10,23 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** Looks through a table's first rows for cells such as {@code 1,200}, which may be a number or a list of ids. */
-final class GroupedDigits {
+/**
+ * Looks through a table's first rows for cells such as {@code 1,200} and {@code (5)}, which may be ids, or numbers as a
+ * spreadsheet displays them.
+ */
+final class DisplayedNumbers {
     private static final int ROWS = 2000;
     private static final Pattern GROUPED = Pattern.compile(
             "[-+]?\\d{1,3}((,\\d{3}){1,5}(\\.\\d+)?|(\\h\\d{3}){1,5}([.,]\\d+)?|(\\.\\d{3}){1,5},\\d+)");
+    private static final Pattern NEGATIVE =
+            Pattern.compile("\\N{MINUS SIGN}\\d[\\d.,]*|\\(\\d[\\d.,]*\\)|\\d[\\d.,]*-");
 
     private final FileRows reader;
     private final List<Field> columns;
     private final Map<Integer, String> warnings = new TreeMap<>();
     private int rows;
 
-    GroupedDigits(FileRows reader, List<Field> columns) {
+    DisplayedNumbers(FileRows reader, List<Field> columns) {
         this.reader = reader;
         this.columns = columns;
     }
@@ -36,11 +41,13 @@ final class GroupedDigits {
         for (int c = 0; c < cells.size(); c++) {
             Field field = columns.get(c);
             String cell = cells.get(c).strip();
+            boolean grouped = GROUPED.matcher(cell).matches();
             if (field.kind() == FieldKind.AUTO
                     && !warnings.containsKey(c)
-                    && GROUPED.matcher(cell).matches()) {
+                    && (grouped || NEGATIVE.matcher(cell).matches())) {
                 String reason = InvalidInputException.quote(cell)
-                        + " is read as text; if it is a number, save it without thousands separators";
+                        + " is read as text; if it is a number, save it "
+                        + (grouped ? "without thousands separators" : "with a plain - in front");
                 warnings.put(
                         c,
                         String.valueOf(reader.locate(new InvalidInputException(field.name(), reason))
