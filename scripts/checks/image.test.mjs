@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { after, before, test } from "node:test";
+import { before, test } from "node:test";
 import { parse, parseAllDocuments } from "yaml";
-import { eventually, freePort, run, start, work } from "./support.mjs";
+import { atEnd, eventually, freePort, run, start, work } from "./support.mjs";
 
 const jdk = process.env.JDK25_HOME;
 const java = { ...process.env, JAVA_HOME: jdk, PATH: `${jdk}/bin:${process.env.PATH}` };
@@ -35,7 +35,10 @@ before(() => {
     }
   }
 });
-after(() => cluster("down"));
+atEnd(() => {
+  cluster("down");
+  assert.throws(() => run("pgrep", ["-f", join(work, "cluster")]), { status: 1 }, "the broker or S3 is still running");
+});
 
 async function container(args, environment) {
   const ports = { 8080: await freePort(), 8081: await freePort() };

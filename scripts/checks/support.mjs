@@ -9,10 +9,13 @@ import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const work = mkdtempSync(join(tmpdir(), "regretless check "));
-const children = [];
+const stops = [];
+
+/** Registers a step that ends a program. All are taken before the work directory, which may hold pid files, is removed. */
+export const atEnd = (stop) => stops.push(stop);
 
 after(async () => {
-  await Promise.all(children.map((child) => child.stop()));
+  await Promise.all(stops.map(async (stop) => stop()));
   rmSync(work, { recursive: true, force: true });
 });
 
@@ -33,7 +36,7 @@ export function start(program, args, options = {}) {
     address: () => eventually(() => handle.output.match(/ready at (\S+)\n/)?.[1], () => handle.output),
   };
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (handle.output += text));
-  children.push(handle);
+  atEnd(handle.stop);
   return handle;
 }
 
