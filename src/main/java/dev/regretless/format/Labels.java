@@ -7,8 +7,9 @@ import java.util.regex.Pattern;
 final class Labels {
     static final String FIELD = "label";
 
-    private static final Pattern CLICK = Pattern.compile("(?i)\\+?1([.,]0+)?(e[-+]?0+)?|true|yes");
-    private static final Pattern NO_CLICK = Pattern.compile("(?i)(0|-1)([.,]0+)?(e[-+]?0+)?|false|no");
+    private static final String ZERO_FRACTION_AND_EXPONENT = "([.,]0+)?(e[-+]?0+)?";
+    private static final Pattern CLICK = Pattern.compile("(?i)\\+?1" + ZERO_FRACTION_AND_EXPONENT + "|true|yes");
+    private static final Pattern NO_CLICK = Pattern.compile("(?i)(0|-1)" + ZERO_FRACTION_AND_EXPONENT + "|false|no");
 
     private Labels() {}
 

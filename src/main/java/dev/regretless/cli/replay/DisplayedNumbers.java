@@ -40,11 +40,12 @@ final class DisplayedNumbers {
         List<String> cells = reader.cells();
         for (int c = 0; c < cells.size(); c++) {
             Field field = columns.get(c);
+            if (field.kind() != FieldKind.AUTO || warnings.containsKey(c)) {
+                continue;
+            }
             String cell = cells.get(c).strip();
             boolean grouped = GROUPED.matcher(cell).matches();
-            if (field.kind() == FieldKind.AUTO
-                    && !warnings.containsKey(c)
-                    && (grouped || NEGATIVE.matcher(cell).matches())) {
+            if (grouped || NEGATIVE.matcher(cell).matches()) {
                 String reason = InvalidInputException.quote(cell)
                         + " is read as text; if it is a number, save it "
                         + (grouped ? "without thousands separators" : "with a plain - in front");
