@@ -1,6 +1,7 @@
 package dev.regretless;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -13,16 +14,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
+            "error",
             "state",
-            "feature",
             "settings",
+            "table",
+            "feature",
             "learn",
+            "predict",
             "measure",
             "join",
             "model",
             "store",
-            "engine",
             "format",
+            "replica",
+            "engine",
+            "service",
             "server",
             "cli");
     private static final JavaClasses MAIN = new ClassFileImporter().importPath("target/classes");
@@ -43,6 +49,11 @@ class ArchitectureTest {
                     .resideInAnyPackage(packages(LAYERS.subList(i, LAYERS.size())))
                     .check(MAIN);
         }
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("dev.regretless.(**)").should().beFreeOfCycles().check(MAIN);
     }
 
     @ParameterizedTest
@@ -76,7 +87,7 @@ class ArchitectureTest {
                 "System.currentTimeMillis",
                 "Instant.now");
         List<String> calls = MAIN.stream()
-                .filter(type -> type.getPackageName().matches(".*\\.(feature|learn|join|model)"))
+                .filter(type -> type.getPackageName().matches(".*\\.(table|feature|learn|predict|join|model)(\\..*)?"))
                 .flatMap(type -> type.getMethodCallsFromSelf().stream())
                 .map(call -> call.getTargetOwner().getSimpleName() + "." + call.getName())
                 .toList();

@@ -2,7 +2,8 @@ package dev.regretless.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.regretless.feature.InvalidInputException;
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -64,6 +65,6 @@ public final class Main {
         String cause = failure instanceof NoSuchFileException
                 ? ": there is no such file or directory"
                 : failure instanceof AccessDeniedException ? ": permission denied" : "";
-        return InvalidInputException.printable(requireNonNullElse(failure.getMessage(), failure.toString())) + cause;
+        return UserText.printable(requireNonNullElse(failure.getMessage(), failure.toString())) + cause;
     }
 }

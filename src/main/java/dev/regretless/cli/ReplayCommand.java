@@ -10,15 +10,15 @@ import dev.regretless.cli.replay.Replay;
 import dev.regretless.cli.replay.Report;
 import dev.regretless.cli.replay.RowSource;
 import dev.regretless.cli.replay.Upload;
-import dev.regretless.engine.SnapshotFile;
-import dev.regretless.feature.InvalidInputException;
+import dev.regretless.engine.restore.SnapshotFile;
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.format.Format;
 import dev.regretless.format.Json;
 import dev.regretless.format.ReadOptions;
 import dev.regretless.format.RowKind;
 import dev.regretless.format.Text;
-import dev.regretless.model.ModelSettings;
 import dev.regretless.model.Names;
+import dev.regretless.predict.ModelSettings;
 import dev.regretless.settings.Documents;
 import java.io.IOException;
 import java.io.InputStream;
@@ -163,12 +163,12 @@ final class ReplayCommand extends Subcommand {
         }
         List<Outcome> outcomes = replay.outcomes();
         if (report != null) {
-            Files.writeString(report, new Report(files, outcomes, replay.trials(), source.warnings()).html());
+            Files.writeString(report, new Report(files, outcomes, replay.runs(), source.warnings()).html());
             err().println("Wrote " + report);
         }
         if (save != null) {
             try (OutputStream file = Files.newOutputStream(save)) {
-                SnapshotFile.write(file, replay.trials().get(0).model());
+                SnapshotFile.write(file, replay.runs().get(0).model());
             }
             err().println("Wrote " + save);
         }

@@ -2,8 +2,10 @@ package dev.regretless.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.feature.InvalidInputException;
-import dev.regretless.model.Refusal;
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
+import dev.regretless.error.UserText;
+import dev.regretless.replica.StateMachine;
 import dev.regretless.settings.Documents;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -22,7 +24,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Which models exist. It is a state machine like any other, so pods that race to create a name agree on the result. */
-final class Catalog implements Machine<Catalog.Entry> {
+final class Catalog implements StateMachine<Catalog.Entry> {
     static final String STREAM = "catalog";
 
     private static final int CREATE = 0;
@@ -80,12 +82,12 @@ final class Catalog implements Machine<Catalog.Entry> {
 
     static void requireRoom(int models, long maxModels) {
         if (models >= maxModels) {
-            throw new Refusal(Refusal.Kind.LIMIT, "there are already as many models as the limit, " + maxModels);
+            throw new Refusal(Reason.LIMIT, "there are already as many models as the limit, " + maxModels);
         }
     }
 
     static Refusal noSuchModel(String name) {
-        return new Refusal(Refusal.Kind.NOT_FOUND, "there is no model " + InvalidInputException.quote(name));
+        return new Refusal(Reason.NOT_FOUND, "there is no model " + UserText.quote(name));
     }
 
     Collection<Entry> entries() {

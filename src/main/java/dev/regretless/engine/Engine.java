@@ -1,11 +1,19 @@
 package dev.regretless.engine;
 
+import dev.regretless.engine.restore.RestoreHistory;
+import dev.regretless.engine.restore.Restorer;
+import dev.regretless.engine.restore.SnapshotFile;
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
 import dev.regretless.model.Model;
-import dev.regretless.model.ModelSettings;
 import dev.regretless.model.Names;
-import dev.regretless.model.Refusal;
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.replica.Checkpoints;
+import dev.regretless.replica.LogFollower;
+import dev.regretless.replica.Retention;
+import dev.regretless.replica.SnapshotId;
+import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.BadStateException;
-import dev.regretless.state.StateReader;
 import dev.regretless.store.Logs;
 import dev.regretless.store.SnapshotStore;
 import java.io.Closeable;
@@ -15,6 +23,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -23,26 +32,29 @@ import java.util.function.Consumer;
 /** All the models on one storage. It recovers them in the background, and refuses requests until it has. */
 public final class Engine implements Closeable {
     private static final Duration ROUND = Duration.ofSeconds(1);
-    private static final Duration GLANCE = Duration.ofMillis(50);
+    private static final Duration SETTLE_POLL = Duration.ofMillis(50);
 
     /** How many requests at a time may wait for the catalog, so that unknown names cannot take every thread. */
     private static final int LOOKUPS = 8;
 
-    private final Roster roster;
-    private final Chores chores = new Chores();
+    private final ModelRegistry registry;
+    private final BackgroundTasks tasks = new BackgroundTasks();
     private final Catalog catalog = new Catalog(this::align);
     private final Semaphore lookups = new Semaphore(LOOKUPS);
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
-    private final Shared shared;
-    private final Journal<Catalog.Entry> journal;
+    private final EngineContext context;
+    private final StorageSweeper sweeper;
+    private final LogFollower<Catalog.Entry> follower;
     private final Checkpoints checkpoints;
 
-    private Engine(Logs logs, SnapshotStore snapshots, EngineSettings settings, Roster roster) {
-        this.roster = roster;
-        var shelf = new Shelf(snapshots, Catalog.STREAM);
-        this.shared = new Shared(logs, snapshots, settings, new MemoryBudget(settings, roster::all), new Semaphore(1));
-        this.journal = new Journal<>(logs, shelf, catalog, settings.writeTimeout());
-        this.checkpoints = new Checkpoints(journal, catalog, shelf, settings, Retention.LEAST, () -> History.NONE);
+    private Engine(Logs logs, SnapshotStore snapshots, EngineSettings settings, ModelRegistry registry) {
+        this.registry = registry;
+        var catalogSnapshots = new StreamSnapshots(snapshots, Catalog.STREAM);
+        this.context = new EngineContext(logs, snapshots, settings, new MemoryBudget(settings, registry::all));
+        this.sweeper = new StorageSweeper(catalog, registry, logs, snapshots);
+        this.follower = new LogFollower<>(logs, catalogSnapshots, catalog, settings.writeTimeout());
+        this.checkpoints =
+                new Checkpoints(follower, catalog, catalogSnapshots, settings.snapshotPolicy(Retention.LEAST));
     }
 
     /**
@@ -52,11 +64,8 @@ public final class Engine implements Closeable {
      */
     public static Engine start(
             Logs logs, SnapshotStore snapshots, EngineSettings settings, Consumer<Collection<LiveModel>> watcher) {
-        var engine = new Engine(logs, snapshots, settings, new Roster(watcher));
-        engine.chores.start("keeper", engine::keep);
-        if (settings.regretCpuShare() > 0) {
-            engine.chores.start("regret", engine::solveRegrets);
-        }
+        var engine = new Engine(logs, snapshots, settings, new ModelRegistry(watcher));
+        engine.tasks.schedule("recover", Duration.ZERO, engine::recover);
         return engine;
     }
 
@@ -66,11 +75,11 @@ public final class Engine implements Closeable {
     }
 
     public Collection<LiveModel> models() {
-        return roster.all();
+        return registry.all();
     }
 
     public long memoryBudget() {
-        return shared.settings().memoryBudget();
+        return context.settings().memoryBudget();
     }
 
     public boolean isReady() {
@@ -79,7 +88,7 @@ public final class Engine implements Closeable {
 
     public void requireReady() {
         if (!isReady()) {
-            throw new Refusal(Refusal.Kind.UNAVAILABLE, "the service is recovering its models");
+            throw new Refusal(Reason.UNAVAILABLE, "the service is recovering its models");
         }
     }
 
@@ -88,17 +97,17 @@ public final class Engine implements Closeable {
     }
 
     /** Returns false if it is there already, created with the same settings. */
-    public boolean create(String name, ModelSettings settings) throws IOException {
-        synchronized (shared.budget()) {
+    public boolean create(String name, Map<?, ?> given) throws IOException {
+        ModelSettings settings = ModelSettings.parse(given);
+        synchronized (context.budget()) {
             Optional<LiveModel> known = find(Names.checked(name));
             var entry = newEntry(name, settings, false);
             if (known.isEmpty()) {
-                shared.budget().admit(settings.memoryBytes());
+                context.budget().admit(settings.memoryBytes());
             }
             Catalog.Entry winner = known.isPresent() ? known.get().entry() : register(entry);
             if (!winner.settings().equals(settings.document())) {
-                throw new Refusal(
-                        Refusal.Kind.CONFLICT, "model " + name + " exists, and was created with other settings");
+                throw new Refusal(Reason.CONFLICT, "model " + name + " exists, and was created with other settings");
             }
             return winner.equals(entry);
         }
@@ -111,28 +120,29 @@ public final class Engine implements Closeable {
             known.get().restorer().upload(snapshot);
             return false;
         }
-        return shared.alone(() -> {
+        return context.budget().withSpareCopy(() -> {
             Catalog.Entry entry = seed(
                     name,
-                    Restorer.readUpload(snapshot, settings -> shared.budget().admit(settings.memoryBytes())));
+                    Restorer.readUpload(snapshot, settings -> context.budget().admit(settings.memoryBytes())));
             if (!register(entry).equals(entry)) {
-                throw new Refusal(Refusal.Kind.CONFLICT, "model " + name + " was created meanwhile");
+                throw new Refusal(Reason.CONFLICT, "model " + name + " was created meanwhile");
             }
             return true;
         });
     }
 
     public void delete(String name) {
-        journal.submit(Catalog.delete(model(name).entry()));
-        chores.attempt("free a deleted model", () -> roster.sweep(catalog, shared));
+        follower.submit(Catalog.delete(model(name).entry()));
+        tasks.attempt("free a deleted model", sweeper::sweep);
     }
 
     private Catalog.Entry seed(String name, Model model) throws IOException {
-        shared.budget().admit(model.status().reservedBytes());
+        context.budget().admit(model.status().reservedBytes());
         Catalog.Entry entry = newEntry(name, model.status().settings(), true);
         var id = new SnapshotId(
-                0, model.status().version(), shared.settings().clock().millis(), 0);
-        new Shelf(shared.snapshots(), entry.stream()).save(id.name(), 0, SnapshotFile.state(History.NONE, model));
+                0, model.status().version(), context.settings().clock().millis(), 0);
+        new StreamSnapshots(context.snapshots(), entry.stream())
+                .save(id.name(), 0, SnapshotFile.state(RestoreHistory.NONE, model));
         return entry;
     }
 
@@ -143,35 +153,37 @@ public final class Engine implements Closeable {
     /** The log comes first, so that a model whose log is missing has lost it. Returns the entry that got the name. */
     private Catalog.Entry register(Catalog.Entry entry) throws IOException {
         try {
-            Catalog.requireRoom(roster.all().size(), shared.settings().maxModels());
-            shared.logs().create(entry.stream());
+            Catalog.requireRoom(registry.all().size(), context.settings().maxModels());
+            context.logs().create(entry.stream());
         } catch (IOException | Refusal e) {
             if (entry.seeded()) {
                 // The catalog will never hear of it, so no sweep would.
-                chores.attempt("free a refused upload", () -> shared.snapshots().deleteStream(entry.stream()));
+                tasks.attempt("free a refused upload", () -> context.snapshots().deleteStream(entry.stream()));
             }
             throw e;
         }
         Catalog.Entry winner =
-                journal.submit(Catalog.create(entry, shared.settings().maxModels()));
-        roster.expectLeftovers();
+                follower.submit(Catalog.create(entry, context.settings().maxModels()));
+        sweeper.expectLeftovers();
         model(entry.name())
-                .journal()
+                .follower()
                 .awaitSettled(
-                        entry.seeded() ? Shared.LOAD_TIMEOUT : shared.settings().writeTimeout());
+                        entry.seeded()
+                                ? Restorer.LOAD_TIMEOUT
+                                : context.settings().writeTimeout());
         return winner;
     }
 
     /** Another pod may have created the model a moment ago, so a miss waits for the catalog's end. */
     private Optional<LiveModel> find(String name) {
         requireReady();
-        LiveModel model = roster.get(name);
-        if ((model == null || !model.journal().isLive()) && Names.isValid(name) && lookups.tryAcquire()) {
+        LiveModel model = registry.get(name);
+        if ((model == null || !model.follower().isLive()) && Names.isValid(name) && lookups.tryAcquire()) {
             try {
-                chores.attempt("look for new models", journal::catchUp);
-                model = roster.get(name);
+                tasks.attempt("look for new models", follower::catchUp);
+                model = registry.get(name);
                 if (model != null) {
-                    model.journal().awaitSettled(ROUND);
+                    model.follower().awaitSettled(ROUND);
                 }
             } finally {
                 lookups.release();
@@ -181,90 +193,91 @@ public final class Engine implements Closeable {
     }
 
     private void align() {
-        synchronized (roster) {
-            if (journal.isLive()) {
-                roster.align(catalog.entries(), shared);
+        synchronized (registry) {
+            if (follower.isLive() && registry.align(catalog.entries(), context)) {
+                sweeper.expectLeftovers();
             }
         }
     }
 
-    private void keep() {
-        try {
-            recover();
-        } catch (BadStateException e) {
-            ready.completeExceptionally(e);
+    private void recover() throws IOException {
+        if (!tasks.attempt("reach the storage", this::createCatalogIfNew)) {
+            tasks.schedule("recover", ROUND, this::recover);
             return;
         }
-        while (chores.rest(ROUND)) {
-            // The catalog may have been loaded anew from a snapshot, which no event announces.
-            align();
-            chores.attempt("free a deleted model", () -> roster.sweep(catalog, shared));
-            chores.attempt("snapshot the catalog", checkpoints::maintain);
-            for (LiveModel model : roster.all()) {
-                if (chores.rest(Duration.ZERO)) {
-                    chores.attempt("snapshot or prune a model", model.checkpoints()::maintain);
-                }
-            }
+        follower.start();
+        awaitSettled(follower);
+        String failure = follower.failure();
+        if (failure != null) {
+            ready.completeExceptionally(
+                    new BadStateException("the catalog of models cannot be recovered, because " + failure));
+            return;
         }
+        align();
+        registry.all().forEach(model -> awaitSettled(model.follower()));
+        ready.complete(null);
+        tasks.repeat("maintain the storage", ROUND, this::maintain);
+        if (context.settings().regretCpuShare() > 0) {
+            solveRegrets(List.of());
+        }
+        tasks.attempt("list the logs", sweeper::reportStrays);
     }
 
-    private void recover() throws BadStateException {
-        while (!chores.attempt("reach the storage", this::foundCatalog)) {
-            if (!chores.rest(ROUND)) {
-                return;
+    private void maintain() {
+        // The catalog may have been loaded anew from a snapshot, which no event announces.
+        align();
+        tasks.attempt("free a deleted model", sweeper::sweep);
+        tasks.attempt("snapshot the catalog", checkpoints::maintain);
+        for (LiveModel model : registry.all()) {
+            if (tasks.isOpen()) {
+                tasks.attempt("snapshot or prune a model", model.checkpoints()::maintain);
             }
         }
-        journal.start();
-        awaitSettled(journal);
-        String failure = journal.failure();
-        StateReader.require(failure == null, "the catalog of models cannot be recovered, because " + failure);
-        align();
-        roster.all().forEach(model -> awaitSettled(model.journal()));
-        ready.complete(null);
-        chores.attempt("list the logs", () -> roster.reportStrays(catalog, shared.logs()));
     }
 
     /** Only storage that holds nothing else gets a new catalog. Anywhere else, a missing one has been lost. */
-    private void foundCatalog() throws IOException {
-        if (shared.logs().list().stream().allMatch(Catalog.STREAM::equals)
-                && shared.snapshots().streams().isEmpty()) {
-            shared.logs().create(Catalog.STREAM);
+    private void createCatalogIfNew() throws IOException {
+        if (context.logs().list().stream().allMatch(Catalog.STREAM::equals)
+                && context.snapshots().streams().isEmpty()) {
+            context.logs().create(Catalog.STREAM);
         }
     }
 
-    private void awaitSettled(Journal<?> awaited) {
+    private void awaitSettled(LogFollower<?> awaited) {
         boolean done = false;
         while (!done) {
-            done = awaited.awaitSettled(GLANCE) || !chores.rest(Duration.ZERO);
+            done = awaited.awaitSettled(SETTLE_POLL) || !tasks.isOpen();
         }
     }
 
-    private void solveRegrets() {
-        while (chores.rest(ROUND)) {
-            for (LiveModel model : roster.all()) {
-                long began = System.nanoTime();
-                if (model.journal().isLive() && chores.rest(Duration.ZERO)) {
-                    chores.attempt("solve a regret", model.regret()::solve);
-                    double idle = 1 / shared.settings().regretCpuShare() - 1;
-                    chores.rest(Duration.ofNanos((long) ((double) (System.nanoTime() - began) * idle)));
-                }
-            }
+    /** Solves the first model's regret, and schedules the rest after a pause that keeps to the processor share. */
+    private void solveRegrets(List<LiveModel> remaining) {
+        if (remaining.isEmpty()) {
+            tasks.schedule("solve regrets", ROUND, () -> solveRegrets(List.copyOf(registry.all())));
+            return;
         }
+        long began = System.nanoTime();
+        if (remaining.get(0).follower().isLive()) {
+            tasks.attempt("solve a regret", remaining.get(0).regret()::solve);
+        }
+        double idlePerBusy = 1 / context.settings().regretCpuShare() - 1;
+        Duration pause = Duration.ofNanos((long) ((double) (System.nanoTime() - began) * idlePerBusy));
+        tasks.schedule("solve regrets", pause, () -> solveRegrets(remaining.subList(1, remaining.size())));
     }
 
     /** Takes a last snapshot of each model, so that the next start has no log to apply. */
     @Override
     public void close() throws IOException {
-        chores.close();
-        journal.close();
+        tasks.close();
+        follower.close();
         boolean storing = true;
-        for (LiveModel model : roster.all()) {
-            if (model.journal().isLive() && model.checkpoints().uncoveredBytes() > 0) {
+        for (LiveModel model : registry.all()) {
+            if (model.follower().isLive() && model.checkpoints().uncoveredBytes() > 0) {
                 // If the store is down, each further try would only wait for its time-out.
-                storing = storing && chores.attempt("take a last snapshot", model.checkpoints()::take);
+                storing = storing && tasks.attempt("take a last snapshot", model.checkpoints()::take);
             }
         }
-        roster.align(List.of(), shared);
-        roster.closeRetired();
+        registry.align(List.of(), context);
+        registry.closeRetired();
     }
 }

@@ -1,5 +1,7 @@
 package dev.regretless.engine;
 
+import dev.regretless.replica.Retention;
+import dev.regretless.replica.SnapshotPolicy;
 import java.time.Clock;
 import java.time.Duration;
 
@@ -19,4 +21,8 @@ public record EngineSettings(
         Duration snapshotInterval,
         long snapshotBytes,
         Retention retention,
-        double regretCpuShare) {}
+        double regretCpuShare) {
+    SnapshotPolicy snapshotPolicy(Retention kept) {
+        return new SnapshotPolicy(clock, snapshotInterval, snapshotBytes, kept);
+    }
+}

@@ -1,13 +1,16 @@
 package dev.regretless.engine;
 
-import dev.regretless.feature.InvalidInputException;
+import dev.regretless.engine.restore.Restorer;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Names;
 import dev.regretless.model.Receipt;
-import dev.regretless.model.Refusal;
 import dev.regretless.model.TimedEvent;
+import dev.regretless.replica.Checkpoints;
+import dev.regretless.replica.LogFollower;
+import dev.regretless.replica.SnapshotId;
+import dev.regretless.replica.StreamSnapshots;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -20,13 +23,13 @@ import org.jspecify.annotations.Nullable;
 /** One model of a running engine. Any thread may call any method; all refuse while the model cannot serve. */
 public final class LiveModel {
     private final Catalog.Entry entry;
-    private final Shared shared;
-    private final Shelf shelf;
+    private final EngineContext context;
+    private final StreamSnapshots snapshots;
     private final ModelMachine machine;
-    private final Journal<Receipt> journal;
+    private final LogFollower<Receipt> follower;
     private final Checkpoints checkpoints;
     private final Restorer restorer;
-    private final RegretWatch regret;
+    private final RegretSolver regret;
 
     /** Checksums of the learner alone, and of all that replicas must share. */
     public record Checksums(long version, String checksum, String stateChecksum) {}
@@ -40,16 +43,16 @@ public final class LiveModel {
             long uncoveredBytes,
             long restores) {}
 
-    LiveModel(Catalog.Entry entry, Shared shared) {
-        EngineSettings settings = shared.settings();
+    LiveModel(Catalog.Entry entry, EngineContext context) {
+        EngineSettings settings = context.settings();
         this.entry = entry;
-        this.shared = shared;
-        this.shelf = new Shelf(shared.snapshots(), entry.stream());
-        this.machine = new ModelMachine(entry, shelf, settings.clock());
-        this.journal = new Journal<>(shared.logs(), shelf, machine, settings.writeTimeout());
-        this.checkpoints = new Checkpoints(journal, machine, shelf, settings, settings.retention(), machine::history);
-        this.restorer = new Restorer(journal, machine, shelf, checkpoints, shared);
-        this.regret = new RegretWatch(journal, machine);
+        this.context = context;
+        this.snapshots = new StreamSnapshots(context.snapshots(), entry.stream());
+        this.machine = new ModelMachine(entry, snapshots, settings.clock());
+        this.follower = new LogFollower<>(context.logs(), snapshots, machine, settings.writeTimeout());
+        this.checkpoints = new Checkpoints(follower, machine, snapshots, settings.snapshotPolicy(settings.retention()));
+        this.restorer = new Restorer(follower, machine, snapshots, checkpoints, context.budget(), settings.clock());
+        this.regret = new RegretSolver(follower, machine);
     }
 
     public String name() {
@@ -58,25 +61,25 @@ public final class LiveModel {
 
     /** The state, for reading only. */
     public Model model() {
-        journal.requireLive();
+        follower.requireLive();
         return machine.model();
     }
 
     public Health health() {
         return new Health(
-                journal.isLive(),
-                journal.failure(),
-                journal.lag(),
+                follower.isLive(),
+                follower.failure(),
+                follower.lag(),
                 checkpoints.age(),
                 checkpoints.uncoveredBytes(),
                 machine.history().restores());
     }
 
-    public Odometer odometer() {
-        return machine.odometer();
+    public ProcessCounters counters() {
+        return machine.counters();
     }
 
-    public RegretWatch regret() {
+    public RegretSolver regret() {
         return regret;
     }
 
@@ -87,17 +90,17 @@ public final class LiveModel {
     /** Returns once the rows are durable and applied. */
     public Receipt send(Event.Rows rows) {
         if (rows.feed() == Event.Feed.IMPRESSIONS) {
-            shared.budget().admitImpressions(model().status(), rows.batch());
+            context.budget().admitImpressions(model().status(), rows.batch());
         }
         return submit(rows);
     }
 
     public Receipt reconfigure(Map<?, ?> patch) {
-        synchronized (shared.budget()) {
+        synchronized (context.budget()) {
             ModelStatus status = model().status();
             long growth = status.settings().patched(patch).memoryBytes()
                     - status.settings().memoryBytes();
-            shared.budget().admit(growth * (1 + status.challengers().size()));
+            context.budget().admit(growth * (1 + status.challengers().size()));
             return submit(new Event.Reconfigure(status.settings().resolvePatch(patch)));
         }
     }
@@ -107,13 +110,13 @@ public final class LiveModel {
     }
 
     public Receipt addChallenger(String name, Map<?, ?> settings) {
-        synchronized (shared.budget()) {
+        synchronized (context.budget()) {
             ModelStatus status = model().status();
             var event = new Event.AddChallenger(
                     Names.checked(name),
                     status.settings().challengedBy(settings).asChallenger());
             if (status.challengers().stream().noneMatch(known -> known.name().equals(name))) {
-                shared.budget().admit(status.settings().memoryBytes());
+                context.budget().admit(status.settings().memoryBytes());
             }
             return submit(event);
         }
@@ -128,7 +131,7 @@ public final class LiveModel {
     }
 
     public Checksums checksums() throws IOException {
-        return journal.still(() -> new Checksums(
+        return follower.whilePaused(() -> new Checksums(
                 machine.version(), machine.model().checksum(), machine.model().stateChecksum()));
     }
 
@@ -140,21 +143,17 @@ public final class LiveModel {
 
     /** The kept snapshots, oldest first. This and {@link #download} work for a model that cannot serve, too. */
     public List<SnapshotId> snapshots() throws IOException {
-        return shelf.list();
+        return snapshots.list();
     }
 
     public InputStream download(String snapshot) throws IOException {
         try {
-            return shelf.open(SnapshotId.parse(snapshot)
-                    .orElseThrow(() -> noSuchSnapshot(snapshot))
+            return snapshots.open(SnapshotId.parse(snapshot)
+                    .orElseThrow(() -> SnapshotId.notFound(snapshot))
                     .name());
         } catch (NoSuchFileException e) {
-            throw noSuchSnapshot(snapshot);
+            throw SnapshotId.notFound(snapshot);
         }
-    }
-
-    static Refusal noSuchSnapshot(String snapshot) {
-        return new Refusal(Refusal.Kind.NOT_FOUND, "there is no snapshot " + InvalidInputException.quote(snapshot));
     }
 
     long heldBytes() {
@@ -169,15 +168,15 @@ public final class LiveModel {
     /** Other models' requests ask too, so a state that is discarded meanwhile must not refuse them. */
     private long bytes(ToLongFunction<ModelStatus> figure) {
         Model current = machine.modelIfAny();
-        return current != null && journal.isLive() ? figure.applyAsLong(current.status()) : 0;
+        return current != null && follower.isLive() ? figure.applyAsLong(current.status()) : 0;
     }
 
     Catalog.Entry entry() {
         return entry;
     }
 
-    Journal<Receipt> journal() {
-        return journal;
+    LogFollower<Receipt> follower() {
+        return follower;
     }
 
     Checkpoints checkpoints() {
@@ -185,6 +184,6 @@ public final class LiveModel {
     }
 
     private Receipt submit(Event event) {
-        return journal.submit(new TimedEvent(shared.settings().clock().millis(), event).encode());
+        return follower.submit(new TimedEvent(context.settings().clock().millis(), event).encode());
     }
 }

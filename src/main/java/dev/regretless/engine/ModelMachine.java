@@ -1,12 +1,22 @@
 package dev.regretless.engine;
 
+import dev.regretless.engine.restore.Rebuild;
+import dev.regretless.engine.restore.RestoreHistory;
+import dev.regretless.engine.restore.RestoreTarget;
+import dev.regretless.engine.restore.SnapshotFile;
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
-import dev.regretless.model.ModelSettings;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
-import dev.regretless.model.Refusal;
 import dev.regretless.model.TimedEvent;
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.predict.UndefinedLogits;
+import dev.regretless.replica.CooperativeYield;
+import dev.regretless.replica.RestoreSnapshotId;
+import dev.regretless.replica.StateMachine;
+import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.store.Log;
@@ -18,30 +28,33 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A model as its journal sees it. It applies restores, which need storage, and passes all else to the model. */
-final class ModelMachine implements Machine<Receipt> {
+final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     private static final long MIN_TICK_MILLIS = 100;
     private static final long MAX_TICK_MILLIS = 1000;
     private static final long TICKS_A_WINDOW = 10;
 
     private final Catalog.Entry entry;
-    private final Shelf shelf;
+    private final StreamSnapshots snapshots;
     private final Clock clock;
-    private final Odometer odometer = new Odometer();
-    private final Runnable betweenRows = new Courtesy()::offer;
+    private final UndefinedLogits undefinedLogits;
+    private final ProcessCounters counters = new ProcessCounters();
+    private final Runnable betweenRows = new CooperativeYield()::offer;
     private volatile @Nullable Model model;
-    private volatile History history = History.NONE;
+    private volatile RestoreHistory history = RestoreHistory.NONE;
     private long tickedAt;
 
-    ModelMachine(Catalog.Entry entry, Shelf shelf, Clock clock) {
+    ModelMachine(Catalog.Entry entry, StreamSnapshots snapshots, Clock clock) {
         this.entry = entry;
-        this.shelf = shelf;
+        this.snapshots = snapshots;
         this.clock = clock;
+        this.undefinedLogits = new UndefinedLogits(entry.name());
     }
 
-    Model model() {
+    @Override
+    public Model model() {
         Model current = model;
         if (current == null) {
-            throw new Refusal(Refusal.Kind.UNAVAILABLE, "it is loading; try again shortly");
+            throw new Refusal(Reason.UNAVAILABLE, "it is loading; try again shortly");
         }
         return current;
     }
@@ -51,40 +64,42 @@ final class ModelMachine implements Machine<Receipt> {
         return model;
     }
 
-    History history() {
+    @Override
+    public RestoreHistory history() {
         return history;
     }
 
-    Odometer odometer() {
-        return odometer;
+    ProcessCounters counters() {
+        return counters;
     }
 
-    /** The model before its first record, unless it began from a snapshot. */
-    Optional<Model> empty() {
+    @Override
+    public Optional<Model> empty() {
         return entry.seeded() ? Optional.empty() : Optional.of(new Model(ModelSettings.parse(entry.settings())));
     }
 
     @Override
     public boolean begin() {
         Optional<Model> empty = empty();
-        empty.ifPresent(start -> recoverFrom(History.NONE, start));
+        empty.ifPresent(start -> recoverFrom(RestoreHistory.NONE, start));
         return empty.isPresent();
     }
 
     @Override
     public Runnable parse(StateReader in) throws IOException {
-        History storedHistory = History.read(in);
+        RestoreHistory storedHistory = RestoreHistory.read(in);
         Model stored = Model.read(in, settings -> {});
         return () -> recoverFrom(storedHistory, stored);
     }
 
     @Override
     public void discard() {
-        odometer.follow(null);
+        counters.follow(null);
         model = null;
     }
 
-    private void recoverFrom(History storedHistory, Model stored) {
+    private void recoverFrom(RestoreHistory storedHistory, Model stored) {
+        stored.countUndefinedLogitsIn(undefinedLogits);
         history = storedHistory;
         model = stored;
     }
@@ -104,19 +119,19 @@ final class ModelMachine implements Machine<Receipt> {
 
     private Receipt restore(Event.Restore restore, long position, Log log) throws IOException {
         if (restore.restores() != history.restores()) {
-            throw new Refusal(
-                    Refusal.Kind.CONFLICT, "another rollback, undo or upload came first; look, and try again");
+            throw new Refusal(Reason.CONFLICT, "another rollback, undo or upload came first; look, and try again");
         }
-        Pin pin = Pin.parse(restore.snapshot()).orElseThrow();
-        Model stored = shelf.load(pin.name(), pin.position(), in -> SnapshotFile.parse(in, settings -> {}));
+        RestoreSnapshotId pin = RestoreSnapshotId.parse(restore.snapshot()).orElseThrow();
+        Model stored = snapshots.load(pin.name(), pin.position(), in -> SnapshotFile.parse(in, settings -> {}));
         StateReader.require(
                 stored.stateChecksum().equals(restore.checksum()),
-                shelf.describe(pin.name()) + " is not the state that the log names");
+                snapshots.describe(pin.name()) + " is not the state that the log names");
         if (restore.cause() == Event.Cause.UNDO) {
             new Rebuild(stored, pin.position(), history, restore.undone()).advance(log, position);
         }
-        stored.succeed(model(), restore.cause());
-        odometer.replace(stored);
+        stored.takeOverFrom(model(), restore.cause());
+        stored.countUndefinedLogitsIn(undefinedLogits);
+        counters.replace(stored);
         model = stored;
         history = history.after(restore, position);
         return new Receipt(1, 0, stored.status().version());
@@ -124,7 +139,7 @@ final class ModelMachine implements Machine<Receipt> {
 
     @Override
     public void caughtUp() {
-        odometer.follow(model());
+        counters.follow(model());
     }
 
     /** A tick, if something waits on time and no event has brought any. */
@@ -139,6 +154,16 @@ final class ModelMachine implements Machine<Receipt> {
         }
         tickedAt = now;
         return new TimedEvent(now, new Event.Tick()).encode();
+    }
+
+    @Override
+    public long restoreFloor() {
+        return history.floor();
+    }
+
+    @Override
+    public long positionNaming(RestoreSnapshotId snapshot) {
+        return history.namedAt(snapshot);
     }
 
     @Override

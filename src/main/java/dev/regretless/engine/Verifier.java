@@ -1,5 +1,10 @@
 package dev.regretless.engine;
 
+import dev.regretless.replica.LogFollower;
+import dev.regretless.replica.RestoreSnapshotId;
+import dev.regretless.replica.SnapshotId;
+import dev.regretless.replica.StateMachine;
+import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.BadStateException;
 import dev.regretless.store.Log;
 import dev.regretless.store.Logs;
@@ -28,42 +33,42 @@ public final class Verifier {
     }
 
     /** Reports line by line, and returns whether nothing is damaged. */
-    public static boolean verify(Logs logs, SnapshotStore snapshots, Consumer<String> report) throws IOException {
+    public static boolean verify(Logs logs, SnapshotStore store, Consumer<String> report) throws IOException {
         var verifier = new Verifier(logs, report);
         var catalog = new Catalog(() -> {});
-        if (!verifier.check("catalog", new Shelf(snapshots, Catalog.STREAM), catalog)) {
+        if (!verifier.check("catalog", new StreamSnapshots(store, Catalog.STREAM), catalog)) {
             report.accept("  The service will not start. Move the directory aside, start afresh, and upload each "
                     + "model's newest snapshot.");
             return false;
         }
         for (Catalog.Entry entry : catalog.entries()) {
-            var shelf = new Shelf(snapshots, entry.stream());
-            var machine = new ModelMachine(entry, shelf, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
-            if (verifier.check("model " + entry.name(), shelf, machine)) {
+            var snapshots = new StreamSnapshots(store, entry.stream());
+            var machine = new ModelMachine(entry, snapshots, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
+            if (verifier.check("model " + entry.name(), snapshots, machine)) {
                 report.accept("  version " + machine.version() + ", stateChecksum "
                         + machine.model().stateChecksum());
             } else {
-                verifier.advise(shelf);
+                verifier.advise(snapshots);
             }
         }
         return verifier.sound;
     }
 
-    private boolean check(String what, Shelf shelf, Machine<?> machine) throws IOException {
+    private boolean check(String what, StreamSnapshots snapshots, StateMachine<?> machine) throws IOException {
         var faults = new ArrayList<String>();
-        for (SnapshotId id : shelf.listAll()) {
-            note(faults, () -> shelf.load(id.name(), id.position(), machine::parse));
+        for (SnapshotId id : snapshots.listAll()) {
+            note(faults, () -> snapshots.load(id.name(), id.position(), machine::parse));
         }
-        for (Pin pin : shelf.pins()) {
-            note(faults, () -> shelf.load(pin.name(), pin.position(), machine::parse));
+        for (RestoreSnapshotId pin : snapshots.restoreSnapshots()) {
+            note(faults, () -> snapshots.load(pin.name(), pin.position(), machine::parse));
         }
-        note(faults, () -> readWholeLog(shelf.stream()));
-        var journal = new Journal<>(logs, shelf, machine, FOR_EVER);
-        try (journal) {
-            journal.start();
-            journal.awaitSettled(FOR_EVER);
+        note(faults, () -> readWholeLog(snapshots.stream()));
+        var follower = new LogFollower<>(logs, snapshots, machine, FOR_EVER);
+        try (follower) {
+            follower.start();
+            follower.awaitSettled(FOR_EVER);
         }
-        String failure = journal.failure();
+        String failure = follower.failure();
         sound &= failure == null && faults.isEmpty();
         report.accept(what + ": "
                 + (failure != null
@@ -82,18 +87,18 @@ public final class Verifier {
         }
     }
 
-    private void advise(Shelf shelf) throws IOException {
-        List<SnapshotId> left = shelf.list();
+    private void advise(StreamSnapshots snapshots) throws IOException {
+        List<SnapshotId> left = snapshots.list();
         if (left.isEmpty()) {
             report.accept("  No snapshot is sound. Put the files back from a backup, or delete the model.");
         } else {
             SnapshotId newest = left.get(left.size() - 1);
-            report.accept("  To go back to version " + newest.version() + ": copy " + shelf.describe(newest.name())
+            report.accept("  To go back to version " + newest.version() + ": copy " + snapshots.describe(newest.name())
                     + ", delete the model, and PUT the copy to its /state.");
         }
     }
 
-    private static void note(List<String> faults, Chores.Chore check) throws IOException {
+    private static void note(List<String> faults, BackgroundTasks.Task check) throws IOException {
         try {
             check.run();
         } catch (BadStateException e) {

@@ -2,6 +2,8 @@ package dev.regretless.feature;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
@@ -181,7 +183,7 @@ public final class FeatureHasher {
         if (spells("true", from, to) || spells("false", from, to)) {
             return spells("true", from, to) ? 1 : 0;
         }
-        String text = InvalidInputException.quote(new String(utf8, from, to - from, UTF_8));
+        String text = UserText.quote(new String(utf8, from, to - from, UTF_8));
         throw new InvalidInputException(field.name(), text + " is not a finite number");
     }
 

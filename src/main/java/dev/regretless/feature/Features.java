@@ -1,12 +1,13 @@
 package dev.regretless.feature;
 
+import dev.regretless.table.KeyList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A sparse vector of hashed features and an offset to the logit. It is reused from row to row, by one thread. */
-public final class Features {
+public final class Features implements KeyList {
     public static final long INTERCEPT_KEY = Hashes.pair(1, 1);
 
     static final long ONE = Double.doubleToRawLongBits(1);
@@ -18,8 +19,14 @@ public final class Features {
     private double offset;
     private @Nullable Map<Long, FeatureName> names;
 
+    @Override
     public int size() {
         return size;
+    }
+
+    @Override
+    public long[] keys() {
+        return keys;
     }
 
     public long key(int i) {

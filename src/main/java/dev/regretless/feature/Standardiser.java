@@ -1,5 +1,8 @@
 package dev.regretless.feature;
 
+import dev.regretless.table.FeatureTable;
+import dev.regretless.table.Slots;
+
 /**
  * The running mean and variance of each {@code scaled} feature, by Welford's method. A value is standardised by
  * figures that include it. So it is never further than √n from 0, and a prediction sees what the update will see.

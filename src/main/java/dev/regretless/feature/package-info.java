@@ -1,4 +1,4 @@
-/** From named values to hashed features, their crosses, and the table that holds each feature's state. */
+/** From named values to hashed features and their crosses. */
 @NullMarked
 package dev.regretless.feature;
 

@@ -1,10 +1,10 @@
 package dev.regretless.format;
 
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
-import dev.regretless.feature.InvalidInputException;
 import dev.regretless.settings.Options;
 import java.math.BigInteger;
 import java.util.ArrayList;

@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import dev.regretless.feature.Decimal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
-import dev.regretless.feature.InvalidInputException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -111,8 +112,7 @@ final class CsvRows implements FileRows {
         byte[] text = cells.get(weight).strip().getBytes(UTF_8);
         var number = new Decimal();
         if (text.length > 0 && !number.parse(text, 0, text.length, Decimal.Syntax.LENIENT)) {
-            throw new InvalidInputException(
-                    names.get(weight), InvalidInputException.quote(cells.get(weight)) + " is not a weight");
+            throw new InvalidInputException(names.get(weight), UserText.quote(cells.get(weight)) + " is not a weight");
         }
         return text.length == 0 ? 1 : number.value();
     }
@@ -133,8 +133,7 @@ final class CsvRows implements FileRows {
                 throw new UnreadableInputException(limit);
             }
             String cause = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
-            throw new UnreadableInputException(
-                    "bad CSV after line " + line + ": " + InvalidInputException.printable(cause));
+            throw new UnreadableInputException("bad CSV after line " + line + ": " + UserText.printable(cause));
         }
     }
 
@@ -148,9 +147,8 @@ final class CsvRows implements FileRows {
         if (found.length == 1 || !options.labelled()) {
             return found.length == 1 ? found[0] : -1;
         }
-        String wanted = options.label() == null
-                ? String.join(", ", CsvLayout.LABEL_NAMES)
-                : InvalidInputException.quote(options.label());
+        String wanted =
+                options.label() == null ? String.join(", ", CsvLayout.LABEL_NAMES) : UserText.quote(options.label());
         throw noColumn((found.length == 0 ? "no column has" : "several columns have") + " the label's name (" + wanted
                 + "); name one with --label or ?label=, or say --no-header or ?header=false");
     }
@@ -159,14 +157,13 @@ final class CsvRows implements FileRows {
         int column =
                 name == null ? -1 : names.stream().map(Field::fold).toList().indexOf(Field.fold(name));
         if (name != null && column < 0) {
-            throw noColumn("there is no column " + InvalidInputException.quote(name));
+            throw noColumn("there is no column " + UserText.quote(name));
         }
         return column;
     }
 
     private UnreadableInputException noColumn(String reason) {
-        String listed =
-                names.stream().limit(100).map(InvalidInputException::quote).collect(Collectors.joining(", "));
+        String listed = names.stream().limit(100).map(UserText::quote).collect(Collectors.joining(", "));
         return new UnreadableInputException(locate(new InvalidInputException(reason + ". The columns are " + listed)));
     }
 

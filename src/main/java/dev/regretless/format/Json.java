@@ -2,7 +2,8 @@ package dev.regretless.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.regretless.feature.InvalidInputException;
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import java.io.OutputStream;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +89,7 @@ public final class Json {
                                 ? " at line " + e.getLocation().getLineNr() + ", column "
                                 : " at column ")
                         + e.getLocation().getColumnNr();
-        return new InvalidInputException("bad JSON" + where + ": " + InvalidInputException.printable(cause));
+        return new InvalidInputException("bad JSON" + where + ": " + UserText.printable(cause));
     }
 
     /** Refuses anything after the document. */

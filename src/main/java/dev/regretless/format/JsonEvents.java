@@ -1,8 +1,8 @@
 package dev.regretless.format;
 
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
-import dev.regretless.feature.InvalidInputException;
 import java.io.IOException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;

@@ -1,12 +1,12 @@
 package dev.regretless.format;
 
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Decimal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
-import dev.regretless.feature.InvalidInputException;
 import dev.regretless.settings.Options;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;

@@ -1,6 +1,7 @@
 package dev.regretless.format;
 
-import dev.regretless.feature.InvalidInputException;
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import java.util.regex.Pattern;
 
 /** The spellings of a label. */
@@ -23,7 +24,7 @@ final class Labels {
             return text.equals("1");
         }
         if (!isLabel(text.strip())) {
-            String shown = text.isBlank() ? "an empty value" : InvalidInputException.quote(text);
+            String shown = text.isBlank() ? "an empty value" : UserText.quote(text);
             throw new InvalidInputException(
                     field, shown + " is not a label; use 1, true or yes for a click, and 0, -1, false or no for none");
         }

@@ -1,10 +1,10 @@
 package dev.regretless.format;
 
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
-import dev.regretless.feature.InvalidInputException;
 import java.io.InputStream;
 
 /** LIBSVM's {@code label index:value ...} and libffm's {@code label field:index:value ...}, with {@code #} comments. */

@@ -2,9 +2,10 @@ package dev.regretless.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import dev.regretless.feature.Decimal;
 import dev.regretless.feature.Example;
-import dev.regretless.feature.InvalidInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -97,7 +98,7 @@ abstract class LineReader implements FileRows {
 
     /** A word and its column, for a message. */
     final String word(int from, int to) {
-        return InvalidInputException.quote(string(from, to)) + " at column "
+        return UserText.quote(string(from, to)) + " at column "
                 + (string(start, from).length() + 1);
     }
 

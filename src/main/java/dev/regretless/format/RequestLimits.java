@@ -1,6 +1,6 @@
 package dev.regretless.format;
 
-import dev.regretless.feature.InvalidInputException;
+import dev.regretless.error.InvalidInputException;
 
 /**
  * What one request may hold.

@@ -1,11 +1,11 @@
 package dev.regretless.format;
 
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureSorter;
-import dev.regretless.feature.InvalidInputException;
 import java.io.IOException;
 
-/** Reads examples one at a time. Their features come unsorted: {@link Intake} finishes them. */
+/** Reads examples one at a time. Their features come unsorted: {@link ValidatingRowReader} finishes them. */
 public interface RowReader {
     /**
      * Reads the next row into a cleared example, and returns false at the end.

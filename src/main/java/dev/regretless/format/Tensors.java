@@ -1,10 +1,10 @@
 package dev.regretless.format;
 
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Decimal;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
-import dev.regretless.feature.InvalidInputException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.regretless.format;
 
-import dev.regretless.feature.InvalidInputException;
+import dev.regretless.error.InvalidInputException;
 import java.io.IOException;
 
 /** Input that cannot be read any further, so that skipping a row would not help. */

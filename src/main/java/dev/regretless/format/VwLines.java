@@ -2,12 +2,12 @@ package dev.regretless.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
-import dev.regretless.feature.InvalidInputException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;

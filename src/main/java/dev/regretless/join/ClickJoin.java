@@ -1,9 +1,9 @@
 package dev.regretless.join;
 
 import dev.regretless.feature.Example;
-import dev.regretless.feature.KeyRing;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
+import dev.regretless.table.KeyRing;
 import java.io.IOException;
 import java.util.stream.LongStream;
 

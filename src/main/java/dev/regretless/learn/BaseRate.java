@@ -1,48 +1,49 @@
 package dev.regretless.learn;
 
+import dev.regretless.learn.math.Logarithm;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 
 /** The overall click rate, by the Krichevsky–Trofimov estimate. */
-final class BaseRate {
+public final class BaseRate {
     private final double fading;
     private double clicks = 0.5;
     private double others = 0.5;
     private double logOdds;
 
     /** @param fading the share of the counts that is forgotten for each example's worth of {@link #information} */
-    BaseRate(double fading) {
+    public BaseRate(double fading) {
         this.fading = fading;
     }
 
-    void add(boolean click, double weight) {
+    public void add(boolean click, double weight) {
         double kept = 1 / (1 + fading * weight * information());
         clicks = 0.5 + (clicks - 0.5) * kept + (click ? weight : 0);
         others = 0.5 + (others - 0.5) * kept + (click ? 0 : weight);
         logOdds = Logarithm.of(odds());
     }
 
-    double odds() {
+    public double odds() {
         return clicks / others;
     }
 
-    double logOdds() {
+    public double logOdds() {
         return logOdds;
     }
 
     /** 4p(1 − p): how much one example tells, next to one at even odds. */
-    double information() {
+    public double information() {
         double total = clicks + others;
         return 4 * (clicks / total) * (others / total);
     }
 
-    void write(StateSink out) {
+    public void write(StateSink out) {
         out.putDouble(clicks);
         out.putDouble(others);
     }
 
-    void read(StateReader in) throws IOException {
+    public void read(StateReader in) throws IOException {
         clicks = in.getDouble();
         others = in.getDouble();
         StateReader.require(clicks > 0 && others > 0, "its click rate is impossible");

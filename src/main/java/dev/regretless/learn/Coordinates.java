@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
  * Which dense coordinate each field has. Fields get them as they first appear, and past the cap share them by hash. A
  * linear feature is a field of its own. It is immutable, so readers need no lock.
  */
-final class Coordinates {
+public final class Coordinates {
     /** No secret is needed: at worst a search goes through the few fields that there can be. */
     private static final long SPREAD = 0x9e3779b97f4a7c15L;
 
@@ -23,7 +23,7 @@ final class Coordinates {
     /** Open addressing: a coordinate plus one, or 0. */
     private final int[] index;
 
-    Coordinates(int cap) {
+    public Coordinates(int cap) {
         this(cap, new long[0]);
     }
 
@@ -36,12 +36,12 @@ final class Coordinates {
         }
     }
 
-    int size() {
+    public int size() {
         return fields.length;
     }
 
     /** Puts each feature's coordinate in {@code into}. Returns this, or a larger set if {@code x} has new fields. */
-    Coordinates locate(Features x, int[] into) {
+    public Coordinates locate(Features x, int[] into) {
         for (int i = 0; i < x.size(); i++) {
             long field = field(x, i);
             int c = index[probe(field)] - 1;
@@ -71,7 +71,7 @@ final class Coordinates {
         return at;
     }
 
-    void write(StateSink out) {
+    public void write(StateSink out) {
         out.putLong(fields.length);
         for (long field : fields) {
             out.putLong(field);
@@ -79,7 +79,7 @@ final class Coordinates {
     }
 
     /** A stored set with the same cap as this one. */
-    Coordinates read(StateReader in) throws IOException {
+    public Coordinates read(StateReader in) throws IOException {
         long[] stored = new long[in.getCount(cap)];
         for (int c = 0; c < stored.length; c++) {
             stored[c] = in.getLong();

@@ -1,7 +1,7 @@
 package dev.regretless.measure;
 
 import dev.regretless.feature.Features;
-import dev.regretless.learn.Vectors;
+import dev.regretless.learn.math.Vectors;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.regretless.measure;
 
-import dev.regretless.learn.Logistic;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.regretless.measure;
 
-import dev.regretless.feature.KeyRing;
+import dev.regretless.table.KeyRing;
 import java.util.Arrays;
 import java.util.List;
 

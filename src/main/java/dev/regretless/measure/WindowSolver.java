@@ -1,6 +1,6 @@
 package dev.regretless.measure;
 
-import dev.regretless.learn.Vectors;
+import dev.regretless.learn.math.Vectors;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 

@@ -2,12 +2,16 @@ package dev.regretless.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
-import dev.regretless.feature.FeatureTable;
 import dev.regretless.measure.PairedDifference;
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.settings.Documents;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
+import dev.regretless.table.FeatureTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,10 +31,10 @@ final class Challengers {
     boolean add(String name, ModelSettings settings, long memoryBytes) {
         Challenger known = byName.get(name);
         if (known != null && !known.settings.equals(settings.asChallenger())) {
-            throw new Refusal(Refusal.Kind.CONFLICT, "challenger " + name + " exists with other settings");
+            throw new Refusal(Reason.CONFLICT, "challenger " + name + " exists with other settings");
         }
         if (known == null && byName.size() == MAX) {
-            throw new Refusal(Refusal.Kind.LIMIT, "a model may have " + MAX + " challengers");
+            throw new Refusal(Reason.LIMIT, "a model may have " + MAX + " challengers");
         }
         return known == null
                 && byName.put(
@@ -45,7 +49,7 @@ final class Challengers {
     Challenger remove(String name) {
         Challenger removed = byName.remove(name);
         if (removed == null) {
-            throw new Refusal(Refusal.Kind.NOT_FOUND, "there is no challenger " + name);
+            throw new Refusal(Reason.NOT_FOUND, "there is no challenger " + name);
         }
         return removed;
     }
@@ -55,11 +59,11 @@ final class Challengers {
         byName.replaceAll((name, old) -> new Challenger(old.settings, old.pipeline, new PairedDifference()));
     }
 
-    void take(Example row, double otherWeight, double servingLogit, boolean frozen) {
+    void take(Example row, double otherWeight, double servingLogit, boolean frozen, UndefinedLogits undefined) {
         for (Challenger challenger : byName.values()) {
             double z = challenger.pipeline.take(
                     row.features(), row.click(), row.click() ? row.weight() : otherWeight, frozen);
-            challenger.difference.add(servingLogit, z, row.click(), row.weight(), otherWeight);
+            challenger.difference.add(servingLogit, undefined.replace(z), row.click(), row.weight(), otherWeight);
         }
     }
 

@@ -3,7 +3,7 @@ package dev.regretless.model;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.learn.Learner;
-import dev.regretless.learn.Logistic;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Auc;
 import dev.regretless.measure.RecentLosses;
 import dev.regretless.measure.RegretMeter;

@@ -1,20 +1,24 @@
 package dev.regretless.model;
 
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
-import dev.regretless.feature.FeatureTable;
 import dev.regretless.feature.FieldKind;
-import dev.regretless.feature.InvalidInputException;
 import dev.regretless.feature.Standardiser;
 import dev.regretless.join.ClickJoin;
-import dev.regretless.learn.Logistic;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.RecentLosses;
 import dev.regretless.measure.RegretMeter;
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.predict.Predictor;
+import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.settings.Documents;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.StateDigest;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
+import dev.regretless.table.FeatureTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -23,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One model's whole state. One thread at a time may change, write or digest it. Any thread may call {@link #status},
- * {@link #scorer} and {@link #auc} at any time.
+ * {@link #predictor} and {@link #auc} at any time.
  */
 public final class Model {
     /** With scaled fields, their means and variances get this fraction of the memory cap. */
@@ -32,10 +36,12 @@ public final class Model {
     private final @Nullable Standardiser standardiser;
     private final Meters meters;
     private final Challengers challengers = new Challengers();
-    private final Retries retries = new Retries();
+    private final Deduplicator deduplicator = new Deduplicator();
     private final Example row = new Example();
     private ModelSettings settings;
-    private volatile Pipeline serving;
+    private Pipeline serving;
+    private UndefinedLogits undefined = new UndefinedLogits("(unnamed)");
+    private volatile Predictor predictor;
     private ModelClock clock = new ModelClock();
     private ClickJoin join = new ClickJoin();
     private boolean frozen;
@@ -48,6 +54,7 @@ public final class Model {
         this.standardiser = scalerBytes(settings) == 0 ? null : new Standardiser(scalerBytes(settings));
         this.serving = new Pipeline(settings, learnerBytes(settings));
         this.meters = new Meters(serving.learner(), settings.regretWindow());
+        this.predictor = newPredictor();
         publish();
     }
 
@@ -60,8 +67,25 @@ public final class Model {
         return status;
     }
 
-    public Scorer scorer() {
-        return new Scorer(serving, standardiser);
+    public Predictor predictor() {
+        return predictor;
+    }
+
+    /** Counts the logits that were not a number, whether in a prediction or in learning. */
+    public UndefinedLogits undefinedLogits() {
+        return undefined;
+    }
+
+    /**
+     * Has the count go on in an object that outlives this state. Call it before the model is shared between threads.
+     */
+    public void countUndefinedLogitsIn(UndefinedLogits counter) {
+        undefined = counter;
+        predictor = newPredictor();
+    }
+
+    private Predictor newPredictor() {
+        return new Predictor(settings, serving.learner(), standardiser, undefined);
     }
 
     public @Nullable Double auc() {
@@ -83,6 +107,7 @@ public final class Model {
             }
             int changed = applyAction(timed.event()) ? 1 : 0;
             version += changed;
+            predictor = changed == 0 ? predictor : newPredictor();
             return new Receipt(changed, 0, version);
         } finally {
             publish();
@@ -93,10 +118,10 @@ public final class Model {
      * Takes one row outside any log, as an example event would, and returns the probability that it was given. A row
      * with no label is only scored. {@link #status} catches up at the next {@link #publish}. */
     public double take(Example example) {
-        if (example.labelled() && retries.isNew(example.id())) {
+        if (example.labelled() && deduplicator.isNew(example.id())) {
             return learn(example, example.weight() / settings.negativeSampleRate(), ++version, frozen);
         }
-        return Logistic.sigmoid(scorer().logit(example.features()));
+        return Logistic.sigmoid(predictor().logit(example.features()));
     }
 
     private void pass(long time, Runnable pause) {
@@ -112,10 +137,10 @@ public final class Model {
     private Receipt applyRows(Event.Rows rows, long time, List<EventRange> undone, Runnable pause) {
         long before = version;
         ExampleBatch.Cursor cursor = rows.batch().cursor();
-        for (boolean fresh = retries.isNew(rows, time); fresh && cursor.next(row); ) {
+        for (boolean fresh = deduplicator.isNew(rows, time); fresh && cursor.next(row); ) {
             boolean skip = rows.feed() != Event.Feed.CLICKS && isIn(undone, version + 1, time);
             boolean accepted = switch (rows.feed()) {
-                case EXAMPLES -> retries.isNew(row.id());
+                case EXAMPLES -> deduplicator.isNew(row.id());
                 case IMPRESSIONS -> join.addImpression(row, clock.elapsed(), version + 1, skip, frozen);
                 case CLICKS -> join.addClick(row.id(), clock.elapsed());
             };
@@ -142,8 +167,8 @@ public final class Model {
             standardiser.learn(example.features());
         }
         Pipeline pipeline = serving;
-        double z = pipeline.take(example.features(), example.click(), weight, scoreOnly);
-        challengers.take(example, otherWeight, z, scoreOnly);
+        double z = undefined.replace(pipeline.take(example.features(), example.click(), weight, scoreOnly));
+        challengers.take(example, otherWeight, z, scoreOnly, undefined);
         join.observe(example.click(), weight);
         return meters.add(example, weight, z, scoreOnly ? null : pipeline.input(), itsVersion);
     }
@@ -180,13 +205,14 @@ public final class Model {
     }
 
     /** Makes this stored state the one that follows {@code replaced}. Versions only grow. */
-    public void succeed(Model replaced, Event.Cause cause) {
+    public void takeOverFrom(Model replaced, Event.Cause cause) {
         if (cause == Event.Cause.ROLLBACK) {
             // The clicks that the old pending impressions have had since are gone, so those would be learned wrongly.
             join = replaced.join;
             clock = replaced.clock;
             frozen = replaced.frozen;
             settings = settings.withFeedOf(replaced.settings);
+            predictor = newPredictor();
         }
         version = Math.max(version, replaced.version + 1);
         publish();
@@ -228,7 +254,7 @@ public final class Model {
         writeLearner(out);
         meters.write(out);
         challengers.write(out);
-        retries.write(out);
+        deduplicator.write(out);
         join.write(out);
     }
 
@@ -257,7 +283,7 @@ public final class Model {
         serving.learner().read(in);
         meters.read(in);
         challengers.read(in, settings, learnerBytes(settings));
-        retries.read(in);
+        deduplicator.read(in);
         join.read(in);
     }
 
@@ -284,7 +310,7 @@ public final class Model {
                 table.size(),
                 table.evictions(),
                 tableBytes,
-                retries.bytes());
+                deduplicator.bytes());
         return status;
     }
 

@@ -2,6 +2,7 @@ package dev.regretless.model;
 
 import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.Tally;
+import dev.regretless.predict.ModelSettings;
 import java.util.List;
 
 /**

@@ -1,6 +1,7 @@
 package dev.regretless.model;
 
-import dev.regretless.feature.InvalidInputException;
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import java.util.regex.Pattern;
 
 /** The rule for the names of models and challengers. It makes them safe as paths, topics, labels and log text. */
@@ -15,8 +16,7 @@ public final class Names {
 
     public static String checked(String name) {
         if (!isValid(name)) {
-            throw new InvalidInputException(
-                    "name", InvalidInputException.quote(name) + " must be 1 to 64 of a-z, 0-9, _ and -");
+            throw new InvalidInputException("name", UserText.quote(name) + " must be 1 to 64 of a-z, 0-9, _ and -");
         }
         return name;
     }

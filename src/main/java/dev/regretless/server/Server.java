@@ -3,7 +3,7 @@ package dev.regretless.server;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.engine.Engine;
-import dev.regretless.server.api.Keys;
+import dev.regretless.server.http.Keys;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;

@@ -1,9 +1,9 @@
 package dev.regretless.server;
 
 import dev.regretless.engine.EngineSettings;
-import dev.regretless.engine.Retention;
-import dev.regretless.server.api.Keys;
-import dev.regretless.server.api.Limits;
+import dev.regretless.replica.Retention;
+import dev.regretless.server.http.Keys;
+import dev.regretless.server.http.Limits;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;

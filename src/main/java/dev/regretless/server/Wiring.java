@@ -1,8 +1,8 @@
 package dev.regretless.server;
 
 import dev.regretless.engine.Engine;
-import dev.regretless.server.api.Access;
-import dev.regretless.server.api.Limits;
+import dev.regretless.server.http.Access;
+import dev.regretless.server.http.Limits;
 import dev.regretless.server.metrics.ServiceMetrics;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;

@@ -1,6 +1,6 @@
 package dev.regretless.settings;
 
-import dev.regretless.feature.InvalidInputException;
+import dev.regretless.error.InvalidInputException;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Collections;

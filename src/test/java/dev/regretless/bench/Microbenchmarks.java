@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
-import dev.regretless.feature.FeatureTable;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
 import dev.regretless.feature.InputLimits;
-import dev.regretless.feature.Slots;
 import dev.regretless.format.Format;
-import dev.regretless.format.Intake;
 import dev.regretless.format.ReadOptions;
+import dev.regretless.format.ValidatingRowReader;
 import dev.regretless.learn.Learner;
 import dev.regretless.support.Rows;
+import dev.regretless.table.FeatureTable;
+import dev.regretless.table.Slots;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
@@ -115,13 +115,13 @@ public class Microbenchmarks {
 
     @Benchmark
     public long parse(Bytes state) throws IOException {
-        var intake = new Intake(
+        var rowReader = new ValidatingRowReader(
                 state.format.reader(new ByteArrayInputStream(state.text), state.hasher, ReadOptions.DEFAULT),
                 state.hasher,
                 any -> {},
                 0);
         long clicks = 0;
-        for (var row = new Example(); intake.next(row); ) {
+        for (var row = new Example(); rowReader.next(row); ) {
             clicks += row.click() ? 1 : 0;
         }
         return clicks;

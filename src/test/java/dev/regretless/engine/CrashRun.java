@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.regretless.engine.SimulatedDisk.Fault;
+import dev.regretless.error.Refusal;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
-import dev.regretless.model.ModelSettings;
-import dev.regretless.model.Refusal;
 import dev.regretless.model.TimedEvent;
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.replica.Retention;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.time.Duration;
@@ -24,10 +25,11 @@ import java.util.stream.Stream;
  */
 final class CrashRun {
     private static final int STEPS = 40;
-    private static final ModelSettings SETTINGS =
-            Rows.settings("{'learner':{'type':'ftrl'},'memory':'1MiB','clickWindow':'2s'}");
-    private static final Map<String, Object> CHALLENGER =
-            SETTINGS.challengedBy(Map.of("learner", Map.of("type", "bayes"))).asChallenger();
+    private static final Map<?, ?> SETTINGS =
+            Rows.document("{'learner':{'type':'ftrl'},'memory':'1MiB','clickWindow':'2s'}");
+    private static final Map<String, Object> CHALLENGER = ModelSettings.parse(SETTINGS)
+            .challengedBy(Map.of("learner", Map.of("type", "bayes")))
+            .asChallenger();
 
     final SimulatedDisk disk;
     int crashes;
@@ -159,10 +161,10 @@ final class CrashRun {
         List<EventRange> undone = all.stream()
                 .flatMap(it -> it.event() instanceof Event.Restore undo ? Stream.of(undo.undone()) : Stream.empty())
                 .toList();
-        var model = new Model(SETTINGS);
+        var model = new Model(ModelSettings.parse(SETTINGS));
         for (TimedEvent timed : all) {
             if (timed.event() instanceof Event.Restore) {
-                model.succeed(model, Event.Cause.UNDO);
+                model.takeOverFrom(model, Event.Cause.UNDO);
             } else {
                 model.apply(timed, undone, () -> {});
             }
@@ -183,9 +185,9 @@ final class CrashRun {
     private void compare() throws IOException {
         String found = "no model";
         for (LiveModel model : engine.models()) {
-            model.journal().awaitSettled(Duration.ofMinutes(1));
+            model.follower().awaitSettled(Duration.ofMinutes(1));
             assertThat(model.health().failure()).isNull();
-            await().pollInSameThread().pollDelay(Duration.ZERO).until(model.journal()::catchUp);
+            await().pollInSameThread().pollDelay(Duration.ZERO).until(model.follower()::catchUp);
             found = state(model.model());
             if (snapshotted >= 0) {
                 assertThat(model.snapshots())

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.regretless.model.EventRange;
+import dev.regretless.replica.Retention;
 import dev.regretless.support.Cli;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -40,7 +41,7 @@ class DamageTest {
     @BeforeEach
     void build() throws IOException {
         try (Engine engine = Engines.start(directory.resolve("live"), clock, Retention.LEAST)) {
-            engine.create("m", Rows.settings("{'learner':{'type':'ons'}}"));
+            engine.create("m", Rows.document("{'learner':{'type':'ons'}}"));
             LiveModel model = engine.model("m");
             for (int step = 0; step < 14; step++) {
                 Engines.learn(model, 30 * step, 30 * step + 30);

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.regretless.error.Refusal;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.Receipt;
-import dev.regretless.model.Refusal;
+import dev.regretless.replica.Retention;
+import dev.regretless.replica.SnapshotId;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -46,13 +48,13 @@ class EngineTest {
     @Test
     void snapshotsAreTakenOnAScheduleAndAtShutdownAndTheOldArePruned() throws IOException {
         try (Engine engine = startOnTheRealClock(9, Duration.ofMillis(100))) {
-            engine.create("m", Rows.settings("{}"));
+            engine.create("m", Rows.document("{}"));
             LiveModel model = engine.model("m");
             for (int round = 1; round <= 3; round++) {
                 long version = Engines.learn(model, 0, 100 * round).version();
                 await().until(() -> model.snapshots().stream().anyMatch(kept -> kept.version() == version));
             }
-            await().until(() -> model.journal().log().start() == 2);
+            await().until(() -> model.follower().log().start() == 2);
             Engines.learn(model, 0, 400);
         }
         try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
@@ -60,7 +62,7 @@ class EngineTest {
                     .extracting(SnapshotId::version)
                     .endsWith(300L, 400L)
                     .doesNotContain(100L);
-            assertThat(engine.model("m").odometer().total(Odometer.Count.EXAMPLES, 0, 99))
+            assertThat(engine.model("m").counters().total(ProcessCounters.Count.EXAMPLES, 0, 99))
                     .isZero();
         }
     }
@@ -84,7 +86,7 @@ class EngineTest {
     @Test
     void timeMovesOnWhenTrafficStops() throws IOException {
         try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
-            engine.create("m", Rows.settings("{'clickWindow':'300ms'}"));
+            engine.create("m", Rows.document("{'clickWindow':'300ms'}"));
             engine.model("m").send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(0, 10)));
             await().until(() -> engine.model("m").model().status().tally().exampleCount() == 10);
         }
@@ -93,13 +95,13 @@ class EngineTest {
     @Test
     void aModelThatIsCreatedAgainIsANewOne() throws IOException {
         try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
-            engine.create("m", Rows.settings("{}"));
+            engine.create("m", Rows.document("{}"));
             Engines.learn(engine.model("m"), 0, 10);
             engine.model("m").snapshot();
             engine.delete("m");
             assertThat(Engines.files(directory))
                     .allMatch(file -> file.getParent().endsWith("catalog"));
-            engine.create("m", Rows.settings("{}"));
+            engine.create("m", Rows.document("{}"));
             assertThat(Engines.learn(engine.model("m"), 0, 10)).isEqualTo(new Receipt(10, 0, 10));
         }
     }
@@ -108,11 +110,11 @@ class EngineTest {
     @Test
     void oneModelsSnapshotHoldsUpNeitherItsPredictionsNorAnotherModel() throws IOException {
         try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
-            engine.create("a", Rows.settings("{}"));
-            engine.create("b", Rows.settings("{}"));
+            engine.create("a", Rows.document("{}"));
+            engine.create("b", Rows.document("{}"));
             double probability = engine.model("b")
-                    .journal()
-                    .still(() -> CompletableFuture.supplyAsync(() -> {
+                    .follower()
+                    .whilePaused(() -> CompletableFuture.supplyAsync(() -> {
                                 assertThat(Engines.learn(engine.model("a"), 0, 10)
                                                 .accepted())
                                         .isEqualTo(10);
@@ -135,7 +137,7 @@ class EngineTest {
             int threads = Thread.activeCount();
             var gone = new ArrayList<java.lang.ref.WeakReference<Model>>();
             for (int round = 0; round < 1000; round++) {
-                engine.create("m", Rows.settings("{}"));
+                engine.create("m", Rows.document("{}"));
                 Engines.learn(engine.model("m"), 0, 10);
                 gone.add(new java.lang.ref.WeakReference<>(engine.model("m").model()));
                 engine.delete("m");
@@ -151,7 +153,7 @@ class EngineTest {
     void expiredSnapshotsGoWhileNewOnesCannotBeWritten() throws IOException {
         var clock = new Engines.TestClock();
         try (Engine engine = Engines.start(directory, clock, Engines.KEEP_ALL)) {
-            engine.create("m", Rows.settings("{}"));
+            engine.create("m", Rows.document("{}"));
             LiveModel model = engine.model("m");
             for (int round = 1; round <= 5; round++) {
                 Engines.learn(model, 0, round);
@@ -168,7 +170,7 @@ class EngineTest {
     @Test
     void anUploadPastTheLimitOfModelsLeavesNothingBehind() throws IOException {
         try (Engine engine = startOnTheRealClock(1, Duration.ofHours(1))) {
-            engine.create("m", Rows.settings("{}"));
+            engine.create("m", Rows.document("{}"));
             List<Path> before = Engines.files(directory);
             var snapshot = new ByteArrayInputStream(Rows.snapshot(new Model(Rows.settings("{}"))));
             assertThatThrownBy(() -> engine.upload("n", snapshot)).isInstanceOf(Refusal.class);

@@ -2,6 +2,7 @@ package dev.regretless.engine;
 
 import dev.regretless.model.Event;
 import dev.regretless.model.Receipt;
+import dev.regretless.replica.Retention;
 import dev.regretless.store.file.DirectoryStore;
 import dev.regretless.store.file.FileLogs;
 import dev.regretless.support.Rows;

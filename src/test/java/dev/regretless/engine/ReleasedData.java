@@ -2,11 +2,11 @@ package dev.regretless.engine;
 
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.format.Format;
-import dev.regretless.learn.LearnerType;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
 import dev.regretless.model.TimedEvent;
+import dev.regretless.predict.LearnerType;
 import dev.regretless.settings.Options;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
@@ -71,7 +71,7 @@ public final class ReleasedData {
         String features = plain ? "" : ",'features':{'fields':{'n':'numeric','s':'scaled'},'crosses':[['site','ad']]}";
         engine.create(
                 name,
-                Rows.settings(
+                Rows.document(
                         "{'learner':{'type':'%s'%s},'memory':'1MiB','regret':{'window':20}%s}", type, keys, features));
         LiveModel model = engine.model(name);
         for (int half = 0; half < 2; half++) {
@@ -89,7 +89,7 @@ public final class ReleasedData {
     }
 
     private static void addEveryEvent(Engine engine, Engines.TestClock clock) throws IOException {
-        engine.create("deleted", Rows.settings("{}"));
+        engine.create("deleted", Rows.document("{}"));
         engine.delete("deleted");
         byte[] seed = Rows.snapshot(new Model(Rows.settings("{'clickWindow':'1s','memory':'1MiB'}")));
         engine.upload("events", new ByteArrayInputStream(seed));
@@ -104,7 +104,7 @@ public final class ReleasedData {
         model.send(Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 40)));
         long version = Engines.learn(model, 0, 50).version();
         clock.advance(1500);
-        model.journal().submit(new TimedEvent(clock.millis(), new Event.Tick()).encode());
+        model.follower().submit(new TimedEvent(clock.millis(), new Event.Tick()).encode());
         model.freeze(true);
         Engines.learn(model, 50, 60);
         model.freeze(false);

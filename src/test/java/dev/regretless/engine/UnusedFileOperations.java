@@ -173,12 +173,12 @@ abstract class UnusedFileOperations extends FileSystemProvider {
         }
 
         @Override
-        public FileLock lock(long position, long size, boolean shared) {
+        public FileLock lock(long position, long size, boolean context) {
             throw new UnsupportedOperationException();
         }
 
         @Override
-        public FileLock tryLock(long position, long size, boolean shared) {
+        public FileLock tryLock(long position, long size, boolean context) {
             throw new UnsupportedOperationException();
         }
     }

@@ -1,9 +1,9 @@
 package dev.regretless.format;
 
-import dev.regretless.learn.LearnerType;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.TimedEvent;
+import dev.regretless.predict.LearnerType;
 import dev.regretless.settings.Options;
 import dev.regretless.state.StateWriter;
 import dev.regretless.support.Rows;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Features;
-import dev.regretless.feature.InvalidInputException;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

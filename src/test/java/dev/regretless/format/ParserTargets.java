@@ -2,20 +2,20 @@ package dev.regretless.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.regretless.engine.SnapshotFile;
+import dev.regretless.engine.restore.SnapshotFile;
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.InputLimits;
-import dev.regretless.feature.InvalidInputException;
-import dev.regretless.learn.LearnerType;
-import dev.regretless.learn.Logistic;
-import dev.regretless.model.AuctionScorer;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
-import dev.regretless.model.ModelSettings;
 import dev.regretless.model.Summary;
 import dev.regretless.model.TimedEvent;
+import dev.regretless.predict.AuctionScorer;
+import dev.regretless.predict.LearnerType;
+import dev.regretless.predict.ModelSettings;
 import dev.regretless.state.BadStateException;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
@@ -96,7 +96,8 @@ public final class ParserTargets {
             case 4 -> learn(new JsonEvents(body, hasher, RowKind.EXAMPLE), hasher, body);
             case 5 -> {
                 Auction auction = Auction.read(body, hasher, new Features(), LIMITS);
-                AuctionScorer scorer = new Model(PARSED).scorer().sharing(auction.context(), hasher, auction.explore());
+                AuctionScorer scorer =
+                        new Model(PARSED).predictor().sharing(auction.context(), hasher, auction.explore());
                 auction.candidates()
                         .forEach(
                                 new Example(),
@@ -114,9 +115,9 @@ public final class ParserTargets {
     }
 
     private static void learn(RowReader reader, FeatureHasher hasher, byte[] body) throws IOException {
-        var intake = new Intake(reader, hasher, PARSED::check, body.length % 2 * 100);
+        var rowReader = new ValidatingRowReader(reader, hasher, PARSED::check, body.length % 2 * 100);
         var model = new Model(PARSED);
-        for (var row = new Example(); intake.next(row); ) {
+        for (var row = new Example(); rowReader.next(row); ) {
             requireProbability(model.take(row));
         }
     }

@@ -7,8 +7,10 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.Format;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.model.Model;
-import dev.regretless.model.Scorer;
+import dev.regretless.predict.LearnerType;
+import dev.regretless.predict.Predictor;
 import dev.regretless.settings.Options;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -137,7 +139,7 @@ class EveryLearnerTest {
         var row = new Features();
         row.keepNames();
         hasher.addNamedValue(row, hasher.field("n"), new byte[] {'x'}, 0, 1, 1);
-        Scorer.Explanation explanation = model.scorer().explain(row);
+        Predictor.Explanation explanation = model.predictor().explain(row);
         assertThat(explanation.probability()).isEqualTo(train(model, List.of("|n x:1"))[0]);
         assertThat(explanation.contributions().get(0).share())
                 .isGreaterThan(0.5)

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Tags;
+import dev.regretless.learn.math.Covariance;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.learn.math.Vectors;
 import dev.regretless.support.Rows;
 import java.util.SplittableRandom;
 import org.ejml.dense.row.factory.DecompositionFactory_DDRM;

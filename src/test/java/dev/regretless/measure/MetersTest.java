@@ -3,7 +3,7 @@ package dev.regretless.measure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.regretless.learn.Logistic;
+import dev.regretless.learn.math.Logistic;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Tags;
 import dev.regretless.learn.Learner;
-import dev.regretless.learn.Logistic;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.support.Rows;
 import java.util.ArrayList;
 import java.util.List;

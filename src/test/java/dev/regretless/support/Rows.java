@@ -2,22 +2,22 @@ package dev.regretless.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.regretless.engine.SnapshotFile;
+import dev.regretless.engine.restore.SnapshotFile;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.Format;
-import dev.regretless.format.Intake;
 import dev.regretless.format.Json;
 import dev.regretless.format.ReadOptions;
 import dev.regretless.format.RowKind;
 import dev.regretless.format.Text;
 import dev.regretless.format.UnreadableInputException;
-import dev.regretless.learn.Logistic;
+import dev.regretless.format.ValidatingRowReader;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
-import dev.regretless.model.ModelSettings;
+import dev.regretless.predict.ModelSettings;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -25,6 +25,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -39,7 +40,11 @@ public final class Rows {
     }
 
     public static ModelSettings settings(String text, Object... values) {
-        return ModelSettings.parse(Json.object(json(text, values).getBytes(UTF_8)));
+        return ModelSettings.parse(document(text, values));
+    }
+
+    public static Map<?, ?> document(String text, Object... values) {
+        return Json.object(json(text, values).getBytes(UTF_8));
     }
 
     public static List<Example> read(ModelSettings settings, Format format, RowKind kind, byte[] bytes) {
@@ -48,8 +53,8 @@ public final class Rows {
         try {
             var reader = format.reader(
                     Text.open(new ByteArrayInputStream(bytes)), hasher, new ReadOptions(kind, null, null, null, true));
-            var intake = new Intake(reader, hasher, settings::check, 0);
-            for (var row = new Example(); intake.next(row); row = new Example()) {
+            var rowReader = new ValidatingRowReader(reader, hasher, settings::check, 0);
+            for (var row = new Example(); rowReader.next(row); row = new Example()) {
                 rows.add(row);
             }
         } catch (UnreadableInputException e) {
@@ -117,7 +122,7 @@ public final class Rows {
 
     public static double predict(Model model, String features) {
         byte[] line = json("{'features':" + features + "}").getBytes(UTF_8);
-        return Logistic.sigmoid(model.scorer()
+        return Logistic.sigmoid(model.predictor()
                 .logit(read(model.status().settings(), Format.JSONL, RowKind.QUERY, line)
                         .get(0)
                         .features()));

@@ -2,7 +2,7 @@ package dev.regretless.cli.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.regretless.feature.InvalidInputException;
+import dev.regretless.error.InvalidInputException;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

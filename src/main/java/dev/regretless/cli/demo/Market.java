@@ -1,6 +1,6 @@
 package dev.regretless.cli.demo;
 
-import dev.regretless.learn.Logistic;
+import dev.regretless.learn.math.Logistic;
 import java.util.List;
 import java.util.SplittableRandom;
 

@@ -1,8 +1,8 @@
 package dev.regretless.cli.experiment;
 
 import dev.regretless.cli.plot.Plot;
-import dev.regretless.learn.Logistic;
-import dev.regretless.learn.Vectors;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.learn.math.Vectors;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -38,7 +38,7 @@ final class FastRates implements Experiment {
             Sample sample = Sample.wellSpecified(truth, maxExamples, random);
             Sample test = Sample.wellSpecified(truth, TEST_POINTS, random);
             risks.forEach((type, mean) -> {
-                var player = new Player(type, RADIUS, Map.of("average", true));
+                var player = new ExperimentLearner(type, RADIUS, Map.of("average", true));
                 for (int i = 0; i < lengths.length; i++) {
                     mean[i] += excessRisk(player.play(sample, i == 0 ? 0 : lengths[i - 1], lengths[i]), truth, test)
                             / RUNS;
@@ -51,7 +51,7 @@ final class FastRates implements Experiment {
     }
 
     /** The expectation over the label is exact, so only the inputs are sampled. */
-    private static double excessRisk(Player player, double[] truth, Sample test) {
+    private static double excessRisk(ExperimentLearner player, double[] truth, Sample test) {
         return Stream.of(test.x())
                 .mapToDouble(x -> {
                     double best = Vectors.dot(truth, x);
@@ -70,7 +70,8 @@ final class FastRates implements Experiment {
         for (int d : new int[] {10, 20, 50, 100, 200}) {
             Sample sample = Sample.wellSpecified(Sample.onSphere(d, 10 * Math.sqrt(d), random), 11 * steps, random);
             for (String projection : List.of("exact", "lazy")) {
-                Player player = new Player("ons", 1, Map.of("projection", projection)).play(sample, 0, 10 * steps);
+                ExperimentLearner player =
+                        new ExperimentLearner("ons", 1, Map.of("projection", projection)).play(sample, 0, 10 * steps);
                 long began = System.nanoTime();
                 player.play(sample, 10 * steps, 11 * steps);
                 series.add(projection, d, (double) (System.nanoTime() - began) / 1000 / steps);

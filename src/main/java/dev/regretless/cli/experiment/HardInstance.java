@@ -31,7 +31,7 @@ final class HardInstance implements Experiment {
                     for (String type : List.of("ogd", "ons", "aioli")) {
                         mean.merge(
                                 type,
-                                (new Player(type, radius)
+                                (new ExperimentLearner(type, radius)
                                                         .play(sample, 0, length)
                                                         .loss()
                                                 - best)

@@ -17,13 +17,14 @@ final class Logarithmic implements Experiment {
         Sample sample = Sample.wellSpecified(Sample.onSphere(DIMENSION, 0.8 * RADIUS, random), maxExamples, random);
         var regrets = new Series("Regret at d = 5, B = 3", Plot.Axis.logarithmic("T"), Plot.Axis.logarithmic("nats"));
         var bounds = new Series("The theorems' bounds", Plot.Axis.logarithmic("T"), Plot.Axis.logarithmic("nats"));
-        var players = new LinkedHashMap<String, Player>();
-        Stream.of("ogd", "ons", "ftal", "aioli").forEach(type -> players.put(type, new Player(type, RADIUS)));
+        var players = new LinkedHashMap<String, ExperimentLearner>();
+        Stream.of("ogd", "ons", "ftal", "aioli")
+                .forEach(type -> players.put(type, new ExperimentLearner(type, RADIUS)));
         int played = 0;
         for (int length : Series.lengths(maxExamples)) {
             double best = sample.bestLoss(length, RADIUS);
-            for (Map.Entry<String, Player> entry : players.entrySet()) {
-                Player player = entry.getValue().play(sample, played, length);
+            for (Map.Entry<String, ExperimentLearner> entry : players.entrySet()) {
+                ExperimentLearner player = entry.getValue().play(sample, played, length);
                 regrets.add(entry.getKey(), length, player.loss() - best);
                 bounds.add(entry.getKey() + " bound", length, player.bound());
             }

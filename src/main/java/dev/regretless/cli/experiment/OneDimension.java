@@ -42,7 +42,7 @@ final class OneDimension implements Experiment {
             IntStream.range(0, length).forEach(t -> sample.y()[t] = labels.test(t));
             double best = sample.bestLoss(length, diameter / 2);
             for (String type : LEARNERS) {
-                Player player = new Player(type, diameter / 2).play(sample, 0, length);
+                ExperimentLearner player = new ExperimentLearner(type, diameter / 2).play(sample, 0, length);
                 worst.merge(type, player.loss() - best, Math::max);
                 if (type.equals("ftrl-1d")) {
                     worst.merge("ftrl-1d bound", player.bound(), Math::max);

@@ -1,8 +1,8 @@
 package dev.regretless.cli.experiment;
 
-import dev.regretless.learn.BallSolver;
-import dev.regretless.learn.Logistic;
-import dev.regretless.learn.Vectors;
+import dev.regretless.learn.math.BallSolver;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.learn.math.Vectors;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;

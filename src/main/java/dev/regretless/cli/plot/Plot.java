@@ -1,6 +1,6 @@
 package dev.regretless.cli.plot;
 
-import dev.regretless.feature.InvalidInputException;
+import dev.regretless.error.UserText;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -88,7 +88,7 @@ public final class Plot {
 
     /** Text for an element's content, and not for an attribute. */
     public static String escape(String text) {
-        return InvalidInputException.printable(text)
+        return UserText.printable(text)
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;");

@@ -1,12 +1,12 @@
 package dev.regretless.cli.replay;
 
+import dev.regretless.error.UserText;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
-import dev.regretless.feature.InvalidInputException;
-import dev.regretless.feature.KeyRing;
 import dev.regretless.feature.Tags;
+import dev.regretless.table.KeyRing;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,7 +81,7 @@ final class ColumnAudit {
         int rarer = Math.min(clicks, rows - clicks);
         var warnings = new ArrayList<String>();
         for (Column column : byField.values()) {
-            String name = InvalidInputException.quote(column.name);
+            String name = UserText.quote(column.name);
             if (rarer >= MIN_OF_EACH_LABEL && column.misses <= MISSES_A_RARE_LABEL * rarer) {
                 warnings.add("column " + name
                         + " gives the label away, so the results are too good to be true; use --ignore " + name);

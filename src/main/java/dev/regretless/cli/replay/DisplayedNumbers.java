@@ -1,8 +1,9 @@
 package dev.regretless.cli.replay;
 
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
-import dev.regretless.feature.InvalidInputException;
 import dev.regretless.format.FileRows;
 import java.util.Collection;
 import java.util.List;
@@ -46,7 +47,7 @@ final class DisplayedNumbers {
             String cell = cells.get(c).strip();
             boolean grouped = GROUPED.matcher(cell).matches();
             if (grouped || NEGATIVE.matcher(cell).matches()) {
-                String reason = InvalidInputException.quote(cell)
+                String reason = UserText.quote(cell)
                         + " is read as text; if it is a number, save it "
                         + (grouped ? "without thousands separators" : "with a plain - in front");
                 warnings.put(

@@ -6,9 +6,9 @@ import dev.regretless.feature.Features;
 import dev.regretless.format.FileRows;
 import dev.regretless.measure.Regret;
 import dev.regretless.model.Model;
-import dev.regretless.model.ModelSettings;
-import dev.regretless.model.Scorer;
 import dev.regretless.model.Summary;
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.predict.Predictor;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Duration;
@@ -34,7 +34,7 @@ public final class Replay {
     private static final ExampleBatch END = new ExampleBatch(0);
 
     private final List<ModelSettings> settings;
-    private final List<Trial> trials;
+    private final List<LearnerRun> runs;
     private final boolean sampling;
     private final ArrayDeque<Features> sample = new ArrayDeque<>();
     private final BlockingQueue<ExampleBatch> blank = new ArrayBlockingQueue<>(BATCHES);
@@ -44,17 +44,17 @@ public final class Replay {
     /** With {@code sampling}, some of the latest rows are kept with their names, to be explained. */
     public Replay(List<ModelSettings> settings, boolean sampling) {
         this.settings = settings;
-        this.trials = settings.stream().map(Trial::new).toList();
+        this.runs = settings.stream().map(LearnerRun::new).toList();
         this.sampling = sampling;
         if (settings.stream().mapToDouble(ModelSettings::memoryBytes).sum()
                 < Runtime.getRuntime().maxMemory() / 2.0) {
-            trials.forEach(trial -> trial.model().growFast());
+            runs.forEach(run -> run.model().growFast());
         }
         Stream.generate(() -> new ExampleBatch(BATCH_BYTES)).limit(BATCHES).forEach(blank::add);
     }
 
-    public List<Trial> trials() {
-        return trials;
+    public List<LearnerRun> runs() {
+        return runs;
     }
 
     /** Writes a line to {@code predictions} for each row, with each learner's probability. */
@@ -83,7 +83,7 @@ public final class Replay {
         } finally {
             reading.cancel(true);
         }
-        trials.forEach(Trial::mark);
+        runs.forEach(LearnerRun::mark);
     }
 
     private void learnAll(@Nullable Writer predictions) throws IOException, InterruptedException {
@@ -97,9 +97,9 @@ public final class Replay {
     }
 
     private void learn(Example row, @Nullable Writer predictions) throws IOException {
-        for (int t = 0; t < trials.size(); t++) {
-            boolean last = t == trials.size() - 1;
-            double probability = trials.get(t).take(last ? row : copy.set(row));
+        for (int t = 0; t < runs.size(); t++) {
+            boolean last = t == runs.size() - 1;
+            double probability = runs.get(t).take(last ? row : copy.set(row));
             if (predictions != null) {
                 predictions.append(Double.toString(probability)).append(last ? '\n' : ' ');
             }
@@ -108,11 +108,11 @@ public final class Replay {
 
     /** Each learner's summary, with its last window solved. */
     public List<Outcome> outcomes() {
-        return trials.stream()
-                .map(trial -> {
+        return runs.stream()
+                .map(run -> {
                     long deadline = System.nanoTime() + SOLVE_TIME.toNanos();
-                    Regret regret = trial.model().regretProblem().solve(() -> deadline - System.nanoTime() > 0);
-                    return new Outcome(trial.learner(), Summary.of(trial.model(), regret), influence(trial.model()));
+                    Regret regret = run.model().regretProblem().solve(() -> deadline - System.nanoTime() > 0);
+                    return new Outcome(run.learner(), Summary.of(run.model(), regret), influence(run.model()));
                 })
                 .toList();
     }
@@ -123,8 +123,9 @@ public final class Replay {
         var row = new Features();
         for (Features kept : sample) {
             row.set(kept);
-            model.scorer().explain(row).contributions().stream()
-                    .collect(Collectors.toMap(Scorer.Contribution::field, Scorer.Contribution::share, Double::sum))
+            model.predictor().explain(row).contributions().stream()
+                    .collect(
+                            Collectors.toMap(Predictor.Contribution::field, Predictor.Contribution::share, Double::sum))
                     .forEach((field, share) -> {
                         double[] sums = moments.computeIfAbsent(field, first -> new double[2]);
                         sums[0] += share / sample.size();

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /** One self-contained HTML page about a replay. It has no script and loads nothing. */
-public record Report(List<String> files, List<Outcome> outcomes, List<Trial> trials, List<String> warnings) {
+public record Report(List<String> files, List<Outcome> outcomes, List<LearnerRun> runs, List<String> warnings) {
     private static final int FIELDS_SHOWN = 15;
     private static final int MIN_BIN_CLICKS = 5;
 
@@ -77,12 +77,12 @@ public record Report(List<String> files, List<Outcome> outcomes, List<Trial> tri
     private Plot learningCurve() {
         var plot = new Plot("Log loss so far", Plot.Axis.linear("examples"), Plot.Axis.linear("nats"));
         // The first points swing widely, and would flatten the rest.
-        for (Trial trial : trials) {
-            trial.curve().stream()
-                    .skip(trial.curve().size() / 20)
-                    .forEach(at -> plot.add(trial.learner(), (double) at.examples(), at.loss() / at.weight()));
+        for (LearnerRun run : runs) {
+            run.curve().stream()
+                    .skip(run.curve().size() / 20)
+                    .forEach(at -> plot.add(run.learner(), (double) at.examples(), at.loss() / at.weight()));
         }
-        List<Trial.Point> curve = trials.get(0).curve();
+        List<LearnerRun.Point> curve = runs.get(0).curve();
         curve.stream()
                 .skip(curve.size() / 20)
                 .forEach(at -> plot.addGuide("constant rate", (double) at.examples(), at.constantLoss() / at.weight()));
@@ -109,8 +109,8 @@ public record Report(List<String> files, List<Outcome> outcomes, List<Trial> tri
 
     private Plot regret() {
         var plot = new Plot("Regret to the best constant rate", Plot.Axis.linear("examples"), Plot.Axis.linear("nats"));
-        trials.forEach(trial -> trial.curve()
-                .forEach(at -> plot.add(trial.learner(), (double) at.examples(), at.loss() - at.constantLoss())));
+        runs.forEach(run -> run.curve()
+                .forEach(at -> plot.add(run.learner(), (double) at.examples(), at.loss() - at.constantLoss())));
         return plot;
     }
 

@@ -1,18 +1,19 @@
 package dev.regretless.cli.replay;
 
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.InputLimits;
-import dev.regretless.feature.InvalidInputException;
 import dev.regretless.format.FileRows;
 import dev.regretless.format.Format;
-import dev.regretless.format.Intake;
 import dev.regretless.format.ReadOptions;
 import dev.regretless.format.Text;
 import dev.regretless.format.UnreadableInputException;
-import dev.regretless.model.ModelSettings;
+import dev.regretless.format.ValidatingRowReader;
+import dev.regretless.predict.ModelSettings;
 import java.io.EOFException;
 import java.io.File;
 import java.io.FileInputStream;
@@ -96,7 +97,7 @@ public final class RowSource {
                         name,
                         reader,
                         hasher,
-                        new Intake(reader, hasher, check, skipInvalid ? Long.MAX_VALUE : 0),
+                        new ValidatingRowReader(reader, hasher, check, skipInvalid ? Long.MAX_VALUE : 0),
                         sink);
             } catch (InvalidInputException | UnreadableInputException e) {
                 throw new IOException(name + ": " + e.getMessage(), e);
@@ -115,17 +116,16 @@ public final class RowSource {
         List<String> columns = reader.columns().stream().map(Field::fold).toList();
         fields.distinct()
                 .filter(field -> !columns.isEmpty() && !columns.contains(Field.fold(field)))
-                .forEach(field ->
-                        warnings.add(name + " has no column " + InvalidInputException.quote(field) + " to " + purpose));
+                .forEach(field -> warnings.add(name + " has no column " + UserText.quote(field) + " to " + purpose));
     }
 
-    private long read(String name, FileRows reader, FeatureHasher hasher, Intake intake, Sink sink)
+    private long read(String name, FileRows reader, FeatureHasher hasher, ValidatingRowReader rowReader, Sink sink)
             throws IOException, InterruptedException {
         List<Field> fields = reader.columns().stream().map(hasher::field).toList();
         var audit = new ColumnAudit(fields);
         var displayed = new DisplayedNumbers(reader, fields);
         long rows = 0;
-        for (Example row = sink.blank(); intake.next(row); row = sink.blank()) {
+        for (Example row = sink.blank(); rowReader.next(row); row = sink.blank()) {
             audit.observe(row);
             displayed.observe();
             sink.accept(row, reader);
@@ -133,9 +133,9 @@ public final class RowSource {
         }
         audit.warnings().stream().filter(warning -> !warnings.contains(warning)).forEach(warnings::add);
         displayed.warnings().forEach(warning -> warnings.add(name + ": " + warning));
-        if (intake.skipped() > 0) {
-            warnings.add(name + ": skipped " + intake.skipped() + " invalid rows");
-            intake.faults().forEach(fault -> warnings.add(name + ": " + fault.getMessage()));
+        if (rowReader.skipped() > 0) {
+            warnings.add(name + ": skipped " + rowReader.skipped() + " invalid rows");
+            rowReader.faults().forEach(fault -> warnings.add(name + ": " + fault.getMessage()));
         }
         return rows;
     }
@@ -150,7 +150,7 @@ public final class RowSource {
         return ProgressBar.wrap(
                 raw,
                 new ProgressBarBuilder()
-                        .setTaskName(InvalidInputException.printable(new File(file).getName()))
+                        .setTaskName(UserText.printable(new File(file).getName()))
                         .setInitialMax(Files.size(Path.of(file)))
                         .setUnit(" KiB", 1024)
                         .setStyle(ProgressBarStyle.ASCII)

@@ -3,14 +3,14 @@ package dev.regretless.server.metrics;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.engine.LiveModel;
-import dev.regretless.engine.Odometer.Count;
+import dev.regretless.engine.ProcessCounters.Count;
+import dev.regretless.error.Refusal;
 import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.PairedDifference;
 import dev.regretless.measure.Regret;
 import dev.regretless.measure.Tally;
 import dev.regretless.model.ChallengerStatus;
 import dev.regretless.model.ModelStatus;
-import dev.regretless.model.Refusal;
 import java.util.List;
 import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleFunction;
@@ -200,7 +200,7 @@ final class ModelMetrics {
     }
 
     private DoubleSupplier bins(Count count, int from, int to) {
-        return () -> model.odometer().total(count, from, to);
+        return () -> model.counters().total(count, from, to);
     }
 
     private DoubleSupplier status(ToDoubleFunction<ModelStatus> figure) {

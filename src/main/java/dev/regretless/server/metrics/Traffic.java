@@ -24,7 +24,7 @@ public final class Traffic {
 
     private final MeterGroup group;
     private final LongAdder predictions = new LongAdder();
-    private final Map<Reason, LongAdder> rejected = new EnumMap<>(Reason.class);
+    private final Map<RejectionLabel, LongAdder> rejected = new EnumMap<>(RejectionLabel.class);
     private final Map<Operation, Timer> timers = new ConcurrentHashMap<>();
 
     /** Counts since the process started. */
@@ -36,7 +36,7 @@ public final class Traffic {
     Traffic(MeterGroup group) {
         this.group = group;
         group.counter("predictions", "Probabilities returned", predictions::doubleValue);
-        for (Reason reason : Reason.values()) {
+        for (RejectionLabel reason : RejectionLabel.values()) {
             var count = new LongAdder();
             rejected.put(reason, count);
             group.counter("rejected", "Requests not carried out", count::doubleValue, "reason", label(reason));
@@ -49,7 +49,7 @@ public final class Traffic {
 
     public void answered(Operation operation, int status, long nanos) {
         if (status >= 400) {
-            requireNonNull(rejected.get(Reason.of(status))).increment();
+            requireNonNull(rejected.get(RejectionLabel.of(status))).increment();
         }
         Timer timer = timers.get(operation);
         if (timer == null) {

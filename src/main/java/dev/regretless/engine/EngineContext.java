@@ -1,0 +1,7 @@
+package dev.regretless.engine;
+
+import dev.regretless.store.Logs;
+import dev.regretless.store.SnapshotStore;
+
+/** What all of an engine's models have in common. */
+record EngineContext(Logs logs, SnapshotStore snapshots, EngineSettings settings, MemoryBudget budget) {}

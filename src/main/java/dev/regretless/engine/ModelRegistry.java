@@ -1,0 +1,69 @@
+package dev.regretless.engine;
+
+import java.io.IOException;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The models that run in this process, kept in step with the catalog. */
+final class ModelRegistry {
+
+    private final Queue<LiveModel> retired = new ConcurrentLinkedQueue<>();
+
+    private volatile Map<String, LiveModel> byName = Map.of();
+
+    private final Consumer<Collection<LiveModel>> watcher;
+
+    ModelRegistry(Consumer<Collection<LiveModel>> watcher) {
+        this.watcher = watcher;
+    }
+
+    @Nullable
+    LiveModel get(String name) {
+        return byName.get(name);
+    }
+
+    /** In order of name. */
+    Collection<LiveModel> all() {
+        return byName.values();
+    }
+
+    /** Starts and stops models, and returns whether any came or went. It waits for none of them. */
+    synchronized boolean align(Collection<Catalog.Entry> entries, EngineContext context) {
+        var next = new LinkedHashMap<String, LiveModel>();
+        for (Catalog.Entry entry : entries) {
+            LiveModel model = byName.get(entry.name());
+            if (model == null || model.entry().incarnation() != entry.incarnation()) {
+                model = new LiveModel(entry, context);
+                model.follower().start();
+            }
+            next.put(entry.name(), model);
+        }
+        for (LiveModel old : byName.values()) {
+            if (!old.equals(next.get(old.name()))) {
+                old.follower().stop();
+                retired.add(old);
+            }
+        }
+        if (next.equals(byName)) {
+            return false;
+        }
+        watcher.accept(next.values());
+        byName = next;
+        return true;
+    }
+
+    /** Waits for the models that have been stopped, and closes their logs. */
+    void closeRetired() throws IOException {
+        for (LiveModel model = retired.poll(); model != null; model = retired.poll()) {
+            // A snapshot that is under way would bring the model's directory back.
+            synchronized (model.checkpoints()) {
+                model.follower().close();
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.regretless.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.regretless.join.JoinStatus;
+import dev.regretless.measure.Tally;
+import dev.regretless.model.Model;
+import dev.regretless.model.ModelStatus;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts what a model does while this process serves it. The model's own sums cannot be counters: recovery would add to
+ * them, and a rollback would lower them.
+ */
+public final class ProcessCounters {
+    /**
+     * What is counted. The first four are weighted, and three of them are kept for each bin of {@link
+     * Tally#BIN_EDGES}.
+     */
+    public enum Count {
+        EXAMPLES,
+        CLICKS,
+        PREDICTED_CLICKS,
+        LOG_LOSS,
+        EVICTIONS,
+        JOINED,
+        LATE,
+        ORPHANS,
+        WITHHELD,
+        /** By the bins of {@link JoinStatus#DELAY_EDGES_SECONDS}. */
+        DELAYS
+    }
+
+    private final Map<Count, double[]> totals = new EnumMap<>(Count.class);
+    private Map<Count, double[]> last = Map.of();
+    private @Nullable Model model;
+    private @Nullable ModelStatus counted;
+
+    ProcessCounters() {}
+
+    /** The sum over the bins from {@code from} up to {@code to}. */
+    public synchronized double total(Count count, int from, int to) {
+        update();
+        double[] bins = totals.getOrDefault(count, new double[0]);
+        return Arrays.stream(bins).limit(to).skip(from).reduce(0, Double::sum);
+    }
+
+    /** Counts what this model does from now on, or nothing. */
+    synchronized void follow(@Nullable Model next) {
+        update();
+        model = next;
+        counted = next == null ? null : next.status();
+        last = counted == null ? Map.of() : sums(counted);
+    }
+
+    /** Follows another model, if it is following any. */
+    synchronized void replace(Model next) {
+        follow(model == null ? null : next);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void update() {
+        ModelStatus status = model == null ? null : model.status();
+        if (status == null || status == counted) {
+            return;
+        }
+        Map<Count, double[]> now = sums(status);
+        now.forEach((count, sums) -> {
+            double[] total = totals.computeIfAbsent(count, unseen -> new double[sums.length]);
+            double[] before = requireNonNull(last.get(count));
+            Arrays.setAll(total, bin -> total[bin] + Math.max(0, sums[bin] - before[bin]));
+        });
+        counted = status;
+        last = now;
+    }
+
+    private static Map<Count, double[]> sums(ModelStatus status) {
+        List<Tally.Bin> bins = status.tally().bins();
+        JoinStatus join = status.join();
+        return Map.of(
+                Count.EXAMPLES, bins.stream().mapToDouble(Tally.Bin::examples).toArray(),
+                Count.CLICKS, bins.stream().mapToDouble(Tally.Bin::clicks).toArray(),
+                Count.PREDICTED_CLICKS,
+                        bins.stream().mapToDouble(Tally.Bin::predictedClicks).toArray(),
+                Count.LOG_LOSS, new double[] {status.tally().loss()},
+                Count.EVICTIONS, one(status.evictions()),
+                Count.JOINED, one(join.joined()),
+                Count.LATE, one(join.late()),
+                Count.ORPHANS, one(join.orphans()),
+                Count.WITHHELD, one(join.withheld()),
+                Count.DELAYS, Arrays.stream(join.delays()).asDoubleStream().toArray());
+    }
+
+    private static double[] one(long count) {
+        return new double[] {(double) count};
+    }
+}

@@ -1,0 +1,69 @@
+package dev.regretless.engine;
+
+import dev.regretless.measure.Regret;
+import dev.regretless.measure.RegretMeter;
+import dev.regretless.model.ModelStatus;
+import dev.regretless.replica.CooperativeYield;
+import dev.regretless.replica.LogFollower;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** A model's latest regret intervals. Solving works on a view of the meter, so it holds up no update. */
+public final class RegretSolver {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final LogFollower<?> follower;
+    private final ModelMachine machine;
+    private final CooperativeYield yielding = new CooperativeYield();
+    private volatile Solved solved = new Solved(Regret.UNKNOWN, new Moment(-1, 0, 0));
+
+    /** Examples are learned between versions too, as click windows end. */
+    private record Moment(long version, long examples, long restores) {}
+
+    private record Solved(Regret regret, Moment moment) {}
+
+    RegretSolver(LogFollower<?> follower, ModelMachine machine) {
+        this.follower = follower;
+        this.machine = machine;
+    }
+
+    /** The intervals that were last solved, beside the constant comparator as it is now. */
+    public Regret latest() {
+        Solved last = solved;
+        Regret intervals = last.moment.restores == machine.history().restores() ? last.regret : Regret.UNKNOWN;
+        return intervals.with(machine.model().status().tally());
+    }
+
+    /** Intervals that are no older than this call. Callers that come together share one solution. */
+    public Regret solve() throws IOException {
+        follower.requireLive();
+        Moment wanted = now();
+        synchronized (this) {
+            if (solved.moment.version < wanted.version
+                    || (solved.moment.version == wanted.version && solved.moment.examples < wanted.examples)) {
+                Supplier<Solved> problem = follower.whilePaused(() -> {
+                    RegretMeter.Problem view = machine.model().regretProblem();
+                    Moment moment = now();
+                    long deadline = System.nanoTime() + PATIENCE.toNanos();
+                    return () -> new Solved(view.solve(() -> goesOn(deadline)), moment);
+                });
+                solved = problem.get();
+            }
+        }
+        return latest();
+    }
+
+    private boolean goesOn(long deadline) {
+        yielding.offer();
+        return deadline - System.nanoTime() > 0;
+    }
+
+    private Moment now() {
+        ModelStatus status = machine.model().status();
+        return new Moment(
+                status.version(),
+                status.tally().exampleCount(),
+                machine.history().restores());
+    }
+}

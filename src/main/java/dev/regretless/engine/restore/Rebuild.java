@@ -1,0 +1,77 @@
+package dev.regretless.engine.restore;
+
+import dev.regretless.error.Refusal;
+import dev.regretless.model.Event;
+import dev.regretless.model.EventRange;
+import dev.regretless.model.Model;
+import dev.regretless.model.TimedEvent;
+import dev.regretless.replica.CooperativeYield;
+import dev.regretless.replica.Outbox;
+import dev.regretless.store.Log;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** Applies part of a log to a model that is not serving, leaving some ranges of events out. */
+public final class Rebuild {
+    private static final Duration STALLED = Duration.ofSeconds(30);
+
+    private final CooperativeYield yielding = new CooperativeYield();
+    private final Model model;
+    private final RestoreHistory history;
+    private final List<EventRange> leftOut;
+    private long position;
+
+    /** Starts from a model that has seen the records before {@code position}. */
+    public Rebuild(Model model, long position, RestoreHistory history, EventRange range) {
+        this.model = model;
+        this.position = position;
+        this.history = history;
+        this.leftOut = history.rangesFrom(position, range);
+    }
+
+    Model model() {
+        return model;
+    }
+
+    long position() {
+        return position;
+    }
+
+    /** Applies the records before {@code end}. */
+    public void advance(Log log, long end) throws IOException {
+        if (position >= end) {
+            return;
+        }
+        try (Log.Reader records = log.read(position)) {
+            for (long heard = System.nanoTime(); position < end; ) {
+                for (Log.Entry record : records.next(Duration.ofSeconds(1))) {
+                    if (position < end) {
+                        apply(TimedEvent.decode(Outbox.event(record)));
+                        position++;
+                        heard = System.nanoTime();
+                    }
+                }
+                if (System.nanoTime() - heard > STALLED.toNanos()) {
+                    throw new IOException("the log did not give record " + position);
+                }
+            }
+        }
+    }
+
+    @SuppressWarnings("EmptyCatch")
+    private void apply(TimedEvent timed) {
+        if (timed.event() instanceof Event.Restore) {
+            // An earlier undo's range is already being left out, so all that remains of it is its version.
+            if (history.undone().stream().anyMatch(undone -> undone.position() == position)) {
+                model.takeOverFrom(model, Event.Cause.UNDO);
+            }
+            return;
+        }
+        try {
+            model.apply(timed, leftOut, yielding::offer);
+        } catch (Refusal refusedThenToo) {
+            // Its sender has had this answer.
+        }
+    }
+}

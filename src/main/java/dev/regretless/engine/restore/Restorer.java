@@ -1,0 +1,216 @@
+package dev.regretless.engine.restore;
+
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
+import dev.regretless.measure.RecentLosses;
+import dev.regretless.model.Event;
+import dev.regretless.model.EventRange;
+import dev.regretless.model.Model;
+import dev.regretless.model.ModelStatus;
+import dev.regretless.model.Receipt;
+import dev.regretless.model.TimedEvent;
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.replica.Checkpoints;
+import dev.regretless.replica.LogFollower;
+import dev.regretless.replica.RestoreSnapshotId;
+import dev.regretless.replica.SnapshotId;
+import dev.regretless.replica.StreamSnapshots;
+import dev.regretless.state.BadStateException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rollback, upload and undo, which are one mechanism: build a state aside, store it, and log an event that names it.
+ * The model serves and learns meanwhile.
+ */
+public final class Restorer {
+    /** How long a request waits for a writer that has a whole model to load. */
+    public static final Duration LOAD_TIMEOUT = Duration.ofMinutes(2);
+
+    /** A rebuild ends when it is this many records behind. The writer applies those itself. */
+    private static final int CLOSE_ENOUGH = 16;
+
+    private static final int MAX_CHASES = 8;
+
+    private final LogFollower<Receipt> follower;
+    private final RestoreTarget target;
+    private final StreamSnapshots snapshots;
+    private final Checkpoints checkpoints;
+    private final CopyBudget budget;
+    private final Clock clock;
+
+    /**
+     * What an undo took out, or would.
+     *
+     * @param events the examples and impressions
+     * @param recent the log loss on the latest examples that stay, with those events and without
+     */
+    public record Undone(long events, RecentLosses.Comparison recent, boolean dryRun, long version) {}
+
+    public Restorer(
+            LogFollower<Receipt> follower,
+            RestoreTarget target,
+            StreamSnapshots snapshots,
+            Checkpoints checkpoints,
+            CopyBudget budget,
+            Clock clock) {
+        this.follower = follower;
+        this.target = target;
+        this.snapshots = snapshots;
+        this.checkpoints = checkpoints;
+        this.budget = budget;
+        this.clock = clock;
+    }
+
+    public Receipt rollback(String snapshot) throws IOException {
+        return replace(Event.Cause.ROLLBACK, admit -> {
+            SnapshotId id = snapshots.listAll().stream()
+                    .filter(kept -> kept.name().equals(snapshot))
+                    .findAny()
+                    .orElseThrow(() -> SnapshotId.notFound(snapshot));
+            return snapshots.load(id.name(), id.position(), in -> SnapshotFile.parse(in, admit));
+        });
+    }
+
+    public Receipt upload(InputStream bytes) throws IOException {
+        return replace(Event.Cause.UPLOAD, admit -> readUpload(bytes, admit));
+    }
+
+    public static Model readUpload(InputStream bytes, Consumer<ModelSettings> admit) throws IOException {
+        try {
+            return SnapshotFile.read(bytes, admit);
+        } catch (BadStateException e) {
+            throw new InvalidInputException("the snapshot cannot be used: " + e.getMessage());
+        }
+    }
+
+    private interface Source {
+        Model read(Consumer<ModelSettings> admit) throws IOException;
+    }
+
+    private Receipt replace(Event.Cause cause, Source source) throws IOException {
+        follower.requireLive();
+        return budget.withSpareCopy(() -> {
+            follower.catchUp();
+            Receipt receipt = submit(store(cause, source));
+            // An undo can reach back only to a snapshot from after this.
+            checkpoints.take();
+            return receipt;
+        });
+    }
+
+    private Event.Restore store(Event.Cause cause, Source source) throws IOException {
+        long restores = target.history().restores();
+        ModelStatus status = target.model().status();
+        long reserved = status.reservedBytes();
+        Model model = source.read(settings -> {
+            budget.admit(settings.memoryBytes() - reserved);
+            // A model's own past is about its size. Of an upload, only the cap is known yet.
+            budget.admitCopy(cause == Event.Cause.UPLOAD ? settings.memoryBytes() : status.memoryBytes());
+        });
+        budget.admit(model.status().reservedBytes() - reserved);
+        return pin(cause, model, follower.position(), restores, EventRange.NONE);
+    }
+
+    /** Rebuilds the model as if the examples and impressions in the range had never come. */
+    public Undone undo(EventRange asked, boolean dryRun) throws IOException {
+        follower.requireLive();
+        return budget.withSpareCopy(() -> {
+            try (Closeable unpruned = checkpoints.hold()) {
+                follower.catchUp();
+                Built built = build(asked, dryRun);
+                Undone found = built.found;
+                return built.restore == null
+                        ? found
+                        : new Undone(
+                                found.events,
+                                found.recent,
+                                false,
+                                submit(built.restore).version());
+            }
+        });
+    }
+
+    private record Built(Undone found, Event.@Nullable Restore restore) {}
+
+    private Built build(EventRange asked, boolean dryRun) throws IOException {
+        RestoreHistory history = target.history();
+        long version = target.model().status().version();
+        if (!asked.byTime() && asked.through() > version) {
+            throw new InvalidInputException("throughVersion", "is past the model's version, " + version);
+        }
+        // What has not come yet cannot be undone.
+        var range = asked.byTime()
+                ? new EventRange(
+                        true,
+                        asked.after(),
+                        Math.min(asked.through(), target.model().latestTime()))
+                : asked;
+        budget.admitCopy(target.model().status().memoryBytes());
+        Rebuild rebuild = start(history, range);
+        for (int chase = 0;
+                chase == 0 || (chase < MAX_CHASES && follower.position() - rebuild.position() > CLOSE_ENOUGH);
+                chase++) {
+            rebuild.advance(follower.log(), follower.position());
+        }
+        Model model = rebuild.model();
+        var recent = follower.whilePaused(() -> target.model().recentLosses().against(model.recentLosses()));
+        var found = new Undone(
+                model.leftOut(), recent, dryRun, target.model().status().version());
+        return new Built(
+                found,
+                dryRun || model.leftOut() == 0
+                        ? null
+                        : pin(Event.Cause.UNDO, model, rebuild.position(), history.restores(), range));
+    }
+
+    /** Starts from the newest state that has seen none of the range. */
+    private Rebuild start(RestoreHistory history, EventRange range) throws IOException {
+        long logStart = follower.log().start();
+        var bases = new ArrayList<>(snapshots.list());
+        Optional<Model> empty = target.empty();
+        empty.ifPresent(model -> bases.add(0, SnapshotId.EMPTY));
+        bases.removeIf(
+                base -> base.position() < logStart || base.position() > follower.position() || !history.isClean(base));
+        for (int i = bases.size() - 1; i >= 0; i--) {
+            SnapshotId base = bases.get(i);
+            if (base.equals(SnapshotId.EMPTY)) {
+                return new Rebuild(empty.orElseThrow(), 0, history, range);
+            } else if (range.startsAfter(base.version(), base.createdAt())) {
+                Model model =
+                        snapshots.load(base.name(), base.position(), in -> SnapshotFile.parse(in, settings -> {}));
+                return new Rebuild(model, base.position(), history, range);
+            }
+        }
+        throw new Refusal(
+                Reason.CONFLICT,
+                "the range begins before the kept log, or before a rollback or upload; "
+                        + (bases.isEmpty()
+                                ? "nothing before the next snapshot can be undone"
+                                : "the oldest possible point is afterVersion "
+                                        + bases.get(0).version() + ", or from "
+                                        + Instant.ofEpochMilli(bases.get(0).createdAt() + 1)));
+    }
+
+    private Event.Restore pin(Event.Cause cause, Model model, long position, long restores, EventRange range)
+            throws IOException {
+        var pin = new RestoreSnapshotId(
+                position, clock.millis(), ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
+        snapshots.save(pin.name(), position, SnapshotFile.state(RestoreHistory.NONE, model));
+        return new Event.Restore(cause, pin.name(), model.stateChecksum(), restores, range);
+    }
+
+    private Receipt submit(Event.Restore restore) {
+        return follower.submit(new TimedEvent(clock.millis(), restore).encode(), LOAD_TIMEOUT);
+    }
+}

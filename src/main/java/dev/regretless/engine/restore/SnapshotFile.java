@@ -1,0 +1,38 @@
+package dev.regretless.engine.restore;
+
+import dev.regretless.model.Model;
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.replica.StreamSnapshots;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.function.Consumer;
+
+/** A model's snapshot as a file that can be moved between services. */
+public final class SnapshotFile {
+    private SnapshotFile() {}
+
+    public static void write(OutputStream out, Model model) throws IOException {
+        StreamSnapshots.write(out, "", 0, state(RestoreHistory.NONE, model));
+    }
+
+    /** Reads a snapshot. {@code admit} sees its settings, and may refuse, before anything large is allocated. */
+    public static Model read(InputStream bytes, Consumer<ModelSettings> admit) throws IOException {
+        return StreamSnapshots.readAny(bytes, in -> parse(in, admit));
+    }
+
+    public static Consumer<StateSink> state(RestoreHistory history, Model model) {
+        return out -> {
+            history.write(out);
+            model.write(out);
+        };
+    }
+
+    /** The model alone, without its history. */
+    public static Model parse(StateReader in, Consumer<ModelSettings> admit) throws IOException {
+        RestoreHistory.read(in);
+        return Model.read(in, admit);
+    }
+}

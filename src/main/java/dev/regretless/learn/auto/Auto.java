@@ -1,0 +1,286 @@
+package dev.regretless.learn.auto;
+
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Magnitudes;
+import dev.regretless.feature.Tags;
+import dev.regretless.learn.BaseRate;
+import dev.regretless.learn.Coordinates;
+import dev.regretless.learn.Learner;
+import dev.regretless.learn.math.Logarithm;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.learn.math.Vectors;
+import dev.regretless.learn.sparse.Bayes;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import dev.regretless.table.FeatureTable;
+import dev.regretless.table.Slot;
+import java.io.IOException;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The learner that needs no tuning. Each feature's slot holds five cheap learners: gradient descent at a slow and a
+ * fast rate, Bayesian filters with a narrow and a wide prior, and plain counts. The narrow prior is learned for each
+ * field. A second-order learner, the {@link Blend}, finds out how far to trust each of them, and each field. When a
+ * {@link ChangeDetector} says that the stream has changed, all of them grow less sure.
+ *
+ * <p>The overall log-odds is every part's offset. The logit is made of sums over the features, so an auction's shared
+ * features are read once.
+ */
+public final class Auto implements Learner {
+    static final int MAX_FIELDS = 128;
+
+    private static final double BASE_RATE_FADING = 1e-4;
+    private static final double COUNT_LEVEL_FADING = 0.01;
+    private static final double NUMBER_LEVEL_FADING = 1e-5;
+
+    /** What multiplies the narrow prior's precision, for each of the {@link Tags}' forms. A magnitude's is wider. */
+    private static final double[] NARROWING = {1, 1 / 1.8, 1, 1};
+
+    /** The information, as Σp(1 − p), that must come between two eras. */
+    private static final double SHORTEST_ERA = 100;
+
+    /** The rates follow the stream after every example at first, and then only now and then. */
+    private static final int RATES_EVERY = 64;
+
+    private final boolean intercept;
+    private final FeatureTable table;
+    private final BaseRate baseRate = new BaseRate(BASE_RATE_FADING);
+    private final AutoField[] fields =
+            Stream.generate(AutoField::new).limit(MAX_FIELDS).toArray(AutoField[]::new);
+    private final Blend blend = new Blend();
+    private final ChangeDetector detector = new ChangeDetector();
+    private final AutoRow learning = AutoRow.withTerms();
+    private final Features seen = new Features();
+    private volatile Coordinates coordinates = new Coordinates(MAX_FIELDS);
+    private AutoRates rates = AutoRates.of(1, 1);
+    private double[] inputs = new double[0];
+    private double ratedFeatures = 1;
+    private double ratedInformation = 1;
+    private double lastOffset;
+    /** ±1, turned over when the stream changes. A slot keeps the era that it was last seen in as a sign. */
+    private double era = 1;
+
+    private double sinceChange = SHORTEST_ERA;
+    private long examples;
+    private long features;
+
+    public Auto(boolean intercept, long memoryBytes) {
+        this.intercept = intercept;
+        this.table = new FeatureTable(AutoRow.WORDS, memoryBytes);
+    }
+
+    @Override
+    public double logit(Features x) {
+        return Logistic.clamp(look(x, AutoRow.sumsOnly(), null).score(blend.weights()) + offset(x));
+    }
+
+    @Override
+    public ToDoubleFunction<Features> sharing(Features context) {
+        AutoRow shared = look(context, AutoRow.sumsOnly(), null);
+        var row = AutoRow.sumsOnly();
+        double offset = offset(context);
+        return own -> Logistic.clamp(look(own, row, shared).score(blend.weights()) + offset + own.offset());
+    }
+
+    @Override
+    public double learn(Features x, boolean click, double weight) {
+        AutoRow row = learning;
+        table.claim(x, row.slots);
+        row.begin(x.size(), null);
+        Coordinates located = coordinates.locate(x, row.field);
+        if (inputs.length != Blend.start(located.size())) {
+            coordinates = located;
+        }
+        inputs = Vectors.zeros(inputs, Blend.start(located.size()));
+        read(x, row, inputs);
+        lastOffset = offset(x);
+        double z = Logistic.clamp(row.score(blend.weights()) + lastOffset);
+        double r = Logistic.residual(z, click);
+
+        teach(x, row, new SlotUpdate(row, rates, lastOffset, click, weight, r));
+        watchForChange(z - lastOffset, r, weight);
+        inputs[Blend.SLOW] = row.slow;
+        inputs[Blend.FAST] = row.fast;
+        inputs[Blend.NARROW] = row.narrow();
+        inputs[Blend.WIDE] = row.wide();
+        if (blend.update(inputs, weight * r, weight * Logistic.curvature(r))) {
+            for (int f = 0; f < located.size(); f++) {
+                fields[f].settle();
+            }
+        }
+        baseRate.add(click, weight);
+        features += x.size();
+        if (++examples < RATES_EVERY || examples % RATES_EVERY == 0) {
+            rate((double) features / (double) examples, baseRate.information());
+        }
+        return z;
+    }
+
+    private void teach(Features x, AutoRow row, SlotUpdate update) {
+        for (int i = 0; i < x.size(); i++) {
+            Slot slot = row.slots.of(i);
+            AutoRow.Term term = row.term(i);
+            double fading = Tags.form(x.tag(i)) == Tags.CATEGORY ? COUNT_LEVEL_FADING : NUMBER_LEVEL_FADING;
+            fields[row.field[i]].observe(term.level, fading, update.priorSlope(slot, term));
+            double largest = slot.get(AutoRow.LARGEST);
+            double size = Math.abs(x.value(i));
+            update.teach(slot, term, largest * era < 0);
+            slot.set(AutoRow.LARGEST, era * (size > Math.abs(largest) ? size : Math.abs(largest)));
+        }
+    }
+
+    private void watchForChange(double score, double residual, double weight) {
+        sinceChange += weight * Logistic.curvature(residual);
+        if (detector.observe(score, residual, weight)) {
+            blend.doubt();
+            if (sinceChange >= SHORTEST_ERA) {
+                era = -era;
+                sinceChange = 0;
+            }
+        }
+    }
+
+    private void rate(double featuresPerRow, double information) {
+        ratedFeatures = featuresPerRow;
+        ratedInformation = information;
+        rates = AutoRates.of(featuresPerRow, information);
+    }
+
+    private AutoRow look(Features x, AutoRow row, @Nullable AutoRow shared) {
+        table.find(x, row.slots);
+        row.begin(x.size(), shared);
+        coordinates.locate(x, row.field);
+        read(x, row, null);
+        return row;
+    }
+
+    /** Adds each feature to the row's sums, and to the blend's inputs if those are wanted. */
+    private void read(Features x, AutoRow row, double @Nullable [] into) {
+        AutoRates now = rates;
+        double[] w = blend.weights();
+        double odds = intercept ? baseRate.odds() : 1;
+        double prior = now.priorCount() * Math.max(1, odds);
+        for (int i = 0; i < x.size(); i++) {
+            Slot slot = row.slots.of(i);
+            AutoRow.Term term = row.term(i);
+            AutoField field = fields[row.field[i]];
+            int form = Tags.form(x.tag(i));
+            double value = x.value(i);
+            if (value != 1 || form >= Tags.NUMERIC) {
+                value = value == 0 ? 0 : value / Math.max(Math.abs(value), Math.abs(slot.get(AutoRow.LARGEST)));
+            }
+            term.value = value;
+            term.narrowPrior = now.narrowPrecision() * field.tightness() * NARROWING[form];
+            term.narrowVariance = 1 / (term.narrowPrior + slot.get(AutoRow.NARROW + 1));
+            term.wideVariance = 1 / (now.widePrecision() + slot.get(AutoRow.WIDE + 1));
+            double wideShare = value * slot.get(AutoRow.WIDE) * term.wideVariance;
+            row.slow += value * slot.get(AutoRow.SLOW_WEIGHT);
+            row.fast += value * slot.get(AutoRow.FAST_WEIGHT);
+            row.narrowMean += value * slot.get(AutoRow.NARROW) * term.narrowVariance;
+            row.narrowSpread += value * value * term.narrowVariance;
+            row.wideMean += wideShare;
+            row.wideSpread += value * value * term.wideVariance;
+
+            double clicks = slot.get(AutoRow.CLICKS);
+            double others = slot.get(AutoRow.OTHERS);
+            term.level = form == Tags.CATEGORY
+                    ? Logarithm.of(1 + clicks + others)
+                    : signedLogarithm(form == Tags.MAGNITUDE ? Magnitudes.value(x.key(i)) : x.value(i));
+            double levelInput = now.levelScale()
+                    * (form == Tags.CATEGORY ? value * field.centred(term.level) : field.standardised(term.level));
+            // A measurement has no rate of its own. Its standardised value takes that place, with that wider prior.
+            double logOdds = form >= Tags.NUMERIC
+                    ? levelInput
+                    : value * Logarithm.of((clicks + prior) / (others * odds + prior));
+            int at = Blend.start(row.field[i]);
+            term.direct = w[at + Blend.LOG_ODDS] * logOdds
+                    + w[at + Blend.WIDE_SHARE] * wideShare
+                    + w[at + Blend.LEVEL] * levelInput
+                    + w[at + Blend.PRESENCE] * value;
+            row.fieldTerms += term.direct;
+
+            if (into != null) {
+                into[at + Blend.LOG_ODDS] += logOdds;
+                into[at + Blend.WIDE_SHARE] += wideShare;
+                into[at + Blend.LEVEL] += levelInput;
+                into[at + Blend.PRESENCE] += value;
+            }
+        }
+    }
+
+    private static double signedLogarithm(double number) {
+        return number < 0 ? -Logarithm.of(1 - number) : Logarithm.of(1 + number);
+    }
+
+    private double offset(Features x) {
+        return x.offset() + (intercept ? baseRate.logOdds() : 0);
+    }
+
+    @Override
+    public double[] explain(Features x) {
+        AutoRow row = look(x, AutoRow.withTerms(), null);
+        return IntStream.range(0, x.size())
+                .mapToDouble(i -> row.share(i, blend.weights()))
+                .toArray();
+    }
+
+    @Override
+    public double noise(Features x, long seed) {
+        AutoRow row = look(x, AutoRow.withTerms(), null);
+        return IntStream.range(0, x.size())
+                .mapToDouble(i -> Math.sqrt(row.term(i).narrowVariance)
+                        * row.term(i).value
+                        * Bayes.standardNormal(seed, x.key(i)))
+                .sum();
+    }
+
+    @Override
+    public Features seen(Features x) {
+        seen.set(x);
+        seen.setOffset(lastOffset);
+        return seen;
+    }
+
+    @Override
+    public FeatureTable table() {
+        return table;
+    }
+
+    @Override
+    public void write(StateSink out) {
+        out.putLong(examples);
+        out.putLong(features);
+        out.putDouble(ratedFeatures);
+        out.putDouble(ratedInformation);
+        out.putBoolean(era > 0);
+        out.putDouble(sinceChange);
+        detector.write(out);
+        baseRate.write(out);
+        coordinates.write(out);
+        for (AutoField field : fields) {
+            field.write(out);
+        }
+        blend.write(out);
+        table.write(out);
+    }
+
+    @Override
+    public void read(StateReader in) throws IOException {
+        examples = in.getLong();
+        features = in.getLong();
+        rate(in.getDouble(), in.getDouble());
+        era = in.getBoolean() ? 1 : -1;
+        sinceChange = in.getDouble();
+        detector.read(in);
+        baseRate.read(in);
+        coordinates = coordinates.read(in);
+        for (AutoField field : fields) {
+            field.read(in);
+        }
+        blend.read(in, coordinates.size());
+        table.read(in);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.regretless.learn.auto;
+
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.table.Slot;
+import dev.regretless.table.Slots;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One row as {@link Auto} reads it: what each feature's slot says, and the sums over the row. For one thread. */
+final class AutoRow {
+    /**
+     * The words of a slot. Each filter keeps a weight's precision from the data, and its mean times
+     * all its precision.
+     */
+    static final int SLOW_WEIGHT = 0;
+
+    static final int FAST_WEIGHT = 2;
+    static final int NARROW = 4;
+    static final int WIDE = 6;
+    static final int CLICKS = 8;
+    static final int OTHERS = 9;
+    static final int SURPRISE = 10;
+    static final int LARGEST = 11;
+    static final int WORDS = 12;
+
+    final Slots slots = new Slots();
+    int[] field = new int[0];
+
+    private final boolean keepsTerms;
+    private Term[] terms = {new Term()};
+
+    double slow;
+    double fast;
+    double narrowMean;
+    double narrowSpread;
+    double wideMean;
+    double wideSpread;
+    double fieldTerms;
+
+    /** One feature as it was read. In one object, its numbers cost one check of an index between them. */
+    static final class Term {
+        /** Its value over the largest that it has had, so that no unit of measure matters. */
+        double value;
+
+        double narrowPrior;
+        double narrowVariance;
+        double wideVariance;
+        double level;
+
+        /** What it adds to the logit through its field's inputs. */
+        double direct;
+    }
+
+    private AutoRow(boolean keepsTerms) {
+        this.keepsTerms = keepsTerms;
+    }
+
+    static AutoRow withTerms() {
+        return new AutoRow(true);
+    }
+
+    /** For a prediction, where all features can pass through one term. */
+    static AutoRow sumsOnly() {
+        return new AutoRow(false);
+    }
+
+    Term term(int feature) {
+        return terms[keepsTerms ? feature : 0];
+    }
+
+    /** Makes room for a row, and starts the sums from those of {@code shared}, or from nothing. */
+    void begin(int features, @Nullable AutoRow shared) {
+        if (field.length < features) {
+            field = new int[features];
+        }
+        if (keepsTerms && terms.length < features) {
+            terms = new Term[features];
+            Arrays.setAll(terms, i -> new Term());
+        }
+        slow = shared == null ? 0 : shared.slow;
+        fast = shared == null ? 0 : shared.fast;
+        narrowMean = shared == null ? 0 : shared.narrowMean;
+        narrowSpread = shared == null ? 0 : shared.narrowSpread;
+        wideMean = shared == null ? 0 : shared.wideMean;
+        wideSpread = shared == null ? 0 : shared.wideSpread;
+        fieldTerms = shared == null ? 0 : shared.fieldTerms;
+    }
+
+    double narrow() {
+        return narrowMean * Logistic.moderation(narrowSpread);
+    }
+
+    double wide() {
+        return wideMean * Logistic.moderation(wideSpread);
+    }
+
+    /** The logit less its offset. */
+    double score(double[] blend) {
+        return blend[Blend.SLOW] * slow
+                + blend[Blend.FAST] * fast
+                + blend[Blend.NARROW] * narrow()
+                + blend[Blend.WIDE] * wide()
+                + fieldTerms;
+    }
+
+    /** Feature i's part of the {@link #score}. */
+    double share(int i, double[] blend) {
+        Slot slot = slots.of(i);
+        Term term = terms[i];
+        double narrowWeight = slot.get(NARROW) * term.narrowVariance * Logistic.moderation(narrowSpread);
+        double wideWeight = slot.get(WIDE) * term.wideVariance * Logistic.moderation(wideSpread);
+        return term.direct
+                + term.value
+                        * (blend[Blend.SLOW] * slot.get(SLOW_WEIGHT)
+                                + blend[Blend.FAST] * slot.get(FAST_WEIGHT)
+                                + blend[Blend.NARROW] * narrowWeight
+                                + blend[Blend.WIDE] * wideWeight);
+    }
+}

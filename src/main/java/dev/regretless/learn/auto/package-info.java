@@ -1,0 +1,5 @@
+/** The learner that needs no tuning, and its parts. */
+@NullMarked
+package dev.regretless.learn.auto;
+
+import org.jspecify.annotations.NullMarked;

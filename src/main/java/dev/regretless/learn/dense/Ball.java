@@ -1,0 +1,51 @@
+package dev.regretless.learn.dense;
+
+import dev.regretless.settings.Options;
+
+/**
+ * What the dense learners share: weights stay within {@code radius} (B), and inputs within {@code maxNorm} (R).
+ *
+ * @param step whether to use the theorem's constants, which have a bound, or ones that do well on click logs
+ */
+public record Ball(double radius, double maxNorm, Step step) {
+    /** The theorems' step shrinks like e^(−BR). Past this it would underflow, and long before it learns nothing. */
+    private static final double MAX_THEORY_LOGIT = 100;
+
+    /** Which constants the step uses. */
+    public enum Step {
+        PRACTICAL,
+        THEORY
+    }
+
+    public static Ball read(Options options) {
+        Step step = options.choice("step", Step.PRACTICAL);
+        Ball ball = step == Step.THEORY ? read(options, step, 5, 1) : read(options, step, 10, 20);
+        if (ball.theory() && ball.maxLogit() > MAX_THEORY_LOGIT) {
+            throw options.invalid("radius", "with the theoretical step, radius times maxNorm must be at most 100");
+        }
+        return ball;
+    }
+
+    public static Ball read(Options options, Step step, double radius, double maxNorm) {
+        return new Ball(
+                options.number("radius", radius, 1e-3, 1e6), options.number("maxNorm", maxNorm, 1e-3, 1e6), step);
+    }
+
+    boolean theory() {
+        return step == Step.THEORY;
+    }
+
+    double diameter() {
+        return 2 * radius;
+    }
+
+    /** BR. */
+    double maxLogit() {
+        return radius * maxNorm;
+    }
+
+    /** α = e^(−BR): the loss is α-exp-concave on the ball. */
+    double expConcavity() {
+        return StrictMath.exp(-maxLogit());
+    }
+}

@@ -1,0 +1,172 @@
+package dev.regretless.learn.dense;
+
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Tags;
+import dev.regretless.learn.BaseRate;
+import dev.regretless.learn.Coordinates;
+import dev.regretless.learn.Learner;
+import dev.regretless.learn.math.Logarithm;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.learn.math.Vectors;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import dev.regretless.table.FeatureTable;
+import dev.regretless.table.Slot;
+import dev.regretless.table.Slots;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.OptionalDouble;
+
+/**
+ * Runs a {@link DenseMethod} on an input with one coordinate a field.
+ *
+ * <p>A linear feature gives its value. A category gives its log-odds so far less the overall log-odds: that is {@link
+ * Ftrl1d}, once for each category, with its prior centred on the overall rate. With the practical step the overall
+ * log-odds is an offset. Without an intercept there is no overall rate, and even odds stand in for it.
+ */
+public final class DenseLearner implements Learner {
+    static final int MAX_COORDINATES = 512;
+    /** The prior is worth this many examples of the rarer label. */
+    private static final double PRIOR_COUNT = 3;
+
+    private static final int CLICKS = 0;
+    private static final int OTHERS = 1;
+    private static final Coordinates NO_COORDINATES = new Coordinates(MAX_COORDINATES);
+
+    private final DenseMethod method;
+    private final Ball ball;
+    private final boolean intercept;
+    private final FeatureTable table;
+    private final BaseRate baseRate = new BaseRate(0);
+    private final Slots claimed = new Slots();
+    private final Features seen = new Features();
+    private final Input learning = new Input();
+    private volatile Coordinates coordinates = NO_COORDINATES;
+    private long examples;
+    private boolean plain = true;
+
+    /** A row's dense input, with each feature's coordinate and what it added there before clipping. */
+    private static final class Input {
+        Coordinates coordinates = NO_COORDINATES;
+        double[] x = new double[0];
+        int[] coordinate = new int[0];
+        double[] term = new double[0];
+    }
+
+    public DenseLearner(DenseMethod method, Ball ball, boolean intercept, long memoryBytes) {
+        this.method = method;
+        this.ball = ball;
+        this.intercept = intercept;
+        this.table = new FeatureTable(2, memoryBytes);
+    }
+
+    @Override
+    public double logit(Features x) {
+        return Logistic.clamp(method.score(input(x, table.find(x), new Input()).x) + offset(x));
+    }
+
+    @Override
+    public double learn(Features x, boolean click, double weight) {
+        table.claim(x, claimed);
+        Input input = input(x, claimed, learning);
+        if (input.x.length > coordinates.size()) {
+            method.grow(input.x.length);
+            coordinates = input.coordinates;
+        }
+        double offset = offset(x);
+        double score = method.update(new DenseMethod.Step(input.x, offset, click, weight, baseRate.information()));
+        int word = click ? CLICKS : OTHERS;
+        for (int i = 0; i < x.size(); i++) {
+            Slot slot = claimed.of(i);
+            slot.set(word, slot.get(word) + weight);
+        }
+        if (intercept) {
+            baseRate.add(click, weight);
+        }
+        examples++;
+        plain &= weight == 1 && offset == 0;
+        seen.setDense(input.x);
+        seen.setOffset(offset);
+        return Logistic.clamp(score + offset);
+    }
+
+    @Override
+    public double[] explain(Features x) {
+        Input input = input(x, table.find(x), new Input());
+        double[] w = Arrays.copyOf(method.weights(), input.x.length);
+        double[] shares = new double[x.size()];
+        Arrays.setAll(shares, i -> w[input.coordinate[i]] * input.term[i]);
+        // Clipping and AIOLI's correction both shrink all shares alike.
+        double sum = Arrays.stream(shares).sum();
+        Vectors.scale(shares, sum == 0 ? 0 : method.score(input.x) / sum);
+        return shares;
+    }
+
+    private Input input(Features x, Slots slots, Input into) {
+        if (into.term.length < x.size()) {
+            into.coordinate = new int[x.size()];
+            into.term = new double[x.size()];
+        }
+        into.coordinates = coordinates.locate(x, into.coordinate);
+        into.x = Vectors.zeros(into.x, into.coordinates.size());
+        double[] term = into.term;
+        double odds = baseRate.odds();
+        double prior = PRIOR_COUNT * Math.max(1, odds);
+        for (int i = 0; i < x.size(); i++) {
+            Slot slot = slots.of(i);
+            term[i] = (slot.get(CLICKS) + prior) / (slot.get(OTHERS) * odds + prior);
+        }
+        for (int i = 0; i < x.size(); i++) {
+            term[i] = Tags.isLinear(x.tag(i)) ? x.value(i) : x.value(i) * Logarithm.of(term[i]);
+            into.x[into.coordinate[i]] += term[i];
+        }
+        Vectors.clip(into.x, ball.maxNorm());
+        return into;
+    }
+
+    private double offset(Features x) {
+        return x.offset() + (ball.theory() ? 0 : baseRate.logOdds());
+    }
+
+    @Override
+    public Features seen(Features x) {
+        return seen;
+    }
+
+    @Override
+    public OptionalDouble denseRadius() {
+        return OptionalDouble.of(ball.radius());
+    }
+
+    @Override
+    public OptionalDouble bound() {
+        return ball.theory() && plain && coordinates.size() > 0
+                ? method.bound((double) examples)
+                : OptionalDouble.empty();
+    }
+
+    @Override
+    public FeatureTable table() {
+        return table;
+    }
+
+    @Override
+    public void write(StateSink out) {
+        out.putLong(examples);
+        out.putBoolean(plain);
+        baseRate.write(out);
+        coordinates.write(out);
+        method.write(out);
+        table.write(out);
+    }
+
+    @Override
+    public void read(StateReader in) throws IOException {
+        examples = in.getLong();
+        plain = in.getBoolean();
+        baseRate.read(in);
+        coordinates = coordinates.read(in);
+        method.read(in, coordinates.size());
+        table.read(in);
+    }
+}

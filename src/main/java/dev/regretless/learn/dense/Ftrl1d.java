@@ -1,0 +1,110 @@
+package dev.regretless.learn.dense;
+
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Tags;
+import dev.regretless.learn.Learner;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import dev.regretless.table.FeatureTable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.OptionalDouble;
+
+/**
+ * The learner of McMahan and Streeter, "Open problem: better bounds for online logistic regression" (COLT 2012), for
+ * one input in {−1, 0, 1}. It plays w = ln((P + λ)/(N + λ)) with λ = 1/√B, where P and N count the examples whose label
+ * agreed and disagreed with the input's sign.
+ */
+public final class Ftrl1d implements Learner {
+    private final double radius;
+    private final double lambda;
+    private final FeatureTable table;
+    private final Features seen = new Features();
+    private double agreed;
+    private double disagreed;
+    private boolean plain = true;
+
+    public Ftrl1d(double radius, long memoryBytes) {
+        this.radius = radius;
+        this.lambda = 1 / Math.sqrt(radius);
+        this.table = new FeatureTable(0, memoryBytes);
+    }
+
+    /** Refuses a row that is not one input in {−1, 0, 1}. */
+    public static void check(Features x) {
+        if (x.size() > 1 || (x.size() == 1 && Math.abs(x.value(0)) != 1)) {
+            throw new InvalidInputException("features", "ftrl-1d takes one numeric field, whose value is -1, 0 or 1");
+        }
+    }
+
+    @Override
+    public double logit(Features x) {
+        return Logistic.clamp(input(x) * weight() + x.offset());
+    }
+
+    @Override
+    public double learn(Features x, boolean click, double weight) {
+        double z = logit(x);
+        double agreement = click ? input(x) : -input(x);
+        agreed += agreement > 0 ? weight : 0;
+        disagreed += agreement < 0 ? weight : 0;
+        plain &= weight == 1 && x.offset() == 0;
+        return z;
+    }
+
+    @Override
+    public double[] explain(Features x) {
+        double[] shares = new double[x.size()];
+        Arrays.setAll(shares, i -> i == 0 ? input(x) * weight() : 0);
+        return shares;
+    }
+
+    @Override
+    public Features seen(Features x) {
+        seen.clear();
+        seen.add(0, Tags.NUMERIC, input(x));
+        seen.setOffset(x.offset());
+        return seen;
+    }
+
+    @Override
+    public OptionalDouble denseRadius() {
+        return OptionalDouble.of(radius);
+    }
+
+    @Override
+    public OptionalDouble bound() {
+        double logs = StrictMath.log(Math.max(1, agreed)) + StrictMath.log(Math.max(1, disagreed));
+        double bound = lambda * (radius + 2 * StrictMath.log(2)) + logs + 2 / lambda + 2;
+        return plain ? OptionalDouble.of(bound) : OptionalDouble.empty();
+    }
+
+    private double weight() {
+        return StrictMath.log((agreed + lambda) / (disagreed + lambda));
+    }
+
+    private static double input(Features x) {
+        return x.size() == 0 ? 0 : Math.signum(x.value(0));
+    }
+
+    @Override
+    public FeatureTable table() {
+        return table;
+    }
+
+    @Override
+    public void write(StateSink out) {
+        out.putDouble(agreed);
+        out.putDouble(disagreed);
+        out.putBoolean(plain);
+    }
+
+    @Override
+    public void read(StateReader in) throws IOException {
+        agreed = in.getDouble();
+        disagreed = in.getDouble();
+        plain = in.getBoolean();
+    }
+}

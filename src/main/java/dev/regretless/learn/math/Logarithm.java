@@ -1,0 +1,34 @@
+package dev.regretless.learn.math;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** The natural logarithm in plain arithmetic: the same bits everywhere, and several times as fast as StrictMath's. */
+public final class Logarithm {
+    private static final double LN_2 = 0.6931471805599453;
+    private static final int FRACTION_BITS = 52;
+    private static final int STEP_BITS = 7;
+    private static final int STEPS = 1 << STEP_BITS;
+    private static final int REST_BITS = FRACTION_BITS - STEP_BITS;
+    private static final double[] INVERSES = IntStream.range(0, STEPS)
+            .mapToDouble(j -> 1 / (1 + (double) j / STEPS))
+            .toArray();
+    private static final double[] LOGARITHMS =
+            Arrays.stream(INVERSES).map(inverse -> StrictMath.log(1 / inverse)).toArray();
+
+    private Logarithm() {}
+
+    /**
+     * For a positive, finite x. With x = 2^k·(1 + j/128)·(1 + r), r is small, and ln(1 + r) takes four terms. The error
+     * is under 1e-12, and ln 1 is exactly 0.
+     */
+    public static double of(double x) {
+        long bits = Double.doubleToRawLongBits(x);
+        int steps = (int) ((bits + (1L << (REST_BITS - 1))) >> REST_BITS) - (Double.MAX_EXPONENT << STEP_BITS);
+        int k = steps >> STEP_BITS;
+        int j = steps & (STEPS - 1);
+        double r = Double.longBitsToDouble(bits - ((long) k << FRACTION_BITS)) * INVERSES[j] - 1;
+        double r2 = r * r;
+        return (k * LN_2 + LOGARITHMS[j]) + (r + r2 * ((r * (1.0 / 3) - 0.5) - r2 * 0.25));
+    }
+}

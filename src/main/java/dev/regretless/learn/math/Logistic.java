@@ -1,0 +1,39 @@
+package dev.regretless.learn.math;
+
+/** The logistic link and its loss. */
+public final class Logistic {
+    /** Within this, a probability is never exactly 0 or 1. */
+    public static final double MAX_LOGIT = 35;
+
+    private Logistic() {}
+
+    /** No input leads to NaN, but a forged snapshot can, and even then a bid must get a number. */
+    public static double clamp(double z) {
+        return Double.isNaN(z) ? 0 : Math.max(-MAX_LOGIT, Math.min(MAX_LOGIT, z));
+    }
+
+    public static double sigmoid(double z) {
+        return 1 / (1 + Exponential.of(-z));
+    }
+
+    /** The log loss in nats. */
+    public static double loss(double z, boolean click) {
+        double margin = click ? z : -z;
+        return Math.max(0, -margin) + StrictMath.log1p(Exponential.of(-Math.abs(margin)));
+    }
+
+    /** r = p − y, the loss's derivative in z. */
+    public static double residual(double z, boolean click) {
+        return click ? -sigmoid(-z) : sigmoid(z);
+    }
+
+    /** p(1 − p), the loss's second derivative, from the residual. */
+    public static double curvature(double residual) {
+        return Math.abs(residual) * (1 - Math.abs(residual));
+    }
+
+    /** κ, by which a logit of variance v shrinks when the link is averaged over it (MacKay 1992). */
+    public static double moderation(double v) {
+        return 1 / Math.sqrt(1 + Math.PI / 8 * v);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.regretless.learn.sparse;
+
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Hashes;
+import dev.regretless.learn.Learner;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import dev.regretless.table.FeatureTable;
+import dev.regretless.table.Slots;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/**
+ * A Gaussian belief about each weight, with mean μ and variance s, kept up by assumed-density filtering. Each update
+ * also moves s back towards the prior s₀ by the share {@code drift}, so that a weight never stops following the data.
+ */
+public final class Bayes implements Learner {
+    private static final int MEAN = 0;
+    private static final int VARIANCE = 1;
+
+    private final double priorVariance;
+    private final double drift;
+    private final FeatureTable table;
+    private final Slots claimed = new Slots();
+
+    public Bayes(double priorVariance, double drift, long memoryBytes) {
+        this.priorVariance = priorVariance;
+        this.drift = drift;
+        this.table = new FeatureTable(2, memoryBytes);
+    }
+
+    @Override
+    public double logit(Features x) {
+        Slots slots = table.find(x);
+        return score(x, slots, Logistic.moderation(logitVariance(x, slots)));
+    }
+
+    @Override
+    public double learn(Features x, boolean click, double weight) {
+        table.claim(x, claimed);
+        double v = logitVariance(x, claimed);
+        double kappa = Logistic.moderation(v);
+        double z = score(x, claimed, kappa);
+        double r = Logistic.residual(z, click);
+        double h = Logistic.curvature(r);
+        double repeats = repeats(weight, kappa * kappa * v, r);
+        for (int i = 0; i < x.size(); i++) {
+            double s = variance(claimed, i);
+            double gain = s * x.value(i) * kappa;
+            claimed.of(i).set(MEAN, claimed.of(i).get(MEAN) - repeats * gain * r);
+            s = Math.max(s - repeats * gain * gain * h, Double.MIN_NORMAL);
+            claimed.of(i).set(VARIANCE, s + drift * (priorVariance - s));
+        }
+        return z;
+    }
+
+    @Override
+    public double[] explain(Features x) {
+        Slots slots = table.find(x);
+        double kappa = Logistic.moderation(logitVariance(x, slots));
+        double[] shares = new double[x.size()];
+        Arrays.setAll(shares, i -> kappa * slots.of(i).get(MEAN) * x.value(i));
+        return shares;
+    }
+
+    @Override
+    public double noise(Features x, long seed) {
+        Slots slots = table.find(x);
+        double sum = 0;
+        for (int i = 0; i < x.size(); i++) {
+            sum += Math.sqrt(variance(slots, i)) * x.value(i) * standardNormal(seed, x.key(i));
+        }
+        return sum;
+    }
+
+    /**
+     * A weight of ω is ω observations, each made less telling by those before it. So s stays positive, and however
+     * great ω is, the repeats move the logit by about 4 at most.
+     */
+    public static double repeats(double weight, double logitVariance, double residual) {
+        double h = Logistic.curvature(residual);
+        return weight / (1 + (weight - 1) * logitVariance * (weight > 1 ? Math.max(h, Math.abs(residual) / 4) : h));
+    }
+
+    /** A feature's draw, which is the same for every candidate of an auction. */
+    public static double standardNormal(long seed, long key) {
+        return new SplittableRandom(Hashes.pair(seed, key)).nextGaussian();
+    }
+
+    private static double score(Features x, Slots slots, double kappa) {
+        double m = 0;
+        for (int i = 0; i < x.size(); i++) {
+            m += slots.of(i).get(MEAN) * x.value(i);
+        }
+        return Logistic.clamp(kappa * m + x.offset());
+    }
+
+    private double logitVariance(Features x, Slots slots) {
+        double v = 0;
+        for (int i = 0; i < x.size(); i++) {
+            v += variance(slots, i) * x.value(i) * x.value(i);
+        }
+        return v;
+    }
+
+    private double variance(Slots slots, int i) {
+        double stored = slots.of(i).get(VARIANCE);
+        return stored > 0 ? stored : priorVariance;
+    }
+
+    @Override
+    public FeatureTable table() {
+        return table;
+    }
+
+    @Override
+    public void write(StateSink out) {
+        table.write(out);
+    }
+
+    @Override
+    public void read(StateReader in) throws IOException {
+        table.read(in);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.regretless.learn.sparse;
+
+import dev.regretless.feature.Features;
+import dev.regretless.learn.Learner;
+import dev.regretless.learn.math.Exponential;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import dev.regretless.table.FeatureTable;
+import dev.regretless.table.Slot;
+import dev.regretless.table.Slots;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * FTRL-Proximal (McMahan et al., "Ad click prediction: a view from the trenches", KDD 2013).
+ *
+ * <p>With a half-life it minimises the same objective with each past example discounted by 2^(−age/halfLife). That
+ * multiplies z and √n alike, and is done when a feature is next used.
+ */
+public final class Ftrl implements Learner {
+    private static final int Z = 0;
+    /** It keeps √n where the paper keeps n, which saves a square root. */
+    private static final int ROOT_N = 1;
+
+    private static final int LEARNED_AT = 2;
+
+    /** Keeps a weight finite when β and l2 are 0 and g² has underflowed. */
+    private static final double MIN_PRECISION = 1e-100;
+
+    /** The paper's α, β, λ₁ and λ₂. */
+    public record Rule(double alpha, double beta, double l1, double l2) {}
+
+    private final Rule rule;
+    private final double fadePerExample;
+    private final FeatureTable table;
+    private final Slots claimed = new Slots();
+    private double[] weights = new double[0];
+    private long examples;
+
+    /** A half-life of 0 means that nothing fades. */
+    public Ftrl(Rule rule, double halfLife, long memoryBytes) {
+        this.rule = rule;
+        this.fadePerExample = halfLife == 0 ? 0 : StrictMath.log(2) / halfLife;
+        this.table = new FeatureTable(halfLife == 0 ? 2 : 3, memoryBytes);
+    }
+
+    @Override
+    public double logit(Features x) {
+        return score(x, table.find(x), new double[x.size()]);
+    }
+
+    @Override
+    public double learn(Features x, boolean click, double weight) {
+        table.claim(x, claimed);
+        if (weights.length < x.size()) {
+            weights = new double[2 * x.size()];
+        }
+        double z = score(x, claimed, weights);
+        double r = Logistic.residual(z, click) * weight;
+        for (int i = 0; fadePerExample != 0 && i < x.size(); i++) {
+            Slot slot = claimed.of(i);
+            double fade = fade(slot);
+            slot.set(Z, slot.get(Z) * fade);
+            slot.set(ROOT_N, slot.get(ROOT_N) * fade);
+            slot.set(LEARNED_AT, (double) examples);
+        }
+        double perAlpha = 1 / rule.alpha;
+        for (int i = 0; i < x.size(); i++) {
+            Slot slot = claimed.of(i);
+            double g = r * x.value(i);
+            double before = slot.get(ROOT_N);
+            double after = Math.sqrt(before * before + g * g);
+            slot.set(Z, slot.get(Z) + g - weights[i] * (after - before) * perAlpha);
+            slot.set(ROOT_N, after);
+        }
+        examples++;
+        return z;
+    }
+
+    @Override
+    public double[] explain(Features x) {
+        double[] shares = new double[x.size()];
+        score(x, table.find(x), shares);
+        Arrays.setAll(shares, i -> shares[i] * x.value(i));
+        return shares;
+    }
+
+    private double score(Features x, Slots slots, double[] w) {
+        double z = x.offset();
+        double least = Math.max(rule.beta + rule.alpha * rule.l2, MIN_PRECISION);
+        double alpha = rule.alpha;
+        double l1 = rule.l1;
+        boolean fades = fadePerExample != 0;
+        boolean sparse = l1 != 0;
+        for (int i = 0; i < x.size(); i++) {
+            Slot slot = slots.of(i);
+            double fade = fades ? fade(slot) : 1;
+            double sum = slot.get(Z) * fade;
+            double excess = sparse ? sum - Math.max(-l1, Math.min(l1, sum)) : sum;
+            w[i] = -excess * alpha / (least + slot.get(ROOT_N) * fade);
+            z += w[i] * x.value(i);
+        }
+        return Logistic.clamp(z);
+    }
+
+    private double fade(Slot slot) {
+        // A reader's count of examples may be older than the slot.
+        return Exponential.of(-fadePerExample * Math.max(0, (double) examples - slot.get(LEARNED_AT)));
+    }
+
+    @Override
+    public FeatureTable table() {
+        return table;
+    }
+
+    @Override
+    public void write(StateSink out) {
+        out.putLong(examples);
+        table.write(out);
+    }
+
+    @Override
+    public void read(StateReader in) throws IOException {
+        examples = in.getLong();
+        table.read(in);
+    }
+}

@@ -1,0 +1,5 @@
+/** Learners with one weight for each feature. */
+@NullMarked
+package dev.regretless.learn.sparse;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,91 @@
+package dev.regretless.predict;
+
+import dev.regretless.learn.Learner;
+import dev.regretless.learn.LearnerFactory;
+import dev.regretless.learn.auto.Auto;
+import dev.regretless.learn.dense.Aioli;
+import dev.regretless.learn.dense.Averaged;
+import dev.regretless.learn.dense.Ball;
+import dev.regretless.learn.dense.DenseLearner;
+import dev.regretless.learn.dense.DenseMethod;
+import dev.regretless.learn.dense.Ftal;
+import dev.regretless.learn.dense.Ftrl1d;
+import dev.regretless.learn.dense.Ogd;
+import dev.regretless.learn.dense.Ons;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.learn.sparse.Bayes;
+import dev.regretless.learn.sparse.Ftrl;
+import dev.regretless.settings.Options;
+import java.util.function.Supplier;
+
+/** Every learner, with its keys, their defaults and their ranges. */
+public enum LearnerType {
+    AUTO,
+    FTRL,
+    BAYES,
+    FTRL_1D,
+    ONS,
+    FTAL,
+    AIOLI,
+    OGD;
+
+    /** Whether it keeps variances, which {@link Learner#noise} needs. */
+    public boolean explores() {
+        return this == AUTO || this == BAYES;
+    }
+
+    /** Reads this learner's keys. */
+    public LearnerFactory configure(Options options) {
+        // Old logs must replay as they did, so a change to a learner's arithmetic is a new revision beside the old.
+        options.whole("revision", 1, 1, 1);
+        return switch (this) {
+            case AUTO -> Auto::new;
+            case FTRL -> ftrl(options);
+            case BAYES -> bayes(options);
+            case FTRL_1D -> {
+                double radius = options.number("radius", 5, 1e-3, Logistic.MAX_LOGIT);
+                yield (intercept, memoryBytes) -> new Ftrl1d(radius, memoryBytes);
+            }
+            case ONS -> {
+                var ball = Ball.read(options);
+                var projection = options.choice("projection", Ons.Projection.LAZY);
+                boolean average = options.flag("average", false);
+                yield dense(ball, () -> Averaged.when(average, new Ons(ball, projection)));
+            }
+            case FTAL -> {
+                var ball = Ball.read(options);
+                yield dense(ball, () -> new Ftal(ball));
+            }
+            case OGD -> {
+                var ball = Ball.read(options);
+                boolean average = options.flag("average", false);
+                yield dense(ball, () -> Averaged.when(average, new Ogd(ball)));
+            }
+            case AIOLI -> {
+                var ball = Ball.read(options, Ball.Step.THEORY, 5, 3);
+                double lambda = options.number("lambda", 1 / (ball.radius() * ball.radius()), 1e-12, 1e12);
+                yield dense(ball, () -> new Aioli(ball, lambda));
+            }
+        };
+    }
+
+    private static LearnerFactory ftrl(Options options) {
+        var rule = new Ftrl.Rule(
+                options.number("alpha", 0.1, 1e-9, 1e6),
+                options.number("beta", 1, 0, 1e9),
+                options.number("l1", 0, 0, 1e9),
+                options.number("l2", 1, 0, 1e9));
+        double halfLife = options.has("halfLife") ? options.number("halfLife", 0, 1, 1e15) : 0;
+        return (intercept, memoryBytes) -> new Ftrl(rule, halfLife, memoryBytes);
+    }
+
+    private static LearnerFactory bayes(Options options) {
+        double priorVariance = options.number("priorVariance", 0.05, 1e-12, 1e6);
+        double drift = options.number("drift", 1e-4, 0, 1);
+        return (intercept, memoryBytes) -> new Bayes(priorVariance, drift, memoryBytes);
+    }
+
+    private static LearnerFactory dense(Ball ball, Supplier<DenseMethod> method) {
+        return (intercept, memoryBytes) -> new DenseLearner(method.get(), ball, intercept, memoryBytes);
+    }
+}

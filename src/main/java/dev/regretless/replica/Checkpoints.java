@@ -1,0 +1,141 @@
+package dev.regretless.replica;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Takes a journal's snapshots, and frees what they make needless. Any pod may do either, at any time. */
+public final class Checkpoints {
+    /** A pin that no event names may belong to a restore that is about to be logged. */
+    private static final Duration PIN_GRACE = Duration.ofHours(1);
+
+    /** Each try holds up the writer, so a failed snapshot is tried again after this many times as long as it took. */
+    private static final int RETRY_PATIENCE = 10;
+
+    private final LogFollower<?> follower;
+    private final StateMachine<?> machine;
+    private final StreamSnapshots snapshots;
+    private final SnapshotPolicy policy;
+
+    /** Pods wait for different times, so that one's snapshot is usually there before the next one's is due. */
+    private final double patience = ThreadLocalRandom.current().nextDouble(0.9, 1);
+
+    private final AtomicInteger holds = new AtomicInteger();
+    private volatile SnapshotId newest;
+    private volatile long prunedAt;
+    private long retryAt = System.nanoTime();
+
+    public Checkpoints(
+            LogFollower<?> follower, StateMachine<?> machine, StreamSnapshots snapshots, SnapshotPolicy policy) {
+        this.follower = follower;
+        this.machine = machine;
+        this.snapshots = snapshots;
+        this.policy = policy;
+        this.newest = new SnapshotId(0, 0, policy.clock().millis(), 0);
+    }
+
+    /** Returns a snapshot that covers all that has been applied, which is a new one unless there is one. */
+    public synchronized SnapshotId take() throws IOException {
+        follower.requireLive();
+        if (refresh() && newest.position() >= follower.position()) {
+            return newest;
+        }
+        try (StreamSnapshots.Draft draft = snapshots.draft()) {
+            SnapshotId id = follower.whilePaused(() -> {
+                follower.log().seal();
+                draft.write(follower.position(), machine::write);
+                long now = Math.max(policy.clock().millis(), machine.latestTime());
+                return new SnapshotId(follower.position(), machine.version(), now, follower.logBytes());
+            });
+            draft.commit(id.name());
+            newest = id;
+            return id;
+        }
+    }
+
+    /** Does what is due. */
+    public void maintain() throws IOException {
+        long now = policy.clock().millis();
+        if (!follower.isLive()) {
+            return;
+        }
+        // This comes first, since a full disk has room for a snapshot only once the expired ones have gone.
+        if (now - prunedAt > policy.interval().toMillis()) {
+            prunedAt = now;
+            refresh();
+            prune();
+        }
+        if (isDue(now) && System.nanoTime() - retryAt >= 0 && (!refresh() || isDue(now))) {
+            long began = System.nanoTime();
+            try {
+                take();
+            } catch (IOException e) {
+                long rest = RETRY_PATIENCE * (System.nanoTime() - began);
+                retryAt = System.nanoTime() + Math.min(rest, policy.interval().toNanos());
+                throw e;
+            }
+            prune();
+        }
+    }
+
+    /** Keeps this process from pruning until the result is closed. */
+    public Closeable hold() {
+        holds.incrementAndGet();
+        return holds::decrementAndGet;
+    }
+
+    public synchronized void prune() throws IOException {
+        long now = policy.clock().millis();
+        // A pod that is behind does not know which pins the log names.
+        if (holds.get() > 0 || !follower.catchUp()) {
+            return;
+        }
+        List<SnapshotId> sound = snapshots.list();
+        Retention.Plan plan = policy.retention().plan(sound, now, machine.restoreFloor());
+        long logFrom = Math.max(plan.logFrom(), follower.log().start());
+        for (SnapshotId snapshot : snapshots.listAll()) {
+            if (sound.contains(snapshot) ? !plan.kept().contains(snapshot) : snapshot.position() < logFrom) {
+                snapshots.delete(snapshot.name());
+            }
+        }
+        long needed = logFrom;
+        for (RestoreSnapshotId pin : snapshots.restoreSnapshots()) {
+            long namedAt = machine.positionNaming(pin);
+            if (namedAt >= logFrom || (namedAt < 0 && now - pin.createdAt() < PIN_GRACE.toMillis())) {
+                needed = Math.min(needed, pin.position());
+            } else {
+                snapshots.delete(pin.name());
+            }
+        }
+        follower.log().dropBefore(needed);
+    }
+
+    /** The time since the newest snapshot, or without one since this process opened the model. */
+    public Duration age() {
+        return Duration.ofMillis(Math.max(0, policy.clock().millis() - newest.createdAt()));
+    }
+
+    /** The size of the log that a restart would have to apply. */
+    public long uncoveredBytes() {
+        return Math.max(0, follower.logBytes() - newest.logBytes());
+    }
+
+    private boolean isDue(long now) {
+        return uncoveredBytes() > 0
+                && ((double) (now - newest.createdAt())
+                                >= patience * (double) policy.interval().toMillis()
+                        || (double) uncoveredBytes() >= patience * (double) policy.afterLogBytes());
+    }
+
+    /** Looks for other pods' snapshots, and returns whether there are any snapshots at all. */
+    private boolean refresh() throws IOException {
+        List<SnapshotId> stored = snapshots.list();
+        if (!stored.isEmpty()) {
+            newest = stored.get(stored.size() - 1);
+        }
+        return !stored.isEmpty();
+    }
+}

@@ -1,0 +1,302 @@
+package dev.regretless.replica;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
+import dev.regretless.state.BadStateException;
+import dev.regretless.store.Log;
+import dev.regretless.store.Logs;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a {@link StateMachine} up to date with its log, on a thread of its own. That thread is the state's one writer.
+ * It learns of every event by reading the log, its own process's too, so recovery, replicas and live traffic cannot
+ * differ.
+ */
+public final class LogFollower<R> implements Closeable {
+    private static final System.Logger LOG = System.getLogger(LogFollower.class.getName());
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final Duration RETRY = Duration.ofSeconds(1);
+    private static final Duration RECHECK_DAMAGE = Duration.ofSeconds(10);
+    private static final int CATCH_UP_ROUNDS = 5;
+
+    private final Logs logs;
+    private final StreamSnapshots snapshots;
+    private final StateMachine<R> machine;
+    private final Duration timeout;
+    private final Outbox<R> outbox = new Outbox<>();
+    private final ReentrantLock state = new ReentrantLock(true);
+    private final CountDownLatch settled = new CountDownLatch(1);
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final Thread writer;
+
+    private volatile @Nullable Log log;
+    private volatile Log.@Nullable Reader reader;
+    private volatile boolean live;
+    private volatile @Nullable String failure;
+    private volatile String remedy = "";
+    private volatile long position;
+    private volatile long logBytes;
+    private boolean loaded;
+    private String lastTrouble = "";
+
+    public LogFollower(Logs logs, StreamSnapshots snapshots, StateMachine<R> machine, Duration timeout) {
+        this.logs = logs;
+        this.snapshots = snapshots;
+        this.machine = machine;
+        this.timeout = timeout;
+        this.writer = new Thread(this::run, "writer-" + snapshots.stream());
+        writer.setDaemon(true);
+    }
+
+    public void start() {
+        writer.start();
+    }
+
+    /** Returns once the event is durable and applied here. */
+    public R submit(List<ByteBuffer> event) {
+        return submit(event, timeout);
+    }
+
+    public R submit(List<ByteBuffer> event, Duration patience) {
+        return outbox.send(log(), event, patience);
+    }
+
+    /** Runs work while no record is being applied. */
+    public <T> T whilePaused(StorageWork<T> work) throws IOException {
+        try {
+            if (!state.tryLock(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
+                throw new Refusal(Reason.UNAVAILABLE, "the model is busy with a snapshot or a restore");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
+        try {
+            requireLive();
+            return work.run();
+        } finally {
+            state.unlock();
+        }
+    }
+
+    /** Waits until all that is in the log now has been applied, and returns whether it has. */
+    public boolean catchUp() throws IOException {
+        long end = log().end();
+        long deadline = System.nanoTime() + timeout.toNanos();
+        while (position < end && deadline - System.nanoTime() > 0 && !reached(closed, Duration.ofMillis(2))) {
+            requireLive();
+        }
+        return position >= end;
+    }
+
+    /** Waits until the state has either caught up or failed, and returns whether it has. */
+    public boolean awaitSettled(Duration wait) {
+        return reached(settled, wait);
+    }
+
+    public boolean isLive() {
+        return live;
+    }
+
+    /** Why the state cannot be recovered, if it cannot. */
+    @Nullable
+    public String failure() {
+        return failure;
+    }
+
+    public void requireLive() {
+        if (!live) {
+            String reason = failure;
+            throw new Refusal(
+                    Reason.UNAVAILABLE,
+                    reason == null
+                            ? "it is loading or closing; try again shortly"
+                            : "it cannot be served, because " + reason + ". " + remedy);
+        }
+    }
+
+    public Log log() {
+        requireLive();
+        return requireNonNull(log);
+    }
+
+    public long position() {
+        return position;
+    }
+
+    long logBytes() {
+        return logBytes;
+    }
+
+    public long lag() {
+        Log.Reader current = reader;
+        return current == null ? 0 : current.lag();
+    }
+
+    private void run() {
+        while (closed.getCount() > 0) {
+            try {
+                follow();
+            } catch (BadStateException | RuntimeException | OutOfMemoryError e) {
+                giveUp(e);
+            } catch (IOException e) {
+                if (closed.getCount() > 0 && !lastTrouble.equals(e.toString())) {
+                    lastTrouble = e.toString();
+                    LOG.log(System.Logger.Level.WARNING, snapshots.stream() + " is waiting for storage: " + e);
+                }
+                reached(closed, RETRY);
+            }
+        }
+    }
+
+    private void follow() throws IOException {
+        Log open = log == null ? logs.open(snapshots.stream()) : log;
+        log = open;
+        if (!loaded) {
+            SnapshotId start = StateLoader.loadNewest(snapshots, open, machine);
+            position = start.position();
+            logBytes = start.logBytes();
+            loaded = true;
+        }
+        try (Log.Reader records = open.read(position)) {
+            reader = records;
+            // The log grows while it is read, so its end is asked for again, but not for ever.
+            for (int round = 0; !live && round < CATCH_UP_ROUNDS; round++) {
+                for (long end = open.end(); position < end && closed.getCount() > 0; ) {
+                    apply(records.next(POLL), open);
+                }
+            }
+            if (!live && closed.getCount() > 0) {
+                machine.caughtUp();
+                failure = null;
+                live = true;
+                settled.countDown();
+            }
+            CompletableFuture<Void> posted = CompletableFuture.completedFuture(null);
+            while (closed.getCount() > 0) {
+                apply(records.next(POLL), open);
+                List<ByteBuffer> wanted = posted.isDone() ? machine.wanted() : List.of();
+                posted = wanted.isEmpty() ? posted : outbox.post(open, wanted);
+            }
+        } finally {
+            reader = null;
+        }
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer.
+    private void apply(List<Log.Entry> records, Log open) throws IOException {
+        for (Log.Entry record : records) {
+            CompletableFuture<R> answer = outbox.answerTo(record);
+            Runnable reply;
+            state.lock();
+            try {
+                try {
+                    R result = machine.apply(record.position(), Outbox.event(record), open);
+                    reply = () -> answer.complete(result);
+                } catch (Refusal refusal) {
+                    reply = () -> answer.completeExceptionally(refusal);
+                }
+                logBytes += record.bytes().remaining();
+                position = record.position() + 1;
+            } catch (RuntimeException | OutOfMemoryError e) {
+                // The state may be half changed, and no snapshot may see it.
+                live = false;
+                throw e;
+            } finally {
+                state.unlock();
+            }
+            reply.run();
+            lastTrouble = "";
+        }
+    }
+
+    /** A state that was live may only have fallen behind the pruning of the log, so it is loaded again at once. */
+    private void giveUp(Throwable cause) {
+        boolean wasLive = settled.getCount() == 0 && failure == null;
+        state.lock();
+        try {
+            live = false;
+            machine.discard();
+        } finally {
+            state.unlock();
+        }
+        loaded = false;
+        if (closed.getCount() == 0) {
+            return;
+        }
+        String reason = cause instanceof BadStateException ? String.valueOf(cause.getMessage()) : cause.toString();
+        LOG.log(
+                System.Logger.Level.ERROR,
+                snapshots.stream() + " cannot go on: " + reason,
+                cause instanceof BadStateException ? null : cause);
+        remedy = cause instanceof OutOfMemoryError
+                ? "Restart with a larger heap"
+                : "Put that back from a backup and restart, or download a sound snapshot, delete the model and upload"
+                        + " the snapshot";
+        failure = reason;
+        outbox.abandon(reason);
+        settled.countDown();
+        if (!wasLive) {
+            awaitNewSnapshot();
+        }
+    }
+
+    /** Another replica may yet store a snapshot that lies past the damage. */
+    private void awaitNewSnapshot() {
+        try {
+            List<SnapshotId> tried = snapshots.listAll();
+            while (!reached(closed, RECHECK_DAMAGE) && snapshots.listAll().equals(tried)) {
+                LOG.log(System.Logger.Level.DEBUG, snapshots.stream() + " has no new snapshot");
+            }
+        } catch (IOException e) {
+            reached(closed, RECHECK_DAMAGE);
+        }
+    }
+
+    private static boolean reached(CountDownLatch latch, Duration wait) {
+        try {
+            return latch.await(wait.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return true;
+        }
+    }
+
+    /** Asks the writer to stop. It is never interrupted, since that would close any file that it was using. */
+    public void stop() {
+        closed.countDown();
+        Log.Reader current = reader;
+        if (current != null) {
+            current.wake();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        stop();
+        try {
+            writer.join(timeout.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        live = false;
+        settled.countDown();
+        outbox.abandon("the model was closed");
+        Log open = log;
+        if (open != null) {
+            open.close();
+        }
+    }
+}

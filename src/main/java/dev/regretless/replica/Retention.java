@@ -1,0 +1,62 @@
+package dev.regretless.replica;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * How much of the past is kept for rollback and undo. Whatever it says, the two newest snapshots stay, with the log
+ * since the older, so that one damaged snapshot loses nothing.
+ *
+ * @param snapshots the most snapshots of one model
+ * @param age how far back the log should reach
+ * @param logBytes the most log of one model, which wins over {@code age}
+ */
+public record Retention(int snapshots, Duration age, long logBytes) {
+    private static final int ALWAYS = 2;
+
+    public static final Retention LEAST = new Retention(ALWAYS, Duration.ZERO, 0);
+
+    /** The snapshots to keep, and the position from which the log is needed. */
+    public record Plan(List<SnapshotId> kept, long logFrom) {}
+
+    /**
+     * Chooses among snapshots that are sorted oldest first.
+     *
+     * @param floor no undo can start before this position, so the first snapshot from there is not thinned out
+     */
+    public Plan plan(List<SnapshotId> all, long now, long floor) {
+        if (all.size() < ALWAYS) {
+            return new Plan(all, 0);
+        }
+        long newestBytes = all.get(all.size() - 1).logBytes();
+        var kept = new ArrayList<>(all);
+        while (kept.size() > ALWAYS
+                && (isOld(kept.get(1), now) || newestBytes - kept.get(0).logBytes() > logBytes)) {
+            kept.remove(0);
+        }
+        while (kept.size() > Math.max(ALWAYS, snapshots)) {
+            kept.remove(mostCrowded(kept, now, floor));
+        }
+        // Until a snapshot is old enough to start from, the empty model is the start, and needs the whole log.
+        boolean fromEmpty = !isOld(all.get(0), now) && newestBytes <= logBytes;
+        return new Plan(kept, fromEmpty ? 0 : kept.get(0).position());
+    }
+
+    private boolean isOld(SnapshotId snapshot, long now) {
+        return snapshot.createdAt() <= now - age.toMillis();
+    }
+
+    /** The snapshot whose going leaves the least gap for its age, so that they thin out into the past. */
+    private static int mostCrowded(List<SnapshotId> kept, long now, long floor) {
+        return IntStream.range(1, kept.size() - ALWAYS)
+                .filter(i -> kept.get(i - 1).position() >= floor || kept.get(i).position() < floor)
+                .boxed()
+                .min(Comparator.comparingDouble(i ->
+                        (double) (kept.get(i + 1).createdAt() - kept.get(i - 1).createdAt())
+                                / (double) Math.max(1, now - kept.get(i).createdAt())))
+                .orElse(0);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.regretless.replica;
+
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
+import dev.regretless.error.UserText;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A snapshot's name, which holds all that is needed to choose among snapshots without opening them.
+ *
+ * @param position it covers the log's records before this one
+ * @param createdAt in epoch milliseconds; no event in it has a later time
+ * @param logBytes the size of all those records
+ */
+public record SnapshotId(long position, long version, long createdAt, long logBytes) {
+    private static final Pattern NAME = Pattern.compile("(\\d{1,18})-(\\d{1,18})-(\\d{1,18})-(\\d{1,18})");
+
+    /** The state before the first record. */
+    public static final SnapshotId EMPTY = new SnapshotId(0, 0, 0, 0);
+
+    public static Optional<SnapshotId> parse(String name) {
+        Matcher parts = NAME.matcher(name);
+        return parts.matches()
+                ? Optional.of(new SnapshotId(
+                        Long.parseLong(parts.group(1)), Long.parseLong(parts.group(2)),
+                        Long.parseLong(parts.group(3)), Long.parseLong(parts.group(4))))
+                : Optional.empty();
+    }
+
+    public String name() {
+        return position + "-" + version + "-" + createdAt + "-" + logBytes;
+    }
+
+    public static Refusal notFound(String name) {
+        return new Refusal(Reason.NOT_FOUND, "there is no snapshot " + UserText.quote(name));
+    }
+}

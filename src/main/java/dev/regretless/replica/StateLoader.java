@@ -1,0 +1,50 @@
+package dev.regretless.replica;
+
+import dev.regretless.state.BadStateException;
+import dev.regretless.state.StateReader;
+import dev.regretless.store.Log;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Chooses the state from which a log is applied. */
+final class StateLoader {
+    private static final System.Logger LOG = System.getLogger(StateLoader.class.getName());
+
+    private StateLoader() {}
+
+    /**
+     * Loads the newest sound snapshot into the machine, or failing that its empty state, and returns which it was.
+     *
+     * @throws BadStateException if the log ends before the newest snapshot, or no sound state reaches the log's start
+     */
+    static SnapshotId loadNewest(StreamSnapshots snapshots, Log log, StateMachine<?> machine) throws IOException {
+        List<SnapshotId> newestFirst = new ArrayList<>(snapshots.listAll());
+        Collections.reverse(newestFirst);
+        if (!newestFirst.isEmpty() && newestFirst.get(0).position() > log.end()) {
+            throw new BadStateException("there is a gap: the log ends at record " + log.end() + ", before "
+                    + snapshots.describe(newestFirst.get(0).name()));
+        }
+        var faults = new StringBuilder();
+        long start = log.start();
+        for (SnapshotId snapshot : newestFirst) {
+            try {
+                if (snapshot.position() >= start) {
+                    snapshots
+                            .load(snapshot.name(), snapshot.position(), machine::parse)
+                            .run();
+                    return snapshot;
+                }
+            } catch (BadStateException e) {
+                LOG.log(System.Logger.Level.WARNING, "Trying an older state, since " + e.getMessage());
+                faults.append(e.getMessage()).append("; ");
+            }
+        }
+        StateReader.require(
+                start == 0 && machine.begin(),
+                faults + "there is a gap: the log of " + snapshots.stream() + " starts at record " + start
+                        + ", and no sound snapshot in " + snapshots.describe("") + " reaches it");
+        return SnapshotId.EMPTY;
+    }
+}

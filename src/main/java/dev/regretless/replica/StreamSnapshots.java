@@ -1,0 +1,131 @@
+package dev.regretless.replica;
+
+import dev.regretless.state.BadStateException;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import dev.regretless.state.StateWriter;
+import dev.regretless.store.SnapshotStore;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** One stream's snapshots. Each begins with its stream and position, so a file under a wrong name is noticed. */
+public final class StreamSnapshots {
+    private final SnapshotStore store;
+    private final String stream;
+    private final Set<String> damaged = ConcurrentHashMap.newKeySet();
+
+    public StreamSnapshots(SnapshotStore store, String stream) {
+        this.store = store;
+        this.stream = stream;
+    }
+
+    /** A snapshot on its way to the store. Closing it removes the local file, if that is still there. */
+    final class Draft implements Closeable {
+        private final Path file = store.stage();
+
+        Draft() throws IOException {}
+
+        public void write(long position, Consumer<StateSink> state) throws IOException {
+            try (OutputStream out = CooperativeYield.between(Files.newOutputStream(file))) {
+                StreamSnapshots.write(out, stream, position, state);
+            }
+        }
+
+        void commit(String name) throws IOException {
+            store.commit(stream, name, file);
+        }
+
+        @Override
+        public void close() throws IOException {
+            Files.deleteIfExists(file);
+        }
+    }
+
+    public static void write(OutputStream out, String stream, long position, Consumer<StateSink> state)
+            throws IOException {
+        StateWriter.write(out, sink -> {
+            sink.putString(stream);
+            sink.putLong(position);
+            state.accept(sink);
+        });
+    }
+
+    /** Reads a snapshot from any stream and position. */
+    public static <T> T readAny(InputStream bytes, StateReader.Parser<T> parser) throws IOException {
+        return StateReader.read(bytes, in -> {
+            in.getString();
+            in.getLong();
+            return parser.parse(in);
+        });
+    }
+
+    public String stream() {
+        return stream;
+    }
+
+    Draft draft() throws IOException {
+        return new Draft();
+    }
+
+    public void save(String name, long position, Consumer<StateSink> state) throws IOException {
+        try (Draft draft = draft()) {
+            draft.write(position, state);
+            draft.commit(name);
+        }
+    }
+
+    /** Reads a snapshot. If it is missing or damaged, the {@link BadStateException} names the file. */
+    public <T> T load(String name, long position, StateReader.Parser<T> parser) throws IOException {
+        try (InputStream bytes = open(name)) {
+            return StateReader.read(bytes, in -> {
+                StateReader.require(in.getString().equals(stream) && in.getLong() == position, "it belongs elsewhere");
+                return parser.parse(in);
+            });
+        } catch (NoSuchFileException e) {
+            throw new BadStateException("the snapshot " + describe(name) + " is missing");
+        } catch (BadStateException e) {
+            damaged.add(name);
+            throw new BadStateException("the snapshot " + describe(name) + " cannot be used: " + e.getMessage());
+        }
+    }
+
+    public InputStream open(String name) throws IOException {
+        return store.open(stream, name);
+    }
+
+    /** The snapshots, oldest first, less those that are known to be damaged. */
+    public List<SnapshotId> list() throws IOException {
+        return listAll().stream().filter(id -> !damaged.contains(id.name())).toList();
+    }
+
+    public List<SnapshotId> listAll() throws IOException {
+        return store.list(stream).stream()
+                .flatMap(name -> SnapshotId.parse(name).stream())
+                .sorted(Comparator.comparingLong(SnapshotId::position).thenComparingLong(SnapshotId::createdAt))
+                .toList();
+    }
+
+    public List<RestoreSnapshotId> restoreSnapshots() throws IOException {
+        return store.list(stream).stream()
+                .flatMap(name -> RestoreSnapshotId.parse(name).stream())
+                .toList();
+    }
+
+    void delete(String name) throws IOException {
+        store.delete(stream, name);
+    }
+
+    public String describe(String name) {
+        return store.describe(stream, name);
+    }
+}

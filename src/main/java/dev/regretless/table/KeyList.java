@@ -1,0 +1,12 @@
+package dev.regretless.table;
+
+/** The keys of one row, as a {@link FeatureTable} looks them up. */
+public interface KeyList {
+    int size();
+
+    /**
+     * An array whose first {@link #size} entries are the keys, none of them 0. It is not a copy, and must not be
+     * changed.
+     */
+    long[] keys();
+}

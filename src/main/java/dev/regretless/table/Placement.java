@@ -1,0 +1,27 @@
+package dev.regretless.table;
+
+import java.security.SecureRandom;
+import java.util.SplittableRandom;
+
+/**
+ * Where a key starts its search in an open-addressed table. The salt is secret and differs in each process, so nobody
+ * can choose keys that collide. In return, no result may depend on a table's layout.
+ */
+public final class Placement {
+    private final long salt = Seeds.next();
+
+    /** A slot from 0 to {@code slots - 1}. */
+    public int of(long key, int slots) {
+        long h = (key ^ salt) * 0x9e3779b97f4a7c15L;
+        h = (h ^ (h >>> 32)) * 0xbf58476d1ce4e5b9L;
+        return (int) (((h >>> 32) * slots) >>> 32);
+    }
+
+    private static final class Seeds {
+        private static final SplittableRandom RANDOM = new SplittableRandom(new SecureRandom().nextLong());
+
+        static synchronized long next() {
+            return RANDOM.nextLong();
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package dev.regretless.table;
+
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * One part of a {@link FeatureTable}: linear probing over slots of {@code [key, usage, state...]}.
+ *
+ * <p>Usage packs the row in which a feature was last seen and how often it has been. A full shard drops the eighth of
+ * its features with the lowest count ÷ idle time, so a feature seen a hundred times may stay away a hundred times as
+ * long as one seen once. Ties go by key, so the choice does not depend on the layout.
+ */
+final class Shard {
+    static final int HEAD_WORDS = 2;
+    private static final int COUNT_BITS = 16;
+    private static final long MAX_COUNT = (1 << COUNT_BITS) - 1;
+    private static final int MIN_SLOTS = 8;
+    private static final int MAX_WORDS = 1 << 30;
+    private static final double MAX_LOAD = 0.8;
+
+    /** Up to this many slots, memory matters less than short searches do, and a shard is kept far from full. */
+    private static final int SMALL_SLOTS = 4096;
+
+    private static final double SMALL_LOAD = 0.35;
+
+    private final int stride;
+    private final Placement placement;
+    private long[] words;
+    private int slots;
+    private int maxSlots;
+    private int size;
+    private long evictions;
+    private long jammedAt;
+    private boolean growsFast;
+
+    Shard(int stride, Placement placement, long memoryBytes) {
+        this.stride = stride;
+        this.placement = placement;
+        maxSlots = slotsIn(memoryBytes);
+        allocate(MIN_SLOTS);
+    }
+
+    /** The start of the key's slot, or of the empty one where it would go, searching from {@code home}. */
+    static int probe(long[] words, int home, int stride, long key) {
+        int at = home;
+        while (words[at] != key && words[at] != 0) {
+            at = at + stride == words.length ? 0 : at + stride;
+        }
+        return at;
+    }
+
+    static void markSeen(long[] words, int at, long now) {
+        words[at + 1] = (now << COUNT_BITS) | Math.min((int) MAX_COUNT, (int) (words[at + 1] & MAX_COUNT) + 1);
+    }
+
+    /** Gives an empty slot to the key, unless room must be made first. */
+    boolean occupy(int at, long key) {
+        if (size >= (slots < Math.min(SMALL_SLOTS, maxSlots) ? (int) (slots * SMALL_LOAD) : room(slots))) {
+            return false;
+        }
+        words[at] = key;
+        size++;
+        return true;
+    }
+
+    /** Counts the key as seen, if there is room or it can be made. The slots may move to a new array. */
+    void claim(long key, long now) {
+        int at = probe(key);
+        if (words[at] == key || occupy(at, key)) {
+            markSeen(words, at, now);
+        } else if (makeRoom(now)) {
+            claim(key, now);
+        }
+    }
+
+    void growFast() {
+        growsFast = true;
+    }
+
+    void limit(long memoryBytes, long now) {
+        maxSlots = slotsIn(memoryBytes);
+        if (size > room(maxSlots)) {
+            evict(size - room(maxSlots), now);
+        } else if (slots > maxSlots) {
+            rebuild(maxSlots, at -> true);
+        }
+    }
+
+    int size() {
+        return size;
+    }
+
+    long[] words() {
+        return words;
+    }
+
+    int slots() {
+        return slots;
+    }
+
+    long evictions() {
+        return evictions;
+    }
+
+    void write(StateSink out) {
+        out.putLong(evictions);
+        out.putLong(size);
+        occupied().forEach(at -> out.putMember(words, at, stride));
+    }
+
+    void read(StateReader in) throws IOException {
+        evictions = in.getLong();
+        size = in.getCount(room(maxSlots));
+        allocate(Math.min(maxSlots, MIN_SLOTS + size + size / 3));
+        for (int i = 0; i < size; i++) {
+            long key = in.getLong();
+            int at = probe(key);
+            StateReader.require(key != 0 && words[at] == 0, "it holds a feature twice");
+            words[at] = key;
+            words[at + 1] = in.getLong();
+            for (int word = HEAD_WORDS; word < stride; word++) {
+                words[at + word] = Double.doubleToRawLongBits(in.getDouble());
+            }
+        }
+    }
+
+    private int probe(long key) {
+        return probe(words, placement.of(key, slots) * stride, stride, key);
+    }
+
+    private boolean makeRoom(long now) {
+        if (size < room(maxSlots)) {
+            int more = growsFast || 2 * slots <= SMALL_SLOTS ? slots : slots / 8;
+            rebuild(Math.min(maxSlots, slots + more), at -> true);
+        } else if (jammedAt != now) {
+            evict(Math.max(1, size / 8), now);
+            jammedAt = size < room(maxSlots) ? 0 : now;
+        }
+        return size < room(maxSlots);
+    }
+
+    /** Drops the {@code count} features of least worth, but none that the current row has claimed. */
+    private void evict(int count, long now) {
+        double[] worths =
+                occupied().mapToDouble(at -> worth(words[at + 1], now)).sorted().toArray();
+        double cut = Math.min(worths[count - 1], Double.MAX_VALUE);
+        long below = Arrays.stream(worths).filter(worth -> worth < cut).count();
+        long lastTiedKey = occupied()
+                .filter(at -> worth(words[at + 1], now) == cut)
+                .mapToLong(at -> words[at])
+                .sorted()
+                .limit(count - below)
+                .max()
+                .orElse(0);
+        int before = size;
+        long[] old = words;
+        rebuild(maxSlots, at -> {
+            double worth = worth(old[at + 1], now);
+            return worth > cut || (worth == cut && old[at] > lastTiedKey);
+        });
+        evictions += before - size;
+    }
+
+    private static double worth(long usage, long now) {
+        return (double) (usage & MAX_COUNT) / (double) (now - (usage >>> COUNT_BITS));
+    }
+
+    private void rebuild(int newSlots, IntPredicate keep) {
+        long[] old = words;
+        allocate(newSlots);
+        size = 0;
+        for (int at = 0; at < old.length; at += stride) {
+            if (old[at] != 0 && keep.test(at)) {
+                System.arraycopy(old, at, words, probe(old[at]), stride);
+                size++;
+            }
+        }
+    }
+
+    private IntStream occupied() {
+        return IntStream.range(0, slots).map(slot -> slot * stride).filter(at -> words[at] != 0);
+    }
+
+    private void allocate(int newSlots) {
+        words = new long[newSlots * stride];
+        slots = newSlots;
+    }
+
+    private int slotsIn(long memoryBytes) {
+        return (int) Math.max(MIN_SLOTS, Math.min(MAX_WORDS, memoryBytes / Long.BYTES) / stride);
+    }
+
+    private static int room(int slots) {
+        return (int) (slots * MAX_LOAD);
+    }
+}
