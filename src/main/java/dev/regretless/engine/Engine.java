@@ -14,6 +14,7 @@ import dev.regretless.replica.Retention;
 import dev.regretless.replica.SnapshotId;
 import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.BadStateException;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.store.Logs;
 import dev.regretless.store.SnapshotStore;
 import java.io.Closeable;
@@ -44,13 +45,14 @@ public final class Engine implements Closeable {
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final EngineContext context;
     private final StorageSweeper sweeper;
-    private final LogFollower<Catalog.Entry> follower;
+    private final LogFollower<Optional<Catalog.Entry>> follower;
     private final Checkpoints checkpoints;
 
     private Engine(Logs logs, SnapshotStore snapshots, EngineSettings settings, ModelRegistry registry) {
         this.registry = registry;
         var catalogSnapshots = new StreamSnapshots(snapshots, Catalog.STREAM);
-        this.context = new EngineContext(logs, snapshots, settings, new MemoryBudget(settings, registry::all));
+        this.context =
+                new EngineContext(logs, snapshots, settings, new MemoryBudget(settings, registry::all), catalog::level);
         this.sweeper = new StorageSweeper(catalog, registry, logs, snapshots);
         this.follower = new LogFollower<>(logs, catalogSnapshots, catalog, settings.writeTimeout());
         this.checkpoints =
@@ -98,25 +100,70 @@ public final class Engine implements Closeable {
 
     /** Returns false if it is there already, created with the same settings. */
     public boolean create(String name, Map<?, ?> given) throws IOException {
-        ModelSettings settings = ModelSettings.parse(given);
         synchronized (context.budget()) {
-            Optional<LiveModel> known = find(Names.checked(name));
-            var entry = newEntry(name, settings, false);
+            Optional<Catalog.Entry> known = find(Names.checked(name)).map(LiveModel::entry);
             if (known.isEmpty()) {
+                FormatLevel level = catalog.level();
+                var settings = ModelSettings.parse(given, level, level);
                 context.budget().admit(settings.memoryBytes());
+                Catalog.Entry entry = newEntry(name, settings, false);
+                known = Optional.of(register(entry));
+                if (known.get().equals(entry)) {
+                    return true;
+                }
             }
-            Catalog.Entry winner = known.isPresent() ? known.get().entry() : register(entry);
-            if (!winner.settings().equals(settings.document())) {
+            // With the defaults that the model got, so that a call which created it long ago still means the same.
+            FormatLevel level = catalog.level();
+            var asked = ModelSettings.parse(given, level, known.get().defaults());
+            if (!asked.document().equals(known.get().settingsAt(level).document())) {
                 throw new Refusal(Reason.CONFLICT, "model " + name + " exists, and was created with other settings");
             }
-            return winner.equals(entry);
+            return false;
         }
+    }
+
+    /** The level at which this deployment writes. */
+    public FormatLevel formatLevel() {
+        requireReady();
+        return catalog.level();
+    }
+
+    /**
+     * Raises the deployment's level, and then that of each model. Pods that cannot read the level stop serving. A model
+     * that is not serving now is raised as soon as it is.
+     */
+    public void raiseFormat(FormatLevel level) {
+        requireReady();
+        raiseCatalog(level);
+        raiseModels();
+    }
+
+    private void raiseCatalog(FormatLevel level) {
+        if (!catalog.level().includes(level)) {
+            follower.submit(Catalog.raiseFormat(level));
+        }
+    }
+
+    private void raiseModels() {
+        for (LiveModel model : registry.all()) {
+            if (model.follower().isLive()) {
+                model.followDeploymentLevel();
+            }
+        }
+    }
+
+    private void keepFormatCurrent() {
+        if (context.settings().raisesFormat()) {
+            raiseCatalog(FormatLevel.NEWEST);
+        }
+        raiseModels();
     }
 
     /** Creates or replaces a model from a snapshot, and returns whether it created one. */
     public boolean upload(String name, InputStream snapshot) throws IOException {
         Optional<LiveModel> known = find(Names.checked(name));
         if (known.isPresent()) {
+            known.get().followDeploymentLevel();
             known.get().restorer().upload(snapshot);
             return false;
         }
@@ -132,22 +179,24 @@ public final class Engine implements Closeable {
     }
 
     public void delete(String name) {
-        follower.submit(Catalog.delete(model(name).entry()));
+        follower.submit(catalog.delete(model(name).entry()));
         tasks.attempt("free a deleted model", sweeper::sweep);
     }
 
     private Catalog.Entry seed(String name, Model model) throws IOException {
+        catalog.level().require(model.level(), "this snapshot");
+        model.raiseFormat(catalog.level());
         context.budget().admit(model.status().reservedBytes());
         Catalog.Entry entry = newEntry(name, model.status().settings(), true);
         var id = new SnapshotId(
                 0, model.status().version(), context.settings().clock().millis(), 0);
         new StreamSnapshots(context.snapshots(), entry.stream())
-                .save(id.name(), 0, SnapshotFile.state(RestoreHistory.NONE, model));
+                .save(id.name(), 0, model.level(), SnapshotFile.state(RestoreHistory.NONE, model));
         return entry;
     }
 
     private static Catalog.Entry newEntry(String name, ModelSettings settings, boolean seeded) {
-        return new Catalog.Entry(name, new SecureRandom().nextLong(), settings.document(), seeded);
+        return new Catalog.Entry(name, new SecureRandom().nextLong(), settings.document(), settings.defaults(), seeded);
     }
 
     /** The log comes first, so that a model whose log is missing has lost it. Returns the entry that got the name. */
@@ -162,8 +211,9 @@ public final class Engine implements Closeable {
             }
             throw e;
         }
-        Catalog.Entry winner =
-                follower.submit(Catalog.create(entry, context.settings().maxModels()));
+        Catalog.Entry winner = follower.submit(
+                        catalog.create(entry, context.settings().maxModels()))
+                .orElseThrow();
         sweeper.expectLeftovers();
         model(entry.name())
                 .follower()
@@ -201,7 +251,10 @@ public final class Engine implements Closeable {
     }
 
     private void recover() throws IOException {
-        if (!tasks.attempt("reach the storage", this::createCatalogIfNew)) {
+        if (!tasks.attempt(
+                "reach the storage",
+                () -> Catalog.createIfNew(
+                        context.logs(), context.snapshots(), context.settings().clock()))) {
             tasks.schedule("recover", ROUND, this::recover);
             return;
         }
@@ -215,6 +268,7 @@ public final class Engine implements Closeable {
         }
         align();
         registry.all().forEach(model -> awaitSettled(model.follower()));
+        tasks.attempt("raise the format level", this::keepFormatCurrent);
         ready.complete(null);
         tasks.repeat("maintain the storage", ROUND, this::maintain);
         if (context.settings().regretCpuShare() > 0) {
@@ -227,19 +281,12 @@ public final class Engine implements Closeable {
         // The catalog may have been loaded anew from a snapshot, which no event announces.
         align();
         tasks.attempt("free a deleted model", sweeper::sweep);
+        tasks.attempt("raise the format level", this::keepFormatCurrent);
         tasks.attempt("snapshot the catalog", checkpoints::maintain);
         for (LiveModel model : registry.all()) {
             if (tasks.isOpen()) {
                 tasks.attempt("snapshot or prune a model", model.checkpoints()::maintain);
             }
-        }
-    }
-
-    /** Only storage that holds nothing else gets a new catalog. Anywhere else, a missing one has been lost. */
-    private void createCatalogIfNew() throws IOException {
-        if (context.logs().list().stream().allMatch(Catalog.STREAM::equals)
-                && context.snapshots().streams().isEmpty()) {
-            context.logs().create(Catalog.STREAM);
         }
     }
 

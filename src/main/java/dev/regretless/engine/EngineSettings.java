@@ -11,6 +11,7 @@ import java.time.Duration;
  * @param writeTimeout how long a request waits for its event to be durable and applied
  * @param snapshotBytes a snapshot is taken early once this much log has come since the last, which bounds a restart
  * @param regretCpuShare the share of one core that the background regret solver may take; 0 turns it off
+ * @param raisesFormat whether the format level is raised at the start, which is safe where this is the only process
  */
 public record EngineSettings(
         Clock clock,
@@ -21,7 +22,8 @@ public record EngineSettings(
         Duration snapshotInterval,
         long snapshotBytes,
         Retention retention,
-        double regretCpuShare) {
+        double regretCpuShare,
+        boolean raisesFormat) {
     SnapshotPolicy snapshotPolicy(Retention kept) {
         return new SnapshotPolicy(clock, snapshotInterval, snapshotBytes, kept);
     }

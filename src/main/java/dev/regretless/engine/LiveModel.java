@@ -1,6 +1,7 @@
 package dev.regretless.engine;
 
 import dev.regretless.engine.restore.Restorer;
+import dev.regretless.model.ChallengerStatus;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
@@ -11,12 +12,14 @@ import dev.regretless.replica.Checkpoints;
 import dev.regretless.replica.LogFollower;
 import dev.regretless.replica.SnapshotId;
 import dev.regretless.replica.StreamSnapshots;
+import dev.regretless.state.FormatLevel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -96,6 +99,7 @@ public final class LiveModel {
     }
 
     public Receipt reconfigure(Map<?, ?> patch) {
+        followDeploymentLevel();
         synchronized (context.budget()) {
             ModelStatus status = model().status();
             long growth = status.settings().patched(patch).memoryBytes()
@@ -110,12 +114,18 @@ public final class LiveModel {
     }
 
     public Receipt addChallenger(String name, Map<?, ?> settings) {
+        followDeploymentLevel();
         synchronized (context.budget()) {
             ModelStatus status = model().status();
+            Optional<ChallengerStatus> known = status.challengers().stream()
+                    .filter(it -> it.name().equals(name))
+                    .findAny();
+            FormatLevel defaults = known.map(ChallengerStatus::defaults)
+                    .orElse(status.settings().level());
             var event = new Event.AddChallenger(
                     Names.checked(name),
-                    status.settings().challengedBy(settings).asChallenger());
-            if (status.challengers().stream().noneMatch(known -> known.name().equals(name))) {
+                    status.settings().challengedBy(settings, defaults).asChallenger());
+            if (known.isEmpty()) {
                 context.budget().admit(status.settings().memoryBytes());
             }
             return submit(event);
@@ -183,7 +193,22 @@ public final class LiveModel {
         return checkpoints;
     }
 
+    /** Raises the model to the deployment's level, if it is behind. Several pods may do so at once. */
+    void followDeploymentLevel() {
+        FormatLevel level = context.formatLevel().get();
+        if (!model().level().includes(level)) {
+            follower.submit(now(new Event.RaiseFormat(level)).encode());
+        }
+    }
+
     private Receipt submit(Event event) {
-        return follower.submit(new TimedEvent(context.settings().clock().millis(), event).encode());
+        followDeploymentLevel();
+        TimedEvent timed = now(event);
+        timed.checkStorableAt(model().level());
+        return follower.submit(timed.encode());
+    }
+
+    private TimedEvent now(Event event) {
+        return new TimedEvent(context.settings().clock().millis(), event);
     }
 }

@@ -11,12 +11,12 @@ import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
-import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.replica.CooperativeYield;
 import dev.regretless.replica.RestoreSnapshotId;
 import dev.regretless.replica.StateMachine;
 import dev.regretless.replica.StreamSnapshots;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.store.Log;
@@ -75,7 +75,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
 
     @Override
     public Optional<Model> empty() {
-        return entry.seeded() ? Optional.empty() : Optional.of(new Model(ModelSettings.parse(entry.settings())));
+        return entry.seeded() ? Optional.empty() : Optional.of(new Model(entry.settingsAt(entry.defaults())));
     }
 
     @Override
@@ -102,6 +102,11 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         stored.countUndefinedLogitsIn(undefinedLogits);
         history = storedHistory;
         model = stored;
+    }
+
+    @Override
+    public FormatLevel level() {
+        return model().level();
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.regretless.measure.PairedDifference;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.settings.Documents;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.FeatureTable;
@@ -25,7 +26,14 @@ final class Challengers {
 
     private final TreeMap<String, Challenger> byName = new TreeMap<>();
 
-    record Challenger(Map<String, Object> settings, Pipeline pipeline, PairedDifference difference) {}
+    record Challenger(
+            Map<String, Object> settings, FormatLevel defaults, Pipeline pipeline, PairedDifference difference) {}
+
+    /** The level whose defaults a challenger of this name has, or would get in a model at {@code level}. */
+    FormatLevel defaultsOf(String name, FormatLevel level) {
+        Challenger known = byName.get(name);
+        return known == null ? level : known.defaults;
+    }
 
     /** Returns false if it is there already. */
     boolean add(String name, ModelSettings settings, long memoryBytes) {
@@ -36,14 +44,16 @@ final class Challengers {
         if (known == null && byName.size() == MAX) {
             throw new Refusal(Reason.LIMIT, "a model may have " + MAX + " challengers");
         }
-        return known == null
-                && byName.put(
-                                name,
-                                new Challenger(
-                                        settings.asChallenger(),
-                                        new Pipeline(settings, memoryBytes),
-                                        new PairedDifference()))
-                        == null;
+        if (known == null) {
+            byName.put(
+                    name,
+                    new Challenger(
+                            settings.asChallenger(),
+                            settings.defaults(),
+                            new Pipeline(settings, memoryBytes),
+                            new PairedDifference()));
+        }
+        return known == null;
     }
 
     Challenger remove(String name) {
@@ -56,7 +66,17 @@ final class Challengers {
 
     /** Starts every comparison again, for when the serving learner has changed. */
     void restartComparisons() {
-        byName.replaceAll((name, old) -> new Challenger(old.settings, old.pipeline, new PairedDifference()));
+        byName.replaceAll(
+                (name, old) -> new Challenger(old.settings, old.defaults, old.pipeline, new PairedDifference()));
+    }
+
+    /** Gives each challenger's settings the keys that the model's new level adds. */
+    void resolveAgain(ModelSettings model) {
+        byName.replaceAll((name, old) -> new Challenger(
+                model.challengedBy(old.settings, old.defaults).asChallenger(),
+                old.defaults,
+                old.pipeline,
+                old.difference));
     }
 
     void take(Example row, double otherWeight, double servingLogit, boolean frozen, UndefinedLogits undefined) {
@@ -74,8 +94,8 @@ final class Challengers {
 
     List<ChallengerStatus> status() {
         var all = new ArrayList<ChallengerStatus>();
-        byName.forEach((name, it) ->
-                all.add(new ChallengerStatus(name, it.settings, it.difference.examples(), it.difference.interval())));
+        byName.forEach((name, it) -> all.add(new ChallengerStatus(
+                name, it.settings, it.defaults, it.difference.examples(), it.difference.interval())));
         return all;
     }
 
@@ -83,6 +103,9 @@ final class Challengers {
         out.putLong(byName.size());
         byName.forEach((name, challenger) -> {
             out.putString(name);
+            if (out.level().includes(FormatLevel.V2)) {
+                challenger.defaults.write(out);
+            }
             Documents.write(out, challenger.settings);
             challenger.pipeline.learner().write(out);
             challenger.difference.write(out);
@@ -92,7 +115,8 @@ final class Challengers {
     void read(StateReader in, ModelSettings model, long memoryBytes) throws IOException {
         for (int left = in.getCount(MAX); left > 0; left--) {
             String name = Names.checked(in.getString());
-            add(name, model.challengedBy(Documents.read(in)), memoryBytes);
+            FormatLevel defaults = in.level().includes(FormatLevel.V2) ? FormatLevel.read(in) : FormatLevel.V1;
+            add(name, model.challengedBy(Documents.read(in), defaults), memoryBytes);
             Challenger challenger = requireNonNull(byName.get(name));
             challenger.pipeline.learner().read(in);
             challenger.difference.read(in);

@@ -1,6 +1,7 @@
 package dev.regretless.model;
 
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.state.FormatLevel;
 import java.util.Map;
 
 /** Something that changes a model. Events are checked before they reach the log, so any of them can be applied. */
@@ -32,6 +33,9 @@ public sealed interface Event {
 
     /** Makes a challenger the serving learner. */
     record Promote(String name) implements Event {}
+
+    /** From here on the model is stored, and behaves, as this level says. It does not count as a version. */
+    record RaiseFormat(FormatLevel level) implements Event {}
 
     /** Why a state is replaced. */
     enum Cause {

@@ -8,9 +8,6 @@ import dev.regretless.measure.Auc;
 import dev.regretless.measure.RecentLosses;
 import dev.regretless.measure.RegretMeter;
 import dev.regretless.measure.Tally;
-import dev.regretless.state.StateReader;
-import dev.regretless.state.StateSink;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that scores the serving learner. */
@@ -66,19 +63,5 @@ final class Meters {
 
     RegretMeter regret() {
         return regret;
-    }
-
-    void write(StateSink out) {
-        tally.write(out);
-        auc.write(out);
-        recent.write(out);
-        regret.write(out);
-    }
-
-    void read(StateReader in) throws IOException {
-        tally.read(in);
-        auc.read(in);
-        recent.read(in);
-        regret.read(in);
     }
 }

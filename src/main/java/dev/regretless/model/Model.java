@@ -1,11 +1,12 @@
 package dev.regretless.model;
 
+import static dev.regretless.state.FormatLevel.V1;
+import static dev.regretless.state.FormatLevel.V2;
+
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
-import dev.regretless.feature.FieldKind;
-import dev.regretless.feature.Standardiser;
 import dev.regretless.join.ClickJoin;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.RecentLosses;
@@ -13,8 +14,9 @@ import dev.regretless.measure.RegretMeter;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.UndefinedLogits;
-import dev.regretless.settings.Documents;
 import dev.regretless.state.BadStateException;
+import dev.regretless.state.FormatLevel;
+import dev.regretless.state.Section;
 import dev.regretless.state.StateDigest;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -22,26 +24,16 @@ import dev.regretless.table.FeatureTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One model's whole state. One thread at a time may change, write or digest it. Any thread may call {@link #status},
- * {@link #predictor} and {@link #auc} at any time.
+ * One model's whole state, which passes each event to the part that it concerns. One thread at a time may change, write
+ * or digest it. Any thread may call {@link #status}, {@link #predictor} and {@link #auc} at any time.
  */
 public final class Model {
-    /** With scaled fields, their means and variances get this fraction of the memory cap. */
-    private static final int SCALER_SHARE = 16;
-
-    private final @Nullable Standardiser standardiser;
-    private final Meters meters;
-    private final Challengers challengers = new Challengers();
+    private final Learners learners;
     private final Deduplicator deduplicator = new Deduplicator();
     private final Example row = new Example();
-    private ModelSettings settings;
-    private Pipeline serving;
-    private UndefinedLogits undefined = new UndefinedLogits("(unnamed)");
-    private volatile Predictor predictor;
     private ModelClock clock = new ModelClock();
     private ClickJoin join = new ClickJoin();
     private boolean frozen;
@@ -50,17 +42,13 @@ public final class Model {
     private volatile ModelStatus status;
 
     public Model(ModelSettings settings) {
-        this.settings = settings;
-        this.standardiser = scalerBytes(settings) == 0 ? null : new Standardiser(scalerBytes(settings));
-        this.serving = new Pipeline(settings, learnerBytes(settings));
-        this.meters = new Meters(serving.learner(), settings.regretWindow());
-        this.predictor = newPredictor();
+        this.learners = new Learners(settings);
         publish();
     }
 
     /** Trades memory, up to the cap, for speed while the table grows. What is learned stays the same. */
     public void growFast() {
-        serving.learner().table().growFast();
+        learners.servingTable().growFast();
     }
 
     public ModelStatus status() {
@@ -68,28 +56,28 @@ public final class Model {
     }
 
     public Predictor predictor() {
-        return predictor;
+        return learners.predictor();
+    }
+
+    /** The level at which the model is stored. */
+    public FormatLevel level() {
+        return predictor().settings().level();
     }
 
     /** Counts the logits that were not a number, whether in a prediction or in learning. */
     public UndefinedLogits undefinedLogits() {
-        return undefined;
+        return learners.undefinedLogits();
     }
 
     /**
      * Has the count go on in an object that outlives this state. Call it before the model is shared between threads.
      */
     public void countUndefinedLogitsIn(UndefinedLogits counter) {
-        undefined = counter;
-        predictor = newPredictor();
-    }
-
-    private Predictor newPredictor() {
-        return new Predictor(settings, serving.learner(), standardiser, undefined);
+        learners.countUndefinedLogitsIn(counter);
     }
 
     public @Nullable Double auc() {
-        return meters.auc().value();
+        return learners.meters().auc().value();
     }
 
     /**
@@ -101,14 +89,8 @@ public final class Model {
      */
     public Receipt apply(TimedEvent timed, List<EventRange> undone, Runnable pause) {
         try {
-            pass(timed.time(), pause);
-            if (timed.event() instanceof Event.Rows rows) {
-                return applyRows(rows, timed.time(), undone, pause);
-            }
-            int changed = applyAction(timed.event()) ? 1 : 0;
-            version += changed;
-            predictor = changed == 0 ? predictor : newPredictor();
-            return new Receipt(changed, 0, version);
+            passTime(timed.time(), pause);
+            return EventKinds.of(timed.event()).apply(this, timed.event(), new Delivery(timed.time(), undone, pause));
         } finally {
             publish();
         }
@@ -116,26 +98,29 @@ public final class Model {
 
     /**
      * Takes one row outside any log, as an example event would, and returns the probability that it was given. A row
-     * with no label is only scored. {@link #status} catches up at the next {@link #publish}. */
+     * with no label is only scored. {@link #status} catches up at the next {@link #publish}.
+     */
     public double take(Example example) {
         if (example.labelled() && deduplicator.isNew(example.id())) {
-            return learn(example, example.weight() / settings.negativeSampleRate(), ++version, frozen);
+            return learn(example, example.weight() / learners.settings().negativeSampleRate(), ++version, frozen);
         }
         return Logistic.sigmoid(predictor().logit(example.features()));
     }
 
-    private void pass(long time, Runnable pause) {
+    private void passTime(long time, Runnable pause) {
         clock.observe(time);
-        join.advance(clock.elapsed(), settings.clickWindowMillis(), (impression, itsVersion, cameFrozen) -> {
-            meters.regret().markDelayed();
+        join.advance(clock.elapsed(), learners.settings().clickWindowMillis(), (impression, itsVersion, cameFrozen) -> {
+            learners.meters().regret().markDelayed();
             // Nobody knows the label when an impression is sent, so the sampling of non-clicks cannot apply.
             learn(impression, impression.weight(), itsVersion, frozen || cameFrozen);
             pause.run();
         });
     }
 
-    private Receipt applyRows(Event.Rows rows, long time, List<EventRange> undone, Runnable pause) {
+    Receipt applyRows(Event.Rows rows, Delivery delivery) {
         long before = version;
+        long time = delivery.time();
+        List<EventRange> undone = delivery.undone();
         ExampleBatch.Cursor cursor = rows.batch().cursor();
         for (boolean fresh = deduplicator.isNew(rows, time); fresh && cursor.next(row); ) {
             boolean skip = rows.feed() != Event.Feed.CLICKS && isIn(undone, version + 1, time);
@@ -147,9 +132,9 @@ public final class Model {
             version += accepted ? 1 : 0;
             leftOut += accepted && skip && !isIn(undone.subList(0, undone.size() - 1), version, time) ? 1 : 0;
             if (accepted && !skip && rows.feed() == Event.Feed.EXAMPLES) {
-                learn(row, row.weight() / settings.negativeSampleRate(), version, frozen);
+                learn(row, row.weight() / learners.settings().negativeSampleRate(), version, frozen);
             }
-            pause.run();
+            delivery.pause().run();
         }
         int accepted = (int) (version - before);
         return new Receipt(accepted, rows.batch().count() - accepted, version);
@@ -160,59 +145,44 @@ public final class Model {
     }
 
     private double learn(Example example, double otherWeight, long itsVersion, boolean scoreOnly) {
-        double weight = example.click() ? example.weight() : otherWeight;
-        if (standardiser != null && scoreOnly) {
-            standardiser.apply(example.features());
-        } else if (standardiser != null) {
-            standardiser.learn(example.features());
-        }
-        Pipeline pipeline = serving;
-        double z = undefined.replace(pipeline.take(example.features(), example.click(), weight, scoreOnly));
-        challengers.take(example, otherWeight, z, scoreOnly, undefined);
-        join.observe(example.click(), weight);
-        return meters.add(example, weight, z, scoreOnly ? null : pipeline.input(), itsVersion);
+        join.observe(example.click(), example.click() ? example.weight() : otherWeight);
+        return learners.learn(example, otherWeight, itsVersion, scoreOnly);
     }
 
-    /** Returns whether it counts as a change. */
-    private boolean applyAction(Event event) {
-        if (event instanceof Event.Reconfigure change) {
-            reconfigure(settings.patched(change.patch()));
-        } else if (event instanceof Event.Freeze freeze && freeze.frozen() != frozen) {
-            frozen = freeze.frozen();
-        } else if (event instanceof Event.AddChallenger add) {
-            return challengers.add(add.name(), settings.challengedBy(add.settings()), learnerBytes(settings));
-        } else if (event instanceof Event.RemoveChallenger remove) {
-            challengers.remove(remove.name());
-        } else if (event instanceof Event.Promote promote) {
-            Challengers.Challenger winner = challengers.remove(promote.name());
-            settings = settings.challengedBy(winner.settings());
-            serving = winner.pipeline();
-            meters.follow(winner.pipeline().learner(), settings.regretWindow());
-            challengers.restartComparisons();
-        } else {
-            return false;
-        }
-        return true;
+    Learners learners() {
+        return learners;
     }
 
-    private void reconfigure(ModelSettings changed) {
-        settings = changed;
-        learnerTables().forEach(table -> table.limit(learnerBytes(changed)));
-        if (standardiser != null) {
-            standardiser.table().limit(scalerBytes(changed));
-        }
-        meters.regret().resize(changed.regretWindow());
+    /** Gives an operator's action a version of its own, if it changed anything. */
+    Receipt countAction(boolean changed) {
+        version += changed ? 1 : 0;
+        return new Receipt(changed ? 1 : 0, 0, version);
     }
 
-    /** Makes this stored state the one that follows {@code replaced}. Versions only grow. */
+    /** Returns whether that changed anything. */
+    boolean freeze(boolean freezes) {
+        boolean changed = freezes != frozen;
+        frozen = freezes;
+        return changed;
+    }
+
+    /** Moves the model to a level, unless it is there or higher. Its learners keep their revisions and their state. */
+    public void raiseFormat(FormatLevel level) {
+        if (!level().includes(level)) {
+            learners.raiseFormat(level);
+            publish();
+        }
+    }
+
+    /** Makes this stored state the one that follows {@code replaced}. Neither the version nor the level goes down. */
     public void takeOverFrom(Model replaced, Event.Cause cause) {
+        raiseFormat(replaced.level());
         if (cause == Event.Cause.ROLLBACK) {
             // The clicks that the old pending impressions have had since are gone, so those would be learned wrongly.
             join = replaced.join;
             clock = replaced.clock;
             frozen = replaced.frozen;
-            settings = settings.withFeedOf(replaced.settings);
-            predictor = newPredictor();
+            learners.use(learners.settings().withFeedOf(replaced.learners.settings()));
         }
         version = Math.max(version, replaced.version + 1);
         publish();
@@ -229,33 +199,43 @@ public final class Model {
     }
 
     public RecentLosses recentLosses() {
-        return meters.recent();
+        return learners.meters().recent();
     }
 
     public RegretMeter.Problem regretProblem() {
-        return meters.regret().problem(settings.regretRadius(), version);
+        return learners.meters().regret().problem(learners.settings().regretRadius(), version);
     }
 
-    /** A checksum of what predictions depend on. */
+    /** A checksum of what predictions depend on. Raising the level does not change it. */
     public String checksum() {
-        return StateDigest.of(this::writeLearner);
+        return StateDigest.of(level(), learners::writeServing);
     }
 
     /** A checksum of all that replicas must share. */
     public String stateChecksum() {
-        return StateDigest.of(this::write);
+        return StateDigest.of(level(), this::write);
     }
 
+    /** The sections that follow the settings in a snapshot, in their stored order. */
+    private List<Section.Binding> sections() {
+        Meters meters = learners.meters();
+        return List.of(
+                Section.of("progress", V1).bind(this::writeProgress, this::readProgress),
+                Section.of("clock", V1).bind(clock::write, clock::read),
+                Section.of("learner", V1).bind(learners::writeServing, learners::readServing),
+                Section.of("tally", V1).bind(meters.tally()::write, meters.tally()::read),
+                Section.of("auc", V1).bind(meters.auc()::write, meters.auc()::read),
+                Section.of("recent-losses", V1).bind(meters.recent()::write, meters.recent()::read),
+                Section.of("regret", V1).bind(meters.regret()::write, meters.regret()::read),
+                Section.of("challengers", V1, V2).bind(learners.challengers()::write, learners::readChallengers),
+                Section.of("ids", V1).bind(deduplicator::write, deduplicator::read),
+                Section.of("join", V1).bind(join::write, join::read));
+    }
+
+    /** Writes the model to a sink of its own {@link #level}. */
     public void write(StateSink out) {
-        Documents.write(out, settings.document());
-        out.putLong(version);
-        out.putBoolean(frozen);
-        clock.write(out);
-        writeLearner(out);
-        meters.write(out);
-        challengers.write(out);
-        deduplicator.write(out);
-        join.write(out);
+        learners.settings().write(out);
+        sections().forEach(section -> section.write(out));
     }
 
     /** Reads a stored model. {@code admit} sees its settings, and may refuse, before anything large is allocated. */
@@ -264,7 +244,9 @@ public final class Model {
         admit.accept(settings);
         var model = new Model(settings);
         try {
-            model.readState(in);
+            for (Section.Binding section : model.sections()) {
+                section.read(in);
+            }
         } catch (IndexOutOfBoundsException | InvalidInputException | Refusal e) {
             throw new BadStateException("its content does not add up: " + e.getMessage());
         }
@@ -272,57 +254,32 @@ public final class Model {
         return model;
     }
 
-    private void readState(StateReader in) throws IOException {
+    private void writeProgress(StateSink out) {
+        out.putLong(version);
+        out.putBoolean(frozen);
+    }
+
+    private void readProgress(StateReader in) throws IOException {
         version = in.getLong();
         StateReader.require(version >= 0 && version < Long.MAX_VALUE / 8, "its version is out of range");
         frozen = in.getBoolean();
-        clock.read(in);
-        if (standardiser != null) {
-            standardiser.table().read(in);
-        }
-        serving.learner().read(in);
-        meters.read(in);
-        challengers.read(in, settings, learnerBytes(settings));
-        deduplicator.read(in);
-        join.read(in);
-    }
-
-    private void writeLearner(StateSink out) {
-        if (standardiser != null) {
-            standardiser.table().write(out);
-        }
-        serving.learner().write(out);
     }
 
     /** Brings {@link #status} up to date, and returns it. Every event does so by itself. */
     public ModelStatus publish() {
-        FeatureTable table = serving.learner().table();
-        long tableBytes = learnerTables().mapToLong(FeatureTable::bytes).sum()
-                + (standardiser == null ? 0 : standardiser.table().bytes());
+        FeatureTable table = learners.servingTable();
         status = new ModelStatus(
                 version,
                 clock.mark(),
-                settings,
+                learners.settings(),
                 frozen,
-                meters.tally().copy(),
+                learners.meters().tally().copy(),
                 join.status(),
-                challengers.status(),
+                learners.challengers().status(),
                 table.size(),
                 table.evictions(),
-                tableBytes,
+                learners.tableBytes(),
                 deduplicator.bytes());
         return status;
-    }
-
-    private Stream<FeatureTable> learnerTables() {
-        return Stream.concat(Stream.of(serving.learner().table()), challengers.tables());
-    }
-
-    private static long scalerBytes(ModelSettings settings) {
-        return settings.features().fields().containsValue(FieldKind.SCALED) ? settings.memoryBytes() / SCALER_SHARE : 0;
-    }
-
-    private static long learnerBytes(ModelSettings settings) {
-        return settings.memoryBytes() - scalerBytes(settings);
     }
 }

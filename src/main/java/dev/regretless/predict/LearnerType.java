@@ -16,9 +16,12 @@ import dev.regretless.learn.math.Logistic;
 import dev.regretless.learn.sparse.Bayes;
 import dev.regretless.learn.sparse.Ftrl;
 import dev.regretless.settings.Options;
+import dev.regretless.state.FormatLevel;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Every learner, with its keys, their defaults and their ranges. */
+/** Every learner, with its revisions, their keys, and the keys' defaults and ranges. */
 public enum LearnerType {
     AUTO,
     FTRL,
@@ -34,39 +37,71 @@ public enum LearnerType {
         return this == AUTO || this == BAYES;
     }
 
-    /** Reads this learner's keys. */
-    public LearnerFactory configure(Options options) {
-        // Old logs must replay as they did, so a change to a learner's arithmetic is a new revision beside the old.
-        options.whole("revision", 1, 1, 1);
+    /**
+     * One form of a learner's arithmetic. Stored logs must replay as they did, so a released revision never changes,
+     * and a change is a new one.
+     *
+     * @param since the first level that can store it
+     * @param keys reads its settings
+     */
+    private record Revision(FormatLevel since, Function<Options, LearnerFactory> keys) {}
+
+    /** Its revisions, from number 1 on. */
+    private List<Revision> revisions() {
         return switch (this) {
-            case AUTO -> Auto::new;
-            case FTRL -> ftrl(options);
-            case BAYES -> bayes(options);
-            case FTRL_1D -> {
-                double radius = options.number("radius", 5, 1e-3, Logistic.MAX_LOGIT);
-                yield (intercept, memoryBytes) -> new Ftrl1d(radius, memoryBytes);
-            }
-            case ONS -> {
-                var ball = Ball.read(options);
-                var projection = options.choice("projection", Ons.Projection.LAZY);
-                boolean average = options.flag("average", false);
-                yield dense(ball, () -> Averaged.when(average, new Ons(ball, projection)));
-            }
-            case FTAL -> {
-                var ball = Ball.read(options);
-                yield dense(ball, () -> new Ftal(ball));
-            }
-            case OGD -> {
-                var ball = Ball.read(options);
-                boolean average = options.flag("average", false);
-                yield dense(ball, () -> Averaged.when(average, new Ogd(ball)));
-            }
-            case AIOLI -> {
-                var ball = Ball.read(options, Ball.Step.THEORY, 5, 3);
-                double lambda = options.number("lambda", 1 / (ball.radius() * ball.radius()), 1e-12, 1e12);
-                yield dense(ball, () -> new Aioli(ball, lambda));
-            }
+            case AUTO -> List.of(new Revision(FormatLevel.V1, options -> Auto::new));
+            case FTRL -> List.of(new Revision(FormatLevel.V1, LearnerType::ftrl));
+            case BAYES -> List.of(new Revision(FormatLevel.V1, LearnerType::bayes));
+            case FTRL_1D -> List.of(new Revision(FormatLevel.V1, LearnerType::ftrl1d));
+            case ONS -> List.of(new Revision(FormatLevel.V1, LearnerType::ons));
+            case FTAL -> List.of(new Revision(FormatLevel.V1, LearnerType::ftal));
+            case AIOLI -> List.of(new Revision(FormatLevel.V1, LearnerType::aioli));
+            case OGD -> List.of(new Revision(FormatLevel.V1, LearnerType::ogd));
         };
+    }
+
+    /**
+     * Reads the revision, which is by default the newest that the defaults' level has, and then that revision's keys.
+     */
+    public LearnerFactory configure(Options options) {
+        List<Revision> revisions = revisions();
+        long newest = revisions.stream()
+                .map(Revision::since)
+                .filter(options.defaults()::includes)
+                .count();
+        int number = (int) options.whole("revision", Math.max(1, newest), 1, revisions.size());
+        Revision revision = revisions.get(number - 1);
+        options.level().require(revision.since, "revision " + number + " of the learner " + Options.spelling(this));
+        return revision.keys.apply(options);
+    }
+
+    private static LearnerFactory ftrl1d(Options options) {
+        double radius = options.number("radius", 5, 1e-3, Logistic.MAX_LOGIT);
+        return (intercept, memoryBytes) -> new Ftrl1d(radius, memoryBytes);
+    }
+
+    private static LearnerFactory ons(Options options) {
+        var ball = Ball.read(options);
+        var projection = options.choice("projection", Ons.Projection.LAZY);
+        boolean average = options.flag("average", false);
+        return dense(ball, () -> Averaged.when(average, new Ons(ball, projection)));
+    }
+
+    private static LearnerFactory ftal(Options options) {
+        var ball = Ball.read(options);
+        return dense(ball, () -> new Ftal(ball));
+    }
+
+    private static LearnerFactory ogd(Options options) {
+        var ball = Ball.read(options);
+        boolean average = options.flag("average", false);
+        return dense(ball, () -> Averaged.when(average, new Ogd(ball)));
+    }
+
+    private static LearnerFactory aioli(Options options) {
+        var ball = Ball.read(options, Ball.Step.THEORY, 5, 3);
+        double lambda = options.number("lambda", 1 / (ball.radius() * ball.radius()), 1e-12, 1e12);
+        return dense(ball, () -> new Aioli(ball, lambda));
     }
 
     private static LearnerFactory ftrl(Options options) {

@@ -3,31 +3,31 @@ package dev.regretless.predict;
 import static java.util.Objects.requireNonNull;
 
 import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.Refusal;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
-import dev.regretless.feature.Field;
-import dev.regretless.feature.FieldKind;
 import dev.regretless.learn.LearnerFactory;
 import dev.regretless.learn.dense.Ftrl1d;
 import dev.regretless.settings.Documents;
 import dev.regretless.settings.Options;
 import dev.regretless.state.BadStateException;
+import dev.regretless.state.FormatLevel;
+import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /**
  * A model's settings, checked and with every default filled in.
  *
  * @param document the same as JSON-shaped data. It is what is stored and compared, so new defaults change no model.
+ * @param level the level at which the model is stored, which decides which keys exist
+ * @param defaults the level at which the model was created, whose defaults it keeps
  */
 public record ModelSettings(
         LearnerType type,
@@ -38,24 +38,30 @@ public record ModelSettings(
         long clickWindowMillis,
         int regretWindow,
         double regretRadius,
-        Map<String, Object> document) {
+        Map<String, Object> document,
+        FormatLevel level,
+        FormatLevel defaults) {
     private static final List<String> CHANGEABLE = List.of("negativeSampleRate", "memory", "clickWindow", "regret");
     private static final List<String> CHALLENGER_KEYS = List.of("learner", "crosses");
-    private static final int MAX_FIELDS = 10_000;
-    private static final int MAX_CROSSES = 1000;
-    private static final int MAX_CROSS_FIELDS = 4;
+    private static final Section SETTINGS = Section.of("settings", FormatLevel.V1);
+    private static final Section DEFAULTS = Section.of("defaults", FormatLevel.V2);
 
     private record Choice(LearnerType type, LearnerFactory factory) {}
 
     private record RegretChoice(int window, double radius) {}
 
+    /** The settings of a new model at the newest level. */
     public static ModelSettings parse(Map<?, ?> given) {
-        var options = new Options(given);
+        return parse(given, FormatLevel.NEWEST, FormatLevel.NEWEST);
+    }
+
+    public static ModelSettings parse(Map<?, ?> given, FormatLevel level, FormatLevel defaults) {
+        var options = new Options(given, level, defaults);
         Choice learner = options.object("learner", keys -> {
             LearnerType type = keys.choice("type", LearnerType.AUTO);
             return new Choice(type, type.configure(keys));
         });
-        FeatureSettings features = options.object("features", keys -> features(keys, learner.type));
+        FeatureSettings features = options.object("features", keys -> FeatureOptions.read(keys, learner.type));
         double negativeSampleRate = options.number("negativeSampleRate", 1, 1e-6, 1);
         long memory = options.bytes("memory", "256MiB", "1MiB", "256GiB");
         long clickWindow = options.millis("clickWindow", "10m", "1ms", "30d");
@@ -72,15 +78,33 @@ public record ModelSettings(
                 clickWindow,
                 regret.window,
                 regret.radius,
-                options.finish());
+                options.finish(),
+                level,
+                defaults);
+    }
+
+    public void write(StateSink out) {
+        SETTINGS.begin(out);
+        Documents.write(out, document);
+        if (DEFAULTS.begin(out)) {
+            defaults.write(out);
+        }
     }
 
     public static ModelSettings read(StateReader in) throws IOException {
+        StateReader.require(SETTINGS.enter(in), "it has no settings");
+        Map<String, Object> stored = Documents.read(in);
+        FormatLevel storedDefaults = DEFAULTS.enter(in) ? FormatLevel.read(in) : FormatLevel.V1;
         try {
-            return parse(Documents.read(in));
-        } catch (InvalidInputException e) {
+            return parse(stored, in.level(), storedDefaults);
+        } catch (InvalidInputException | Refusal e) {
             throw new BadStateException("this release does not accept its settings: " + e.getMessage());
         }
+    }
+
+    /** The same settings at a higher level, with the keys that it adds. */
+    public ModelSettings raisedTo(FormatLevel higher) {
+        return parse(document, higher, defaults);
     }
 
     /** These settings with some of the changeable ones replaced. Null stands for a key's default. */
@@ -93,7 +117,7 @@ public record ModelSettings(
                 throw new InvalidInputException(key.toString(), reason);
             }
         }
-        return parse(Documents.merge(document, patch));
+        return parse(Documents.merge(document, patch), level, defaults);
     }
 
     /** These settings with the other's account of the feed: how it is sampled, and how late its clicks come. */
@@ -108,7 +132,7 @@ public record ModelSettings(
         var changed = new LinkedHashMap<String, Object>(document);
         changed.put(
                 "features", Map.of("fields", kinds, "crosses", features.crosses(), "intercept", features.intercept()));
-        return parse(changed);
+        return parse(changed, level, defaults);
     }
 
     /** The keys that {@code patch} names, with their resolved values: what the log holds of a change. */
@@ -118,6 +142,11 @@ public record ModelSettings(
 
     /** These settings with a challenger's learner and, if it names any, its crosses. */
     public ModelSettings challengedBy(Map<?, ?> challenger) {
+        return challengedBy(challenger, defaults);
+    }
+
+    /** The same, where what the challenger leaves out has the defaults of another level than the model's. */
+    public ModelSettings challengedBy(Map<?, ?> challenger, FormatLevel itsDefaults) {
         var changed = new LinkedHashMap<String, Object>(document);
         for (Object key : challenger.keySet()) {
             if (!CHALLENGER_KEYS.contains(key)) {
@@ -127,7 +156,9 @@ public record ModelSettings(
         changed.compute("learner", (key, own) -> challenger.get(key) == null ? own : challenger.get(key));
         Object crosses = challenger.get("crosses");
         ModelSettings settings = parse(
-                crosses == null ? changed : Documents.merge(changed, Map.of("features", Map.of("crosses", crosses))));
+                crosses == null ? changed : Documents.merge(changed, Map.of("features", Map.of("crosses", crosses))),
+                level,
+                itsDefaults);
         if (settings.type == LearnerType.FTRL_1D) {
             throw new InvalidInputException(
                     "learner.type", "ftrl-1d cannot be a challenger, since it refuses most rows");
@@ -155,54 +186,5 @@ public record ModelSettings(
                     key.toString(), value instanceof Map<?, ?> a && part instanceof Map<?, ?> b ? select(a, b) : value);
         });
         return selected;
-    }
-
-    private static FeatureSettings features(Options options, LearnerType type) {
-        boolean oneInput = type == LearnerType.FTRL_1D;
-        SortedMap<String, FieldKind> fields =
-                options.object("fields", keys -> fields(keys, oneInput ? FieldKind.NUMERIC : FieldKind.AUTO));
-        List<List<String>> crosses = options.resolve("crosses", crosses(options));
-        boolean intercept = options.flag("intercept", !oneInput);
-        if (oneInput && (intercept || !crosses.isEmpty() || fields.containsValue(FieldKind.SCALED))) {
-            throw options.invalid("intercept", "ftrl-1d has one plain input: no intercept, crosses or scaled fields");
-        }
-        return new FeatureSettings(fields, crosses, intercept);
-    }
-
-    private static SortedMap<String, FieldKind> fields(Options options, FieldKind others) {
-        var names = new TreeSet<>(options.givenKeys());
-        names.add(FeatureSettings.OTHERS);
-        var kinds = new TreeMap<String, FieldKind>();
-        var folded = new HashSet<String>();
-        for (String name : names) {
-            if (!folded.add(Field.fold(name)) || folded.size() > MAX_FIELDS) {
-                throw options.invalid(name, "is declared twice, or past the limit of " + MAX_FIELDS + " fields");
-            }
-            kinds.put(name, options.choice(name, others));
-        }
-        return kinds;
-    }
-
-    private static List<List<String>> crosses(Options options) {
-        String rule = "must be a list of at most " + MAX_CROSSES + " crosses, each a list of 2 to " + MAX_CROSS_FIELDS
-                + " field names";
-        if (!(options.raw("crosses", List.of()) instanceof List<?> given) || given.size() > MAX_CROSSES) {
-            throw options.invalid("crosses", rule);
-        }
-        var crosses = new ArrayList<List<String>>();
-        var distinct = new HashSet<List<String>>();
-        for (Object cross : given) {
-            if (!(cross instanceof List<?> names)
-                    || names.size() < 2
-                    || names.size() > MAX_CROSS_FIELDS
-                    || !names.stream().allMatch(String.class::isInstance)) {
-                throw options.invalid("crosses", rule);
-            }
-            List<String> fields = names.stream().map(String.class::cast).toList();
-            if (distinct.add(fields.stream().map(Field::fold).sorted().toList())) {
-                crosses.add(fields);
-            }
-        }
-        return List.copyOf(crosses);
     }
 }

@@ -46,7 +46,7 @@ public final class Checkpoints {
         try (StreamSnapshots.Draft draft = snapshots.draft()) {
             SnapshotId id = follower.whilePaused(() -> {
                 follower.log().seal();
-                draft.write(follower.position(), machine::write);
+                draft.write(follower.position(), machine.level(), machine::write);
                 long now = Math.max(policy.clock().millis(), machine.latestTime());
                 return new SnapshotId(follower.position(), machine.version(), now, follower.logBytes());
             });

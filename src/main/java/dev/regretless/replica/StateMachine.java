@@ -2,6 +2,7 @@ package dev.regretless.replica;
 
 import dev.regretless.error.Refusal;
 import dev.regretless.state.BadStateException;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.store.Log;
@@ -19,6 +20,9 @@ public interface StateMachine<R> {
 
     /** Lets go of a state that has failed, to make room for the one that is loaded next. */
     default void discard() {}
+
+    /** The level at which {@link #write} must be stored. */
+    FormatLevel level();
 
     void write(StateSink out);
 

@@ -1,6 +1,7 @@
 package dev.regretless.replica;
 
 import dev.regretless.state.BadStateException;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.state.StateWriter;
@@ -35,9 +36,9 @@ public final class StreamSnapshots {
 
         Draft() throws IOException {}
 
-        public void write(long position, Consumer<StateSink> state) throws IOException {
+        public void write(long position, FormatLevel level, Consumer<StateSink> state) throws IOException {
             try (OutputStream out = CooperativeYield.between(Files.newOutputStream(file))) {
-                StreamSnapshots.write(out, stream, position, state);
+                StreamSnapshots.write(out, stream, position, level, state);
             }
         }
 
@@ -51,9 +52,10 @@ public final class StreamSnapshots {
         }
     }
 
-    public static void write(OutputStream out, String stream, long position, Consumer<StateSink> state)
+    public static void write(
+            OutputStream out, String stream, long position, FormatLevel level, Consumer<StateSink> state)
             throws IOException {
-        StateWriter.write(out, sink -> {
+        StateWriter.write(out, level, sink -> {
             sink.putString(stream);
             sink.putLong(position);
             state.accept(sink);
@@ -77,9 +79,9 @@ public final class StreamSnapshots {
         return new Draft();
     }
 
-    public void save(String name, long position, Consumer<StateSink> state) throws IOException {
+    public void save(String name, long position, FormatLevel level, Consumer<StateSink> state) throws IOException {
         try (Draft draft = draft()) {
-            draft.write(position, state);
+            draft.write(position, level, state);
             draft.commit(name);
         }
     }

@@ -80,6 +80,7 @@ record ServiceProperties(
                 snapshots.interval,
                 snapshots.afterLog.toBytes(),
                 new Retention(snapshots.keep, snapshots.history, snapshots.historySize.toBytes()),
-                regretCpuShare);
+                regretCpuShare,
+                kafka.bootstrapServers().isEmpty());
     }
 }

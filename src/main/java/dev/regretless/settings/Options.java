@@ -1,6 +1,7 @@
 package dev.regretless.settings;
 
 import dev.regretless.error.InvalidInputException;
+import dev.regretless.state.FormatLevel;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Collections;
@@ -36,16 +37,52 @@ public final class Options {
 
     private final String path;
     private final Map<?, ?> given;
+    private final FormatLevel level;
+    private final FormatLevel defaults;
     private final Set<String> known = new LinkedHashSet<>();
     private final Map<String, Object> resolved = new LinkedHashMap<>();
 
+    /** Reads a document that is not stored, so that no format level restricts it. */
     public Options(Map<?, ?> given) {
-        this("", given);
+        this(given, FormatLevel.NEWEST, FormatLevel.NEWEST);
     }
 
-    private Options(String path, Map<?, ?> given) {
+    /**
+     * Reads a document that is to be stored.
+     *
+     * @param level decides which keys exist
+     * @param defaults the level whose defaults apply, which is the one at which the document was first given
+     */
+    public Options(Map<?, ?> given, FormatLevel level, FormatLevel defaults) {
+        this("", given, level, defaults);
+    }
+
+    private Options(String path, Map<?, ?> given, FormatLevel level, FormatLevel defaults) {
         this.path = path;
         this.given = given;
+        this.level = level;
+        this.defaults = defaults;
+    }
+
+    public FormatLevel level() {
+        return level;
+    }
+
+    public FormatLevel defaults() {
+        return defaults;
+    }
+
+    /**
+     * Whether a key that came with the level {@code introduced} may be read. Below that level it stays out of the
+     * resolved document, and giving it is refused.
+     */
+    public boolean since(FormatLevel introduced, String key) {
+        if (given.get(key) != null) {
+            level.require(introduced, "the setting " + path + key);
+        } else if (given.containsKey(key)) {
+            known.add(key);
+        }
+        return level.includes(introduced);
     }
 
     /** Reads a nested object, and refuses any key of it that {@code reader} did not ask for. */
@@ -53,7 +90,7 @@ public final class Options {
         if (!(raw(key, Map.of()) instanceof Map<?, ?> map)) {
             throw invalid(key, "must be an object");
         }
-        var nested = new Options(path + key + ".", map);
+        var nested = new Options(path + key + ".", map, level, defaults);
         T value = reader.apply(nested);
         resolved.put(key, nested.finish());
         return value;

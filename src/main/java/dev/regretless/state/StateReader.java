@@ -2,6 +2,7 @@ package dev.regretless.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.regretless.error.UserText;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link StateWriter} wrote, and throws {@link BadStateException} at anything else. */
 public final class StateReader {
@@ -17,10 +19,19 @@ public final class StateReader {
     private final DataInputStream in;
     private final ByteBuffer block =
             ByteBuffer.allocate(StateWriter.BLOCK_BYTES).limit(0);
-    private final CRC32C crc = new CRC32C();
+    private final CRC32C crc;
+    private final FormatLevel level;
 
-    private StateReader(InputStream in) {
-        this.in = new DataInputStream(in);
+    /** The length field of the latest block. */
+    private int lastLength = Long.BYTES;
+
+    /** The name of a section that has been reached, and that nobody has asked for yet. */
+    private @Nullable String nextSection;
+
+    private StateReader(DataInputStream in, FormatLevel level) {
+        this.in = in;
+        this.level = level;
+        this.crc = StateWriter.newChecksum(level);
     }
 
     /** Builds a value from a stream. */
@@ -30,16 +41,17 @@ public final class StateReader {
 
     /** Reads a whole stream, to its end mark. */
     public static <T> T read(InputStream in, Parser<T> parser) throws IOException {
-        var reader = new StateReader(in);
+        var data = new DataInputStream(in);
         try {
-            require(reader.in.readInt() == StateWriter.MAGIC, "it is not a Regretless snapshot");
-            int format = reader.in.readInt();
-            require(
-                    format == StateWriter.FORMAT,
-                    "it has format " + format + " and this release reads format " + StateWriter.FORMAT
-                            + ", so it is newer or damaged");
+            require(data.readInt() == StateWriter.MAGIC, "it is not a Regretless snapshot");
+            var reader = new StateReader(data, FormatLevel.stored(data.readInt(), "it"));
             T value = parser.parse(reader);
-            require(!reader.block.hasRemaining() && !reader.nextBlock() && in.read() < 0, "it goes on past its end");
+            String unread = reader.peekSection();
+            if (unread != null) {
+                throw new BadStateException(
+                        "it has a section " + UserText.quote(unread) + " that this release does not know");
+            }
+            require(in.read() < 0, "it goes on past its end");
             return value;
         } catch (EOFException e) {
             throw new BadStateException("it is cut short");
@@ -55,6 +67,29 @@ public final class StateReader {
         if (!condition) {
             throw new BadStateException(otherwise);
         }
+    }
+
+    /** The level at which the stream was written. */
+    public FormatLevel level() {
+        return level;
+    }
+
+    /** Returns whether the named section comes next. If so, its version is the next word. */
+    boolean enterSection(String name) throws IOException {
+        boolean found = name.equals(peekSection());
+        nextSection = found ? null : nextSection;
+        return found;
+    }
+
+    /** The name of the next section, or null at the end of the stream. All before it must have been read. */
+    private @Nullable String peekSection() throws IOException {
+        if (nextSection == null && lastLength != 0) {
+            require(!block.hasRemaining() && !nextBlock(), "it goes on past its end");
+            if (lastLength == StateWriter.SECTION_MARK) {
+                nextSection = getString();
+            }
+        }
+        return nextSection;
     }
 
     public long getLong() throws IOException {
@@ -103,7 +138,8 @@ public final class StateReader {
     }
 
     private boolean nextBlock() throws IOException {
-        int length = in.readInt();
+        lastLength = in.readInt();
+        int length = lastLength == StateWriter.SECTION_MARK ? 0 : lastLength;
         require(length >= 0 && length <= block.capacity() && length % Long.BYTES == 0, "a block's length is damaged");
         in.readFully(block.array(), 0, length);
         crc.update(block.array(), 0, length);

@@ -7,7 +7,13 @@ import java.nio.ByteOrder;
 
 /** Receives a structure's state in a fixed order. {@link StateReader} has the matching reads. */
 public interface StateSink {
+    /** The level that is being written. */
+    FormatLevel level();
+
     void putLong(long value);
+
+    /** Marks where a {@link Section} starts, and so where the one before it ends. */
+    void putSectionMark();
 
     /** A member of a set whose order means nothing, such as a slot of a salted table. */
     default void putMember(long[] words, int from, int length) {

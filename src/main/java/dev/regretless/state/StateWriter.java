@@ -11,48 +11,75 @@ import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 
 /**
- * Writes state as a magic number, a format version and then blocks of {@code [length, words, CRC-32C]}. Each CRC covers
- * all words so far, and an empty block ends the stream, so a reader trusts no byte that it has not checked.
+ * Writes state as a magic number, a {@link FormatLevel} and then blocks of {@code [length, words, CRC-32C]}. Each CRC
+ * covers all words so far, so a reader trusts no byte that it has not checked. An empty block ends the stream, and one
+ * with the length −1 starts a {@link Section}. So a section's length is that of its blocks, and none has to be held in
+ * memory to be measured.
  */
 public final class StateWriter implements StateSink {
     static final int MAGIC = 0x52475354; // "RGST"
-    static final int FORMAT = 1;
+    static final int SECTION_MARK = -1;
     static final int BLOCK_BYTES = 1 << 16;
 
     private final DataOutputStream out;
     private final ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
-    private final CRC32C crc = new CRC32C();
+    private final CRC32C crc;
+    private final FormatLevel level;
 
-    private StateWriter(OutputStream out) {
+    private StateWriter(OutputStream out, FormatLevel level) {
+        this.level = level;
+        this.crc = newChecksum(level);
         this.out = new DataOutputStream(new BufferedOutputStream(out, 2 * BLOCK_BYTES));
     }
 
+    /** A checksum that covers the level too, except at the first release's. */
+    static CRC32C newChecksum(FormatLevel level) {
+        var crc = new CRC32C();
+        if (level != FormatLevel.V1) {
+            crc.update(level.number());
+        }
+        return crc;
+    }
+
     /** Writes a whole stream, and leaves {@code out} open. */
-    public static void write(OutputStream out, Consumer<StateSink> state) throws IOException {
-        var writer = new StateWriter(out);
+    public static void write(OutputStream out, FormatLevel level, Consumer<StateSink> state) throws IOException {
+        var writer = new StateWriter(out, level);
         writer.out.writeInt(MAGIC);
-        writer.out.writeInt(FORMAT);
+        writer.out.writeInt(level.number());
         try {
             state.accept(writer);
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
-        if (writer.block.position() > 0) {
-            writer.endBlock();
-        }
         writer.endBlock();
+        writer.writeEmptyBlock(0);
         writer.out.flush();
     }
 
     /** A whole stream in memory, for small state. */
-    public static byte[] toBytes(Consumer<StateSink> state) {
+    public static byte[] toBytes(FormatLevel level, Consumer<StateSink> state) {
         var bytes = new ByteArrayOutputStream();
         try {
-            write(bytes, state);
+            write(bytes, level, state);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return bytes.toByteArray();
+    }
+
+    @Override
+    public FormatLevel level() {
+        return level;
+    }
+
+    @Override
+    public void putSectionMark() {
+        try {
+            endBlock();
+            writeEmptyBlock(SECTION_MARK);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override
@@ -67,7 +94,15 @@ public final class StateWriter implements StateSink {
         block.putLong(value);
     }
 
+    private void writeEmptyBlock(int length) throws IOException {
+        out.writeInt(length);
+        out.writeInt((int) crc.getValue());
+    }
+
     private void endBlock() throws IOException {
+        if (block.position() == 0) {
+            return;
+        }
         crc.update(block.array(), 0, block.position());
         out.writeInt(block.position());
         out.write(block.array(), 0, block.position());

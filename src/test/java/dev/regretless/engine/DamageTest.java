@@ -166,9 +166,10 @@ class DamageTest {
     void aNewerFormatIsRefusedAsSuch(String kind) throws IOException {
         for (Path file : Engines.files(sound.resolve(kind))) {
             Files.write(
-                    file, ByteBuffer.wrap(Files.readAllBytes(file)).putInt(4, 2).array());
+                    file,
+                    ByteBuffer.wrap(Files.readAllBytes(file)).putInt(4, 99).array());
         }
         assertThat(Cli.run("verify", sound).out())
-                .contains("cannot be recovered", "has format 2 and this release reads format 1");
+                .contains("cannot be recovered", "has format 99 and this release reads");
     }
 }

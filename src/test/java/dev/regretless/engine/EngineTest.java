@@ -41,7 +41,8 @@ class EngineTest {
                 snapshotInterval,
                 Long.MAX_VALUE,
                 Retention.LEAST,
-                0);
+                0,
+                false);
         return Engines.start(directory, settings);
     }
 

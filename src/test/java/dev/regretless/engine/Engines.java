@@ -7,6 +7,7 @@ import dev.regretless.store.file.DirectoryStore;
 import dev.regretless.store.file.FileLogs;
 import dev.regretless.support.Rows;
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -54,7 +55,16 @@ final class Engines {
 
     static EngineSettings settings(Clock clock, Retention retention, Duration timeout) {
         return new EngineSettings(
-                clock, 200, Long.MAX_VALUE, 1_000_000, timeout, Duration.ofHours(1), Long.MAX_VALUE, retention, 0);
+                clock,
+                200,
+                Long.MAX_VALUE,
+                1_000_000,
+                timeout,
+                Duration.ofHours(1),
+                Long.MAX_VALUE,
+                retention,
+                0,
+                false);
     }
 
     static Engine start(Path root, Clock clock, Retention retention) {
@@ -72,6 +82,19 @@ final class Engines {
                 .orTimeout(1, TimeUnit.MINUTES)
                 .join();
         return engine;
+    }
+
+    /** An engine on storage that the first release has made, and left with no models. */
+    static Engine startAtFirstLevel(Path root, Clock clock) throws IOException {
+        new FileLogs(root.resolve("logs"), 4096).create(Catalog.STREAM);
+        return start(root, clock, KEEP_ALL);
+    }
+
+    /** A copy of the data directory that a release has committed. */
+    static Path released(String version, Path to) throws IOException {
+        try (var zip = FileSystems.newFileSystem(Path.of("src/test/resources/released", version, "data.zip"))) {
+            return copy(zip.getPath("/"), to);
+        }
     }
 
     static Receipt learn(LiveModel model, int from, int to) {

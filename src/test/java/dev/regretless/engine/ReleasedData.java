@@ -65,14 +65,18 @@ public final class ReleasedData {
         }
     }
 
+    static Map<?, ?> settings(String type, String keys) {
+        String features = type.equals("ftrl-1d")
+                ? ""
+                : ",'features':{'fields':{'n':'numeric','s':'scaled'},'crosses':[['site','ad']]}";
+        return Rows.document(
+                "{'learner':{'type':'%s'%s},'memory':'1MiB','regret':{'window':20}%s}", type, keys, features);
+    }
+
     private static void addLearner(Engine engine, String type, String keys) throws IOException {
         String name = keys.isEmpty() ? type : type + "-keys";
         boolean plain = type.equals("ftrl-1d");
-        String features = plain ? "" : ",'features':{'fields':{'n':'numeric','s':'scaled'},'crosses':[['site','ad']]}";
-        engine.create(
-                name,
-                Rows.document(
-                        "{'learner':{'type':'%s'%s},'memory':'1MiB','regret':{'window':20}%s}", type, keys, features));
+        engine.create(name, settings(type, keys));
         LiveModel model = engine.model(name);
         for (int half = 0; half < 2; half++) {
             var batch = new ExampleBatch();

@@ -1,15 +1,17 @@
 package dev.regretless.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.regretless.model.Event;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Cli;
 import dev.regretless.support.Rows;
 import java.io.IOException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,19 +33,51 @@ class UpgradeTest {
     @MethodSource("releases")
     void aReleasesDataOpensWholeFromItsSnapshotsAndFromItsLogsAlone(Path release) throws IOException {
         for (String name : List.of("snapshots", "logs")) {
-            Path root;
-            try (var zip = FileSystems.newFileSystem(release.resolve("data.zip"))) {
-                root = Engines.copy(zip.getPath("/"), directory.resolve(name));
-            }
+            Path root = Engines.released(release.getFileName().toString(), directory.resolve(name));
             assertThat(Cli.run("verify", root).status()).isZero();
             for (Path file : Engines.files(root.resolve("snapshots"))) {
                 if (name.equals("logs") && file.getFileName().toString().matches("[1-9].*")) {
                     Files.delete(file);
                 }
             }
+            List<String> expected = Files.readAllLines(release.resolve("expected.txt"));
+            List<String> raised;
             try (Engine engine = Engines.start(root, new Engines.TestClock(), Engines.KEEP_ALL)) {
-                assertThat(ReleasedData.describe(engine))
-                        .isEqualTo(Files.readAllLines(release.resolve("expected.txt")));
+                assertThat(ReleasedData.describe(engine)).isEqualTo(expected);
+
+                engine.raiseFormat(FormatLevel.NEWEST);
+                raised = ReleasedData.describe(engine);
+                assertThat(engine.models()).allMatch(model -> model.model().level() == FormatLevel.NEWEST);
+                assertThat(withoutStateChecksums(raised)).isEqualTo(withoutStateChecksums(expected));
+            }
+            try (Engine engine = Engines.start(root, new Engines.TestClock(), Engines.KEEP_ALL)) {
+                assertThat(ReleasedData.describe(engine)).isEqualTo(raised);
+            }
+        }
+    }
+
+    /** The version, the learner's checksum and the predictions, which a higher level leaves as they were. */
+    private static List<String> withoutStateChecksums(List<String> lines) {
+        return lines.stream()
+                .map(line -> line.replaceFirst("stateChecksum=\\w+", ""))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void theCallsThatMadeAReleasesModelsCanBeRepeatedBeforeAndAfterTheLevelIsRaised(Path release) throws IOException {
+        Path root = Engines.released(release.getFileName().toString(), directory);
+        try (Engine engine = Engines.start(root, new Engines.TestClock(), Engines.KEEP_ALL)) {
+            for (FormatLevel level : List.of(engine.formatLevel(), FormatLevel.NEWEST)) {
+                engine.raiseFormat(level);
+                assertThat(engine.create("auto", ReleasedData.settings("auto", "")))
+                        .isFalse();
+                assertThat(engine.model("events")
+                                .addChallenger("kept", Rows.document("{'learner':{'type':'bayes'},'crosses':[]}"))
+                                .accepted())
+                        .isZero();
+                assertThatThrownBy(() -> engine.create("auto", Map.of()))
+                        .hasMessageContaining("created with other settings");
             }
         }
     }

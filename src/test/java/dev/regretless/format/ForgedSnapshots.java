@@ -5,6 +5,7 @@ import dev.regretless.model.Model;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.LearnerType;
 import dev.regretless.settings.Options;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateWriter;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -18,6 +19,9 @@ import java.util.stream.Stream;
 
 /** Snapshots with words changed and the checksums made right again, which is what random damage never gets to. */
 final class ForgedSnapshots {
+    /** Stands among the words where a section starts. No honest word has this value. */
+    private static final long SECTION_MARK = 0x5ec7_10a5_5ec7_10a5L;
+
     private static final List<long[]> HONEST =
             Stream.of(LearnerType.values()).map(ForgedSnapshots::words).toList();
 
@@ -43,8 +47,11 @@ final class ForgedSnapshots {
             ByteBuffer stored = ByteBuffer.wrap(Rows.snapshot(model)).position(8);
             LongStream.Builder words = LongStream.builder();
             for (int length = stored.getInt();
-                    length > 0;
+                    length != 0;
                     length = stored.position(stored.position() + 4).getInt()) {
+                if (length < 0) {
+                    words.add(SECTION_MARK);
+                }
                 IntStream.range(0, length / 8).forEach(word -> words.add(stored.getLong()));
             }
             return words.build().toArray();
@@ -62,6 +69,14 @@ final class ForgedSnapshots {
             int at = TARGETS.get(type)[Math.floorMod(choice >> 8, TARGETS.get(type).length)];
             words[at] = (choice & 1) == 0 ? edits.getLong() : words[at] ^ edits.getLong();
         }
-        return StateWriter.toBytes(out -> LongStream.of(words).forEach(out::putLong));
+        return StateWriter.toBytes(FormatLevel.NEWEST, out -> {
+            for (long word : words) {
+                if (word == SECTION_MARK) {
+                    out.putSectionMark();
+                } else {
+                    out.putLong(word);
+                }
+            }
+        });
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.model.Model;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateWriter;
 import dev.regretless.support.Http;
 import dev.regretless.support.Parallel;
@@ -137,7 +138,7 @@ class SmallHeapIT {
                         "PUT",
                         "m/state",
                         "application/octet-stream",
-                        StateWriter.toBytes(out -> out.putLong(Integer.MAX_VALUE)))
+                        StateWriter.toBytes(FormatLevel.NEWEST, out -> out.putLong(Integer.MAX_VALUE)))
                 .refused(400, "out of range");
         http.send(
                         "PUT",

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.regretless.error.Refusal;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.store.Log;
@@ -50,6 +51,11 @@ class LogFollowerTest {
         @Override
         public Runnable parse(StateReader in) {
             throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public FormatLevel level() {
+            return FormatLevel.NEWEST;
         }
 
         @Override

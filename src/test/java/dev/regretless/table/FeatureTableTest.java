@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateDigest;
 import dev.regretless.support.Parallel;
 import java.util.LinkedHashSet;
@@ -47,7 +48,8 @@ class FeatureTableTest {
 
     @Test
     void evictionDoesNotDependOnTheSaltedLayout() {
-        assertThat(StateDigest.of(flooded()::write)).isEqualTo(StateDigest.of(flooded()::write));
+        assertThat(StateDigest.of(FormatLevel.NEWEST, flooded()::write))
+                .isEqualTo(StateDigest.of(FormatLevel.NEWEST, flooded()::write));
     }
 
     @Test
@@ -66,7 +68,8 @@ class FeatureTableTest {
         }
         assertThat(tables.get(1).evictions()).isPositive();
         assertThat(tables.get(1).bytes()).isLessThanOrEqualTo(cap);
-        assertThat(StateDigest.of(tables.get(1)::write)).isEqualTo(StateDigest.of(tables.get(0)::write));
+        assertThat(StateDigest.of(FormatLevel.NEWEST, tables.get(1)::write))
+                .isEqualTo(StateDigest.of(FormatLevel.NEWEST, tables.get(0)::write));
     }
 
     @Test

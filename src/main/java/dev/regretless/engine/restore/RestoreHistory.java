@@ -4,6 +4,8 @@ import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.replica.RestoreSnapshotId;
 import dev.regretless.replica.SnapshotId;
+import dev.regretless.state.FormatLevel;
+import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -25,6 +27,8 @@ public record RestoreHistory(long restores, long floor, List<Undone> undone, Lis
 
     /** Only this many are remembered. */
     private static final int MAX = 1000;
+
+    private static final Section SECTION = Section.of("restores", FormatLevel.V1);
 
     /** A range, and the position of the event that took it out. */
     record Undone(EventRange range, long position) {}
@@ -65,6 +69,7 @@ public record RestoreHistory(long restores, long floor, List<Undone> undone, Lis
     }
 
     void write(StateSink out) {
+        SECTION.begin(out);
         out.putLong(restores);
         out.putLong(floor);
         out.putLong(undone.size());
@@ -80,6 +85,9 @@ public record RestoreHistory(long restores, long floor, List<Undone> undone, Lis
     }
 
     public static RestoreHistory read(StateReader in) throws IOException {
+        if (!SECTION.enter(in)) {
+            return NONE;
+        }
         long restores = in.getLong();
         long floor = in.getLong();
         var undone = new ArrayList<Undone>();

@@ -114,6 +114,7 @@ public final class Restorer {
         ModelStatus status = target.model().status();
         long reserved = status.reservedBytes();
         Model model = source.read(settings -> {
+            status.settings().level().require(settings.level(), "this snapshot");
             budget.admit(settings.memoryBytes() - reserved);
             // A model's own past is about its size. Of an upload, only the cap is known yet.
             budget.admitCopy(cause == Event.Cause.UPLOAD ? settings.memoryBytes() : status.memoryBytes());
@@ -206,7 +207,7 @@ public final class Restorer {
             throws IOException {
         var pin = new RestoreSnapshotId(
                 position, clock.millis(), ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
-        snapshots.save(pin.name(), position, SnapshotFile.state(RestoreHistory.NONE, model));
+        snapshots.save(pin.name(), position, model.level(), SnapshotFile.state(RestoreHistory.NONE, model));
         return new Event.Restore(cause, pin.name(), model.stateChecksum(), restores, range);
     }
 

@@ -15,7 +15,7 @@ public final class SnapshotFile {
     private SnapshotFile() {}
 
     public static void write(OutputStream out, Model model) throws IOException {
-        StreamSnapshots.write(out, "", 0, state(RestoreHistory.NONE, model));
+        StreamSnapshots.write(out, "", 0, model.level(), state(RestoreHistory.NONE, model));
     }
 
     /** Reads a snapshot. {@code admit} sees its settings, and may refuse, before anything large is allocated. */

@@ -1,0 +1,135 @@
+package dev.regretless.model;
+
+import static dev.regretless.state.FormatLevel.V1;
+import static dev.regretless.state.FormatLevel.V2;
+import static java.util.Objects.requireNonNull;
+
+import dev.regretless.feature.ExampleBatch;
+import dev.regretless.settings.Documents;
+import dev.regretless.state.BadStateException;
+import dev.regretless.state.FormatLevel;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The one table of event kinds: each one's code, level, writer, reader and effect. */
+final class EventKinds {
+    /** In the order of their stored numbers. */
+    private static final List<Event.Feed> FEEDS =
+            List.of(Event.Feed.EXAMPLES, Event.Feed.IMPRESSIONS, Event.Feed.CLICKS);
+
+    static final List<EventKind<?>> ALL = List.of(
+            new EventKind<>(0, V1, Event.Rows.class, EventKinds::encodeRows, EventKinds::decodeRows, Model::applyRows),
+            new EventKind<>(
+                    1,
+                    V1,
+                    Event.Tick.class,
+                    tick -> new ByteBuffer[0],
+                    body -> new Event.Tick(),
+                    (model, tick, delivery) -> model.countAction(false)),
+            EventKind.action(
+                    2,
+                    V1,
+                    Event.Reconfigure.class,
+                    (change, out) -> Documents.write(out, change.patch()),
+                    in -> new Event.Reconfigure(Documents.read(in)),
+                    (model, change) -> model.learners().reconfigure(change.patch())),
+            EventKind.action(
+                    3,
+                    V1,
+                    Event.Freeze.class,
+                    (freeze, out) -> out.putBoolean(freeze.frozen()),
+                    in -> new Event.Freeze(in.getBoolean()),
+                    (model, freeze) -> model.freeze(freeze.frozen())),
+            EventKind.action(
+                    4,
+                    V1,
+                    Event.AddChallenger.class,
+                    EventKinds::writeChallenger,
+                    in -> new Event.AddChallenger(in.getString(), Documents.read(in)),
+                    (model, add) -> model.learners().addChallenger(add.name(), add.settings())),
+            EventKind.action(
+                    5,
+                    V1,
+                    Event.RemoveChallenger.class,
+                    (remove, out) -> out.putString(remove.name()),
+                    in -> new Event.RemoveChallenger(in.getString()),
+                    (model, remove) -> model.learners().removeChallenger(remove.name())),
+            EventKind.action(
+                    6,
+                    V1,
+                    Event.Promote.class,
+                    (promote, out) -> out.putString(promote.name()),
+                    in -> new Event.Promote(in.getString()),
+                    (model, promote) -> model.learners().promote(promote.name())),
+            EventKind.action(
+                    7, V1, Event.Restore.class, EventKinds::writeRestore, EventKinds::readRestore, (model, restore) -> {
+                        throw new IllegalArgumentException("a restore replaces the model, so its owner applies it");
+                    }),
+            EventKind.action(
+                    8,
+                    V2,
+                    Event.RaiseFormat.class,
+                    (raise, out) -> raise.level().write(out),
+                    in -> new Event.RaiseFormat(FormatLevel.stored(in.getLong(), "the model")),
+                    (model, raise) -> {
+                        model.raiseFormat(raise.level());
+                        return false;
+                    }));
+
+    private static final Map<Class<?>, EventKind<?>> BY_TYPE =
+            ALL.stream().collect(Collectors.toUnmodifiableMap(EventKind::type, kind -> kind));
+    private static final Map<Integer, EventKind<?>> BY_CODE =
+            ALL.stream().collect(Collectors.toUnmodifiableMap(EventKind::code, kind -> kind));
+
+    private EventKinds() {}
+
+    static EventKind<?> of(Event event) {
+        return requireNonNull(BY_TYPE.get(event.getClass()), "this kind of event is missing from the table");
+    }
+
+    static EventKind<?> stored(int code) throws BadStateException {
+        EventKind<?> kind = BY_CODE.get(code);
+        if (kind == null) {
+            throw new BadStateException("an event is of kind " + code + ", which this release does not know");
+        }
+        return kind;
+    }
+
+    private static ByteBuffer[] encodeRows(Event.Rows rows) {
+        ByteBuffer head = ByteBuffer.allocate(1 + Long.BYTES + Integer.BYTES)
+                .put((byte) FEEDS.indexOf(rows.feed()))
+                .putLong(rows.idempotencyKey())
+                .putInt(rows.batch().count());
+        return new ByteBuffer[] {head.flip(), rows.batch().bytes()};
+    }
+
+    private static Event.Rows decodeRows(ByteBuffer body) {
+        Event.Feed feed = FEEDS.get(body.get());
+        long idempotencyKey = body.getLong();
+        int count = body.getInt();
+        return new Event.Rows(feed, idempotencyKey, new ExampleBatch(body, count));
+    }
+
+    private static void writeChallenger(Event.AddChallenger add, StateSink out) {
+        out.putString(add.name());
+        Documents.write(out, add.settings());
+    }
+
+    private static void writeRestore(Event.Restore restore, StateSink out) {
+        out.putString(restore.cause().name());
+        out.putString(restore.snapshot());
+        out.putString(restore.checksum());
+        out.putLong(restore.restores());
+        restore.undone().write(out);
+    }
+
+    private static Event.Restore readRestore(StateReader in) throws IOException {
+        return new Event.Restore(
+                Event.Cause.valueOf(in.getString()), in.getString(), in.getString(), in.getLong(), EventRange.read(in));
+    }
+}

@@ -1,0 +1,167 @@
+package dev.regretless.model;
+
+import dev.regretless.feature.Example;
+import dev.regretless.feature.FieldKind;
+import dev.regretless.feature.Standardiser;
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.predict.Predictor;
+import dev.regretless.predict.UndefinedLogits;
+import dev.regretless.state.FormatLevel;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import dev.regretless.table.FeatureTable;
+import java.io.IOException;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A model's settings, its serving learner, its challengers and the meters that judge them. For the model's writer. */
+final class Learners {
+    /** With scaled fields, their means and variances get one part in this many of the memory cap. */
+    private static final int SCALER_SHARE = 16;
+
+    private final @Nullable Standardiser standardiser;
+    private final Meters meters;
+    private final Challengers challengers = new Challengers();
+    private ModelSettings settings;
+    private Pipeline serving;
+    private UndefinedLogits undefined = new UndefinedLogits("(unnamed)");
+    private volatile Predictor predictor;
+
+    Learners(ModelSettings settings) {
+        this.settings = settings;
+        this.standardiser = scalerBytes(settings) == 0 ? null : new Standardiser(scalerBytes(settings));
+        this.serving = new Pipeline(settings, learnerBytes(settings));
+        this.meters = new Meters(serving.learner(), settings.regretWindow());
+        this.predictor = new Predictor(settings, serving.learner(), standardiser, undefined);
+    }
+
+    ModelSettings settings() {
+        return settings;
+    }
+
+    /** Any thread may ask. */
+    Predictor predictor() {
+        return predictor;
+    }
+
+    Meters meters() {
+        return meters;
+    }
+
+    Challengers challengers() {
+        return challengers;
+    }
+
+    FeatureTable servingTable() {
+        return serving.learner().table();
+    }
+
+    UndefinedLogits undefinedLogits() {
+        return undefined;
+    }
+
+    void countUndefinedLogitsIn(UndefinedLogits counter) {
+        undefined = counter;
+        use(settings);
+    }
+
+    /**
+     * Has every learner score an example and, unless {@code scoreOnly}, learn it. Returns the probability that the
+     * meters counted.
+     *
+     * @param otherWeight the weight that the example would have as a non-click
+     * @param version that of the event which brought it
+     */
+    double learn(Example example, double otherWeight, long version, boolean scoreOnly) {
+        double weight = example.click() ? example.weight() : otherWeight;
+        if (standardiser != null && scoreOnly) {
+            standardiser.apply(example.features());
+        } else if (standardiser != null) {
+            standardiser.learn(example.features());
+        }
+        double z = undefined.replace(serving.take(example.features(), example.click(), weight, scoreOnly));
+        challengers.take(example, otherWeight, z, scoreOnly, undefined);
+        return meters.add(example, weight, z, scoreOnly ? null : serving.input(), version);
+    }
+
+    /** This and the next three return whether anything changed. */
+    boolean reconfigure(Map<String, Object> patch) {
+        use(settings.patched(patch));
+        learnerTables().forEach(table -> table.limit(learnerBytes(settings)));
+        if (standardiser != null) {
+            standardiser.table().limit(scalerBytes(settings));
+        }
+        meters.regret().resize(settings.regretWindow());
+        return true;
+    }
+
+    boolean addChallenger(String name, Map<String, Object> given) {
+        return challengers.add(
+                name,
+                settings.challengedBy(given, challengers.defaultsOf(name, settings.level())),
+                learnerBytes(settings));
+    }
+
+    boolean removeChallenger(String name) {
+        challengers.remove(name);
+        return true;
+    }
+
+    boolean promote(String name) {
+        Challengers.Challenger winner = challengers.remove(name);
+        serving = winner.pipeline();
+        use(settings.challengedBy(winner.settings()));
+        meters.follow(serving.learner(), settings.regretWindow());
+        challengers.restartComparisons();
+        return true;
+    }
+
+    void raiseFormat(FormatLevel level) {
+        use(settings.raisedTo(level));
+        challengers.resolveAgain(settings);
+    }
+
+    /** Takes settings that need no table or meter to be resized. */
+    void use(ModelSettings changed) {
+        settings = changed;
+        predictor = new Predictor(settings, serving.learner(), standardiser, undefined);
+    }
+
+    /** The bytes of all tables that the memory cap bounds. */
+    long tableBytes() {
+        return learnerTables().mapToLong(FeatureTable::bytes).sum()
+                + (standardiser == null ? 0 : standardiser.table().bytes());
+    }
+
+    /** Writes all that predictions depend on. */
+    void writeServing(StateSink out) {
+        if (standardiser != null) {
+            standardiser.table().write(out);
+        }
+        serving.learner().write(out);
+    }
+
+    void readServing(StateReader in) throws IOException {
+        if (standardiser != null) {
+            standardiser.table().read(in);
+        }
+        serving.learner().read(in);
+    }
+
+    void readChallengers(StateReader in) throws IOException {
+        challengers.read(in, settings, learnerBytes(settings));
+    }
+
+    private Stream<FeatureTable> learnerTables() {
+        return Stream.concat(Stream.of(servingTable()), challengers.tables());
+    }
+
+    private static long scalerBytes(ModelSettings settings) {
+        return settings.features().fields().containsValue(FieldKind.SCALED) ? settings.memoryBytes() / SCALER_SHARE : 0;
+    }
+
+    private static long learnerBytes(ModelSettings settings) {
+        return settings.memoryBytes() - scalerBytes(settings);
+    }
+}

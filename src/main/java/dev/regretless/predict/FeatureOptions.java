@@ -1,0 +1,70 @@
+package dev.regretless.predict;
+
+import dev.regretless.feature.FeatureSettings;
+import dev.regretless.feature.Field;
+import dev.regretless.feature.FieldKind;
+import dev.regretless.settings.Options;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Reads the object {@code features} of a model's settings. */
+final class FeatureOptions {
+    private static final int MAX_FIELDS = 10_000;
+    private static final int MAX_CROSSES = 1000;
+    private static final int MAX_CROSS_FIELDS = 4;
+
+    private FeatureOptions() {}
+
+    static FeatureSettings read(Options options, LearnerType type) {
+        boolean oneInput = type == LearnerType.FTRL_1D;
+        SortedMap<String, FieldKind> fields =
+                options.object("fields", keys -> fields(keys, oneInput ? FieldKind.NUMERIC : FieldKind.AUTO));
+        List<List<String>> crosses = options.resolve("crosses", crosses(options));
+        boolean intercept = options.flag("intercept", !oneInput);
+        if (oneInput && (intercept || !crosses.isEmpty() || fields.containsValue(FieldKind.SCALED))) {
+            throw options.invalid("intercept", "ftrl-1d has one plain input: no intercept, crosses or scaled fields");
+        }
+        return new FeatureSettings(fields, crosses, intercept);
+    }
+
+    private static SortedMap<String, FieldKind> fields(Options options, FieldKind others) {
+        var names = new TreeSet<>(options.givenKeys());
+        names.add(FeatureSettings.OTHERS);
+        var kinds = new TreeMap<String, FieldKind>();
+        var folded = new HashSet<String>();
+        for (String name : names) {
+            if (!folded.add(Field.fold(name)) || folded.size() > MAX_FIELDS) {
+                throw options.invalid(name, "is declared twice, or past the limit of " + MAX_FIELDS + " fields");
+            }
+            kinds.put(name, options.choice(name, others));
+        }
+        return kinds;
+    }
+
+    private static List<List<String>> crosses(Options options) {
+        String rule = "must be a list of at most " + MAX_CROSSES + " crosses, each a list of 2 to " + MAX_CROSS_FIELDS
+                + " field names";
+        if (!(options.raw("crosses", List.of()) instanceof List<?> given) || given.size() > MAX_CROSSES) {
+            throw options.invalid("crosses", rule);
+        }
+        var crosses = new ArrayList<List<String>>();
+        var distinct = new HashSet<List<String>>();
+        for (Object cross : given) {
+            if (!(cross instanceof List<?> names)
+                    || names.size() < 2
+                    || names.size() > MAX_CROSS_FIELDS
+                    || !names.stream().allMatch(String.class::isInstance)) {
+                throw options.invalid("crosses", rule);
+            }
+            List<String> fields = names.stream().map(String.class::cast).toList();
+            if (distinct.add(fields.stream().map(Field::fold).sorted().toList())) {
+                crosses.add(fields);
+            }
+        }
+        return List.copyOf(crosses);
+    }
+}
