@@ -1,13 +1,17 @@
-FROM eclipse-temurin:25-jdk AS build
+# The tags name the Ubuntu release, because the plain ones move to each new release.
+# No BuildKit syntax: Testcontainers builds this file with Docker's legacy builder.
+FROM eclipse-temurin:25-jdk-noble AS build
 WORKDIR /build
 COPY mvnw pom.xml ./
 COPY .mvn .mvn
+# A build with no sources downloads the plugins and dependencies into a layer that outlasts changes to the code.
+RUN ./mvnw -B -q -Dmaven.test.skip -Dspring-boot.repackage.skip package && rm -r target
 COPY src/main src/main
-RUN --mount=type=cache,target=/root/.m2 ./mvnw -B -q -Dmaven.test.skip package
+RUN ./mvnw -B -q -Dmaven.test.skip package
 RUN java -Djarmode=tools -jar target/regretless.jar extract --layers --destination layers
 
-FROM eclipse-temurin:25-jre
-RUN install -d -o 10001 -g 10001 /data
+FROM eclipse-temurin:25-jre-noble
+RUN mkdir /data && chown 10001:10001 /data
 WORKDIR /app
 COPY --from=build /build/layers/dependencies/ ./
 COPY --from=build /build/layers/application/ ./

@@ -1,40 +1,17 @@
 // With no Docker engine: follows the Dockerfile's steps in plain directories, and runs its entry point with the
 // arguments and environment that the chart and Compose would give it. Only addresses and paths are changed.
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { mkdtempSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { before, test } from "node:test";
 import { parse, parseAllDocuments } from "yaml";
+import { buildImage, java } from "./dockerfile.mjs";
 import { atEnd, eventually, freePort, run, start, work } from "./support.mjs";
 
-const jdk = process.env.JDK25_HOME;
-const java = { ...process.env, JAVA_HOME: jdk, PATH: `${jdk}/bin:${process.env.PATH}` };
-const image = { env: {} };
 const cluster = (command, ...more) => run("scripts/cluster", [join(work, "cluster"), command, ...more]);
 
-before(() => {
-  const stages = {};
-  let root;
-  for (const [, instruction, rest] of readFileSync("Dockerfile", "utf8").matchAll(/^([A-Z]+) (.*)$/gm)) {
-    const words = rest.replace(/^(--\S+ )+/, "").split(" ");
-    if (instruction === "FROM") {
-      root = stages[words[2]] = mkdtempSync(join(work, "stage"));
-    } else if (instruction === "WORKDIR") {
-      mkdirSync((image.cwd = join(root, rest)));
-    } else if (instruction === "COPY") {
-      const target = join(image.cwd, words.pop());
-      for (const source of words.map((path) => join(stages[rest.match(/--from=(\S+)/)?.[1] ?? "context"] ?? ".", path))) {
-        cpSync(source, statSync(source).isFile() ? join(target, basename(source)) : target, { recursive: true });
-      }
-    } else if (instruction === "RUN" && words[0] !== "install") {
-      run("sh", ["-c", words.join(" ")], { cwd: image.cwd, env: java });
-    } else if (instruction === "ENV") {
-      image.env[rest.split("=")[0]] = rest.split("=")[1];
-    } else if (instruction === "ENTRYPOINT") {
-      image.entryPoint = JSON.parse(rest);
-    }
-  }
-});
+let image;
+before(() => void (image = buildImage()));
 atEnd(() => {
   cluster("down");
   assert.throws(() => run("pgrep", ["-f", join(work, "cluster")]), { status: 1 }, "the broker or S3 is still running");
