@@ -1,7 +1,7 @@
 # docker compose up                     the demo on :8080, Prometheus on :9090 and Grafana on :3000
 # docker compose --profile cluster up   also Kafka, an S3 store and three replicas, on :8081 to :8083
 #
-# Nothing here has keys, so every port is published on loopback alone.
+# The service has no keys here, so every port is published on loopback alone.
 name: regretless
 
 services:
@@ -49,20 +49,28 @@ services:
   s3:
     profiles: [cluster]
     image: chrislusf/seaweedfs:4.18
-    command: [server, -s3, -master.telemetry=false]
+    # Left to itself, the image reserves a gigabyte of disk for each of SeaweedFS's volumes.
+    command: [server, -s3, -master.telemetry=false, -master.volumePreallocate=false, -master.volumeSizeLimitMB=256]
+    # SeaweedFS makes an admin identity of these. With no identity it refuses every request.
+    environment:
+      AWS_ACCESS_KEY_ID: local
+      AWS_SECRET_ACCESS_KEY: local
     volumes: ["s3:/data"]
 
+  # Creates the bucket. That is refused if it exists already, so a second request decides the exit code.
   bucket:
     profiles: [cluster]
     image: curlimages/curl:8.15.0
-    command: [-s, --retry, "60", --retry-delay, "1", --retry-connrefused, -X, PUT, "http://s3:8333/snapshots"]
+    command: >-
+      -sS --retry 120 --retry-delay 1 --retry-connrefused -X PUT
+      --aws-sigv4 aws:amz:us-east-1:s3 -u local:local -H x-amz-content-sha256:UNSIGNED-PAYLOAD http://s3:8333/snapshots
+      --next --fail --head
+      --aws-sigv4 aws:amz:us-east-1:s3 -u local:local -H x-amz-content-sha256:UNSIGNED-PAYLOAD http://s3:8333/snapshots
     depends_on: [s3]
 
-  replica:
+  replica-1: &replica
     profiles: [cluster]
     build: .
-    deploy:
-      replicas: 3
     environment:
       REGRETLESS_AUTH_REQUIRED: "false"
       REGRETLESS_KAFKA_BOOTSTRAPSERVERS: kafka:9092
@@ -72,16 +80,26 @@ services:
       REGRETLESS_S3_ACCESSKEY: local
       REGRETLESS_S3_SECRETKEY: local
     mem_limit: 1g
-    ports: ["127.0.0.1:8081-8083:8080"]
-    depends_on: [kafka, bucket]
+    ports: ["127.0.0.1:8081:8080"]
+    depends_on:
+      kafka: {condition: service_started}
+      bucket: {condition: service_completed_successfully}
+
+  replica-2:
+    <<: *replica
+    ports: ["127.0.0.1:8082:8080"]
+
+  replica-3:
+    <<: *replica
+    ports: ["127.0.0.1:8083:8080"]
 
   traffic:
     profiles: [cluster]
     build: .
-    command: [demo, --server, "http://replica:8080"]
+    command: [demo, --server, "http://replica-1:8080"]
     mem_limit: 512m
     restart: on-failure
-    depends_on: [replica]
+    depends_on: [replica-1]
 
 volumes:
   data:

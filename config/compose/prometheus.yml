@@ -9,5 +9,6 @@ scrape_configs:
       - targets: ["regretless:8080"]
   - job_name: cluster
     metrics_path: /actuator/prometheus
+    # Found by DNS, so that without the cluster profile they are absent rather than down.
     dns_sd_configs:
-      - {names: [replica], type: A, port: 8080}
+      - {names: [replica-1, replica-2, replica-3], type: A, port: 8080}

@@ -1,12 +1,13 @@
 // With no Docker engine: follows the Dockerfile's steps in plain directories, and runs its entry point with the
 // arguments and environment that the chart and Compose would give it. Only addresses and paths are changed.
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
-import { parse, parseAllDocuments } from "yaml";
+import { parseAllDocuments } from "yaml";
+import { composeUp } from "./compose.mjs";
 import { buildImage, java } from "./dockerfile.mjs";
-import { atEnd, eventually, freePort, run, start, work } from "./support.mjs";
+import { atEnd, freePort, run, start, work } from "./support.mjs";
 
 const cluster = (command, ...more) => run("scripts/cluster", [join(work, "cluster"), command, ...more]);
 
@@ -56,17 +57,27 @@ test("the chart's cluster pod serves a prediction", async () => {
     "s3.bucket=snapshots", "s3.endpoint=http://127.0.0.1:19333", "s3.existingSecret=s3");
 });
 
-test("Compose's demo runs, and its traffic reaches a replica", async () => {
-  const { regretless, replica, traffic } = parse(readFileSync("docker-compose.yml", "utf8")).services;
-  const learns = (address) => eventually(async () => (await (await fetch(`${address}/v1/models/ads-ons`)).json()).examples > 0);
-  const demo = await container(regretless.command, regretless.environment);
-  await learns(demo.address);
-  await demo.service.stop();
-  const { address } = await container(["serve"], {
-    ...replica.environment, REGRETLESS_KAFKA_BOOTSTRAPSERVERS: "127.0.0.1:19092", REGRETLESS_S3_ENDPOINT: "http://127.0.0.1:19333",
+test("Compose's services run together, each with its own arguments and environment", async (t) => {
+  const { published, until, rerun, down } = await composeUp("cluster", image);
+  t.after(down);
+  const get = async (url) => (await fetch(url)).json();
+  const learns = (address) => until(`${address} to learn`, async () => (await get(`${address}/v1/models/ads-ons`)).examples > 0);
+  await learns(published(8080));
+  const replicas = [8081, 8082, 8083].map(published);
+  for (const replica of replicas) await learns(replica);
+
+  const taken = await fetch(`${replicas[1]}/v1/models/ads/snapshots`, { method: "POST" });
+  assert.equal(taken.status, 200, await taken.text());
+  await until("another replica to find the snapshot in S3", async () => (await get(`${replicas[2]}/v1/models/ads/snapshots`)).length > 0);
+  assert.equal(await rerun("bucket"), 0, "a second `up` finds the bucket there already");
+
+  const prometheus = `${published(9090)}/api/v1`;
+  await until("Prometheus to scrape the demo and every replica", async () => {
+    const { data } = await get(`${prometheus}/query?query=regretless_predictions_total`);
+    const scraped = data.result.map(({ metric }) => `http://${metric.instance}`);
+    return [published(8080), ...replicas].every((address) => scraped.includes(address));
   });
-  await container(traffic.command.map((word) => word.replace("http://replica:8080", address)), {});
-  await learns(address);
+  assert.notEqual((await get(`${prometheus}/rules`)).data.groups.length, 0, "Prometheus has loaded the alerts");
 });
 
 test("TLS comes from Spring's settings", async () => {

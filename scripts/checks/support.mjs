@@ -28,6 +28,8 @@ export function start(program, args, options = {}) {
   const closed = once(child, "close");
   const handle = {
     output: "",
+    /** Resolves to the exit code and the signal. */
+    closed,
     async stop() {
       if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, "SIGKILL");
       await closed;
