@@ -24,11 +24,18 @@ import org.testcontainers.containers.Network;
 import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.images.builder.ImageFromDockerfile;
 import org.testcontainers.junit.jupiter.Testcontainers;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
 
 /** The scenario on the image that the Dockerfile builds. It is skipped where there is no Docker engine. */
 @EnabledIfSystemProperty(named = "regretless.cluster", matches = "true")
 @Testcontainers(disabledWithoutDocker = true)
 class ContainersIT extends ClusterScenario {
+    private static final String S3_KEY = "local";
+
     private final Map<String, GenericContainer<?>> containers = new HashMap<>();
     private final Map<String, Integer> ports = new ConcurrentHashMap<>();
     private Network network;
@@ -68,14 +75,28 @@ class ContainersIT extends ClusterScenario {
         }
         var patiently = await().atMost(Duration.ofMinutes(3)).ignoreExceptions();
         if (name.equals("s3")) {
-            var s3 = new Http(URI.create("http://127.0.0.1:" + ports.get(name)));
-            patiently.until(() -> s3.put("/snapshots", "").status() < 500
-                    && s3.put("/snapshots/probe", "1").status() == 200);
+            patiently.untilAsserted(() -> writeToBucket(ports.get(name)));
         } else if (!name.equals("kafka")) {
             patiently.until(() -> replica(Integer.parseInt(name))
                             .get("/actuator/health/readiness")
                             .status()
                     == 200);
+        }
+    }
+
+    /** Creates the bucket if it is missing. SeaweedFS answers some seconds before it can store an object. */
+    private static void writeToBucket(int port) {
+        try (S3Client s3 = S3Client.builder()
+                .endpointOverride(URI.create("http://127.0.0.1:" + port))
+                .forcePathStyle(true)
+                .region(Region.US_EAST_1)
+                .credentialsProvider(() -> AwsBasicCredentials.create(S3_KEY, S3_KEY))
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+                .build()) {
+            if (s3.listBuckets().buckets().isEmpty()) {
+                s3.createBucket(create -> create.bucket("snapshots"));
+            }
+            s3.putObject(put -> put.bucket("snapshots").key("probe"), RequestBody.fromString("1"));
         }
     }
 
@@ -105,7 +126,14 @@ class ContainersIT extends ClusterScenario {
     private GenericContainer<?> store() {
         return publish(new GenericContainer<>("chrislusf/seaweedfs:4.18"), "s3", 8333)
                 .withNetworkAliases("s3")
-                .withCommand("server", "-s3", "-master.telemetry=false");
+                // SeaweedFS makes an admin identity of these. With no identity it refuses every request.
+                .withEnv(Map.of("AWS_ACCESS_KEY_ID", S3_KEY, "AWS_SECRET_ACCESS_KEY", S3_KEY))
+                .withCommand(
+                        "server",
+                        "-s3",
+                        "-master.telemetry=false",
+                        "-master.volumePreallocate=false",
+                        "-master.volumeSizeLimitMB=256");
     }
 
     private GenericContainer<?> service(String name, String... arguments) {
@@ -118,8 +146,8 @@ class ContainersIT extends ClusterScenario {
                         "REGRETLESS_KAFKA_REPLICAS", "1",
                         "REGRETLESS_S3_ENDPOINT", "http://s3:8333",
                         "REGRETLESS_S3_BUCKET", "snapshots",
-                        "REGRETLESS_S3_ACCESSKEY", "local",
-                        "REGRETLESS_S3_SECRETKEY", "local"));
+                        "REGRETLESS_S3_ACCESSKEY", S3_KEY,
+                        "REGRETLESS_S3_SECRETKEY", S3_KEY));
     }
 
     @Override
