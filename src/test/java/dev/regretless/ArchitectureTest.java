@@ -5,12 +5,17 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.core.io.Resource;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.RequestMapping;
 
 class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
@@ -31,6 +36,7 @@ class ArchitectureTest {
             "service",
             "server",
             "cli");
+    private static final String WIRE = "dev.regretless.server.wire";
     private static final JavaClasses MAIN = new ClassFileImporter().importPath("target/classes");
 
     private static String[] packages(List<String> layers) {
@@ -60,6 +66,10 @@ class ArchitectureTest {
     @CsvSource({
         "org.springframework, server",
         "io.micrometer, server",
+        "jakarta.servlet, server",
+        "org.apache.catalina, server",
+        "org.apache.coyote, server",
+        "org.apache.tomcat, server",
         "org.apache.kafka, store.kafka",
         "software.amazon, store.s3",
         "picocli, cli"
@@ -72,6 +82,69 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage(library + "..")
                 .check(MAIN);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "replica, dev.regretless.model",
+        "predict, dev.regretless.measure",
+        "predict, dev.regretless.store",
+        "predict, dev.regretless.replica",
+        "server.wire, org.springframework",
+        "server.wire, jakarta.servlet"
+    })
+    void aPackageThatIsUsedOnItsOwnStaysFreeOf(String own, String other) {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.regretless." + own + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(other + "..")
+                .check(MAIN);
+    }
+
+    @Test
+    void routesChangeAndReadModelsOnlyThroughTheUseCases() {
+        List<String> calls = MAIN.stream()
+                .filter(type -> type.getPackageName().matches(".*\\.server\\.(controller|filter|http)"))
+                .flatMap(type -> type.getCodeUnitAccessesFromSelf().stream())
+                .filter(call -> call.getTargetOwner().getPackageName().matches("dev\\.regretless\\.(engine|model).*"))
+                .map(call -> call.getTargetOwner().getSimpleName() + "." + call.getName())
+                .toList();
+        assertThat(calls).containsOnly("LiveModel.name");
+    }
+
+    @Test
+    void controllersReturnOnlyWireRecords() {
+        Set<String> others = Set.of(
+                "void",
+                Void.class.getName(),
+                List.class.getName(),
+                ResponseEntity.class.getName(),
+                Resource.class.getName());
+        List<JavaMethod> routes = MAIN.stream()
+                .flatMap(type -> type.getMethods().stream())
+                .filter(method -> method.isMetaAnnotatedWith(RequestMapping.class))
+                .toList();
+        assertThat(routes)
+                .hasSizeGreaterThan(25)
+                .allSatisfy(route -> assertThat(route.getReturnType().getAllInvolvedRawTypes())
+                        .as(route.getFullName())
+                        .allMatch(type -> type.getPackageName().equals(WIRE) || others.contains(type.getName())));
+    }
+
+    @Test
+    void wireRecordsHoldNoInternalTypes() {
+        List<JavaField> members = MAIN.stream()
+                .filter(type -> type.isRecord() && type.getPackageName().equals(WIRE))
+                .flatMap(type -> type.getFields().stream())
+                .toList();
+        assertThat(members)
+                .isNotEmpty()
+                .allSatisfy(member -> assertThat(member.getAllInvolvedRawTypes())
+                        .as(member.getFullName())
+                        .allMatch(type -> type.getPackageName().equals(WIRE)
+                                || type.getPackageName().startsWith("java.")));
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Names;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
+import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.replica.Checkpoints;
 import dev.regretless.replica.LogFollower;
 import dev.regretless.replica.SnapshotId;
@@ -80,6 +81,11 @@ public final class LiveModel {
 
     public ProcessCounters counters() {
         return machine.counters();
+    }
+
+    /** The count in this process. It outlives restores, and can be read while the model cannot serve. */
+    public UndefinedLogits undefinedLogits() {
+        return machine.undefinedLogits();
     }
 
     public RegretSolver regret() {

@@ -69,6 +69,10 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         return history;
     }
 
+    UndefinedLogits undefinedLogits() {
+        return undefinedLogits;
+    }
+
     ProcessCounters counters() {
         return counters;
     }

@@ -2,7 +2,10 @@ package dev.regretless.error;
 
 import org.jspecify.annotations.Nullable;
 
-/** A well-formed request that cannot be carried out. It has changed nothing, unless its reason says otherwise. */
+/**
+ * A request that cannot be carried out, for a reason other than invalid input. It has changed nothing, unless its
+ * {@link Reason} says otherwise. When a state machine throws it, the event counts as applied and the model goes on.
+ */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 

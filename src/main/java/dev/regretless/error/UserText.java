@@ -6,13 +6,13 @@ public final class UserText {
 
     private UserText() {}
 
-    /** A caller's text, made short and safe for a message, a log line or a terminal. */
+    /** Shortens and quotes a caller's text, so that it is safe in a message, a log line or a terminal. */
     public static String quote(String text) {
         String shown = text.length() > QUOTED_CHARS ? text.substring(0, QUOTED_CHARS) + "..." : text;
         return "'" + printable(shown) + "'";
     }
 
-    /** The text with a question mark for each control character. */
+    /** Replaces each control character with a question mark. */
     public static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]", "?");
     }

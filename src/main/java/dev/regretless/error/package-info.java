@@ -1,4 +1,4 @@
-/** The two ways in which a request fails: its input is invalid, or it cannot be carried out. */
+/** The two ways in which a request fails: its input is invalid, or it is refused. Each has a {@code Reason}. */
 @NullMarked
 package dev.regretless.error;
 

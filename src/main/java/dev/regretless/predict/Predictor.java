@@ -15,12 +15,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Predicts with the settings and the learner that were serving when it was made. It takes no lock and changes nothing
- * in the model, so any thread may use it. Its methods take a sorted row and overwrite it.
+ * Turns rows into probabilities, with the settings and the learner that were serving when it was made. It takes no lock
+ * and changes nothing in the model, so any thread may use it.
+ *
+ * <p>To score a row, borrow a hasher from {@link #hashers}, add the row's values with it, and call {@link #predict}.
+ * Every method that takes a row overwrites it. A <em>finished</em> row is one that has been sorted and checked, by
+ * {@link #finish} or by a validating reader.
  */
 public final class Predictor {
     private final ModelSettings settings;
     private final Scorer scorer;
+    private final HasherPool hashers;
     private final RowExpander expander;
     private final UndefinedLogits undefined;
     private final @Nullable Standardiser standardiser;
@@ -35,6 +40,7 @@ public final class Predictor {
             ModelSettings settings, Scorer scorer, @Nullable Standardiser standardiser, UndefinedLogits undefined) {
         this.settings = settings;
         this.scorer = scorer;
+        this.hashers = new HasherPool(settings.features());
         this.expander = new RowExpander(settings.features());
         this.standardiser = standardiser;
         this.undefined = undefined;
@@ -44,11 +50,43 @@ public final class Predictor {
         return settings;
     }
 
+    /** The hashers that match this predictor's settings. */
+    public HasherPool hashers() {
+        return hashers;
+    }
+
+    /**
+     * Returns the click probability of a row whose values were added with {@code hasher}, in any order.
+     *
+     * @throws InvalidInputException if the row is too large, or the learner cannot take it
+     */
+    public double predict(Features row, FeatureHasher hasher) {
+        finish(row, hasher);
+        return probability(row);
+    }
+
+    /**
+     * Sorts and checks a row, and returns how many features it has after crosses.
+     *
+     * @throws InvalidInputException if the row is too large, or the learner cannot take it
+     */
+    public int finish(Features row, FeatureHasher hasher) {
+        int features = hasher.finish(row, false);
+        settings.check(row);
+        return features;
+    }
+
+    /** Returns the click probability of a finished row. */
+    public double probability(Features row) {
+        return Logistic.sigmoid(logit(row));
+    }
+
+    /** Returns the log-odds of a click for a finished row. */
     public double logit(Features row) {
         return undefined.replace(scorer.logit(expander.expand(standardise(row))));
     }
 
-    /** Scores the candidates that share a context, which need not be sorted. */
+    /** Returns a scorer for the candidates that share a context. The context need not be finished. */
     public AuctionScorer sharing(Features context, FeatureHasher hasher, boolean explore) {
         if (explore && !settings.type().explores()) {
             throw new InvalidInputException("explore", "needs a learner with variances, which auto and bayes have");
@@ -75,7 +113,7 @@ public final class Predictor {
         return row;
     }
 
-    /** Explains a row that was read with {@link Features#keepNames}. */
+    /** Explains a finished row that was read with {@link Features#keepNames}. */
     public Explanation explain(Features row) {
         double logit = logit(row);
         double[] shares = scorer.explain(row);

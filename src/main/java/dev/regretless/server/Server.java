@@ -3,7 +3,7 @@ package dev.regretless.server;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.engine.Engine;
-import dev.regretless.server.http.Keys;
+import dev.regretless.server.filter.Keys;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -33,20 +33,20 @@ public final class Server implements AutoCloseable {
     }
 
     /**
-     * Starts to listen, while the models recover.
+     * Starts listening and returns, while the models recover in the background.
      *
-     * @param arguments Spring's, such as {@code --server.port=0}
+     * @param arguments Spring's command-line arguments, such as {@code --server.port=0}
      * @param defaults properties that any other source overrides
      */
     public static Server start(List<String> arguments, Map<String, Object> defaults) {
         var application = new SpringApplication(Application.class);
         application.setDefaultProperties(defaults);
         application.setMainApplicationClass(Server.class);
-        application.addInitializers(new Exposure());
+        application.addInitializers(new ListenAddressCheck());
         return new Server(application.run(arguments.toArray(String[]::new)));
     }
 
-    /** A new directory that is deleted when the process ends, after the service has stopped. */
+    /** Makes a directory that is deleted when the process ends, after the service has stopped. */
     public static Path temporaryDirectory() throws IOException {
         Path directory = Files.createTempDirectory("regretless");
         SpringApplication.getShutdownHandlers().add(() -> FileSystemUtils.deleteRecursively(directory.toFile()));
@@ -64,10 +64,10 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    /** Where a client on this machine finds the service. */
+    /** Returns the address at which a local client reaches the service. */
     public URI address() {
         var environment = context.getEnvironment();
-        InetAddress bound = Exposure.address(environment);
+        InetAddress bound = ListenAddressCheck.address(environment);
         String host = bound.isAnyLocalAddress() ? "127.0.0.1" : bound.getHostAddress();
         boolean tls = Stream.of("key-store", "certificate", "bundle")
                 .anyMatch(key -> environment.containsProperty("server.ssl." + key));
@@ -75,7 +75,7 @@ public final class Server implements AutoCloseable {
                 + environment.getRequiredProperty("local.server.port"));
     }
 
-    /** A key that may do anything, if the service has one. */
+    /** Returns an admin key, if the service has one. */
     public Optional<String> adminKey() {
         return Keys.split(context.getBean(ServiceProperties.class).auth().keys().admin()).stream()
                 .findFirst();

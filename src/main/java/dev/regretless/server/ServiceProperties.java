@@ -2,7 +2,7 @@ package dev.regretless.server;
 
 import dev.regretless.engine.EngineSettings;
 import dev.regretless.replica.Retention;
-import dev.regretless.server.http.Keys;
+import dev.regretless.server.filter.Keys;
 import dev.regretless.server.http.Limits;
 import java.net.URI;
 import java.time.Clock;
@@ -16,7 +16,7 @@ import org.springframework.util.unit.DataSize;
 /**
  * The settings under {@code regretless}. docs/api.md describes each, and an unknown one stops the start.
  *
- * @param memoryBudget what the models' memory caps may add up to; unset, a share of the heap
+ * @param memoryBudget what the models' memory caps may add up to; a share of the heap if it is not set
  * @param drain how long the service goes on answering after it has turned unready
  */
 @ConfigurationProperties(prefix = "regretless", ignoreUnknownFields = false)
@@ -31,7 +31,7 @@ record ServiceProperties(
         @DefaultValue Snapshots snapshots,
         @DefaultValue Kafka kafka,
         @DefaultValue S3 s3) {
-    /** The rest is for requests, a second copy of a model during an undo, and the collector. */
+    /** The rest of the heap is for requests, a second copy of a model during an undo, and the garbage collector. */
     private static final double BUDGET_SHARE_OF_HEAP = 0.7;
 
     ServiceProperties {

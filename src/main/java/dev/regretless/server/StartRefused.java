@@ -3,7 +3,7 @@ package dev.regretless.server;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 
-/** A reason not to start that the operator can mend, which is shown without a stack trace. */
+/** A reason not to start that the operator can fix. It is shown with the remedy, and without a stack trace. */
 final class StartRefused extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -14,7 +14,7 @@ final class StartRefused extends RuntimeException {
         this.action = action;
     }
 
-    /** Listed in {@code spring.factories}. */
+    /** Formats the report. Spring finds it through {@code spring.factories}. */
     static final class Analyzer extends AbstractFailureAnalyzer<StartRefused> {
         @Override
         protected FailureAnalysis analyze(Throwable failure, StartRefused cause) {

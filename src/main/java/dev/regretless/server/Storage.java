@@ -13,12 +13,16 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.HashMap;
 
-/** Where the logs and snapshots are: a data directory, or Kafka and S3. */
-record Storage(Logs logs, SnapshotStore snapshots, Closeable hold) implements Closeable {
+/**
+ * Where the logs and snapshots are kept: a data directory, or Kafka and S3.
+ *
+ * @param lock keeps other processes out of a data directory until it is closed
+ */
+record Storage(Logs logs, SnapshotStore snapshots, Closeable lock) implements Closeable {
     private static final long PART_BYTES = 16 << 20;
 
-    /** For what a record holds beside its rows. */
-    private static final int HEAD_BYTES = 1024;
+    /** Room in a Kafka record for the event's header, beside its rows. */
+    private static final int HEADER_BYTES = 1024;
 
     static Storage open(ServiceProperties properties) {
         boolean cluster = !properties.kafka().bootstrapServers().isEmpty();
@@ -46,7 +50,7 @@ record Storage(Logs logs, SnapshotStore snapshots, Closeable hold) implements Cl
         ServiceProperties.S3 s3 = properties.s3();
         var client = new HashMap<>(kafka.properties());
         client.put("bootstrap.servers", kafka.bootstrapServers());
-        int recordBytes = Math.toIntExact(properties.limits().record().toBytes() + HEAD_BYTES);
+        int recordBytes = Math.toIntExact(properties.limits().record().toBytes() + HEADER_BYTES);
         return new Storage(
                 new KafkaLogs(new KafkaSettings(
                         client,
@@ -70,7 +74,7 @@ record Storage(Logs logs, SnapshotStore snapshots, Closeable hold) implements Cl
 
     @Override
     public void close() throws IOException {
-        try (hold;
+        try (lock;
                 snapshots) {
             logs.close();
         }

@@ -1,9 +1,16 @@
 package dev.regretless.server;
 
 import dev.regretless.engine.Engine;
-import dev.regretless.server.http.Access;
+import dev.regretless.server.filter.Access;
 import dev.regretless.server.http.Limits;
 import dev.regretless.server.metrics.ServiceMetrics;
+import dev.regretless.service.ChallengerService;
+import dev.regretless.service.ModelService;
+import dev.regretless.service.PredictionService;
+import dev.regretless.service.RecoveryService;
+import dev.regretless.service.ServiceMeters;
+import dev.regretless.service.SnapshotService;
+import dev.regretless.service.WriteService;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.ApplicationContext;
@@ -12,7 +19,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.event.ContextClosedEvent;
 
-/** Makes the engine and what the routes need from the settings. */
+/** Makes the storage, the engine and the use cases from the settings. They have no Spring annotations of their own. */
 @Configuration(proxyBeanMethods = false)
 class Wiring {
     @Bean
@@ -31,17 +38,47 @@ class Wiring {
     }
 
     @Bean
+    ModelService modelService(Engine engine) {
+        return new ModelService(engine);
+    }
+
+    @Bean
+    PredictionService predictionService(Limits limits, ServiceMeters meters) {
+        return new PredictionService(limits.service(), meters);
+    }
+
+    @Bean
+    WriteService writeService(Limits limits) {
+        return new WriteService(limits.service());
+    }
+
+    @Bean
+    ChallengerService challengerService(ServiceMeters meters) {
+        return new ChallengerService(meters);
+    }
+
+    @Bean
+    SnapshotService snapshotService(Engine engine) {
+        return new SnapshotService(engine);
+    }
+
+    @Bean
+    RecoveryService recoveryService() {
+        return new RecoveryService();
+    }
+
+    @Bean
     Access access(ServiceProperties properties) {
         return new Access(properties.auth().keys(), properties.auth().required());
     }
 
-    /** Part of readiness. Once up it stays up: with Kafka or S3 down, predictions go on. */
+    /** Makes readiness wait for recovery. It then stays up, because predictions go on even if Kafka or S3 is down. */
     @Bean
     HealthIndicator modelsHealthIndicator(Engine engine) {
         return () -> (engine.isReady() ? Health.up() : Health.outOfService()).build();
     }
 
-    /** Readiness has failed by now. Load balancers need a moment to notice, and until then they send requests. */
+    /** Delays shutdown after readiness has failed, because load balancers send requests until they notice that. */
     @Bean
     ApplicationListener<ContextClosedEvent> drain(ServiceProperties properties, ApplicationContext own) {
         return event -> {

@@ -1,6 +1,6 @@
 /**
- * The service: its settings, and the wiring of engine, routes and metrics. Only this package and those
- * in it know Spring.
+ * The HTTP server: its settings, and the wiring of the engine, the use cases, the routes and the metrics. Only this
+ * package and its subpackages depend on Spring.
  */
 @NullMarked
 package dev.regretless.server;

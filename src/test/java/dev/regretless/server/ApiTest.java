@@ -218,6 +218,29 @@ class ApiTest extends SharedService {
     }
 
     @Test
+    void aProblemDocumentHasItsMembersInOrder() {
+        create("{}");
+        assertThat(http.post(m + "/update", "[{'features':{},'label':2}]").text())
+                .startsWith(Rows.json("{'type':'about:blank','title':'Bad Request','status':400,'detail':"))
+                .endsWith(Rows.json("'instance':'/v1/models/%s/update','row':1,'field':'label'}", m));
+        assertThat(http.post(m, "{}").json().propertyNames())
+                .containsExactly("type", "title", "status", "detail", "instance");
+    }
+
+    @Test
+    void aBodyMarkedAsAFormIsReadAsJsonBesideItsQuery() {
+        create("{}");
+        byte[] rows = Rows.json("[{'features':{'a b':'x','c':'y'},'label':1},{'label':2}]")
+                .getBytes(UTF_8);
+        String query = "/update?skipInvalid&ignore=a+b&ignore=%63";
+        assertThat(http.send("POST", m + query, "Application/X-WWW-Form-Urlencoded; charset", rows)
+                        .text())
+                .contains("\"accepted\":1", "\"skipped\":1");
+        assertThat(predict("{'a b':'x','c':'y'}")).isEqualTo(predict("{'a b':'unseen','c':'unseen'}"));
+        http.post(m + "/update?=skipInvalid", "[]").refused(400, "field ''");
+    }
+
+    @Test
     void twentySnapshotCallsAtOnceLeaveOneThatMovesToAnotherModel() throws Exception {
         create("{'learner':{'type':'ons'}}");
         http.lines(m + "/update", Rows.examples(0, 500)).ok();

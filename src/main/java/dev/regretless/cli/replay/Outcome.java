@@ -2,8 +2,9 @@ package dev.regretless.cli.replay;
 
 import dev.regretless.cli.plot.Plot;
 import dev.regretless.format.Json;
-import dev.regretless.measure.Regret;
 import dev.regretless.model.Summary;
+import dev.regretless.server.wire.RegretView;
+import dev.regretless.server.wire.SummaryView;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,10 +20,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param influence how much each field moves the logit; empty unless a report was asked for
  */
-public record Outcome(String learner, Summary summary, Map<String, Double> influence) {
-    /** One learner's summary alone, or several by the learner's name. */
+public record Outcome(String learner, SummaryView summary, Map<String, Double> influence) {
+    Outcome(String learner, Summary summary, Map<String, Double> influence) {
+        this(learner, SummaryView.of(summary), influence);
+    }
+
+    /** Returns the summary as JSON if there is one learner, and otherwise an object of summaries by learner name. */
     public static String json(List<Outcome> outcomes) {
-        var byLearner = new LinkedHashMap<String, Summary>();
+        var byLearner = new LinkedHashMap<String, SummaryView>();
         outcomes.forEach(outcome -> byLearner.put(outcome.learner, outcome.summary));
         return Json.write(outcomes.size() == 1 ? outcomes.get(0).summary : byLearner);
     }
@@ -68,16 +73,16 @@ public record Outcome(String learner, Summary summary, Map<String, Double> influ
         figures.put("AUC", show("%.4f", summary.auc()));
         figures.put("Calibration (predicted / observed)", show("%.3f", summary.calibration()));
         figures.put("Features", show("%,d", summary.features()));
-        Regret regret = summary.regret();
+        RegretView regret = summary.regret();
         figures.put("Regret to the best constant rate", show("%,.1f", regret.constant()));
-        Regret.Window window = regret.window();
+        RegretView.Window window = regret.window();
         if (window != null) {
             figures.put(
                     "Regret over the last " + show("%,d", window.examples()) + ", radius "
                             + Plot.number(window.radius()),
                     interval(window.lower(), window.upper()));
         }
-        Regret.Lifetime lifetime = regret.lifetime();
+        RegretView.Lifetime lifetime = regret.lifetime();
         if (lifetime != null) {
             figures.put(
                     "Lifetime regret, radius " + Plot.number(lifetime.radius()),

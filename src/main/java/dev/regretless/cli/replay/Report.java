@@ -3,7 +3,7 @@ package dev.regretless.cli.replay;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.cli.plot.Plot;
-import dev.regretless.measure.Tally;
+import dev.regretless.server.wire.SummaryView;
 import java.io.File;
 import java.util.Collections;
 import java.util.Comparator;
@@ -96,7 +96,7 @@ public record Report(List<String> files, List<Outcome> outcomes, List<LearnerRun
                 Plot.Axis.logarithmic("observed click rate"));
         var rates = new DoubleSummaryStatistics();
         for (Outcome outcome : outcomes) {
-            for (Tally.Bin bin : outcome.summary().calibrationBins()) {
+            for (SummaryView.Bin bin : outcome.summary().calibrationBins()) {
                 if (bin.clicks() >= MIN_BIN_CLICKS) {
                     plot.add(outcome.learner(), bin.predictedClicks() / bin.examples(), bin.clicks() / bin.examples());
                     rates.accept(bin.predictedClicks() / bin.examples());

@@ -7,8 +7,8 @@ import dev.regretless.feature.Example;
 import dev.regretless.format.FileRows;
 import dev.regretless.format.Format;
 import dev.regretless.format.Json;
-import dev.regretless.model.Summary;
 import dev.regretless.predict.ModelSettings;
+import dev.regretless.server.wire.SummaryView;
 import dev.regretless.settings.Options;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -52,8 +52,9 @@ public final class Upload implements RowSource.Sink {
         } catch (IOException e) {
             throw new IOException(e.getMessage() + " (the service has acknowledged the first " + sent + " rows)", e);
         }
+        // Asking for the regret makes the service solve it, so that the summary has current figures.
         service.get(model + "/regret");
-        Summary summary = new JsonMapper().treeToValue(service.get(model), Summary.class);
+        SummaryView summary = new JsonMapper().treeToValue(service.get(model), SummaryView.class);
         return new Outcome(Options.spelling(settings.type()), summary, Map.of());
     }
 

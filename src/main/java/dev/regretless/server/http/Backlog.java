@@ -9,11 +9,12 @@ import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
 import org.springframework.stereotype.Component;
 
 /**
- * Sheds load by the number of requests that the server has taken and not finished. Those that are queued for a thread
- * count too, which no count inside a handler could see. Writes go first, so that predictions keep the processor.
+ * Sheds load by the number of requests that the server has accepted and not finished. The number comes from Tomcat's
+ * executor, so it includes requests that are waiting for a thread, which a handler could not count. Writes are shed at
+ * half the limit, to leave the processors to predictions.
  */
 @Component
-final class Backlog implements TomcatConnectorCustomizer {
+public final class Backlog implements TomcatConnectorCustomizer {
     private final int limit;
     private volatile @Nullable Connector connector;
 
@@ -21,7 +22,7 @@ final class Backlog implements TomcatConnectorCustomizer {
         this.limit = limits.backlog();
     }
 
-    /** The first connector is the service's own. A port for health and metrics comes later. */
+    /** Keeps the first connector, which serves the API. A second one would be the port for health and metrics. */
     @Override
     public void customize(Connector made) {
         if (connector == null) {
@@ -29,14 +30,20 @@ final class Backlog implements TomcatConnectorCustomizer {
         }
     }
 
-    void admit(boolean write) {
+    public void admitPrediction() {
+        admit(limit, "");
+    }
+
+    public void admitWrite() {
+        admit(limit / 2, " for writes");
+    }
+
+    private void admit(int most, String scope) {
         Connector own = connector;
         if (own != null
                 && own.getProtocolHandler().getExecutor() instanceof ThreadPoolExecutor threads
-                && threads.getSubmittedCount() > (write ? limit / 2 : limit)) {
-            throw new Refusal(
-                    Reason.BUSY,
-                    "the backlog of requests is past the limit, " + (write ? limit / 2 + " for writes" : limit));
+                && threads.getSubmittedCount() > most) {
+            throw new Refusal(Reason.BUSY, "the backlog of requests is past the limit, " + most + scope);
         }
     }
 }

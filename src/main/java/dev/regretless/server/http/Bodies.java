@@ -16,22 +16,22 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
 
-/** Reads request bodies whole, gzipped or not. The large ones that are held at one time share a bounded memory. */
+/** Reads whole request bodies, and unzips those that are gzipped. Large bodies share a bounded amount of memory. */
 @Component
-final class Bodies {
+public final class Bodies {
     private static final int SMALL_BYTES = 1 << 17;
     private static final int MAX_DOCUMENT_BYTES = 1 << 20;
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration MAX_WAIT_FOR_MEMORY = Duration.ofSeconds(5);
 
-    /** A body turns into several times its size on its way to the log. */
-    private static final int SHARE_OF_HEAP = 32;
+    /** Large bodies may hold 1/32 of the heap, since each needs several times its size on its way to the log. */
+    private static final int HEAP_DIVISOR = 32;
 
     private final Limits limits;
     private final int maxBytes;
-    private final Semaphore room;
+    private final Semaphore freeBytes;
 
-    /** A body's text, with no byte-order mark. Closing it gives its memory back. */
-    record Body(byte[] bytes, Runnable release) implements AutoCloseable {
+    /** A body's text, without any byte-order mark. Closing it releases its share of the memory. */
+    public record Body(byte[] bytes, Runnable release) implements AutoCloseable {
         @Override
         public void close() {
             release.run();
@@ -41,19 +41,19 @@ final class Bodies {
     Bodies(Limits limits) {
         this.limits = limits;
         this.maxBytes = Math.toIntExact(limits.body().toBytes());
-        this.room = new Semaphore(
+        this.freeBytes = new Semaphore(
                 (int) Math.min(
                         Integer.MAX_VALUE,
-                        Math.max(maxBytes, Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP)),
+                        Math.max(maxBytes, Runtime.getRuntime().maxMemory() / HEAP_DIVISOR)),
                 true);
     }
 
-    Body read(HttpServletRequest request) throws IOException {
+    public Body read(HttpServletRequest request) throws IOException {
         return read(request, maxBytes);
     }
 
-    /** A small JSON object, whatever its content type says. */
-    Map<?, ?> document(HttpServletRequest request) throws IOException {
+    /** Reads a small JSON object, whatever the content type says. */
+    public Map<?, ?> document(HttpServletRequest request) throws IOException {
         try (Body body = read(request, Math.min(maxBytes, MAX_DOCUMENT_BYTES))) {
             return Json.object(body.bytes);
         }
@@ -70,7 +70,7 @@ final class Bodies {
             }
             raw = new ByteArrayInputStream(bytes);
         }
-        try (InputStream text = new Unzipped(raw, limit)) {
+        try (InputStream text = new UnzippedInput(raw, limit)) {
             return readText(text, limit);
         }
     }
@@ -80,20 +80,21 @@ final class Bodies {
         if (start.length < SMALL_BYTES) {
             return new Body(start, () -> {});
         }
+        // The final size is not known yet, so the largest is reserved and the excess is released afterwards.
         reserve(limit);
         int held = 0;
         try {
             byte[] bytes = new SequenceInputStream(new ByteArrayInputStream(start), text).readAllBytes();
             held = bytes.length;
-            return new Body(bytes, () -> room.release(bytes.length));
+            return new Body(bytes, () -> freeBytes.release(bytes.length));
         } finally {
-            room.release(limit - held);
+            freeBytes.release(limit - held);
         }
     }
 
     private void reserve(int bytes) throws InterruptedIOException {
         try {
-            if (!room.tryAcquire(bytes, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (!freeBytes.tryAcquire(bytes, MAX_WAIT_FOR_MEMORY.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new Refusal(Reason.BUSY, "too many large bodies are being read at once");
             }
         } catch (InterruptedException e) {

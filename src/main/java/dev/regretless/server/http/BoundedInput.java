@@ -1,15 +1,21 @@
 package dev.regretless.server.http;
 
 import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
-import org.springframework.http.HttpStatus;
 
-/** A request's bytes, within a size and a time. Its failures are the caller's, so they are not {@link IOException}s. */
-final class BoundedInput extends InputStream {
+/**
+ * A request's body, limited in size and in the time taken to send it. Its failures are the caller's fault, so it does
+ * not throw them as {@link IOException}s, which would be reported as a failure of storage.
+ */
+public final class BoundedInput extends InputStream {
+    static final String CUT_SHORT = "the body stopped before its end";
+
     private final HttpServletRequest request;
     private final InputStream in;
     private final long limit;
@@ -17,7 +23,7 @@ final class BoundedInput extends InputStream {
     private final long deadline;
     private long count;
 
-    BoundedInput(HttpServletRequest request, long limit, Duration time) throws IOException {
+    public BoundedInput(HttpServletRequest request, long limit, Duration time) throws IOException {
         if (request.getContentLengthLong() > limit) {
             throw tooLarge(limit);
         }
@@ -44,23 +50,22 @@ final class BoundedInput extends InputStream {
         try {
             read = in.read(into, offset, length);
         } catch (IOException e) {
-            // The container has noted the exception, and would turn it into a 500.
+            // The container has recorded the exception, and would answer 500 if the record stayed.
             request.removeAttribute(RequestDispatcher.ERROR_EXCEPTION);
-            throw new HttpFault(HttpStatus.REQUEST_TIMEOUT, "the body stopped before its end");
+            throw new Refusal(Reason.INPUT_TIMEOUT, CUT_SHORT);
         }
         count += Math.max(0, read);
         if (count > limit) {
             throw tooLarge(limit);
         }
         if (deadline - System.nanoTime() < 0) {
-            throw new HttpFault(
-                    HttpStatus.REQUEST_TIMEOUT,
-                    "the body took longer to send than the limit, " + time.toSeconds() + " s");
+            throw new Refusal(
+                    Reason.INPUT_TIMEOUT, "the body took longer to send than the limit, " + time.toSeconds() + " s");
         }
         return read;
     }
 
-    /** A gzip reader that is told 0 takes the end of one member for the end of all. */
+    /** Never returns 0, because {@code GZIPInputStream} would then stop after the first member of a gzip file. */
     @Override
     public int available() {
         return 1;

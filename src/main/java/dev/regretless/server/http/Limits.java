@@ -2,6 +2,7 @@ package dev.regretless.server.http;
 
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.RequestLimits;
+import dev.regretless.service.ServiceLimits;
 import java.time.Duration;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
@@ -9,10 +10,10 @@ import org.springframework.util.unit.DataSize;
 /**
  * The settings under {@code regretless.limits}.
  *
- * @param requestFeatures in all of one request's rows, after crosses
- * @param record one request's rows as the log stores them
- * @param concurrentWrites updates, impressions and clicks that are being parsed or waiting for the log
- * @param backlog requests of any kind that are under way or queued; writes are shed at half of it
+ * @param requestFeatures the most features in all of one request's rows, after crosses
+ * @param record the largest size of one request's rows as the log stores them
+ * @param concurrentWrites how many writes may be parsing or waiting for the log at once
+ * @param backlog how many requests of any kind may be under way or queued; writes are shed at half of it
  */
 public record Limits(
         @DefaultValue("32MB") DataSize body,
@@ -30,11 +31,12 @@ public record Limits(
         @DefaultValue("128") int concurrentWrites,
         @DefaultValue("512") int backlog) {
 
-    InputLimits input() {
-        return new InputLimits(features, Math.toIntExact(text.toBytes()), numeric, weight);
-    }
-
-    RequestLimits request() {
-        return new RequestLimits(events, candidates, requestFeatures);
+    /** The limits that the use cases enforce, whatever the transport. */
+    public ServiceLimits service() {
+        return new ServiceLimits(
+                new InputLimits(features, Math.toIntExact(text.toBytes()), numeric, weight),
+                new RequestLimits(events, candidates, requestFeatures),
+                record.toBytes(),
+                concurrentWrites);
     }
 }

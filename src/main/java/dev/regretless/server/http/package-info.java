@@ -1,6 +1,6 @@
 /**
- * The HTTP routes. Every request passes the {@code Gate}, which checks access and answers the four hot routes itself.
- * The others are ordinary controllers.
+ * What filters and controllers share: reading bodies and query strings within limits, shedding load, and answering with
+ * errors.
  */
 @NullMarked
 package dev.regretless.server.http;

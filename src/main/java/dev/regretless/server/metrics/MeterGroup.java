@@ -19,7 +19,7 @@ final class MeterGroup {
     private final String model;
     private final List<Meter> meters = new ArrayList<>();
 
-    /** Micrometer holds a function's object weakly. */
+    /** Micrometer refers to a gauge's source only weakly, so this list keeps the sources from being collected. */
     private final List<DoubleSupplier> sources = new ArrayList<>();
 
     private boolean removed;
@@ -29,6 +29,7 @@ final class MeterGroup {
         this.model = model;
     }
 
+    /** Returns an empty group for the same model, which can be removed on its own. */
     MeterGroup sibling() {
         return new MeterGroup(registry, model);
     }
@@ -51,7 +52,9 @@ final class MeterGroup {
                 .register(registry));
     }
 
-    /** Null once the group has been removed, so that a request that ends late brings no series back. */
+    /**
+     * Returns null once the group has been removed, so that a late request cannot recreate a deleted model's series.
+     */
     synchronized @Nullable Timer timer(String name, String help, Duration[] buckets, String... labels) {
         if (removed) {
             return null;

@@ -4,32 +4,27 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.engine.LiveModel;
 import dev.regretless.engine.ProcessCounters.Count;
-import dev.regretless.error.Refusal;
 import dev.regretless.join.JoinStatus;
-import dev.regretless.measure.PairedDifference;
 import dev.regretless.measure.Regret;
 import dev.regretless.measure.Tally;
-import dev.regretless.model.ChallengerStatus;
 import dev.regretless.model.ModelStatus;
 import java.util.List;
 import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One model's series. They are read when Prometheus asks, so learning pays nothing for them. */
+/** One model's series. Their values are read when Prometheus scrapes, so they add no work to learning. */
 final class ModelMetrics {
     private final LiveModel model;
     private final MeterGroup group;
     private final Traffic traffic;
-    private MeterGroup challengers;
-    private List<String> challengerNames = List.of();
+    private final ChallengerMetrics challengers;
 
     ModelMetrics(LiveModel model, MeterGroup group) {
         this.model = model;
         this.group = group;
         this.traffic = new Traffic(group);
-        this.challengers = group.sibling();
+        this.challengers = new ChallengerMetrics(model, group.sibling());
         addLearning();
         addRegret();
         addJoin();
@@ -76,6 +71,8 @@ final class ModelMetrics {
                 (double) it.memoryBytes()));
         group.gauge("memory.cap.bytes", "What the tables may grow to", status(it -> (double) it.reservedBytes()));
         count("evictions", "Features dropped at the memory cap", Count.EVICTIONS);
+        group.counter("undefined.logits", "Logits that were not a number, for which 0.5 was served", () ->
+                (double) model.undefinedLogits().count());
     }
 
     private void addRegret() {
@@ -139,43 +136,8 @@ final class ModelMetrics {
                 () -> (double) model.health().snapshotAge().toMillis() / 1000);
     }
 
-    /** Gives each challenger its series, and takes those of the ones that have gone. */
     void followChallengers() {
-        List<String> names;
-        try {
-            names = model.model().status().challengers().stream()
-                    .map(ChallengerStatus::name)
-                    .toList();
-        } catch (Refusal notServing) {
-            return;
-        }
-        if (!names.equals(challengerNames)) {
-            challengers.remove();
-            challengers = group.sibling();
-            challengerNames = names;
-            for (String name : names) {
-                difference(name, "mean", PairedDifference.Interval::mean);
-                difference(name, "lower", PairedDifference.Interval::lower);
-                difference(name, "upper", PairedDifference.Interval::upper);
-            }
-        }
-    }
-
-    private void difference(String name, String estimate, ToDoubleFunction<PairedDifference.Interval> part) {
-        DoubleSupplier value = status(it -> it.challengers().stream()
-                .filter(challenger -> challenger.name().equals(name))
-                .flatMap(challenger -> Stream.ofNullable(challenger.difference()))
-                .mapToDouble(part)
-                .findAny()
-                .orElse(Double.NaN));
-        challengers.gauge(
-                "challenger.difference",
-                "A challenger's mean log loss less the serving learner's",
-                value,
-                "challenger",
-                name,
-                "estimate",
-                estimate);
+        challengers.follow();
     }
 
     void remove() {

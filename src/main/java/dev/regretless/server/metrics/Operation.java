@@ -1,6 +1,6 @@
 package dev.regretless.server.metrics;
 
-/** What a request was for, as a label. */
+/** What a request asks for. In lower case it is the {@code operation} label of the request timer. */
 public enum Operation {
     PREDICT,
     UPDATE,

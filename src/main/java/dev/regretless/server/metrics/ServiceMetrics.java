@@ -1,6 +1,7 @@
 package dev.regretless.server.metrics;
 
 import dev.regretless.engine.LiveModel;
+import dev.regretless.service.ServiceMeters;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Collection;
 import java.util.List;
@@ -13,26 +14,32 @@ import org.springframework.stereotype.Component;
 
 /** Keeps one set of series for each model that exists, and one with an empty {@code model} for all other requests. */
 @Component
-public final class ServiceMetrics implements AutoCloseable {
+public final class ServiceMetrics implements ServiceMeters, AutoCloseable {
     private final MeterRegistry registry;
-    private final Traffic elsewhere;
+    private final Traffic withoutModel;
     private final Map<String, ModelMetrics> byName = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService follower =
+    private final ScheduledExecutorService scheduler =
             Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "metrics"));
 
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until it is shut down.
     ServiceMetrics(MeterRegistry registry) {
         this.registry = registry;
-        this.elsewhere = new Traffic(new MeterGroup(registry, ""));
-        // Another pod may add a challenger, and no request here would tell.
-        follower.scheduleWithFixedDelay(this::followChallengers, 1, 1, TimeUnit.SECONDS);
+        this.withoutModel = new Traffic(new MeterGroup(registry, ""));
+        // A challenger may be added through another pod, so this one has to poll for changes.
+        scheduler.scheduleWithFixedDelay(this::challengersChanged, 1, 1, TimeUnit.SECONDS);
     }
 
     public Traffic traffic(String model) {
         ModelMetrics metrics = byName.get(model);
-        return metrics == null ? elsewhere : metrics.traffic();
+        return metrics == null ? withoutModel : metrics.traffic();
     }
 
+    @Override
+    public void predicted(String model, int probabilities) {
+        traffic(model).predicted(probabilities);
+    }
+
+    /** Adds the series of new models, and removes those of models that are not in {@code models}. */
     public synchronized void follow(Collection<LiveModel> models) {
         for (var known : List.copyOf(byName.entrySet())) {
             if (models.stream().noneMatch(known.getValue()::isFor)) {
@@ -45,12 +52,13 @@ public final class ServiceMetrics implements AutoCloseable {
         }
     }
 
-    public synchronized void followChallengers() {
+    @Override
+    public synchronized void challengersChanged() {
         byName.values().forEach(ModelMetrics::followChallengers);
     }
 
     @Override
     public void close() {
-        follower.shutdownNow();
+        scheduler.shutdownNow();
     }
 }

@@ -2,11 +2,12 @@ package dev.regretless.server.metrics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.regretless.error.Reason;
+import dev.regretless.server.wire.TrafficView;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.distribution.HistogramSnapshot;
 import java.time.Duration;
-import java.util.EnumMap;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,7 +16,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** The requests that this process has answered for one model, or for none. */
+/** Counts and times the requests that this process answers for one model, or those that name no existing model. */
 public final class Traffic {
     private static final Duration[] BUCKETS = LongStream.of(
                     50, 100, 250, 500, 1000, 2500, 5000, 10_000, 25_000, 50_000, 100_000, 250_000, 1_000_000, 5_000_000)
@@ -24,33 +25,28 @@ public final class Traffic {
 
     private final MeterGroup group;
     private final LongAdder predictions = new LongAdder();
-    private final Map<RejectionLabel, LongAdder> rejected = new EnumMap<>(RejectionLabel.class);
+    private final Map<String, LongAdder> rejectedByLabel = new HashMap<>();
     private final Map<Operation, Timer> timers = new ConcurrentHashMap<>();
-
-    /** Counts since the process started. */
-    public record Totals(long predictions, long rejected, long predictRequests, List<Bucket> predictLatency) {}
-
-    /** How many requests took at most this long. */
-    public record Bucket(double seconds, long requests) {}
 
     Traffic(MeterGroup group) {
         this.group = group;
         group.counter("predictions", "Probabilities returned", predictions::doubleValue);
-        for (RejectionLabel reason : RejectionLabel.values()) {
+        Stream.of(Reason.values()).map(Reason::label).distinct().forEach(label -> {
             var count = new LongAdder();
-            rejected.put(reason, count);
-            group.counter("rejected", "Requests not carried out", count::doubleValue, "reason", label(reason));
-        }
+            rejectedByLabel.put(label, count);
+            group.counter("rejected", "Requests not carried out", count::doubleValue, "reason", label);
+        });
     }
 
-    public void predicted(int probabilities) {
+    void predicted(int probabilities) {
         predictions.add(probabilities);
     }
 
     public void answered(Operation operation, int status, long nanos) {
         if (status >= 400) {
-            requireNonNull(rejected.get(RejectionLabel.of(status))).increment();
+            requireNonNull(rejectedByLabel.get(Reason.ofStatus(status).label())).increment();
         }
+        // A plain get comes first, because computeIfAbsent may lock even when the timer exists.
         Timer timer = timers.get(operation);
         if (timer == null) {
             timer = timers.computeIfAbsent(
@@ -62,19 +58,19 @@ public final class Traffic {
         }
     }
 
-    public Totals totals() {
+    public TrafficView view() {
         Timer timer = timers.get(Operation.PREDICT);
         HistogramSnapshot times = timer == null ? HistogramSnapshot.empty(0, 0, 0) : timer.takeSnapshot();
-        return new Totals(
+        return new TrafficView(
                 predictions.sum(),
-                rejected.values().stream().mapToLong(LongAdder::sum).sum(),
+                rejectedByLabel.values().stream().mapToLong(LongAdder::sum).sum(),
                 times.count(),
                 Stream.of(times.histogramCounts())
-                        .map(upTo -> new Bucket(upTo.bucket(TimeUnit.SECONDS), (long) upTo.count()))
+                        .map(upTo -> new TrafficView.Bucket(upTo.bucket(TimeUnit.SECONDS), (long) upTo.count()))
                         .toList());
     }
 
-    private static String label(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
+    private static String label(Operation operation) {
+        return operation.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -1,4 +1,7 @@
-/** The Prometheus metrics. No label takes its value from a request, apart from the names that an admin has created. */
+/**
+ * The Prometheus metrics. A caller cannot create series: the only label values that come from requests are the names of
+ * models and challengers that an admin has created.
+ */
 @NullMarked
 package dev.regretless.server.metrics;
 

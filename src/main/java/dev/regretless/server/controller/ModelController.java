@@ -1,0 +1,96 @@
+package dev.regretless.server.controller;
+
+import dev.regretless.engine.LiveModel;
+import dev.regretless.server.http.Bodies;
+import dev.regretless.server.metrics.ServiceMetrics;
+import dev.regretless.server.wire.ChecksumView;
+import dev.regretless.server.wire.ExplanationView;
+import dev.regretless.server.wire.ListedModel;
+import dev.regretless.server.wire.ModelView;
+import dev.regretless.server.wire.RegretView;
+import dev.regretless.server.wire.TrafficView;
+import dev.regretless.service.ModelService;
+import dev.regretless.service.PredictionService;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.List;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes that create, read, change and delete models. */
+@RestController
+@RequestMapping("/v1/models")
+class ModelController {
+    private final ModelService models;
+    private final PredictionService predictions;
+    private final Bodies bodies;
+    private final ServiceMetrics metrics;
+
+    ModelController(ModelService models, PredictionService predictions, Bodies bodies, ServiceMetrics metrics) {
+        this.models = models;
+        this.predictions = predictions;
+        this.bodies = bodies;
+        this.metrics = metrics;
+    }
+
+    @GetMapping({"", "/"})
+    List<ListedModel> list() {
+        return models.list().stream().map(ListedModel::of).toList();
+    }
+
+    @PutMapping("/{model}")
+    ResponseEntity<ModelView> create(@PathVariable String model, HttpServletRequest request) throws IOException {
+        boolean created = models.create(model, bodies.document(request));
+        return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
+                .body(read(model));
+    }
+
+    @GetMapping("/{model}")
+    ModelView read(@PathVariable String model) {
+        return ModelView.of(models.report(models.find(model)));
+    }
+
+    @PatchMapping("/{model}")
+    ModelView change(@PathVariable String model, HttpServletRequest request) throws IOException {
+        return ModelView.of(models.reconfigure(models.find(model), bodies.document(request)));
+    }
+
+    @DeleteMapping("/{model}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void delete(@PathVariable String model) {
+        models.delete(model);
+    }
+
+    @GetMapping("/{model}/checksum")
+    ChecksumView checksum(@PathVariable String model) throws IOException {
+        return ChecksumView.of(models.checksums(models.find(model)));
+    }
+
+    @GetMapping("/{model}/regret")
+    RegretView regret(@PathVariable String model) throws IOException {
+        return RegretView.of(models.regret(models.find(model)));
+    }
+
+    @GetMapping("/{model}/traffic")
+    TrafficView traffic(@PathVariable String model) {
+        return metrics.traffic(models.find(model).name()).view();
+    }
+
+    @PostMapping("/{model}/explain")
+    ExplanationView explain(@PathVariable String model, HttpServletRequest request) throws IOException {
+        LiveModel live = models.find(model);
+        models.requireServing(live);
+        try (Bodies.Body body = bodies.read(request)) {
+            return ExplanationView.of(predictions.explain(live, body.bytes()));
+        }
+    }
+}

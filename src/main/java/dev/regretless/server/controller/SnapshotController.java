@@ -1,0 +1,67 @@
+package dev.regretless.server.controller;
+
+import dev.regretless.server.http.BoundedInput;
+import dev.regretless.server.http.UnzippedInput;
+import dev.regretless.server.wire.ModelView;
+import dev.regretless.server.wire.SnapshotView;
+import dev.regretless.service.ModelService;
+import dev.regretless.service.SnapshotService;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes that take, list, download and upload snapshots. */
+@RestController
+@RequestMapping("/v1/models/{model}")
+class SnapshotController {
+    private static final Duration MAX_UPLOAD_TIME = Duration.ofHours(1);
+
+    private final ModelService models;
+    private final SnapshotService snapshots;
+
+    SnapshotController(ModelService models, SnapshotService snapshots) {
+        this.models = models;
+        this.snapshots = snapshots;
+    }
+
+    @PostMapping("/snapshots")
+    SnapshotView take(@PathVariable String model) throws IOException {
+        return SnapshotView.of(snapshots.take(models.find(model)));
+    }
+
+    @GetMapping("/snapshots")
+    List<SnapshotView> list(@PathVariable String model) throws IOException {
+        return snapshots.list(models.find(model)).stream().map(SnapshotView::of).toList();
+    }
+
+    @GetMapping("/snapshots/{id}")
+    void download(@PathVariable String model, @PathVariable String id, HttpServletResponse response)
+            throws IOException {
+        try (InputStream snapshot = snapshots.download(models.find(model), id)) {
+            response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
+            snapshot.transferTo(response.getOutputStream());
+        }
+    }
+
+    @PutMapping("/state")
+    ResponseEntity<ModelView> upload(@PathVariable String model, HttpServletRequest request) throws IOException {
+        long limit = snapshots.maxUploadBytes();
+        try (var snapshot = new UnzippedInput(new BoundedInput(request, limit, MAX_UPLOAD_TIME), limit)) {
+            boolean created = snapshots.upload(model, snapshot);
+            return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
+                    .body(ModelView.of(models.report(models.find(model))));
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.regretless.server.filter;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The API keys of each role. An entry may hold several keys, separated by commas or white space, as a mounted secret
+ * does.
+ */
+public record Keys(
+        @DefaultValue List<String> predict,
+        @DefaultValue List<String> update,
+        @DefaultValue List<String> admin) {
+    public static List<String> split(List<String> entries) {
+        return entries.stream()
+                .flatMap(Pattern.compile("[,\\s]+")::splitAsStream)
+                .filter(key -> !key.isEmpty())
+                .toList();
+    }
+
+    public boolean isEmpty() {
+        return Stream.of(predict, update, admin)
+                .allMatch(entries -> split(entries).isEmpty());
+    }
+
+    @Override
+    public String toString() {
+        return "(hidden)";
+    }
+}

@@ -1,0 +1,40 @@
+package dev.regretless.server.wire;
+
+import dev.regretless.join.JoinStatus;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The JSON form of a {@link JoinStatus}, which describes the counts.
+ *
+ * @param lateShare the share of late clicks among those that found their impression, or null if none has
+ */
+public record JoinView(
+        long pending,
+        long waitingClicks,
+        long joined,
+        long late,
+        long orphans,
+        long withheld,
+        @Nullable Double lateShare,
+        List<Delay> delays) {
+    /** The clicks whose delay was above the previous bin's bound and at most this bin's. The last has no bound. */
+    public record Delay(@Nullable Long upToSeconds, long clicks) {}
+
+    static JoinView of(JoinStatus join) {
+        List<Long> edges = JoinStatus.DELAY_EDGES_SECONDS;
+        long clicks = join.joined() + join.late();
+        return new JoinView(
+                join.pending(),
+                join.waitingClicks(),
+                join.joined(),
+                join.late(),
+                join.orphans(),
+                join.withheld(),
+                clicks == 0 ? null : (double) join.late() / (double) clicks,
+                IntStream.rangeClosed(0, edges.size())
+                        .mapToObj(bin -> new Delay(bin < edges.size() ? edges.get(bin) : null, join.delays()[bin]))
+                        .toList());
+    }
+}

@@ -1,0 +1,48 @@
+package dev.regretless.service;
+
+import dev.regretless.engine.LiveModel;
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
+import dev.regretless.error.UserText;
+import dev.regretless.model.ChallengerStatus;
+import java.util.List;
+import java.util.Map;
+
+/** Adds, reads, removes and promotes challengers: learners that train beside a model's own and serve nothing. */
+public final class ChallengerService {
+    private final ServiceMeters meters;
+
+    public ChallengerService(ServiceMeters meters) {
+        this.meters = meters;
+    }
+
+    public List<ChallengerStatus> list(LiveModel model) {
+        return model.model().status().challengers();
+    }
+
+    public ChallengerStatus read(LiveModel model, String name) {
+        return list(model).stream()
+                .filter(challenger -> challenger.name().equals(name))
+                .findAny()
+                .orElseThrow(() -> new Refusal(Reason.NOT_FOUND, "there is no challenger " + UserText.quote(name)));
+    }
+
+    /** Adds a challenger. Returns false if it exists already with the same settings. */
+    public boolean add(LiveModel model, String name, Map<?, ?> settings) {
+        boolean added = model.addChallenger(name, settings).accepted() > 0;
+        meters.challengersChanged();
+        return added;
+    }
+
+    public void remove(LiveModel model, String name) {
+        model.removeChallenger(name);
+        meters.challengersChanged();
+    }
+
+    /** Makes a challenger the serving learner. */
+    public ModelReport.Serving promote(LiveModel model, String name) {
+        model.promote(name);
+        meters.challengersChanged();
+        return ModelReport.Serving.of(model);
+    }
+}

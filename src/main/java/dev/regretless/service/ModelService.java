@@ -1,0 +1,79 @@
+package dev.regretless.service;
+
+import dev.regretless.engine.Engine;
+import dev.regretless.engine.LiveModel;
+import dev.regretless.error.Refusal;
+import dev.regretless.measure.Regret;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** Finds, creates, reads, changes and deletes models. */
+public final class ModelService {
+    private final Engine engine;
+
+    public ModelService(Engine engine) {
+        this.engine = engine;
+    }
+
+    /**
+     * Returns the model to pass to a use case. Look it up anew for each request, since a model that is deleted and
+     * created again is another object.
+     *
+     * @throws Refusal if there is no such model, or the models are still being recovered
+     */
+    public LiveModel find(String name) {
+        return engine.model(name);
+    }
+
+    /** Refuses while the models are being recovered. */
+    public void requireReady() {
+        engine.requireReady();
+    }
+
+    /** Refuses if the model is loading or has failed. */
+    public void requireServing(LiveModel model) {
+        model.model();
+    }
+
+    public List<ModelReport> list() {
+        engine.requireReady();
+        return engine.models().stream().map(ModelService::reportAny).toList();
+    }
+
+    /** Creates a model. Returns false if it exists already and was created with the same settings. */
+    public boolean create(String name, Map<?, ?> settings) throws IOException {
+        return engine.create(name, settings);
+    }
+
+    public ModelReport.Serving report(LiveModel model) {
+        return ModelReport.Serving.of(model);
+    }
+
+    /** Replaces the settings that {@code patch} names. */
+    public ModelReport.Serving reconfigure(LiveModel model, Map<?, ?> patch) {
+        model.reconfigure(patch);
+        return report(model);
+    }
+
+    public void delete(String name) {
+        engine.delete(name);
+    }
+
+    /** Pauses the model's writer while it computes the checksums. */
+    public LiveModel.Checksums checksums(LiveModel model) throws IOException {
+        return model.checksums();
+    }
+
+    /** Solves the regret now, where a report has the figures that were solved last. */
+    public Regret regret(LiveModel model) throws IOException {
+        return model.regret().solve();
+    }
+
+    private static ModelReport reportAny(LiveModel model) {
+        LiveModel.Health health = model.health();
+        return health.serving()
+                ? ModelReport.Serving.of(model)
+                : new ModelReport.NotServing(model.name(), health.failure());
+    }
+}

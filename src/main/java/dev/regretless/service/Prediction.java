@@ -1,0 +1,24 @@
+package dev.regretless.service;
+
+import java.util.List;
+
+/** The result of a request for predictions. */
+public sealed interface Prediction {
+    /** The probabilities reflect at least the updates up to this version of the model. */
+    long version();
+
+    /** The probability of a single row. */
+    record Single(double probability, long version) implements Prediction {}
+
+    /** The probabilities of several rows, in the request's order. */
+    record Batch(double[] probabilities, long version) implements Prediction {}
+
+    /**
+     * The candidates of an auction: best first if the request asked for a top or for exploration, and otherwise in the
+     * request's order.
+     *
+     * @param ids each is a {@code String} or a {@code BigInteger}, as in the request
+     * @param probabilities in the order of {@code ids}
+     */
+    record Candidates(List<Object> ids, double[] probabilities, long version) implements Prediction {}
+}

@@ -1,0 +1,18 @@
+package dev.regretless.service;
+
+import dev.regretless.format.Format;
+
+/** The format of the bytes that hold a request's rows. */
+public sealed interface RowFormat {
+    RowFormat JSON = new JsonDocument();
+    RowFormat DETECTED = new Detected();
+
+    /** One JSON document: a row, a list of rows or an auction. */
+    record JsonDocument() implements RowFormat {}
+
+    /** A file with one row on each line, in a known format. */
+    record Lines(Format format) implements RowFormat {}
+
+    /** A file with one row on each line, whose format is detected from its first line. */
+    record Detected() implements RowFormat {}
+}

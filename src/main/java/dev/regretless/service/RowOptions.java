@@ -1,0 +1,32 @@
+package dev.regretless.service;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to read a request's rows.
+ *
+ * @param skipInvalid whether a write passes over bad rows, instead of being refused whole
+ * @param ignored the names of fields to drop
+ * @param label the label's column, if it does not have one of the usual names
+ * @param id the column of event ids, if any
+ * @param weight the column of weights, if any
+ * @param header whether a table's first row names its columns
+ */
+public record RowOptions(
+        RowFormat format,
+        boolean skipInvalid,
+        List<String> ignored,
+        @Nullable String label,
+        @Nullable String id,
+        @Nullable String weight,
+        boolean header) {
+    /** The default options for a format. */
+    public static RowOptions of(RowFormat format) {
+        return new RowOptions(format, false, List.of(), null, null, null, true);
+    }
+
+    boolean isJson() {
+        return format instanceof RowFormat.JsonDocument;
+    }
+}

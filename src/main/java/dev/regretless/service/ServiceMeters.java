@@ -1,0 +1,10 @@
+package dev.regretless.service;
+
+/** Receives what the use cases report for metrics. An implementation must be safe for any thread. */
+public interface ServiceMeters {
+    /** Counts probabilities that a model has computed. It is called on every prediction, so it must not block. */
+    void predicted(String model, int probabilities);
+
+    /** Reports that a challenger has been added, removed or promoted. */
+    void challengersChanged();
+}

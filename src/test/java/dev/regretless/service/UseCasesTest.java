@@ -1,0 +1,77 @@
+package dev.regretless.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.regretless.engine.LiveModel;
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
+import dev.regretless.feature.InputLimits;
+import dev.regretless.format.Format;
+import dev.regretless.format.RequestLimits;
+import dev.regretless.model.Event;
+import dev.regretless.model.Receipt;
+import dev.regretless.support.Rows;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Calls the use cases as a source other than HTTP would. */
+class UseCasesTest extends LocalEngine implements ServiceMeters {
+    private static final ServiceLimits LIMITS =
+            new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(3, 3, 100), 1 << 20, 1);
+    private static final RowOptions CSV = RowOptions.of(new RowFormat.Lines(Format.CSV));
+    private static final RowOptions JSON = RowOptions.of(RowFormat.JSON);
+
+    private final Map<String, Integer> predicted = new HashMap<>();
+    private final WriteService writes = new WriteService(LIMITS);
+    private final PredictionService predictions = new PredictionService(LIMITS, this);
+
+    @Override
+    public void predicted(String model, int probabilities) {
+        predicted.merge(model, probabilities, Integer::sum);
+    }
+
+    @Override
+    public void challengersChanged() {}
+
+    private static byte[] bytes(String text) {
+        return Rows.json(text).getBytes(UTF_8);
+    }
+
+    @Test
+    void writtenRowsChangePredictionsAndEveryScoredRowIsCounted() throws IOException {
+        LiveModel model = create("m");
+        WriteResult written = writes.write(model, Event.Feed.EXAMPLES, bytes("click,a\n1,x\n0,y"), CSV, null);
+        assertThat(written.receipt()).isEqualTo(new Receipt(2, 0, 2));
+
+        var batch = (Prediction.Batch) predictions.predict(model, bytes("a,b\nx,\ny,"), CSV);
+        assertThat(batch.probabilities()[0]).isGreaterThan(batch.probabilities()[1]);
+        assertThat(predictions.predict(model, bytes("{'features':{'a':'x'}}"), JSON))
+                .isEqualTo(new Prediction.Single(batch.probabilities()[0], 2));
+        var best = (Prediction.Candidates) predictions.predict(
+                model,
+                bytes("{'top':1,'candidates':[{'id':'y','features':{'a':'y'}},{'id':'x','features':{'a':'x'}}]}"),
+                JSON);
+        assertThat(best.ids()).containsExactly("x");
+        assertThat(predicted).isEqualTo(Map.of("m", 2 + 1 + 2));
+    }
+
+    @Test
+    void aWritePastALimitChangesNothingAndFreesItsPlace() throws IOException {
+        LiveModel model = create("m");
+        assertThatThrownBy(
+                        () -> writes.write(model, Event.Feed.EXAMPLES, bytes("click,a" + "\n1,x".repeat(4)), CSV, null))
+                .isInstanceOfSatisfying(
+                        InvalidInputException.class, e -> assertThat(e.reason()).isEqualTo(Reason.TOO_LARGE));
+        assertThatThrownBy(() -> writes.write(model, Event.Feed.CLICKS, bytes("id\n1"), CSV, null))
+                .isInstanceOfSatisfying(
+                        Refusal.class, e -> assertThat(e.reason()).isEqualTo(Reason.UNSUPPORTED_FORMAT));
+        assertThat(writes.write(model, Event.Feed.EXAMPLES, bytes("click,a\n1,x"), CSV, null)
+                        .receipt())
+                .isEqualTo(new Receipt(1, 0, 1));
+    }
+}
