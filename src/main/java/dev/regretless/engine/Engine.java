@@ -80,8 +80,12 @@ public final class Engine implements Closeable {
         return registry.all();
     }
 
-    public long memoryBudget() {
-        return context.settings().memoryBudget();
+    /**
+     * No snapshot that could be taken in is larger: the budget, and a kilobyte for each impression that may be pending.
+     */
+    public long maxUploadBytes() {
+        return (long) ((double) context.settings().memoryBudget()
+                + 1024.0 * (double) context.settings().maxPending());
     }
 
     public boolean isReady() {
@@ -105,7 +109,7 @@ public final class Engine implements Closeable {
             if (known.isEmpty()) {
                 FormatLevel level = catalog.level();
                 var settings = ModelSettings.parse(given, level, level);
-                context.budget().admit(settings.memoryBytes());
+                context.budget().admitCaps(settings.memoryBytes());
                 Catalog.Entry entry = newEntry(name, settings, false);
                 known = Optional.of(register(entry));
                 if (known.get().equals(entry)) {
@@ -170,7 +174,10 @@ public final class Engine implements Closeable {
         return context.budget().withSpareCopy(() -> {
             Catalog.Entry entry = seed(
                     name,
-                    Restorer.readUpload(snapshot, settings -> context.budget().admit(settings.memoryBytes())));
+                    Restorer.readUpload(
+                            snapshot,
+                            settings -> context.budget().reserveCaps(settings.memoryBytes()),
+                            context.budget()));
             if (!register(entry).equals(entry)) {
                 throw new Refusal(Reason.CONFLICT, "model " + name + " was created meanwhile");
             }
@@ -186,7 +193,7 @@ public final class Engine implements Closeable {
     private Catalog.Entry seed(String name, Model model) throws IOException {
         catalog.level().require(model.level(), "this snapshot");
         model.raiseFormat(catalog.level());
-        context.budget().admit(model.status().reservedBytes());
+        context.budget().reserveCaps(model.status().reservedBytes());
         Catalog.Entry entry = newEntry(name, model.status().settings(), true);
         var id = new SnapshotId(
                 0, model.status().version(), context.settings().clock().millis(), 0);

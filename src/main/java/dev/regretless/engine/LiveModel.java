@@ -1,6 +1,9 @@
 package dev.regretless.engine;
 
 import dev.regretless.engine.restore.Restorer;
+import dev.regretless.engine.restore.SnapshotDownload;
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
 import dev.regretless.model.ChallengerStatus;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
@@ -14,14 +17,14 @@ import dev.regretless.replica.LogFollower;
 import dev.regretless.replica.SnapshotId;
 import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.FormatLevel;
+import dev.regretless.store.Log;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One model of a running engine. Any thread may call any method; all refuse while the model cannot serve. */
@@ -34,6 +37,7 @@ public final class LiveModel {
     private final Checkpoints checkpoints;
     private final Restorer restorer;
     private final RegretSolver regret;
+    private final AtomicLong bytesUnderWay = new AtomicLong();
 
     /** Checksums of the learner alone, and of all that replicas must share. */
     public record Checksums(long version, String checksum, String stateChecksum) {}
@@ -98,10 +102,17 @@ public final class LiveModel {
 
     /** Returns once the rows are durable and applied. */
     public Receipt send(Event.Rows rows) {
-        if (rows.feed() == Event.Feed.IMPRESSIONS) {
-            context.budget().admitImpressions(model().status(), rows.batch());
+        bytesUnderWay.addAndGet(rows.batch().byteCount());
+        try {
+            context.budget().admitRows(model().status(), rows);
+            return submit(rows);
+        } finally {
+            bytesUnderWay.addAndGet(-rows.batch().byteCount());
         }
-        return submit(rows);
+    }
+
+    public Receipt acceptFeeds() {
+        return submit(new Event.AcceptFeeds());
     }
 
     public Receipt reconfigure(Map<?, ?> patch) {
@@ -110,7 +121,7 @@ public final class LiveModel {
             ModelStatus status = model().status();
             long growth = status.settings().patched(patch).memoryBytes()
                     - status.settings().memoryBytes();
-            context.budget().admit(growth * (1 + status.challengers().size()));
+            context.budget().admitCaps(growth * (1 + status.challengers().size()));
             return submit(new Event.Reconfigure(status.settings().resolvePatch(patch)));
         }
     }
@@ -132,7 +143,7 @@ public final class LiveModel {
                     Names.checked(name),
                     status.settings().challengedBy(settings, defaults).asChallenger());
             if (known.isEmpty()) {
-                context.budget().admit(status.settings().memoryBytes());
+                context.budget().admitCaps(status.settings().memoryBytes());
             }
             return submit(event);
         }
@@ -162,29 +173,31 @@ public final class LiveModel {
         return snapshots.list();
     }
 
-    public InputStream download(String snapshot) throws IOException {
+    public SnapshotDownload download(String snapshot, boolean withRows) throws IOException {
+        SnapshotId id = SnapshotId.parse(snapshot).orElseThrow(() -> SnapshotId.notFound(snapshot));
+        Log log = withRows && id.logFrom() < id.position() ? follower.logOfAnyState() : null;
+        if (log != null && id.logFrom() < log.start() && snapshots.listAll().contains(id)) {
+            throw new Refusal(
+                    Reason.CONFLICT,
+                    "the log no longer holds this snapshot's pending impressions; add ?rows=false to leave them out");
+        }
         try {
-            return snapshots.open(SnapshotId.parse(snapshot)
-                    .orElseThrow(() -> SnapshotId.notFound(snapshot))
-                    .name());
+            return new SnapshotDownload(snapshots.open(id.name()), id, log, checkpoints.hold());
         } catch (NoSuchFileException e) {
             throw SnapshotId.notFound(snapshot);
         }
     }
 
-    long heldBytes() {
-        return bytes(ModelStatus::memoryBytes);
-    }
-
-    /** The heap that the model has, or has been promised. */
-    long claimedBytes() {
-        return bytes(status -> status.reservedBytes() + status.memoryBytes() - status.tableBytes());
+    /** The size of the rows that are on their way to the log, or to being applied. */
+    long bytesUnderWay() {
+        return bytesUnderWay.get();
     }
 
     /** Other models' requests ask too, so a state that is discarded meanwhile must not refuse them. */
-    private long bytes(ToLongFunction<ModelStatus> figure) {
+    @Nullable
+    ModelStatus statusIfServing() {
         Model current = machine.modelIfAny();
-        return current != null && follower.isLive() ? figure.applyAsLong(current.status()) : 0;
+        return current != null && follower.isLive() ? current.status() : null;
     }
 
     Catalog.Entry entry() {

@@ -3,43 +3,76 @@ package dev.regretless.engine;
 import dev.regretless.engine.restore.CopyBudget;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
-import dev.regretless.feature.ExampleBatch;
+import dev.regretless.model.Event;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.replica.StorageWork;
+import dev.regretless.state.FormatLevel;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import java.util.function.ToLongBiFunction;
 
-/** Refuses what could not fit the heap once every table had grown to its cap. */
+/**
+ * Keeps all that the models hold within the heap, so that whatever is acknowledged also fits at a restart.
+ *
+ * <p>The tables' caps are promises, and together may not pass the <em>budget</em>. Pending impressions may borrow what
+ * the tables have not used of it yet. Beyond the budget is the <em>limit</em>, at which every write that could take
+ * more memory is refused. Clicks are always taken: to refuse them would bias the labels, and their memory is bounded.
+ */
 final class MemoryBudget implements CopyBudget {
-    /** Impressions may always take this fraction of their own model's cap. */
+    private static final System.Logger LOG = System.getLogger(MemoryBudget.class.getName());
+    private static final Duration LOG_INTERVAL = Duration.ofMinutes(1);
+
+    /** The limit. The rest of the heap is for requests and the collector. */
+    private static final double HEAP_SHARE = 0.85;
+
+    /** Below the limit, impressions may always take one part in this many of their own model's cap. */
     private static final int PENDING_SHARE = 8;
 
-    /** With a second copy of one, the models may take this much. The rest is for requests and the collector. */
-    private static final double HEAP_SHARE_WITH_COPY = 0.85;
+    private static final int BYTES_PER_IMPRESSION = 40;
+
+    /** How much one learner's table may grow by for a pending impression, and for each byte of a record of rows. */
+    private static final long GROWTH_PER_IMPRESSION = 16 << 10;
+
+    private static final long GROWTH_PER_BYTE = 32;
+
+    /** How much the ids, the join and the regret window may grow by for each such byte. */
+    private static final long OTHER_GROWTH_PER_BYTE = 2;
 
     private final Semaphore spareCopy = new Semaphore(1);
     private final EngineSettings settings;
     private final Supplier<Collection<LiveModel>> models;
+    private final long limit;
+    private volatile long reservedCaps;
+    private volatile long reservedCopy;
+    private volatile long nextLog = System.nanoTime();
 
     MemoryBudget(EngineSettings settings, Supplier<Collection<LiveModel>> models) {
         this.settings = settings;
         this.models = models;
+        this.limit = Math.max(settings.memoryBudget(), heapShare());
     }
 
     /** Admits {@code more} bytes of caps. Hold this object's lock until they are in the log. */
-    @Override
-    public void admit(long more) {
-        long free = free();
-        if (more > Math.max(0, free)) {
+    void admitCaps(long more) {
+        long claimed = sum((model, status) -> status.reservedBytes() + status.otherBytes());
+        long free = Math.max(0, settings.memoryBudget() - claimed - reservedCaps);
+        if (more > free) {
             throw new Refusal(
                     Reason.LIMIT,
-                    "the memory cap does not fit the heap: it needs " + mebibytes(more) + ", and "
-                            + mebibytes(Math.max(0, free))
+                    "the memory cap does not fit the heap: it needs " + mebibytes(more) + ", and " + mebibytes(free)
                             + " of the budget's " + mebibytes(settings.memoryBudget())
                             + " are free. Lower the setting 'memory', or give the service a larger heap");
         }
+    }
+
+    @Override
+    public synchronized void reserveCaps(long more) {
+        reservedCaps = 0;
+        admitCaps(more);
+        reservedCaps = Math.max(0, more);
     }
 
     @Override
@@ -50,36 +83,88 @@ final class MemoryBudget implements CopyBudget {
         try {
             return work.run();
         } finally {
+            reservedCaps = 0;
+            reservedCopy = 0;
             spareCopy.release();
         }
     }
 
     @Override
-    public void admitCopy(long bytes) {
-        long room = (long) (HEAP_SHARE_WITH_COPY * (double) Runtime.getRuntime().maxMemory())
-                - models.get().stream().mapToLong(LiveModel::heldBytes).sum();
+    public void reserveCopy(long bytes) {
+        long room = roomForCopy();
         if (bytes > room) {
             throw new Refusal(
                     Reason.LIMIT,
                     "a second copy of the model does not fit the heap: it needs " + mebibytes(bytes) + ", and "
-                            + mebibytes(Math.max(0, room)) + " are free. Give the service a larger heap");
+                            + mebibytes(room) + " are free. Give the service a larger heap");
+        }
+        reservedCopy = bytes;
+    }
+
+    @Override
+    public long roomForCopy() {
+        return Math.max(0, heapShare() - sum((model, status) -> status.memoryBytes()));
+    }
+
+    /** Admits a model's rows, which must already count among its {@link LiveModel#bytesUnderWay}. */
+    void admitRows(ModelStatus status, Event.Rows rows) {
+        if (rows.feed() == Event.Feed.CLICKS) {
+            return;
+        }
+        long committed = committedBytes();
+        if (committed + reservedCopy > limit) {
+            throw full(
+                    "the models fill the heap; lower 'memory' or 'regret.window', or enlarge the heap");
+        }
+        if (rows.feed() == Event.Feed.IMPRESSIONS) {
+            admitImpressions(status, rows.batch().count(), committed);
         }
     }
 
-    void admitImpressions(ModelStatus status, ExampleBatch batch) {
-        long bytes = batch.byteCount();
-        if (status.join().pending() + batch.count() > settings.maxPending()) {
+    private void admitImpressions(ModelStatus status, int count, long committed) {
+        long pending = status.join().pending() + count;
+        if (pending > settings.maxPending()) {
             throw new Refusal(Reason.BUSY, "as many impressions are pending as the limit, " + settings.maxPending());
         }
-        if (status.join().bytes() + bytes > status.settings().memoryBytes() / PENDING_SHARE && bytes > free()) {
-            throw new Refusal(
-                    Reason.BUSY, "pending impressions fill the memory budget; shorten clickWindow or enlarge the heap");
+        // At level 1 their features are in the heap too.
+        long bytes =
+                status.settings().level() == FormatLevel.V1 ? status.join().bytes() : pending * BYTES_PER_IMPRESSION;
+        if (bytes > status.settings().memoryBytes() / PENDING_SHARE && committed > settings.memoryBudget()) {
+            throw full("pending impressions fill the memory budget; shorten clickWindow or enlarge the heap");
         }
     }
 
-    private long free() {
-        return settings.memoryBudget()
-                - models.get().stream().mapToLong(LiveModel::claimedBytes).sum();
+    /** What the models hold, and what they may grow by through rows that can no longer be refused. */
+    private long committedBytes() {
+        return sum((model, status) -> {
+            long underWay = model.bytesUnderWay();
+            long growth = (status.join().pending() * GROWTH_PER_IMPRESSION + underWay * GROWTH_PER_BYTE)
+                    * (1 + status.challengers().size());
+            long room = Math.max(0, status.reservedBytes() - status.tableBytes());
+            return status.memoryBytes() + Math.min(room, growth) + underWay * OTHER_GROWTH_PER_BYTE;
+        });
+    }
+
+    private Refusal full(String message) {
+        if (System.nanoTime() - nextLog >= 0) {
+            nextLog = System.nanoTime() + LOG_INTERVAL.toNanos();
+            LOG.log(System.Logger.Level.WARNING, "Writes are being refused, because " + message);
+        }
+        return new Refusal(Reason.BUSY, message);
+    }
+
+    /** Sums over the models that are serving. */
+    private long sum(ToLongBiFunction<LiveModel, ModelStatus> bytes) {
+        long sum = 0;
+        for (LiveModel model : models.get()) {
+            ModelStatus status = model.statusIfServing();
+            sum += status == null ? 0 : bytes.applyAsLong(model, status);
+        }
+        return sum;
+    }
+
+    private static long heapShare() {
+        return (long) (HEAP_SHARE * (double) Runtime.getRuntime().maxMemory());
     }
 
     private static String mebibytes(long bytes) {

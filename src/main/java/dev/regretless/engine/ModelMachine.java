@@ -4,8 +4,10 @@ import dev.regretless.engine.restore.Rebuild;
 import dev.regretless.engine.restore.RestoreHistory;
 import dev.regretless.engine.restore.RestoreTarget;
 import dev.regretless.engine.restore.SnapshotFile;
+import dev.regretless.engine.restore.TrailingReader;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
@@ -21,13 +23,17 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.store.Log;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A model as its journal sees it. It applies restores, which need storage, and passes all else to the model. */
+/**
+ * A model as the follower of its log sees it. It applies restores, which need storage, and passes all else to the
+ * model.
+ */
 final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     private static final long MIN_TICK_MILLIS = 100;
     private static final long MAX_TICK_MILLIS = 1000;
@@ -42,6 +48,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     private volatile @Nullable Model model;
     private volatile RestoreHistory history = RestoreHistory.NONE;
     private long tickedAt;
+    private @Nullable TrailingReader rows;
 
     ModelMachine(Catalog.Entry entry, StreamSnapshots snapshots, Clock clock) {
         this.entry = entry;
@@ -121,9 +128,32 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     @Override
     public Receipt apply(long position, ByteBuffer event, Log log) throws IOException {
         TimedEvent timed = TimedEvent.decode(event);
-        return timed.event() instanceof Event.Restore restore
-                ? restore(restore, position, log)
-                : model().apply(timed, List.of(), betweenRows);
+        if (timed.event() instanceof Event.Restore restore) {
+            return restore(restore, position, log);
+        }
+        rows = rows == null ? new TrailingReader(log) : rows;
+        try {
+            return model().apply(timed, new Delivery(position, rows, List.of(), betweenRows));
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    @Override
+    public void closeReaders() throws IOException {
+        if (rows != null) {
+            rows.close();
+        }
+    }
+
+    @Override
+    public long logFrom() {
+        return model().status().logFrom();
+    }
+
+    @Override
+    public long minLogBetweenSnapshots() {
+        return 2 * model().status().join().bytes();
     }
 
     private Receipt restore(Event.Restore restore, long position, Log log) throws IOException {
@@ -151,14 +181,15 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         counters.follow(model());
     }
 
-    /** A tick, if something waits on time and no event has brought any. */
+    /** A tick, if impressions are ready to be learned, or something waits on time and no event has brought any. */
     @Override
     public List<ByteBuffer> wanted() {
         ModelStatus status = model().status();
         long period = Math.max(
                 MIN_TICK_MILLIS, Math.min(MAX_TICK_MILLIS, status.settings().clickWindowMillis() / TICKS_A_WINDOW));
         long now = clock.millis();
-        if (!status.join().isWaiting() || Math.abs(now - status.time()) < period || Math.abs(now - tickedAt) < period) {
+        boolean recent = Math.abs(now - status.time()) < period || Math.abs(now - tickedAt) < period;
+        if (!status.join().isWaiting() || (recent && !status.join().backlog())) {
             return List.of();
         }
         tickedAt = now;

@@ -31,6 +31,7 @@ public final class ProcessCounters {
         LATE,
         ORPHANS,
         WITHHELD,
+        FUTURE_TIMES,
         /** By the bins of {@link JoinStatus#DELAY_EDGES_SECONDS}. */
         DELAYS
     }
@@ -81,18 +82,21 @@ public final class ProcessCounters {
     private static Map<Count, double[]> sums(ModelStatus status) {
         List<Tally.Bin> bins = status.tally().bins();
         JoinStatus join = status.join();
-        return Map.of(
-                Count.EXAMPLES, bins.stream().mapToDouble(Tally.Bin::examples).toArray(),
-                Count.CLICKS, bins.stream().mapToDouble(Tally.Bin::clicks).toArray(),
+        var sums = new EnumMap<Count, double[]>(Count.class);
+        sums.put(Count.EXAMPLES, bins.stream().mapToDouble(Tally.Bin::examples).toArray());
+        sums.put(Count.CLICKS, bins.stream().mapToDouble(Tally.Bin::clicks).toArray());
+        sums.put(
                 Count.PREDICTED_CLICKS,
-                        bins.stream().mapToDouble(Tally.Bin::predictedClicks).toArray(),
-                Count.LOG_LOSS, new double[] {status.tally().loss()},
-                Count.EVICTIONS, one(status.evictions()),
-                Count.JOINED, one(join.joined()),
-                Count.LATE, one(join.late()),
-                Count.ORPHANS, one(join.orphans()),
-                Count.WITHHELD, one(join.withheld()),
-                Count.DELAYS, Arrays.stream(join.delays()).asDoubleStream().toArray());
+                bins.stream().mapToDouble(Tally.Bin::predictedClicks).toArray());
+        sums.put(Count.LOG_LOSS, new double[] {status.tally().loss()});
+        sums.put(Count.EVICTIONS, one(status.evictions()));
+        sums.put(Count.JOINED, one(join.joined()));
+        sums.put(Count.LATE, one(join.late()));
+        sums.put(Count.ORPHANS, one(join.orphans()));
+        sums.put(Count.WITHHELD, one(join.withheld()));
+        sums.put(Count.FUTURE_TIMES, one(join.feeds().futureTimes()));
+        sums.put(Count.DELAYS, Arrays.stream(join.delays()).asDoubleStream().toArray());
+        return sums;
     }
 
     private static double[] one(long count) {

@@ -11,9 +11,9 @@ import java.util.function.Consumer;
 /**
  * Examples in the form that the log stores, about nine bytes a feature. Numbers are little-endian.
  *
- * <p>An example is a byte of flags; its id, weight, offset and served probability, where the flags say so; a count; and
- * its features. A feature is a one-byte code for its tag, its key and, unless it is 1, its value. The first time that a
- * tag occurs, the code is preceded by an escape and followed by the tag. So a batch is read from its start.
+ * <p>An example is a byte of flags; its id, weight, offset, served probability and time, where the flags say so; a
+ * count; and its features. A feature is a one-byte code for its tag, its key and, unless it is 1, its value. The first
+ * time that a tag occurs, the code is preceded by an escape and followed by the tag. So a batch is read from its start.
  */
 public final class ExampleBatch {
     private static final int LABELLED = 1;
@@ -22,13 +22,14 @@ public final class ExampleBatch {
     private static final int HAS_WEIGHT = 8;
     private static final int HAS_OFFSET = 16;
     private static final int HAS_SERVED = 32;
+    private static final int HAS_TIME = 64;
     /** The bit of a stored tag that {@link Tags} leaves free. */
     private static final int HAS_VALUE = 4;
 
     private static final int CODES = 255;
     private static final int ESCAPE = 255;
     private static final int CODES_TRIED = 4;
-    private static final int MAX_HEAD_BYTES = 37;
+    private static final int MAX_HEAD_BYTES = 45;
     private static final int MAX_FEATURE_BYTES = 22;
 
     /** The largest request must fit a small heap beside its body and the array that it grows out of. */
@@ -44,6 +45,7 @@ public final class ExampleBatch {
     private byte[] bytes;
     private int end;
     private int count;
+    private boolean hasTimes;
 
     public ExampleBatch() {
         this(1024);
@@ -64,6 +66,11 @@ public final class ExampleBatch {
 
     public int count() {
         return count;
+    }
+
+    /** Whether a row with a time has been added, which the first release cannot read. A view does not know. */
+    public boolean hasTimes() {
+        return hasTimes;
     }
 
     public int byteCount() {
@@ -97,7 +104,9 @@ public final class ExampleBatch {
                 | putIf(example.id() != 0, example.id(), HAS_ID)
                 | putIf(example.weight() != 1, Double.doubleToLongBits(example.weight()), HAS_WEIGHT)
                 | putIf(x.offset() != 0, Double.doubleToLongBits(x.offset()), HAS_OFFSET)
-                | putIf(!Double.isNaN(example.served()), Double.doubleToLongBits(example.served()), HAS_SERVED));
+                | putIf(!Double.isNaN(example.served()), Double.doubleToLongBits(example.served()), HAS_SERVED)
+                | putIf(example.time() != Example.NO_TIME, example.time(), HAS_TIME));
+        hasTimes |= example.time() != Example.NO_TIME;
         putInt(x.size());
         putFeatures(x);
         count++;
@@ -108,6 +117,7 @@ public final class ExampleBatch {
         Arrays.fill(tagOfCode, 0);
         end = 0;
         count = 0;
+        hasTimes = false;
     }
 
     /** Reads each example into {@code scratch} in turn and hands that to {@code action}. */
@@ -206,6 +216,7 @@ public final class ExampleBatch {
             into.setWeight(getDoubleIf(flags & HAS_WEIGHT, 1));
             x.setOffset(getDoubleIf(flags & HAS_OFFSET, 0));
             into.setServed(getDoubleIf(flags & HAS_SERVED, Double.NaN));
+            into.setTime((flags & HAS_TIME) != 0 ? getLong() : Example.NO_TIME);
             getFeatures(x, getInt());
             read++;
             return true;

@@ -10,10 +10,11 @@ public enum RowKind {
     IMPRESSION,
     CLICK;
 
-    private static final List<String> EXAMPLE_KEYS = List.of("features", "label", "id", "weight");
-    private static final List<String> IMPRESSION_KEYS = List.of("id", "features", "probability", "weight");
+    private static final List<String> EXAMPLE_KEYS = List.of("features", "label", "id", "weight", "time");
+    private static final List<String> IMPRESSION_KEYS = List.of("id", "features", "probability", "weight", "time");
+    private static final List<String> CLICK_KEYS = List.of("id", "time");
 
     List<String> keys() {
-        return this == CLICK ? List.of("id") : this == IMPRESSION ? IMPRESSION_KEYS : EXAMPLE_KEYS;
+        return this == CLICK ? CLICK_KEYS : this == IMPRESSION ? IMPRESSION_KEYS : EXAMPLE_KEYS;
     }
 }

@@ -3,179 +3,195 @@ package dev.regretless.join;
 import dev.regretless.feature.Example;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
-import dev.regretless.table.KeyRing;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.stream.LongStream;
 
 /**
- * Joins clicks to impressions by id.
+ * Joins clicks to impressions by id. A fault in a feed may delay learning or leave a gap in it, but must not bias it.
  *
- * <p>Every impression waits the whole window, clicked or not. Learning clicks sooner would put the rate too high. They
- * leave in the order they came. Times here are on the model's own clock, which stands still while the log is shut.
+ * <p>Impressions leave in the order in which they came, and a clicked one waits as long as any other, since learning
+ * clicks sooner would put the rate too high. The oldest is due once {@link ClickWatermark} says that its window has
+ * been delivered. {@link ClickGuard} then has it learned, held or dropped. {@link PendingRows} fetches its features,
+ * and {@link LateClicks} gives the weights that make up for the clicks that are always late.
  */
-public final class ClickJoin {
-    /** How many impressions past their window, and how many clicks without one, are remembered by id. */
+public final class ClickJoin implements Join {
+    /** How many impressions are remembered by id after they have left. */
     private static final int REMEMBERED = 1_000_000;
 
-    private static final int TIME = 0;
-    /** An impression's flags, below the version that brought it. */
-    private static final int STATE = 1;
+    private static final long MAX_REVIEW_MILLIS = 100;
+    private static final int REVIEWS_A_WINDOW = 100;
 
-    private static final int CLICKED = 1;
-    /** Undone: it keeps its id and takes its click, but nothing is learned or counted. */
-    private static final int VOID = 2;
-    /** It came while the model was frozen. */
-    private static final int SCORE_ONLY = 4;
 
-    private static final int FLAG_BITS = 3;
+    private static final double ADVISED_SHARE = 0.99;
+    private static final long NO_REVIEW = -1;
 
-    /** Those before {@code head} have had their window, and the rest are pending. */
-    private final KeyRing impressions = new KeyRing(2, Integer.MAX_VALUE);
-    /** Clicks that came before any impression. Those before {@code firstWaiting} have had their window. */
-    private final KeyRing earlyClicks = new KeyRing(2, Integer.MAX_VALUE);
+private final JoinState state;
+ private final Impressions impressions;
+ private final ClickMatcher matcher;
+ private final ImpressionRelease release;
+    private long reviewedAt;
 
-    private final PendingRows rows = new PendingRows();
-    private final SilenceGuard guard = new SilenceGuard();
-    private final Delays delays = new Delays();
-    private final Example due = new Example();
-    private long head;
-    private long firstWaiting;
-    private long joined;
-    private long late;
-    private long orphans;
-    private long withheld;
+    /** The entry at which the review that is under way must stop. It outlasts a failure to read the log. */
+    private long reviewEnd = NO_REVIEW;
 
-    /** Takes each impression whose window has ended, with its label set. */
-    public interface Sink {
-        void accept(Example impression, long version, boolean scoreOnly);
+    private boolean backlog;
+
+    /** As of the last review. */
+    private long held;
+
+    public ClickJoin(JoinSettings settings) {
+        this(new JoinState(settings));
     }
 
-    /** Returns false for a repeat. */
-    public boolean addImpression(Example impression, long now, long version, boolean undone, boolean scoreOnly) {
-        if (impressions.find(impression.id()) >= 0) {
-            return false;
-        }
-        long entry = impressions.add(impression.id());
-        impressions.set(entry, TIME, now);
-        impressions.set(entry, STATE, (version << FLAG_BITS) | (undone ? VOID : 0) | (scoreOnly ? SCORE_ONLY : 0));
-        // The ring has the id already.
-        impression.setId(0);
-        rows.add(impression);
-        if (!undone) {
-            guard.impression(entry, now);
-        }
-        long early = earlyClicks.find(impressions.key(entry));
-        if (early >= firstWaiting) {
-            earlyClicks.set(early, STATE, CLICKED);
-            join(entry, now);
-        }
-        return true;
+    ClickJoin(JoinState state) {
+        this.state = state;
+        this.impressions = state.impressions;
+        this.matcher = new ClickMatcher(state);
+        this.release = new ImpressionRelease(state);
     }
 
-    /** Returns false for a repeat. */
-    public boolean addClick(long id, long now) {
-        long entry = impressions.find(id);
-        if (earlyClicks.find(id) >= 0 || (entry >= 0 && is(entry, CLICKED))) {
-            return false;
+    /** What has been measured about clicks holds for one window only, so a new window starts afresh. */
+    @Override
+    public void configure(JoinSettings changed) {
+        if (changed.window() != state.settings.window()) {
+            state.guard.forgetBaseline();
+            state.lateClicks = new LateClicks();
         }
-        if (entry >= 0) {
-            join(entry, now);
-        } else {
-            earlyClicks.set(earlyClicks.add(id), TIME, now);
-        }
-        return true;
+        state.settings = changed;
     }
 
-    /** Counts a learned example, from either source, towards the recent click rate. */
-    public void observe(boolean click, double weight) {
-        guard.observe(click, weight);
+    /** Says that the present click rate is real, so that learning goes on. */
+    public void accept(long now) {
+        state.guard.accept();
+        state.labels.accept();
+        state.earlyClicks.accept();
+        state.watermark.forgetLags();
+        state.flow.addClick(impressions.end() - 1, now);
     }
 
-    /** Lets go of everything whose window has ended. */
-    public void advance(long now, long window, Sink sink) {
-        expireEarlyClicks(now - window);
-        for (; head < impressions.end() && impressions.get(head, TIME) + window <= now; head++) {
-            SilenceGuard.Verdict verdict = guard.judge(head, impressions.get(head, TIME) + window, now, window);
-            if (verdict == SilenceGuard.Verdict.WAIT) {
-                break;
+    @Override
+    public boolean addImpression(Example impression, Arrival arrival, Handling handling) {
+        return matcher.addImpression(impression, arrival, handling);
+    }
+
+    @Override
+    public boolean addClick(Example click, Arrival arrival) {
+        return matcher.addClick(click, arrival);
+    }
+
+    @Override
+    public void observeLabel(boolean click, double weight, double probability, long now) {
+        state.labels.add(click, weight, probability, now, state.settings);
+    }
+
+    @Override
+    public void advance(long now, long quota, RowLog log, Sink sink) {
+        if (reviewEnd == NO_REVIEW) {
+            if (!backlog && now - reviewedAt < Math.min(MAX_REVIEW_MILLIS, state.settings.window() / REVIEWS_A_WINDOW)) {
+                return;
             }
-            rows.remove(due);
-            if (!is(head, VOID) && verdict == SilenceGuard.Verdict.LEARN) {
-                due.setLabel(is(head, CLICKED));
-                sink.accept(due, impressions.get(head, STATE) >>> FLAG_BITS, is(head, SCORE_ONLY));
-            } else if (!is(head, VOID)) {
-                withheld++;
-            }
+            reviewedAt = now;
+            state.watermark.passTime(now, state.settings);
+            state.earlyClicks.passTime(now, state.settings);
+            reviewEnd = state.head + quota;
         }
-        while (head - impressions.first() > REMEMBERED) {
+        Ages ages = state.ages(now);
+        while (state.head < Math.min(reviewEnd, impressions.end()) && release.releaseOldest(ages, log, sink)) {
+            state.head++;
+        }
+        backlog = state.head == reviewEnd;
+        reviewEnd = NO_REVIEW;
+        forgetOldIds();
+        held = impressions.firstArrivedAfter(state.head, now - state.settings.window()) - state.head;
+        if (!backlog) {
+            state.guard.review(ages);
+        }
+    }
+
+    private void forgetOldIds() {
+        for (long oldest = impressions.first(); state.head - oldest > REMEMBERED; oldest++) {
+            if (!impressions.is(oldest, Impressions.HAS_CLICK | Impressions.UNDONE | Impressions.DROPPED)) {
+                state.sample.offer(impressions.id(oldest), oldest);
+            }
             impressions.removeFirst();
         }
+        state.sample.removeBefore(state.lateClicks.firstEntry());
     }
 
+    @Override
     public JoinStatus status() {
-        long waiting = earlyClicks.end() - firstWaiting;
-        long bytes = rows.bytes() + impressions.bytes() + earlyClicks.bytes();
+        double missingClicks = state.flow.missingClicks(state.rate());
         return new JoinStatus(
-                impressions.end() - head,
-                waiting,
-                joined,
-                late,
-                orphans,
-                withheld,
-                guard.silence(),
-                delays.counts(),
-                bytes);
+                impressions.end() - state.head,
+                state.earlyClicks.waiting(),
+                state.flow.joined(),
+                state.flow.late(),
+                state.earlyClicks.orphans(),
+                state.dropped,
+                missingClicks,
+                state.flow.delays(),
+                impressions.bytes() + state.rows.bytes() + state.earlyClicks.bytes() + state.sample.bytes() + state.lateClicks.bytes(),
+                state.flow.estimatedLate(),
+                backlog,
+                feedStatus(missingClicks > 0));
     }
 
-    private void join(long entry, long now) {
-        impressions.set(entry, STATE, impressions.get(entry, STATE) | CLICKED);
-        if (!is(entry, VOID)) {
-            joined += entry >= head ? 1 : 0;
-            late += entry >= head ? 0 : 1;
-            delays.add(now - impressions.get(entry, TIME));
-            guard.click(entry, impressions.end(), now);
+    private FeedStatus feedStatus(boolean stopped) {
+        var faults = new ArrayList<FeedFault>();
+        for (FeedFault fault : FeedFault.values()) {
+            boolean holds = switch (fault) {
+                case CLICKS_STOPPED -> stopped;
+                case CLICKS_SHORT -> state.guard.shortfall() > 0;
+                case CLICKS_BEHIND -> held > 0 && state.watermark.isBehind(state.settings.window());
+                case IMPRESSIONS_BEHIND -> state.earlyClicks.alarm();
+                case LABELS_SHORT -> state.labels.alarm();
+            };
+            if (holds) {
+                faults.add(fault);
+            }
         }
+        double correction = state.lateClicks.correction(0);
+        long longer = state.lateClicks.windowFor(ADVISED_SHARE, state.settings.window());
+        long advised = longer > 0 ? longer : state.guard.curve().ageFor(ADVISED_SHARE * correction, state.settings.window());
+        return new FeedStatus(
+                faults, held, state.watermark.lag(), state.guard.shortfall(), correction, advised, state.flow.futureTimes());
     }
 
-    private void expireEarlyClicks(long through) {
-        while (firstWaiting < earlyClicks.end()
-                && (earlyClicks.get(firstWaiting, TIME) <= through || earlyClicks.end() - firstWaiting > REMEMBERED)) {
-            orphans += earlyClicks.get(firstWaiting++, STATE) == CLICKED ? 0 : 1;
-        }
-        while (earlyClicks.size() > REMEMBERED) {
-            earlyClicks.removeFirst();
-        }
+    /** The position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE}. */
+    public long logFrom() {
+        return state.rows.logFrom(state.head);
     }
 
-    private boolean is(long entry, int flag) {
-        return (impressions.get(entry, STATE) & flag) != 0;
+    /** For a state that has come from another log: pending impressions that did not bring their rows are dropped. */
+    public void leaveLog() {
+        state.rows.abandonLog(state.head);
     }
 
+    @Override
     public void write(StateSink out) {
-        LongStream.of(head, firstWaiting, joined, late, orphans, withheld).forEach(out::putLong);
-        impressions.write(out);
-        earlyClicks.write(out);
-        rows.write(out);
-        guard.write(out);
-        delays.write(out);
+        state.write(out);
+        LongStream.of(reviewedAt, reviewEnd, backlog ? 1 : 0, held).forEach(out::putTime);
     }
 
+    @Override
     public void read(StateReader in) throws IOException {
-        head = in.getLong();
-        firstWaiting = in.getLong();
-        joined = in.getLong();
-        late = in.getLong();
-        orphans = in.getLong();
-        withheld = in.getLong();
-        impressions.read(in);
-        earlyClicks.read(in);
-        StateReader.require(
-                rows.read(in) == impressions.end() - head
-                        && head >= impressions.first()
-                        && firstWaiting >= earlyClicks.first()
-                        && firstWaiting <= earlyClicks.end(),
-                "its pending impressions do not add up");
-        guard.read(in);
-        delays.read(in);
+        state.read(in);
+        reviewedAt = in.getLong();
+        reviewEnd = in.getLong();
+        backlog = in.getBoolean();
+        held = in.getTotal();
+
+        
+    }
+
+    /** Writes the sections that say where the rows are. They end a snapshot, and no checksum covers them. */
+    public void writeRows(StateSink out) {
+        state.rows.write(out);
+    }
+
+    public void readRows(StateReader in) throws IOException {
+        state.rows.read(in, state.head);
     }
 }

@@ -5,13 +5,15 @@ import java.util.List;
 /**
  * The click join at one moment.
  *
- * @param pending impressions in their window
- * @param waitingClicks clicks in their window that came before any impression
- * @param late clicks that came after their impression was learned
- * @param orphans clicks whose impression never came
- * @param withheld impressions that were not learned, because clicks had stopped
+ * @param pending impressions that are neither learned nor dropped yet
+ * @param waitingClicks clicks that came before any impression, and still wait for one
+ * @param late clicks that found their impression, but after its window
+ * @param orphans clicks whose impression did not come in time
+ * @param withheld impressions that were dropped, because their clicks were missing
  * @param missingClicks how many clicks were to be expected since the last one, or 0 if that is no cause for doubt
  * @param delays clicks by their delay, in the bins of {@link #DELAY_EDGES_SECONDS} and one beyond
+ * @param estimatedLate {@code late}, with an estimate of the clicks whose impression had been forgotten
+ * @param backlog whether more impressions are ready than the last event was allowed to learn
  */
 public record JoinStatus(
         long pending,
@@ -22,7 +24,10 @@ public record JoinStatus(
         long withheld,
         double missingClicks,
         long[] delays,
-        long bytes) {
+        long bytes,
+        double estimatedLate,
+        boolean backlog,
+        FeedStatus feeds) {
     public static final List<Long> DELAY_EDGES_SECONDS =
             List.of(1L, 2L, 5L, 10L, 30L, 60L, 120L, 300L, 600L, 1800L, 3600L, 7200L, 21_600L, 86_400L);
 

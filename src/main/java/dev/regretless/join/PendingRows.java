@@ -2,95 +2,202 @@ package dev.regretless.join;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
-import dev.regretless.feature.Features;
+import dev.regretless.state.FormatLevel;
+import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
-import java.util.ArrayDeque;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** A queue of examples in their stored form, in chunks small enough for the collector to move cheaply. */
-final class PendingRows {
-    private static final int CHUNK_BYTES = 1 << 17;
-    private static final int MAX_CHUNK_BYTES = 1 << 26;
+/**
+ * Finds the features of pending impressions, oldest first. They are in the model's log, which a cursor reads a second
+ * time. Impressions that came with an uploaded snapshot or from format level 1 are in no log. Those are
+ * <em>carried</em>: they are kept in a {@link RowSpool}, and in each snapshot until they have been learned.
+ *
+ * <p>Where rows are is no part of the model's checksum, since a model can move to another log.
+ */
+public final class PendingRows {
+    /** In every snapshot: where the cursor stands, and the carried rows. */
+    private static final Section CARRIED = Section.of("carried-rows", FormatLevel.V2);
 
-    private final ArrayDeque<ExampleBatch> chunks = new ArrayDeque<>();
-    private ExampleBatch.Cursor oldest = new ExampleBatch(0).cursor();
-    private long bytes;
+    /** Only in a download, at its end: the records of the log that the cursor has yet to read. */
+    private static final Section LOGGED = Section.of("logged-rows", FormatLevel.V2);
+
+    private static final int MAX_RECORD_BYTES = 1 << 28;
+
+    private final Impressions impressions;
+    private final RowSpool spool = new RowSpool();
+
+    /** The rows of the entries before this are carried. */
+    private long carriedEnd;
+
+    /** No record before this has the row of a pending impression. */
+    private long logFrom;
+
+    /** The record that is being read. After a restart it is read again from its first row. */
+    private RowLog.@Nullable Rows current;
+
+    private ExampleBatch.Cursor cursor = new ExampleBatch(0).cursor();
+
+    PendingRows(Impressions impressions) {
+        this.impressions = impressions;
+    }
+
+    /** Notes where the newest impression's row is. {@code head} is the oldest pending one. */
+    void add(Example row, long position, long head) {
+        if (position == Arrival.NO_LOG) {
+            var batch = new ExampleBatch(0);
+            batch.add(row);
+            carry(batch);
+        } else if (Math.max(head, carriedEnd) == impressions.end() - 1) {
+            logFrom = position;
+            current = head >= carriedEnd ? null : current;
+        }
+    }
+
+    /** Keeps the rows of all the impressions that have been added since the last call. */
+    void carry(ExampleBatch batch) {
+        try {
+            spool.add(new RowLog.Rows(Arrival.NO_LOG, batch));
+        } catch (IOException e) {
+            throw new IllegalStateException("pending impressions cannot be put in a temporary file: " + e, e);
+        }
+        carriedEnd = impressions.end();
+    }
+
+    /** The position from which the log is needed, or {@link Long#MAX_VALUE} if it is not. */
+    long logFrom(long head) {
+        return Math.max(head, carriedEnd) < impressions.end() ? logFrom : Long.MAX_VALUE;
+    }
+
+    /** Gives up the rows that are in the log, and marks their impressions as dropped. */
+    void abandonLog(long head) {
+        for (long entry = Math.max(head, carriedEnd); entry < impressions.end(); entry++) {
+            impressions.mark(entry, Impressions.DROPPED);
+        }
+        carriedEnd = impressions.end();
+    }
+
+    /** Reads the row of the oldest pending impression. If that fails, it may be tried again. */
+    void take(long entry, RowLog log, Example into) throws IOException {
+        boolean carried = entry < carriedEnd;
+        boolean found = impressions.is(entry, Impressions.DROPPED);
+        while (!found) {
+            if (current == null) {
+                current = carried ? spool.first() : log.next(logFrom);
+                StateReader.require(current != null, "the features of a pending impression are missing");
+                cursor = Objects.requireNonNull(current).batch().cursor();
+                logFrom = carried ? logFrom : current.position();
+            }
+            found = impressions.mayBeAt(entry, current.position()) && seek(impressions.id(entry), into);
+            if (!found) {
+                passRecord(carried);
+            }
+        }
+        if (entry + 1 == carriedEnd) {
+            current = null;
+            spool.clear();
+        }
+    }
+
+    private boolean seek(long id, Example into) {
+        while (cursor.next(into)) {
+            if (into.id() == id) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void passRecord(boolean carried) {
+        if (carried) {
+            spool.removeFirst();
+        } else {
+            logFrom++;
+        }
+        current = null;
+    }
 
     long bytes() {
-        return bytes;
-    }
-
-    void add(Example row) {
-        if (chunks.isEmpty() || !chunks.getLast().hasRoomFor(row)) {
-            addChunk();
-        }
-        addToLast(row);
-    }
-
-    /** Takes the oldest row out. There must be one. */
-    void remove(Example into) {
-        oldest.next(into);
-        if (oldest.position() == chunks.getFirst().count()) {
-            bytes -= chunks.removeFirst().bytes().capacity();
-            oldest = (chunks.isEmpty() ? new ExampleBatch(0) : chunks.getFirst()).cursor();
-        }
-    }
-
-    private void addChunk() {
-        chunks.addLast(new ExampleBatch(CHUNK_BYTES));
-        bytes += CHUNK_BYTES;
-        if (chunks.size() == 1) {
-            oldest = chunks.getFirst().cursor();
-        }
-    }
-
-    private void addToLast(Example row) {
-        ExampleBatch last = chunks.getLast();
-        bytes -= last.bytes().capacity();
-        last.add(row);
-        bytes += last.bytes().capacity();
+        return spool.bytes();
     }
 
     void write(StateSink out) {
-        out.putLong(chunks.size());
-        for (ExampleBatch chunk : chunks) {
-            out.putLong(chunk.count());
-            out.putBytes(chunk.bytes());
+        CARRIED.begin(out);
+        out.putLong(carriedEnd);
+        out.putLong(logFrom);
+        try {
+            spool.forEach(rows -> writeRecord(out, rows));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        out.putLong(oldest.position());
+        out.putBoolean(false);
     }
 
-    /** Returns how many rows there are. */
-    long read(StateReader in) throws IOException {
+    /** A stretch of a log. */
+    public interface Records {
+        /** Its first record of impressions after a position, or null. */
+        RowLog.@Nullable Rows after(long position) throws IOException;
+    }
+
+    /** Adds to the end of a snapshot the records that its pending impressions need, which makes it a whole backup. */
+    public static void appendLogged(StateSink out, Records records) throws IOException {
+        LOGGED.begin(out);
+        for (RowLog.Rows rows = records.after(-1); rows != null; rows = records.after(rows.position())) {
+            writeRecord(out, rows);
+        }
+        out.putBoolean(false);
+    }
+
+    private static void writeRecord(StateSink out, RowLog.Rows rows) {
+        out.putBoolean(true);
+        out.putLong(rows.position());
+        out.putLong(rows.batch().count());
+        out.putBytes(rows.batch().bytes());
+    }
+
+    /** Reads the rows, and checks that each carried impression from {@code head} on has one. */
+    void read(StateReader in, long head) throws IOException {
+        // The rows go to a file, so they may be larger than the heap.
+        in.limitBytes(Long.MAX_VALUE);
+        StateReader.require(CARRIED.enter(in), "it does not say where its pending impressions are");
+        carriedEnd = in.getLong();
+        logFrom = in.getLong();
+        StateReader.require(carriedEnd <= impressions.end() && logFrom >= 0, "its pending impressions do not add up");
+        long unmatched = readRecords(in, head);
+        if (LOGGED.enter(in)) {
+            carriedEnd = impressions.end();
+            unmatched = readRecords(in, unmatched);
+        }
+        StateReader.require(skipDropped(unmatched) >= carriedEnd, "the features of a pending impression are missing");
+    }
+
+    /** Spools records and matches their rows to the entries from {@code first} on. Returns the first that is left. */
+    private long readRecords(StateReader in, long first) throws IOException {
+        long entry = skipDropped(first);
         var row = new Example();
-        long rows = 0;
-        for (int left = in.getCount(Integer.MAX_VALUE); left > 0; left--) {
-            int count = in.getCount(CHUNK_BYTES);
-            ExampleBatch.Cursor stored = new ExampleBatch(in.getBytes(MAX_CHUNK_BYTES), count).cursor();
-            StateReader.require(count > 0, "it holds an empty chunk of impressions");
-            addChunk();
-            while (stored.next(row)) {
-                StateReader.require(isSound(row), "it holds an impossible impression");
-                addToLast(row);
+        while (in.getBoolean()) {
+            long position = in.getLong();
+            int count = in.getCount(Integer.MAX_VALUE);
+            var batch = new ExampleBatch(in.getBytes(MAX_RECORD_BYTES), count);
+            for (ExampleBatch.Cursor rows = batch.cursor(); rows.next(row); ) {
+                StateReader.require(row.isSound(), "it holds an impossible impression");
+                if (entry < carriedEnd && impressions.mayBeAt(entry, position) && impressions.id(entry) == row.id()) {
+                    entry = skipDropped(entry + 1);
+                }
             }
-            rows += count;
+            spool.add(new RowLog.Rows(position, batch));
         }
-        for (int gone = in.getCount(chunks.isEmpty() ? 0 : chunks.getFirst().count() - 1); gone > 0; gone--) {
-            remove(row);
-            rows--;
-        }
-        return rows;
+        return entry;
     }
 
-    private static boolean isSound(Example row) {
-        Features x = row.features();
-        boolean sound = row.weight() > 0
-                && Double.isFinite(row.weight() + x.offset())
-                && !(row.served() < 0 || row.served() > 1);
-        for (int i = 0; i < x.size(); i++) {
-            sound &= x.key(i) != 0 && Double.isFinite(x.value(i));
+    private long skipDropped(long from) {
+        long entry = from;
+        while (entry < carriedEnd && impressions.is(entry, Impressions.DROPPED)) {
+            entry++;
         }
-        return sound;
+        return entry;
     }
 }

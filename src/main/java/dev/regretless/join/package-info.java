@@ -1,4 +1,7 @@
-/** The click join: impressions wait out their window for a click, and then become examples. */
+/**
+ * Joins clicks to impressions, and keeps a late or lossy feed from biasing the labels. All of it is state that the log
+ * drives, so replicas agree. {@link dev.regretless.join.ClickJoin} describes how the parts fit.
+ */
 @NullMarked
 package dev.regretless.join;
 

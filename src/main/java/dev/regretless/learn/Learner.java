@@ -29,6 +29,11 @@ public interface Learner extends Scorer {
 
     FeatureTable table();
 
+    /** The heap that it holds outside its table, which is mostly its matrices. */
+    default long matrixBytes() {
+        return 0;
+    }
+
     void write(StateSink out);
 
     /** Loads what {@link #write} wrote into a new learner with the same settings. */

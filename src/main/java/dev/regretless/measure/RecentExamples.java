@@ -26,6 +26,7 @@ public final class RecentExamples {
     private int rows;
     private long features;
     private int limit;
+    private long bytes;
 
     public RecentExamples(int limit) {
         this.limit = limit;
@@ -37,7 +38,7 @@ public final class RecentExamples {
             RowChunk oldest = chunks.getFirst();
             features -= oldest.features(dropped++);
             if (dropped == oldest.size()) {
-                chunks.removeFirst();
+                bytes -= chunks.removeFirst().bytes();
                 dropped = 0;
                 spare = oldest.recycle() ? oldest : null;
             }
@@ -48,11 +49,16 @@ public final class RecentExamples {
         if (chunks.isEmpty() || !chunks.getLast().hasRoomFor(x)) {
             chunks.addLast(spare != null && spare.hasRoomFor(x) ? spare : new RowChunk(x.size()));
             spare = null;
+            bytes += chunks.getLast().bytes();
         }
         chunks.getLast().add(x, click, weight, loss);
         rows++;
         features += x.size();
         limit(limit);
+    }
+
+    long bytes() {
+        return bytes + (spare == null ? 0 : spare.bytes());
     }
 
     boolean isEmpty() {

@@ -73,6 +73,11 @@ public final class RegretMeter {
                 bound.isPresent() ? bound.getAsDouble() : null);
     }
 
+    /** The heap that it holds. The lifetime sums are about as large as the learner's own matrix. */
+    public long bytes() {
+        return window.bytes() + (lifetime == null ? 0 : learner.matrixBytes());
+    }
+
     public void write(StateSink out) {
         out.putDouble(loss);
         out.putBoolean(whole);

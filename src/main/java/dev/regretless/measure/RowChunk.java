@@ -66,6 +66,10 @@ final class RowChunk {
         words = new long[Math.max(WORDS, HEAD_WORDS + 2 * firstFeatures)];
     }
 
+    long bytes() {
+        return (long) Long.BYTES * (words.length + ROWS);
+    }
+
     int size() {
         return size;
     }

@@ -12,7 +12,6 @@ import dev.regretless.settings.Documents;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
-import dev.regretless.table.FeatureTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,9 +86,16 @@ final class Challengers {
         }
     }
 
-    Stream<FeatureTable> tables() {
-        return byName.values().stream()
-                .map(challenger -> challenger.pipeline.learner().table());
+    Stream<Pipeline> pipelines() {
+        return byName.values().stream().map(Challenger::pipeline);
+    }
+
+    /** Estimates what each has learned from the examples that it was compared on, and their click rate. */
+    void estimateEvidence(double clickRate) {
+        for (Challenger challenger : byName.values()) {
+            double examples = (double) challenger.difference.examples();
+            challenger.pipeline.evidence().set(examples * clickRate, examples * (1 - clickRate));
+        }
     }
 
     List<ChallengerStatus> status() {

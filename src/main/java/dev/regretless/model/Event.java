@@ -37,6 +37,9 @@ public sealed interface Event {
     /** From here on the model is stored, and behaves, as this level says. It does not count as a version. */
     record RaiseFormat(FormatLevel level) implements Event {}
 
+    /** An operator says that a fall in clicks is real. */
+    record AcceptFeeds() implements Event {}
+
     /** Why a state is replaced. */
     enum Cause {
         ROLLBACK,

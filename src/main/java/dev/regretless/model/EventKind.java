@@ -31,7 +31,7 @@ record EventKind<E extends Event>(
 
     /** What an event does to a model. */
     interface Effect<E> {
-        Receipt apply(Model model, E event, Delivery delivery);
+        Receipt apply(Model model, E event, long time, Delivery delivery);
     }
 
     /**
@@ -53,7 +53,7 @@ record EventKind<E extends Event>(
                 event -> new ByteBuffer[] {ByteBuffer.wrap(StateWriter.toBytes(since, out -> writer.accept(event, out)))
                 },
                 body -> StateReader.read(body, reader),
-                (model, event, delivery) -> model.countAction(change.test(model, event)));
+                (model, event, time, delivery) -> model.countAction(change.test(model, event)));
     }
 
     /** The event's body, in parts that are to be joined. */
@@ -61,7 +61,7 @@ record EventKind<E extends Event>(
         return encoder.apply(type.cast(event));
     }
 
-    Receipt apply(Model model, Event event, Delivery delivery) {
-        return effect.apply(model, type.cast(event), delivery);
+    Receipt apply(Model model, Event event, long time, Delivery delivery) {
+        return effect.apply(model, type.cast(event), time, delivery);
     }
 }

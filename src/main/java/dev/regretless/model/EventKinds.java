@@ -30,7 +30,7 @@ final class EventKinds {
                     Event.Tick.class,
                     tick -> new ByteBuffer[0],
                     body -> new Event.Tick(),
-                    (model, tick, delivery) -> model.countAction(false)),
+                    (model, tick, time, delivery) -> model.countAction(false)),
             EventKind.action(
                     2,
                     V1,
@@ -79,7 +79,14 @@ final class EventKinds {
                     (model, raise) -> {
                         model.raiseFormat(raise.level());
                         return false;
-                    }));
+                    }),
+            EventKind.action(
+                    9,
+                    V2,
+                    Event.AcceptFeeds.class,
+                    (accept, out) -> {},
+                    in -> new Event.AcceptFeeds(),
+                    (model, accept) -> model.acceptFeeds()));
 
     private static final Map<Class<?>, EventKind<?>> BY_TYPE =
             ALL.stream().collect(Collectors.toUnmodifiableMap(EventKind::type, kind -> kind));

@@ -3,6 +3,7 @@ package dev.regretless.model;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FieldKind;
 import dev.regretless.feature.Standardiser;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.UndefinedLogits;
@@ -33,7 +34,7 @@ final class Learners {
         this.standardiser = scalerBytes(settings) == 0 ? null : new Standardiser(scalerBytes(settings));
         this.serving = new Pipeline(settings, learnerBytes(settings));
         this.meters = new Meters(serving.learner(), settings.regretWindow());
-        this.predictor = new Predictor(settings, serving.learner(), standardiser, undefined);
+        this.predictor = new Predictor(settings, serving.learner(), serving.evidence(), standardiser, undefined);
     }
 
     ModelSettings settings() {
@@ -80,8 +81,15 @@ final class Learners {
         } else if (standardiser != null) {
             standardiser.learn(example.features());
         }
+        if (predictor.usesPrior() && Double.isNaN(example.served())) {
+            // The meters judge what would have been served, which no theorem on the learner's regret covers.
+            double own = serving.take(example.features(), false, weight, true);
+            example.setServed(Logistic.sigmoid(predictor.served(own)));
+            meters.regret().markDelayed();
+        }
         double z = undefined.replace(serving.take(example.features(), example.click(), weight, scoreOnly));
         challengers.take(example, otherWeight, z, scoreOnly, undefined);
+
         return meters.add(example, weight, z, scoreOnly ? null : serving.input(), version);
     }
 
@@ -118,20 +126,49 @@ final class Learners {
     }
 
     void raiseFormat(FormatLevel level) {
+        if (settings.level() == FormatLevel.V1) {
+            estimateEvidence();
+        }
         use(settings.raisedTo(level));
         challengers.resolveAgain(settings);
+    }
+
+    /** Format level 1 does not store how much each learner has learned. The meters tell that closely enough. */
+    void estimateEvidence() {
+        double clicks = (double) meters.tally().clickCount();
+        double examples = (double) meters.tally().exampleCount();
+        serving.evidence().set(clicks, examples - clicks);
+        challengers.estimateEvidence(clicks / Math.max(1, examples));
+    }
+
+    void writeEvidence(StateSink out) {
+        pipelines().forEach(pipeline -> pipeline.evidence().write(out));
+    }
+
+    void readEvidence(StateReader in) throws IOException {
+        for (Pipeline pipeline : pipelines().toList()) {
+            pipeline.evidence().read(in);
+        }
     }
 
     /** Takes settings that need no table or meter to be resized. */
     void use(ModelSettings changed) {
         settings = changed;
-        predictor = new Predictor(settings, serving.learner(), standardiser, undefined);
+        predictor = new Predictor(settings, serving.learner(), serving.evidence(), standardiser, undefined);
     }
 
     /** The bytes of all tables that the memory cap bounds. */
     long tableBytes() {
         return learnerTables().mapToLong(FeatureTable::bytes).sum()
                 + (standardiser == null ? 0 : standardiser.table().bytes());
+    }
+
+    /** The heap that no cap bounds: the learners' matrices, and the meters. */
+    long otherBytes() {
+        return meters.bytes()
+                + pipelines()
+                        .mapToLong(pipeline -> pipeline.learner().matrixBytes())
+                        .sum();
     }
 
     /** Writes all that predictions depend on. */
@@ -154,7 +191,11 @@ final class Learners {
     }
 
     private Stream<FeatureTable> learnerTables() {
-        return Stream.concat(Stream.of(servingTable()), challengers.tables());
+        return pipelines().map(pipeline -> pipeline.learner().table());
+    }
+
+    private Stream<Pipeline> pipelines() {
+        return Stream.concat(Stream.of(serving), challengers.pipelines());
     }
 
     private static long scalerBytes(ModelSettings settings) {

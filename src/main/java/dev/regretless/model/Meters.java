@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that scores the serving learner. */
 final class Meters {
+    /** The bins of the AUC, the recent losses, and the small objects of a model. */
+    private static final long FIXED_BYTES = 400_000;
+
     private final Tally tally = new Tally();
     private final Auc auc = new Auc();
     private final RecentLosses recent = new RecentLosses();
@@ -47,6 +50,10 @@ final class Meters {
     void follow(Learner learner, int regretWindow) {
         regret = new RegretMeter(learner, regretWindow);
         regret.markPartial();
+    }
+
+    long bytes() {
+        return FIXED_BYTES + regret.bytes();
     }
 
     Tally tally() {

@@ -7,7 +7,13 @@ import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Features;
+import dev.regretless.join.Arrival;
 import dev.regretless.join.ClickJoin;
+import dev.regretless.join.Handling;
+import dev.regretless.join.Join;
+import dev.regretless.join.JoinSettings;
+import dev.regretless.join.level1.Level1Join;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.RecentLosses;
 import dev.regretless.measure.RegretMeter;
@@ -31,11 +37,17 @@ import org.jspecify.annotations.Nullable;
  * or digest it. Any thread may call {@link #status}, {@link #predictor} and {@link #auc} at any time.
  */
 public final class Model {
+    /** One event learns at most this many impressions, and twice its own rows, so that a backlog holds up no write. */
+    private static final int QUOTA = 256;
+
+    private static final int TICK_QUOTA = 20_000;
+
     private final Learners learners;
-    private final Deduplicator deduplicator = new Deduplicator();
     private final Example row = new Example();
+    private final Features scored = new Features();
+    private Deduplicator deduplicator = new Deduplicator();
     private ModelClock clock = new ModelClock();
-    private ClickJoin join = new ClickJoin();
+    private Join join;
     private boolean frozen;
     private long version;
     private long leftOut;
@@ -43,6 +55,7 @@ public final class Model {
 
     public Model(ModelSettings settings) {
         this.learners = new Learners(settings);
+        this.join = level() == V1 ? new Level1Join(joinSettings()) : new ClickJoin(joinSettings());
         publish();
     }
 
@@ -82,15 +95,15 @@ public final class Model {
 
     /**
      * Applies any event but a restore.
-     *
-     * @param undone examples and impressions in these ranges keep their ids and versions, and are not learned
-     * @param pause is run after each row
+     * @throws UncheckedIOException if the log cannot be read, in which case the event must be applied again
      * @throws Refusal if the event does not fit the state, in which case only time has passed
      */
-    public Receipt apply(TimedEvent timed, List<EventRange> undone, Runnable pause) {
+    public Receipt apply(TimedEvent timed, Delivery delivery) {
         try {
-            passTime(timed.time(), pause);
-            return EventKinds.of(timed.event()).apply(this, timed.event(), new Delivery(timed.time(), undone, pause));
+            passTime(timed, delivery);
+            Receipt receipt = EventKinds.of(timed.event()).apply(this, timed.event(), timed.time(), delivery);
+            join.configure(joinSettings());
+            return receipt;
         } finally {
             publish();
         }
@@ -102,37 +115,41 @@ public final class Model {
      */
     public double take(Example example) {
         if (example.labelled() && deduplicator.isNew(example.id())) {
-            return learn(example, example.weight() / learners.settings().negativeSampleRate(), ++version, frozen);
+            version++;
+            return learnLabelled(example);
         }
         return Logistic.sigmoid(predictor().logit(example.features()));
     }
 
-    private void passTime(long time, Runnable pause) {
-        clock.observe(time);
-        join.advance(clock.elapsed(), learners.settings().clickWindowMillis(), (impression, itsVersion, cameFrozen) -> {
+    private void passTime(TimedEvent timed, Delivery delivery) {
+        clock.observe(timed.time(), level());
+        long quota = timed.event() instanceof Event.Rows rows
+                ? QUOTA + 2L * rows.batch().count()
+                : TICK_QUOTA;
+        join.advance(clock.elapsed(), quota, delivery.log(), (impression, otherWeight, key, cameFrozen) -> {
             learners.meters().regret().markDelayed();
             // Nobody knows the label when an impression is sent, so the sampling of non-clicks cannot apply.
-            learn(impression, impression.weight(), itsVersion, frozen || cameFrozen);
-            pause.run();
+            learners.learn(impression, otherWeight, key, frozen || cameFrozen);
+            delivery.pause().run();
         });
     }
 
-    Receipt applyRows(Event.Rows rows, Delivery delivery) {
+    Receipt applyRows(Event.Rows rows, long time, Delivery delivery) {
         long before = version;
-        long time = delivery.time();
+        var arrival = new Arrival(clock.elapsed(), time, delivery.position());
         List<EventRange> undone = delivery.undone();
         ExampleBatch.Cursor cursor = rows.batch().cursor();
         for (boolean fresh = deduplicator.isNew(rows, time); fresh && cursor.next(row); ) {
             boolean skip = rows.feed() != Event.Feed.CLICKS && isIn(undone, version + 1, time);
             boolean accepted = switch (rows.feed()) {
                 case EXAMPLES -> deduplicator.isNew(row.id());
-                case IMPRESSIONS -> join.addImpression(row, clock.elapsed(), version + 1, skip, frozen);
-                case CLICKS -> join.addClick(row.id(), clock.elapsed());
+                case IMPRESSIONS -> join.addImpression(row, arrival, handle(row, skip));
+                case CLICKS -> join.addClick(row, arrival);
             };
             version += accepted ? 1 : 0;
             leftOut += accepted && skip && !isIn(undone.subList(0, undone.size() - 1), version, time) ? 1 : 0;
             if (accepted && !skip && rows.feed() == Event.Feed.EXAMPLES) {
-                learn(row, row.weight() / learners.settings().negativeSampleRate(), version, frozen);
+                learnLabelled(row);
             }
             delivery.pause().run();
         }
@@ -144,9 +161,33 @@ public final class Model {
         return !ranges.isEmpty() && ranges.stream().anyMatch(range -> range.contains(version, time));
     }
 
-    private double learn(Example example, double otherWeight, long itsVersion, boolean scoreOnly) {
-        join.observe(example.click(), example.click() ? example.weight() : otherWeight);
-        return learners.learn(example, otherWeight, itsVersion, scoreOnly);
+    /** An impression is scored now. By the time it is learned, the model has seen a window of labels more. */
+    private Handling handle(Example impression, boolean undone) {
+        double logit = Double.NaN;
+        if (!undone && level() != V1) {
+            scored.set(impression.features());
+            logit = predictor().logit(scored);
+        }
+        return new Handling(version + 1, undone, frozen, logit, predictor().isWarm());
+    }
+
+    private double learnLabelled(Example example) {
+        double otherWeight = example.weight() / learners.settings().negativeSampleRate();
+        double probability = learners.learn(example, otherWeight, version, frozen);
+        join.observeLabel(
+                example.click(), example.click() ? example.weight() : otherWeight, probability, clock.elapsed());
+        return probability;
+    }
+
+    private JoinSettings joinSettings() {
+        return new JoinSettings(
+                learners.settings().clickWindowMillis(), learners.settings().maxClickWaitMillis());
+    }
+
+    /** Always counts as a change, since it also begins a new healthy past. */
+    boolean acceptFeeds() {
+        ((ClickJoin) join).accept(clock.elapsed());
+        return true;
     }
 
     Learners learners() {
@@ -169,6 +210,9 @@ public final class Model {
     /** Moves the model to a level, unless it is there or higher. Its learners keep their revisions and their state. */
     public void raiseFormat(FormatLevel level) {
         if (!level().includes(level)) {
+            if (join instanceof Level1Join old) {
+                join = old.handOver(new Arrival(clock.elapsed(), clock.mark(), Arrival.NO_LOG));
+            }
             learners.raiseFormat(level);
             publish();
         }
@@ -182,10 +226,20 @@ public final class Model {
             join = replaced.join;
             clock = replaced.clock;
             frozen = replaced.frozen;
+            // A late retry must not bring back what was rolled back. Level 1 forgot those ids.
+            deduplicator = level() == V1 ? deduplicator : replaced.deduplicator;
             learners.use(learners.settings().withFeedOf(replaced.learners.settings()));
         }
         version = Math.max(version, replaced.version + 1);
         publish();
+    }
+
+    /** For a state that has come from another log: pending impressions that did not bring their rows are dropped. */
+    public void leaveLog() {
+        if (join instanceof ClickJoin current) {
+            current.leaveLog();
+            publish();
+        }
     }
 
     /** How many events the last of the undone ranges alone has kept out since this object was made. */
@@ -213,7 +267,7 @@ public final class Model {
 
     /** A checksum of all that replicas must share. */
     public String stateChecksum() {
-        return StateDigest.of(level(), this::write);
+        return StateDigest.of(level(), this::writeShared);
     }
 
     /** The sections that follow the settings in a snapshot, in their stored order. */
@@ -221,19 +275,27 @@ public final class Model {
         Meters meters = learners.meters();
         return List.of(
                 Section.of("progress", V1).bind(this::writeProgress, this::readProgress),
-                Section.of("clock", V1).bind(clock::write, clock::read),
+                Section.of("clock", V1, V2).bind(clock::write, clock::read),
                 Section.of("learner", V1).bind(learners::writeServing, learners::readServing),
                 Section.of("tally", V1).bind(meters.tally()::write, meters.tally()::read),
                 Section.of("auc", V1).bind(meters.auc()::write, meters.auc()::read),
                 Section.of("recent-losses", V1).bind(meters.recent()::write, meters.recent()::read),
                 Section.of("regret", V1).bind(meters.regret()::write, meters.regret()::read),
                 Section.of("challengers", V1, V2).bind(learners.challengers()::write, learners::readChallengers),
+                Section.of("evidence", V2).bind(learners::writeEvidence, learners::readEvidence),
                 Section.of("ids", V1).bind(deduplicator::write, deduplicator::read),
-                Section.of("join", V1).bind(join::write, join::read));
+                Section.of("join", V1, V2).bind(join::write, join::read));
     }
 
     /** Writes the model to a sink of its own {@link #level}. */
     public void write(StateSink out) {
+        writeShared(out);
+        if (join instanceof ClickJoin current) {
+            current.writeRows(out);
+        }
+    }
+
+    private void writeShared(StateSink out) {
         learners.settings().write(out);
         sections().forEach(section -> section.write(out));
     }
@@ -246,6 +308,11 @@ public final class Model {
         try {
             for (Section.Binding section : model.sections()) {
                 section.read(in);
+            }
+            if (model.join instanceof ClickJoin current) {
+                current.readRows(in);
+            } else {
+                model.learners.estimateEvidence();
             }
         } catch (IndexOutOfBoundsException | InvalidInputException | Refusal e) {
             throw new BadStateException("its content does not add up: " + e.getMessage());
@@ -273,13 +340,15 @@ public final class Model {
                 clock.mark(),
                 learners.settings(),
                 frozen,
+                predictor().isWarm(),
+                join instanceof ClickJoin current ? current.logFrom() : Long.MAX_VALUE,
                 learners.meters().tally().copy(),
                 join.status(),
                 learners.challengers().status(),
                 table.size(),
                 table.evictions(),
                 learners.tableBytes(),
-                deduplicator.bytes());
+                deduplicator.bytes() + learners.otherBytes());
         return status;
     }
 }

@@ -1,37 +1,97 @@
 package dev.regretless.model;
 
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.LongStream;
 
 /**
  * Time as the events tell it. While anything waits on it, ticks keep events a second apart at most. So a longer gap
  * means that the log was shut, and is not counted: clicks could not have got in either.
+ *
+ * <p>Each event has the time of the pod that took it, and pods may disagree by any amount. So several clocks are
+ * followed at once. An event belongs to the one that was last seen nearest its time, or else starts another. Only a
+ * clock's steps count, and never its distance from the others.
  */
 final class ModelClock {
     private static final long MAX_GAP_MILLIS = 2500;
-    /** An event this much older than the last means that a clock has been corrected, and is believed. */
-    private static final long MAX_SKEW_MILLIS = 60_000;
+    private static final int MAX_CLOCKS = 16;
+
+    /** A time this far ahead of every running clock came from one that has since been corrected. */
+    private static final long MAX_LEAD_MILLIS = 3_600_000;
+
+    /** At level 1, an event this much older than the last meant that the one clock had been corrected. */
+    private static final long LEVEL_1_SKEW_MILLIS = 60_000;
+
+    /** The oldest first. */
+    private final List<PodClock> clocks = new ArrayList<>();
 
     private long latest;
     private long mark;
     private long elapsed;
 
-    void observe(long time) {
+    /** A clock's last time, and what had elapsed by then. */
+    private static final class PodClock {
+        long time;
+        long elapsed;
+
+        PodClock(long time, long elapsed) {
+            this.time = time;
+            this.elapsed = elapsed;
+        }
+    }
+
+    void observe(long time, FormatLevel level) {
         latest = Math.max(latest, time);
-        if (time > mark || time < mark - MAX_SKEW_MILLIS) {
+        if (level == FormatLevel.V1) {
+            observeAtLevel1(time);
+            return;
+        }
+        PodClock clock = nearest(time);
+        clock.elapsed += Math.max(0, time - clock.time);
+        clock.time = Math.max(clock.time, time);
+        elapsed = Math.max(elapsed, clock.elapsed);
+        mark = clock.time;
+        clocks.removeIf(silent -> elapsed - silent.elapsed > 2 * MAX_GAP_MILLIS);
+        if (latest - time > MAX_LEAD_MILLIS) {
+            latest = clocks.stream().mapToLong(running -> running.time).max().orElse(time);
+        }
+    }
+
+    private PodClock nearest(long time) {
+        PodClock nearest = null;
+        for (PodClock clock : clocks) {
+            long distance = Math.abs(time - clock.time);
+            if (distance <= MAX_GAP_MILLIS && (nearest == null || distance < Math.abs(time - nearest.time))) {
+                nearest = clock;
+            }
+        }
+        if (nearest == null) {
+            nearest = new PodClock(time, elapsed);
+            if (clocks.size() == MAX_CLOCKS) {
+                clocks.remove(0);
+            }
+            clocks.add(nearest);
+        }
+        return nearest;
+    }
+
+    private void observeAtLevel1(long time) {
+        if (time > mark || time < mark - LEVEL_1_SKEW_MILLIS) {
             elapsed += time > mark && time - mark <= MAX_GAP_MILLIS ? time - mark : 0;
             mark = time;
         }
     }
 
-    /** No event so far has a later time. */
+    /** No event so far has a later time, except one from a clock that was hours ahead and no longer is. */
     long latest() {
         return latest;
     }
 
-    /** The wall-clock time up to which {@link #elapsed} has been counted. */
+    /** The wall-clock time up to which {@link #elapsed} has been counted, on the clock of the last event. */
     long mark() {
         return mark;
     }
@@ -43,11 +103,21 @@ final class ModelClock {
 
     void write(StateSink out) {
         LongStream.of(latest, mark, elapsed).forEach(out::putTime);
+        if (out.level().includes(FormatLevel.V2)) {
+            out.putTime(clocks.size());
+            for (PodClock clock : clocks) {
+                out.putTime(clock.time);
+                out.putTime(clock.elapsed);
+            }
+        }
     }
 
     void read(StateReader in) throws IOException {
         latest = in.getLong();
         mark = in.getLong();
-        elapsed = in.getLong();
+        elapsed = in.getTotal();
+        for (int left = in.level().includes(FormatLevel.V2) ? in.getCount(MAX_CLOCKS) : 0; left > 0; left--) {
+            clocks.add(new PodClock(in.getLong(), in.getTotal()));
+        }
     }
 }

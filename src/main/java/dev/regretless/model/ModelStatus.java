@@ -8,28 +8,32 @@ import java.util.List;
 /**
  * A model between two events. Any thread may hold one.
  *
+ * @param warm whether the serving learner has learned enough to bid on
+ * @param logFrom the position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE}
  * @param time the wall-clock time up to which click windows have been counted
  * @param tableBytes what the memory cap bounds, for the serving learner and each challenger
- * @param idBytes remembered event ids and idempotency keys
+ * @param otherBytes remembered event ids and idempotency keys, meters and matrices
  */
 public record ModelStatus(
         long version,
         long time,
         ModelSettings settings,
         boolean frozen,
+        boolean warm,
+        long logFrom,
         Tally tally,
         JoinStatus join,
         List<ChallengerStatus> challengers,
         long features,
         long evictions,
         long tableBytes,
-        long idBytes) {
+        long otherBytes) {
     /** What the model's tables may grow to. Each challenger has a cap of its own. */
     public long reservedBytes() {
         return settings.memoryBytes() * (1 + challengers.size());
     }
 
     public long memoryBytes() {
-        return tableBytes + idBytes + join.bytes();
+        return tableBytes + otherBytes + join.bytes();
     }
 }

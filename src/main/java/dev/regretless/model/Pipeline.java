@@ -2,6 +2,7 @@ package dev.regretless.model;
 
 import dev.regretless.feature.Features;
 import dev.regretless.learn.Learner;
+import dev.regretless.predict.Evidence;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.RowExpander;
 
@@ -9,6 +10,7 @@ import dev.regretless.predict.RowExpander;
 final class Pipeline {
     private final Learner learner;
     private final RowExpander expander;
+    private final Evidence evidence = new Evidence();
     private final Features input = new Features();
 
     Pipeline(ModelSettings settings, long memoryBytes) {
@@ -20,11 +22,19 @@ final class Pipeline {
         return learner;
     }
 
+    Evidence evidence() {
+        return evidence;
+    }
+
     /** Scores a row, learns it unless frozen, and returns the logit. For the writer alone. */
     double take(Features row, boolean click, double weight, boolean frozen) {
         input.set(row);
         expander.expand(input);
-        return frozen ? learner.logit(input) : learner.learn(input, click, weight);
+        if (frozen) {
+            return learner.logit(input);
+        }
+        evidence.add(click, weight);
+        return learner.learn(input, click, weight);
     }
 
     /** What the learner was given by the last {@link #take}. */

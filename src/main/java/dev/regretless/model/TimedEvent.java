@@ -8,8 +8,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * An event with the time at which it was sent to the log. Its stored form is a byte for the format level that
- * introduced its kind, a byte for the kind, the time, and the kind's own body.
+ * An event with the time at which it was sent to the log. Its stored form is a byte for the lowest format level that
+ * can read it, a byte for the kind, the time, and the kind's own body.
  */
 public record TimedEvent(long time, Event event) {
     private static final int HEAD_BYTES = 2 + Long.BYTES;
@@ -19,7 +19,7 @@ public record TimedEvent(long time, Event event) {
         EventKind<?> kind = EventKinds.of(event);
         var parts = new ArrayList<ByteBuffer>();
         parts.add(ByteBuffer.allocate(HEAD_BYTES)
-                .put((byte) kind.since().number())
+                .put((byte) levelNeeded().number())
                 .put((byte) kind.code())
                 .putLong(time)
                 .flip());
@@ -37,6 +37,12 @@ public record TimedEvent(long time, Event event) {
      * Refuses an event that pods which read only up to {@code level} could not apply.
      */
     public void checkStorableAt(FormatLevel level) {
-        level.require(EventKinds.of(event).since(), "this call");
+        level.require(levelNeeded(), event instanceof Event.Rows ? "the field 'time'" : "this call");
+    }
+
+    private FormatLevel levelNeeded() {
+        return event instanceof Event.Rows rows && rows.batch().hasTimes()
+                ? FormatLevel.V2
+                : EventKinds.of(event).since();
     }
 }

@@ -72,7 +72,7 @@ public final class AuctionScorer {
                 own.add(row.key(i), row.tag(i), row.value(i));
             }
         }
-        return predictor.undefined().replace(shared.applyAsDouble(own));
+        return predictor.served(shared.applyAsDouble(own));
     }
 
     /** How far this auction's one draw of the weights moves the last logit. It is 0 without exploration. */

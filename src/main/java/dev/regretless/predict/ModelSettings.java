@@ -25,6 +25,7 @@ import java.util.TreeMap;
 /**
  * A model's settings, checked and with every default filled in.
  *
+ * @param priorRate the rate to serve before there is evidence, or NaN
  * @param document the same as JSON-shaped data. It is what is stored and compared, so new defaults change no model.
  * @param level the level at which the model is stored, which decides which keys exist
  * @param defaults the level at which the model was created, whose defaults it keeps
@@ -36,12 +37,16 @@ public record ModelSettings(
         double negativeSampleRate,
         long memoryBytes,
         long clickWindowMillis,
+        long maxClickWaitMillis,
+        double priorRate,
         int regretWindow,
         double regretRadius,
         Map<String, Object> document,
         FormatLevel level,
         FormatLevel defaults) {
-    private static final List<String> CHANGEABLE = List.of("negativeSampleRate", "memory", "clickWindow", "regret");
+    private static final List<String> CHANGEABLE =
+            List.of("negativeSampleRate", "memory", "clickWindow", "maxClickWait", "priorRate", "regret");
+    private static final int WAIT_WINDOWS = 6;
     private static final List<String> CHALLENGER_KEYS = List.of("learner", "crosses");
     private static final Section SETTINGS = Section.of("settings", FormatLevel.V1);
     private static final Section DEFAULTS = Section.of("defaults", FormatLevel.V2);
@@ -65,6 +70,13 @@ public record ModelSettings(
         double negativeSampleRate = options.number("negativeSampleRate", 1, 1e-6, 1);
         long memory = options.bytes("memory", "256MiB", "1MiB", "256GiB");
         long clickWindow = options.millis("clickWindow", "10m", "1ms", "30d");
+        long maxClickWait = WAIT_WINDOWS * clickWindow;
+        if (options.since(FormatLevel.V2, "maxClickWait")) {
+            maxClickWait = options.millis("maxClickWait", maxClickWait + "ms", "1ms", "180d");
+        }
+        double priorRate = options.since(FormatLevel.V2, "priorRate") && options.has("priorRate")
+                ? options.number("priorRate", 0, 1e-6, 1 - 1e-6)
+                : Double.NaN;
         RegretChoice regret = options.object(
                 "regret",
                 keys -> new RegretChoice(
@@ -76,6 +88,8 @@ public record ModelSettings(
                 negativeSampleRate,
                 memory,
                 clickWindow,
+                maxClickWait,
+                priorRate,
                 regret.window,
                 regret.radius,
                 options.finish(),
@@ -117,12 +131,19 @@ public record ModelSettings(
                 throw new InvalidInputException(key.toString(), reason);
             }
         }
-        return parse(Documents.merge(document, patch), level, defaults);
+        var kept = new LinkedHashMap<>(document);
+        if (maxClickWaitMillis == WAIT_WINDOWS * clickWindowMillis) {
+            // A wait that is at its default goes on following the window.
+            kept.remove("maxClickWait");
+        }
+        return parse(Documents.merge(kept, patch), level, defaults);
     }
 
     /** These settings with the other's account of the feed: how it is sampled, and how late its clicks come. */
     public ModelSettings withFeedOf(ModelSettings other) {
-        return patched(select(other.document, Map.of("negativeSampleRate", true, "clickWindow", true)));
+        var feed = new TreeMap<>(other.document);
+        feed.keySet().retainAll(List.of("negativeSampleRate", "clickWindow", "maxClickWait"));
+        return patched(feed);
     }
 
     /** These settings with some more fields dropped. */
@@ -137,7 +158,10 @@ public record ModelSettings(
 
     /** The keys that {@code patch} names, with their resolved values: what the log holds of a change. */
     public Map<String, Object> resolvePatch(Map<?, ?> patch) {
-        return select(patched(patch).document, patch);
+        Map<String, Object> resolved = select(patched(patch).document, patch);
+        // Null removes a key, and is left out where there is none to remove.
+        resolved.entrySet().removeIf(it -> it.getValue() == null && !document.containsKey(it.getKey()));
+        return resolved;
     }
 
     /** These settings with a challenger's learner and, if it names any, its crosses. */
@@ -181,7 +205,7 @@ public record ModelSettings(
     private static Map<String, Object> select(Map<?, ?> all, Map<?, ?> wanted) {
         var selected = new TreeMap<String, Object>();
         wanted.forEach((key, part) -> {
-            Object value = requireNonNull(all.get(key));
+            Object value = all.get(key);
             selected.put(
                     key.toString(), value instanceof Map<?, ?> a && part instanceof Map<?, ?> b ? select(a, b) : value);
         });

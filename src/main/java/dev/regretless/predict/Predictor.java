@@ -9,6 +9,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Standardiser;
 import dev.regretless.learn.Scorer;
 import dev.regretless.learn.math.Logistic;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Predictor {
     private final ModelSettings settings;
     private final Scorer scorer;
+    private final Evidence evidence;
+    private final double priorLogit;
     private final HasherPool hashers;
     private final RowExpander expander;
     private final UndefinedLogits undefined;
@@ -37,9 +40,15 @@ public final class Predictor {
     public record Explanation(double probability, double logit, double bias, List<Contribution> contributions) {}
 
     public Predictor(
-            ModelSettings settings, Scorer scorer, @Nullable Standardiser standardiser, UndefinedLogits undefined) {
+            ModelSettings settings,
+            Scorer scorer,
+            Evidence evidence,
+            @Nullable Standardiser standardiser,
+            UndefinedLogits undefined) {
         this.settings = settings;
         this.scorer = scorer;
+        this.evidence = evidence;
+        this.priorLogit = StrictMath.log(settings.priorRate() / (1 - settings.priorRate()));
         this.hashers = new HasherPool(settings.features());
         this.expander = new RowExpander(settings.features());
         this.standardiser = standardiser;
@@ -83,7 +92,28 @@ public final class Predictor {
 
     /** Returns the log-odds of a click for a finished row. */
     public double logit(Features row) {
-        return undefined.replace(scorer.logit(expander.expand(standardise(row))));
+        return served(scorer.logit(expander.expand(standardise(row))));
+    }
+
+    /** Whether the model has learned enough for its probabilities to be bid on. */
+    public boolean isWarm() {
+        return evidence.isWarm();
+    }
+
+    /** Whether {@code priorRate} still has a part in what is served. */
+    public boolean usesPrior() {
+        return trust() < 1;
+    }
+
+    /** The logit that is served for one of the learner's. It moves from the prior rate's to that as evidence comes. */
+    public double served(double learnerLogit) {
+        double logit = undefined.replace(learnerLogit);
+        double trust = trust();
+        return trust < 1 ? trust * logit + (1 - trust) * priorLogit : logit;
+    }
+
+    private double trust() {
+        return Double.isNaN(priorLogit) ? 1 : evidence.trust(settings.priorRate());
     }
 
     /** Returns a scorer for the candidates that share a context. The context need not be finished. */
@@ -102,10 +132,6 @@ public final class Predictor {
         return expander;
     }
 
-    UndefinedLogits undefined() {
-        return undefined;
-    }
-
     Features standardise(Features row) {
         if (standardiser != null) {
             standardiser.apply(row);
@@ -117,6 +143,8 @@ public final class Predictor {
     public Explanation explain(Features row) {
         double logit = logit(row);
         double[] shares = scorer.explain(row);
+        double trust = trust();
+        Arrays.setAll(shares, i -> trust * shares[i]);
         var byName = new LinkedHashMap<FeatureName, Double>();
         double bias = logit;
         for (int i = 0; i < row.size(); i++) {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Takes a journal's snapshots, and frees what they make needless. Any pod may do either, at any time. */
+/** Takes the snapshots of a followed state, and frees what they make needless. Any pod may do either, at any time. */
 public final class Checkpoints {
     /** A pin that no event names may belong to a restore that is about to be logged. */
     private static final Duration PIN_GRACE = Duration.ofHours(1);
@@ -25,6 +25,12 @@ public final class Checkpoints {
 
     private final AtomicInteger holds = new AtomicInteger();
     private volatile SnapshotId newest;
+
+    /**
+     * When the newest was taken, on this process's clock. A snapshot that is dated ahead counts from when it is seen.
+     */
+    private volatile long newestAt;
+
     private volatile long prunedAt;
     private long retryAt = System.nanoTime();
 
@@ -34,7 +40,8 @@ public final class Checkpoints {
         this.machine = machine;
         this.snapshots = snapshots;
         this.policy = policy;
-        this.newest = new SnapshotId(0, 0, policy.clock().millis(), 0);
+        this.newest = SnapshotId.EMPTY;
+        this.newestAt = policy.clock().millis();
     }
 
     /** Returns a snapshot that covers all that has been applied, which is a new one unless there is one. */
@@ -48,10 +55,15 @@ public final class Checkpoints {
                 follower.log().seal();
                 draft.write(follower.position(), machine.level(), machine::write);
                 long now = Math.max(policy.clock().millis(), machine.latestTime());
-                return new SnapshotId(follower.position(), machine.version(), now, follower.logBytes());
+                return new SnapshotId(
+                        follower.position(),
+                        machine.version(),
+                        now,
+                        follower.logBytes(),
+                        Math.min(follower.position(), machine.logFrom()));
             });
             draft.commit(id.name());
-            newest = id;
+            see(id);
             return id;
         }
     }
@@ -59,11 +71,13 @@ public final class Checkpoints {
     /** Does what is due. */
     public void maintain() throws IOException {
         long now = policy.clock().millis();
+        // The clock may have been set back.
+        newestAt = Math.min(newestAt, now);
         if (!follower.isLive()) {
             return;
         }
         // This comes first, since a full disk has room for a snapshot only once the expired ones have gone.
-        if (now - prunedAt > policy.interval().toMillis()) {
+        if (Math.abs(now - prunedAt) > policy.interval().toMillis()) {
             prunedAt = now;
             refresh();
             prune();
@@ -101,11 +115,11 @@ public final class Checkpoints {
                 snapshots.delete(snapshot.name());
             }
         }
-        long needed = logFrom;
+        long needed = plan.kept().stream().mapToLong(SnapshotId::logFrom).reduce(logFrom, Math::min);
         for (RestoreSnapshotId pin : snapshots.restoreSnapshots()) {
             long namedAt = machine.positionNaming(pin);
             if (namedAt >= logFrom || (namedAt < 0 && now - pin.createdAt() < PIN_GRACE.toMillis())) {
-                needed = Math.min(needed, pin.position());
+                needed = Math.min(needed, pin.logFrom());
             } else {
                 snapshots.delete(pin.name());
             }
@@ -115,7 +129,7 @@ public final class Checkpoints {
 
     /** The time since the newest snapshot, or without one since this process opened the model. */
     public Duration age() {
-        return Duration.ofMillis(Math.max(0, policy.clock().millis() - newest.createdAt()));
+        return Duration.ofMillis(Math.max(0, policy.clock().millis() - newestAt));
     }
 
     /** The size of the log that a restart would have to apply. */
@@ -125,17 +139,26 @@ public final class Checkpoints {
 
     private boolean isDue(long now) {
         return uncoveredBytes() > 0
-                && ((double) (now - newest.createdAt())
+                && ((double) (now - newestAt)
                                 >= patience * (double) policy.interval().toMillis()
-                        || (double) uncoveredBytes() >= patience * (double) policy.afterLogBytes());
+                        || (double) uncoveredBytes()
+                                >= patience
+                                        * (double) Math.max(policy.afterLogBytes(), machine.minLogBetweenSnapshots()));
     }
 
     /** Looks for other pods' snapshots, and returns whether there are any snapshots at all. */
     private boolean refresh() throws IOException {
         List<SnapshotId> stored = snapshots.list();
         if (!stored.isEmpty()) {
-            newest = stored.get(stored.size() - 1);
+            see(stored.get(stored.size() - 1));
         }
         return !stored.isEmpty();
+    }
+
+    private void see(SnapshotId snapshot) {
+        if (!snapshot.equals(newest)) {
+            newestAt = Math.min(snapshot.createdAt(), policy.clock().millis());
+            newest = snapshot;
+        }
     }
 }

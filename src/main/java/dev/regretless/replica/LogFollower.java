@@ -1,5 +1,6 @@
 package dev.regretless.replica;
 
+import java.io.Reader;
 import static java.util.Objects.requireNonNull;
 
 import dev.regretless.error.Reason;
@@ -132,6 +133,12 @@ public final class LogFollower<R> implements Closeable {
         return requireNonNull(log);
     }
 
+    /** The log, even if the state cannot be recovered from it. */
+    public Log logOfAnyState() {
+        Log open = log;
+        return open == null ? log() : open;
+    }
+
     public long position() {
         return position;
     }
@@ -170,7 +177,8 @@ public final class LogFollower<R> implements Closeable {
             logBytes = start.logBytes();
             loaded = true;
         }
-        try (Log.Reader records = open.read(position)) {
+        try (Log.Reader records = open.read(position);
+                Closeable ownReaders = machine::closeReaders) {
             reader = records;
             // The log grows while it is read, so its end is asked for again, but not for ever.
             for (int round = 0; !live && round < CATCH_UP_ROUNDS; round++) {
@@ -241,16 +249,21 @@ public final class LogFollower<R> implements Closeable {
                 System.Logger.Level.ERROR,
                 snapshots.stream() + " cannot go on: " + reason,
                 cause instanceof BadStateException ? null : cause);
-        remedy = cause instanceof OutOfMemoryError
-                ? "Restart with a larger heap"
-                : "Put that back from a backup and restart, or download a sound snapshot, delete the model and upload"
-                        + " the snapshot";
+        remedy = remedyFor(cause);
         failure = reason;
         outbox.abandon(reason);
         settled.countDown();
         if (!wasLive) {
             awaitNewSnapshot();
         }
+    }
+
+    private static String remedyFor(Throwable cause) {
+        if (cause instanceof OutOfMemoryError) {
+            return "Restart with a larger heap";
+        }
+        return "If a newer release wrote it, run that release. Otherwise put that back from a backup and restart, or"
+                + " download a sound snapshot, delete the model and upload the snapshot";
     }
 
     /** Another replica may yet store a snapshot that lies past the damage. */

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
  */
 public record Retention(int snapshots, Duration age, long logBytes) {
     private static final int ALWAYS = 2;
+    private static final Duration MAX_LEAD = Duration.ofDays(1);
 
     public static final Retention LEAST = new Retention(ALWAYS, Duration.ZERO, 0);
 
@@ -45,8 +46,9 @@ public record Retention(int snapshots, Duration age, long logBytes) {
         return new Plan(kept, fromEmpty ? 0 : kept.get(0).position());
     }
 
+    /** One that is dated far ahead was taken under a wrong clock, and would otherwise be kept until that date. */
     private boolean isOld(SnapshotId snapshot, long now) {
-        return snapshot.createdAt() <= now - age.toMillis();
+        return snapshot.createdAt() <= now - age.toMillis() || snapshot.createdAt() - now > MAX_LEAD.toMillis();
     }
 
     /** The snapshot whose going leaves the least gap for its age, so that they thin out into the past. */

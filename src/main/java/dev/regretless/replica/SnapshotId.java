@@ -3,6 +3,7 @@ package dev.regretless.replica;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.error.UserText;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,24 +14,34 @@ import java.util.regex.Pattern;
  * @param position it covers the log's records before this one
  * @param createdAt in epoch milliseconds; no event in it has a later time
  * @param logBytes the size of all those records
+ * @param logFrom the first record that its state still reads. The name has it only if it is before {@code position}.
  */
-public record SnapshotId(long position, long version, long createdAt, long logBytes) {
-    private static final Pattern NAME = Pattern.compile("(\\d{1,18})-(\\d{1,18})-(\\d{1,18})-(\\d{1,18})");
+public record SnapshotId(long position, long version, long createdAt, long logBytes, long logFrom) {
+    private static final Pattern NAME =
+            Pattern.compile("(\\d{1,18})-(\\d{1,18})-(\\d{1,18})-(\\d{1,18})(?:-(\\d{1,18}))?");
 
     /** The state before the first record. */
     public static final SnapshotId EMPTY = new SnapshotId(0, 0, 0, 0);
+
+    /** A snapshot that needs no record before its position. */
+    public SnapshotId(long position, long version, long createdAt, long logBytes) {
+        this(position, version, createdAt, logBytes, position);
+    }
 
     public static Optional<SnapshotId> parse(String name) {
         Matcher parts = NAME.matcher(name);
         return parts.matches()
                 ? Optional.of(new SnapshotId(
-                        Long.parseLong(parts.group(1)), Long.parseLong(parts.group(2)),
-                        Long.parseLong(parts.group(3)), Long.parseLong(parts.group(4))))
+                        Long.parseLong(parts.group(1)),
+                        Long.parseLong(parts.group(2)),
+                        Long.parseLong(parts.group(3)),
+                        Long.parseLong(parts.group(4)),
+                        Long.parseLong(Objects.requireNonNullElse(parts.group(5), parts.group(1)))))
                 : Optional.empty();
     }
 
     public String name() {
-        return position + "-" + version + "-" + createdAt + "-" + logBytes;
+        return position + "-" + version + "-" + createdAt + "-" + logBytes + (logFrom < position ? "-" + logFrom : "");
     }
 
     public static Refusal notFound(String name) {

@@ -30,7 +30,7 @@ final class StateLoader {
         long start = log.start();
         for (SnapshotId snapshot : newestFirst) {
             try {
-                if (snapshot.position() >= start) {
+                if (snapshot.logFrom() >= start) {
                     snapshots
                             .load(snapshot.name(), snapshot.position(), machine::parse)
                             .run();

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Deterministic state that a {@link LogFollower} feeds. The journal never calls two of these methods at once. */
+/** Deterministic state that a {@link LogFollower} feeds. The follower never calls two of these methods at once. */
 public interface StateMachine<R> {
     /** Becomes the state before the first record, or returns false if it began from a snapshot. */
     boolean begin();
@@ -30,7 +30,8 @@ public interface StateMachine<R> {
      * Applies a record and returns the answer for whoever sent it.
      *
      * @throws Refusal as the answer; the record counts as applied
-     * @throws IOException if nothing was changed; unless it is a {@link BadStateException}, the record comes again
+     * @throws IOException unless it is a {@link BadStateException}, the record comes again, and must then lead to the
+     *     state that it would have led to at once
      */
     R apply(long position, ByteBuffer event, Log log) throws IOException;
 
@@ -49,6 +50,21 @@ public interface StateMachine<R> {
 
     /** No event so far has a later time. */
     long latestTime();
+
+    /** The first applied record that the state will read again, or {@link Long#MAX_VALUE}. It is not pruned. */
+    default long logFrom() {
+        return Long.MAX_VALUE;
+    }
+
+    /**
+     * A large state is not worth a snapshot before this much log has come since the last, unless time calls for one.
+     */
+    default long minLogBetweenSnapshots() {
+        return 0;
+    }
+
+    /** Lets go of anything that it has open on the log. It may be asked to apply records again afterwards. */
+    default void closeReaders() throws IOException {}
 
     /** No restore can start from a snapshot before this position. */
     default long restoreFloor() {

@@ -17,7 +17,8 @@ import java.util.stream.IntStream;
 final class AuctionRanking {
     private AuctionRanking() {}
 
-    static Prediction.Candidates rank(Auction auction, AuctionScorer scorer, RequestLimits limits, long version) {
+    static Prediction.Candidates rank(
+            Auction auction, AuctionScorer scorer, RequestLimits limits, long version, boolean warm) {
         List<Object> ids = requireNonNull(auction.ids());
         double[] logits = new double[ids.size()];
         // Exploration changes a candidate's place, but not the probability that is reported for it.
@@ -40,7 +41,7 @@ final class AuctionRanking {
             orderedIds.add(ids.get(order[place]));
             probabilities[place] = Logistic.sigmoid(logits[order[place]]);
         }
-        return new Prediction.Candidates(orderedIds, probabilities, version);
+        return new Prediction.Candidates(orderedIds, probabilities, version, warm);
     }
 
     /** Returns the indexes of the candidates to answer with. Candidates that tie keep the request's order. */

@@ -7,11 +7,14 @@ public sealed interface Prediction {
     /** The probabilities reflect at least the updates up to this version of the model. */
     long version();
 
+    /** Whether the model has learned enough for them to be bid on. */
+    boolean warm();
+
     /** The probability of a single row. */
-    record Single(double probability, long version) implements Prediction {}
+    record Single(double probability, long version, boolean warm) implements Prediction {}
 
     /** The probabilities of several rows, in the request's order. */
-    record Batch(double[] probabilities, long version) implements Prediction {}
+    record Batch(double[] probabilities, long version, boolean warm) implements Prediction {}
 
     /**
      * The candidates of an auction: best first if the request asked for a top or for exploration, and otherwise in the
@@ -20,5 +23,5 @@ public sealed interface Prediction {
      * @param ids each is a {@code String} or a {@code BigInteger}, as in the request
      * @param probabilities in the order of {@code ids}
      */
-    record Candidates(List<Object> ids, double[] probabilities, long version) implements Prediction {}
+    record Candidates(List<Object> ids, double[] probabilities, long version, boolean warm) implements Prediction {}
 }

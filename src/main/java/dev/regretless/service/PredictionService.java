@@ -41,22 +41,24 @@ public final class PredictionService {
         // The version is read before the predictor, so that the answer reflects at least the version that it names.
         long version = model.status().version();
         Predictor predictor = model.predictor();
+        boolean warm = predictor.isWarm();
         try (HasherPool.Loan loan = predictor.hashers().borrow(limits.input(), options.ignored())) {
             FeatureHasher hasher = loan.hasher();
             if (!options.isJson()) {
                 double[] probabilities = scoreFile(body, options, predictor, hasher);
                 meters.predicted(live.name(), probabilities.length);
-                return new Prediction.Batch(probabilities, version);
+                return new Prediction.Batch(probabilities, version, warm);
             }
             Auction auction = Auction.read(body, hasher, new Features(), limits.request());
             List<Object> ids = auction.ids();
             Prediction prediction = ids == null
-                    ? new Prediction.Single(predictor.predict(auction.context(), hasher), version)
+                    ? new Prediction.Single(predictor.predict(auction.context(), hasher), version, warm)
                     : AuctionRanking.rank(
                             auction,
                             predictor.sharing(auction.context(), hasher, auction.explore()),
                             limits.request(),
-                            version);
+                            version,
+                            warm);
             meters.predicted(live.name(), ids == null ? 1 : ids.size());
             return prediction;
         }
@@ -68,11 +70,12 @@ public final class PredictionService {
         Model model = live.model();
         long version = model.status().version();
         Predictor predictor = model.predictor();
+        boolean warm = predictor.isWarm();
         try (HasherPool.Loan loan = predictor.hashers().borrow(limits.input())) {
             Tensors tensors = Tensors.read(body, loan.hasher(), limits.request());
             double[] probabilities = scoreRows(tensors.rows(), predictor, loan.hasher());
             meters.predicted(live.name(), probabilities.length);
-            return new Inference(tensors.id(), new Prediction.Batch(probabilities, version));
+            return new Inference(tensors.id(), new Prediction.Batch(probabilities, version, warm));
         }
     }
 

@@ -6,11 +6,17 @@ import dev.regretless.error.InvalidInputException;
 import dev.regretless.model.EventRange;
 import java.io.IOException;
 
-/** Stops or reverses the damage from bad data: freeze, rollback and undo. */
+/** Stops or reverses the damage from bad data: freeze, rollback and undo. It also overrules the guard on the feeds. */
 public final class RecoveryService {
     /** Stops learning or resumes it. A frozen model still predicts and measures its loss. */
     public ModelReport.Serving freeze(LiveModel model, boolean frozen) {
         model.freeze(frozen);
+        return ModelReport.Serving.of(model);
+    }
+
+    /** Says that a fall in clicks is real, so that what is held is learned and learning goes on. */
+    public ModelReport.Serving acceptFeeds(LiveModel model) {
+        model.acceptFeeds();
         return ModelReport.Serving.of(model);
     }
 

@@ -2,6 +2,7 @@ package dev.regretless.service;
 
 import dev.regretless.engine.Engine;
 import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.restore.SnapshotDownload;
 import dev.regretless.replica.SnapshotId;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,14 +25,14 @@ public final class SnapshotService {
         return model.snapshots();
     }
 
-    /** Opens a snapshot's bytes. The caller closes the stream. */
-    public InputStream download(LiveModel model, String id) throws IOException {
-        return model.download(id);
+    /** Opens a snapshot, with or without the rows of its pending impressions. The caller closes it. */
+    public SnapshotDownload download(LiveModel model, String id, boolean withRows) throws IOException {
+        return model.download(id, withRows);
     }
 
-    /** The size past which a transport should stop reading an upload, since the model could not fit in memory. */
+    /** The size past which a transport should stop reading an upload. */
     public long maxUploadBytes() {
-        return engine.memoryBudget();
+        return engine.maxUploadBytes();
     }
 
     /** Creates or replaces a model from a snapshot, and returns whether it created one. */

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Stores a settings document in a snapshot or a log, exactly and with no JSON in between. */
 public final class Documents {
@@ -16,13 +17,17 @@ public final class Documents {
     private static final int WHOLE = 3;
     private static final int NUMBER = 4;
     private static final int FLAG = 5;
+    private static final int NULL = 6;
     private static final int MAX_DEPTH = 8;
     private static final int MAX_ENTRIES = 100_000;
 
     private Documents() {}
 
-    public static void write(StateSink out, Object value) {
-        if (value instanceof Map<?, ?> map) {
+    /** Writes a value. Null occurs only in a patch, where it removes a setting that has no default. */
+    public static void write(StateSink out, @Nullable Object value) {
+        if (value == null) {
+            out.putLong(NULL);
+        } else if (value instanceof Map<?, ?> map) {
             out.putLong(MAP);
             out.putLong(map.size());
             map.forEach((key, member) -> {
@@ -71,9 +76,9 @@ public final class Documents {
         return map;
     }
 
-    private static Object readValue(StateReader in, int depth) throws IOException {
+    private static @Nullable Object readValue(StateReader in, int depth) throws IOException {
         StateReader.require(depth < MAX_DEPTH, "its settings are nested too deeply");
-        return switch (in.getCount(FLAG)) {
+        return switch (in.getCount(NULL)) {
             case MAP -> readMap(in, depth);
             case LIST -> {
                 var list = new ArrayList<Object>();
@@ -85,6 +90,7 @@ public final class Documents {
             case WHOLE -> Long.valueOf(in.getLong());
             case NUMBER -> Double.valueOf(in.getDouble());
             case FLAG -> in.getBoolean();
+            case NULL -> null;
             default -> in.getString();
         };
     }

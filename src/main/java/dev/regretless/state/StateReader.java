@@ -2,6 +2,8 @@ package dev.regretless.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
 import dev.regretless.error.UserText;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -27,6 +29,9 @@ public final class StateReader {
 
     /** The name of a section that has been reached, and that nobody has asked for yet. */
     private @Nullable String nextSection;
+
+    private long bytesRead;
+    private long maxBytes = Long.MAX_VALUE;
 
     private StateReader(DataInputStream in, FormatLevel level) {
         this.in = in;
@@ -92,6 +97,11 @@ public final class StateReader {
         return nextSection;
     }
 
+    /** Refuses the stream once it has had more than this many bytes in all, for a parser that keeps them in memory. */
+    public void limitBytes(long max) {
+        maxBytes = max;
+    }
+
     public long getLong() throws IOException {
         if (!block.hasRemaining() && !nextBlock()) {
             throw new EOFException();
@@ -104,6 +114,27 @@ public final class StateReader {
         long count = getLong();
         require(count >= 0 && count <= max, "it holds a size that is out of range");
         return (int) count;
+    }
+
+    /** A running count, which is not negative and far from overflowing. */
+    public long getTotal() throws IOException {
+        long total = getLong();
+        require(total >= 0 && total < Long.MAX_VALUE / 4, "it holds a count that is out of range");
+        return total;
+    }
+
+    /** A sum of weights, which is finite and not negative. */
+    public double getSum() throws IOException {
+        double sum = getDouble();
+        require(sum >= 0 && sum < Float.MAX_VALUE, "it holds a sum that is out of range");
+        return sum;
+    }
+
+    /** Fills an array with {@link #getSum}. */
+    public void getSums(double[] into) throws IOException {
+        for (int i = 0; i < into.length; i++) {
+            into[i] = getSum();
+        }
     }
 
     public double getDouble() throws IOException {
@@ -130,11 +161,28 @@ public final class StateReader {
 
     public ByteBuffer getBytes(int max) throws IOException {
         int length = getCount(max);
-        ByteBuffer padded = ByteBuffer.allocate((length + 7) & ~7);
-        while (padded.hasRemaining()) {
+        int words = (length + 7) / Long.BYTES;
+        // The length may be forged, so memory is taken only as the bytes turn up.
+        ByteBuffer padded = ByteBuffer.allocate(Long.BYTES * Math.min(words, StateWriter.BLOCK_BYTES));
+        for (int word = 0; word < words; word++) {
+            if (!padded.hasRemaining()) {
+                padded = ByteBuffer.allocate(Long.BYTES * Math.min(words, 2 * word))
+                        .put(padded.flip());
+            }
             padded.putLong(getLong());
         }
         return padded.position(0).limit(length);
+    }
+
+    /** Copies the rest of the stream, with its sections, to a sink of the same level. */
+    public void copyRestTo(StateSink out) throws IOException {
+        while (block.hasRemaining() || lastLength != 0) {
+            if (block.hasRemaining()) {
+                out.putLong(block.getLong());
+            } else if (!nextBlock() && lastLength == StateWriter.SECTION_MARK) {
+                out.putSectionMark();
+            }
+        }
     }
 
     private boolean nextBlock() throws IOException {
@@ -142,6 +190,13 @@ public final class StateReader {
         int length = lastLength == StateWriter.SECTION_MARK ? 0 : lastLength;
         require(length >= 0 && length <= block.capacity() && length % Long.BYTES == 0, "a block's length is damaged");
         in.readFully(block.array(), 0, length);
+        bytesRead += length;
+        if (bytesRead > maxBytes) {
+            throw new Refusal(
+                    Reason.LIMIT,
+                    "the snapshot does not fit the heap: " + (maxBytes >> 20)
+                            + " MiB are free. Give the service a larger heap");
+        }
         crc.update(block.array(), 0, length);
         require(in.readInt() == (int) crc.getValue(), "its checksum does not match");
         block.position(0).limit(length);

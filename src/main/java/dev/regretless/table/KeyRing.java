@@ -4,31 +4,45 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 
 /**
  * A set of keys in order of arrival, each with a few words beside it. An entry's number counts from the first key ever
- * added and stays the same while the entry lives. Memory grows with the size, up to a capacity at which the oldest key
- * makes way. For one thread.
+ * added and stays the same while the entry lives. At its capacity, the oldest key makes way. For one thread.
+ *
+ * <p>Entries are in small chunks and the index is in shards. So memory follows the size up and down, and growth never
+ * needs a second copy of more than one shard.
  */
 public final class KeyRing {
-    private static final int FIRST_SLOTS = 16;
+    /** The index holds an entry's number modulo this, which therefore bounds the size. */
+    public static final int MAX_CAPACITY = 1 << 30;
+
+    private static final int CHUNK_BITS = 10;
+    private static final int SHARD_BITS = 6;
+    private static final int MIN_SLOTS = 4;
+    private static final double MAX_LOAD = 0.7;
+    private static final double MIN_LOAD = 0.15;
+    private static final long[] NO_CHUNK = {};
 
     private final int stride;
     private final int capacity;
     private final Placement placement = new Placement();
-    /** Entry n is at n modulo the number of slots, which is a power of two. */
-    private long[] entries;
-    /** Open addressing with linear probing: an entry's slot plus one, or 0. */
-    private int[] index = new int[2 * FIRST_SLOTS];
 
-    private int mask = FIRST_SLOTS - 1;
+    /** Open addressing with linear probing. A slot holds an entry's number plus one, or 0. */
+    private final int[][] shards = new int[1 << SHARD_BITS][MIN_SLOTS];
+
+    private final int[] shardSizes = new int[1 << SHARD_BITS];
+
+    /** Chunk n is at n modulo the length, which is a power of two. */
+    private long[][] chunks = {NO_CHUNK};
+
+    private long bytes = (long) Integer.BYTES * MIN_SLOTS << SHARD_BITS;
     private long first;
     private int size;
 
     public KeyRing(int words, int capacity) {
         this.stride = words + 1;
         this.capacity = capacity;
-        this.entries = new long[FIRST_SLOTS * stride];
     }
 
     public int size() {
@@ -46,54 +60,73 @@ public final class KeyRing {
     }
 
     public long bytes() {
-        return (long) entries.length * Long.BYTES + (long) index.length * Integer.BYTES;
+        return bytes;
     }
 
     /** The key's entry, or −1. */
     public long find(long key) {
-        int slot = index[probe(key)] - 1;
-        return slot < 0 ? -1 : first + ((slot - first) & mask);
+        int hash = hash(key);
+        int[] shard = shards[shardOf(hash)];
+        int slot = shard[probe(shard, hash, key)];
+        return slot == 0 ? -1 : entryOf(slot);
     }
 
     /** Adds a key that is not here, with words of 0, and returns its entry. */
     public long add(long key) {
         if (size == capacity) {
             removeFirst();
-        } else if (size > mask) {
-            grow();
         }
-        long entry = first + size++;
-        Arrays.fill(entries, start(entry), start(entry) + stride, 0);
-        entries[start(entry)] = key;
-        index[probe(key)] = (int) (entry & mask) + 1;
+        long entry = end();
+        if (size == 0 || offset(entry) == 0) {
+            addChunk(entry);
+        }
+        size++;
+        chunk(entry)[offset(entry)] = key;
+        int hash = hash(key);
+        int which = shardOf(hash);
+        if (++shardSizes[which] > MAX_LOAD * shards[which].length) {
+            resize(which, 2 * shards[which].length);
+        }
+        shards[which][probe(shards[which], hash, key)] = (int) (entry & (MAX_CAPACITY - 1)) + 1;
         return entry;
     }
 
     public long key(long entry) {
-        return entries[start(entry)];
+        return chunk(entry)[offset(entry)];
     }
 
     public long get(long entry, int word) {
-        return entries[start(entry) + 1 + word];
+        return chunk(entry)[offset(entry) + 1 + word];
     }
 
     public void set(long entry, int word, long value) {
-        entries[start(entry) + 1 + word] = value;
+        chunk(entry)[offset(entry) + 1 + word] = value;
     }
 
     public void removeFirst() {
-        int hole = probe(key(first));
-        // Close the hole: move up each later key of the run that a search would no longer reach.
-        for (int at = next(hole); index[at] != 0; at = next(at)) {
-            int home = placement.of(entries[(index[at] - 1) * stride], index.length);
-            if (((at - home) & (index.length - 1)) >= ((at - hole) & (index.length - 1))) {
-                index[hole] = index[at];
+        int hash = hash(key(first));
+        int which = shardOf(hash);
+        int[] shard = shards[which];
+        int mask = shard.length - 1;
+        int hole = probe(shard, hash, key(first));
+        // Close the hole by moving up each later key of the cluster that a search would no longer reach.
+        for (int at = (hole + 1) & mask; shard[at] != 0; at = (at + 1) & mask) {
+            int home = hash(key(entryOf(shard[at]))) >>> SHARD_BITS;
+            if (((at - home) & mask) >= ((at - hole) & mask)) {
+                shard[hole] = shard[at];
                 hole = at;
             }
         }
-        index[hole] = 0;
+        shard[hole] = 0;
+        if (size == 1 || offset(first + 1) == 0) {
+            bytes -= (long) Long.BYTES * chunk(first).length;
+            chunks[chunkIndex(first)] = NO_CHUNK;
+        }
         first++;
         size--;
+        if (--shardSizes[which] < MIN_LOAD * shard.length && shard.length > MIN_SLOTS) {
+            resize(which, shard.length / 2);
+        }
     }
 
     /** Removes the oldest entries while their first word, which must be a time, is at most {@code time}. */
@@ -105,10 +138,7 @@ public final class KeyRing {
 
     /** Writes the entries. The first word of each is taken for a time. */
     public void write(StateSink out) {
-        out.putLong(first);
-        out.putLong(size);
-        for (long entry = first; entry < first + size; entry++) {
-            out.putLong(key(entry));
+        write(out, entry -> {
             for (int word = 0; word < stride - 1; word++) {
                 if (word == 0) {
                     out.putTime(get(entry, word));
@@ -116,47 +146,102 @@ public final class KeyRing {
                     out.putLong(get(entry, word));
                 }
             }
+        });
+    }
+
+    /** Writes the keys, and has {@code words} write what belongs to each entry. */
+    public void write(StateSink out, LongConsumer words) {
+        out.putLong(first);
+        out.putLong(size);
+        for (long entry = first; entry < end(); entry++) {
+            out.putLong(key(entry));
+            words.accept(entry);
         }
+    }
+
+    /** Reads the stored words of an entry that has just been added. */
+    public interface EntryReader {
+        void read(long entry) throws IOException;
     }
 
     public void read(StateReader in) throws IOException {
-        first = in.getLong();
-        StateReader.require(first >= 0 && first < Long.MAX_VALUE / 2, "it holds a count that is out of range");
-        for (int left = in.getCount(capacity); left > 0; left--) {
-            long key = in.getLong();
-            StateReader.require(find(key) < 0, "it holds an id twice");
-            long entry = add(key);
+        read(in, entry -> {
             for (int word = 0; word < stride - 1; word++) {
                 set(entry, word, in.getLong());
             }
+        });
+    }
+
+    public void read(StateReader in, EntryReader words) throws IOException {
+        first = in.getLong();
+        StateReader.require(first >= 0 && first < Long.MAX_VALUE / 4, "it holds a count that is out of range");
+        for (int left = in.getCount(capacity); left > 0; left--) {
+            long key = in.getLong();
+            StateReader.require(find(key) < 0, "it holds an id twice");
+            words.read(add(key));
         }
     }
 
-    private void grow() {
-        long[] old = entries;
-        int oldMask = mask;
-        mask = 2 * mask + 1;
-        entries = new long[(mask + 1) * stride];
-        index = new int[2 * (mask + 1)];
-        for (long entry = first; entry < first + size; entry++) {
-            System.arraycopy(old, (int) (entry & oldMask) * stride, entries, start(entry), stride);
-            index[probe(key(entry))] = (int) (entry & mask) + 1;
+    private void addChunk(long entry) {
+        long oldest = first >>> CHUNK_BITS;
+        long added = entry >>> CHUNK_BITS;
+        if (added - oldest >= chunks.length) {
+            long[][] old = chunks;
+            chunks = new long[2 * old.length][];
+            Arrays.fill(chunks, NO_CHUNK);
+            for (long n = oldest; n < added; n++) {
+                chunks[(int) (n & (chunks.length - 1))] = old[(int) (n & (old.length - 1))];
+            }
         }
+        chunks[chunkIndex(entry)] = new long[stride << CHUNK_BITS];
+        bytes += (long) Long.BYTES * stride << CHUNK_BITS;
     }
 
-    private int probe(long key) {
-        int at = placement.of(key, index.length);
-        while (index[at] != 0 && entries[(index[at] - 1) * stride] != key) {
-            at = next(at);
+    private void resize(int which, int slots) {
+        int[] resized = new int[slots];
+        for (int slot : shards[which]) {
+            if (slot != 0) {
+                int at = hash(key(entryOf(slot))) >>> SHARD_BITS;
+                while (resized[at & (slots - 1)] != 0) {
+                    at++;
+                }
+                resized[at & (slots - 1)] = slot;
+            }
+        }
+        bytes += (long) Integer.BYTES * (slots - shards[which].length);
+        shards[which] = resized;
+    }
+
+    /** The slot that holds the key, or the empty one where it belongs. */
+    private int probe(int[] shard, int hash, long key) {
+        int at = (hash >>> SHARD_BITS) & (shard.length - 1);
+        while (shard[at] != 0 && key(entryOf(shard[at])) != key) {
+            at = (at + 1) & (shard.length - 1);
         }
         return at;
     }
 
-    private int next(int at) {
-        return (at + 1) & (index.length - 1);
+    private int hash(long key) {
+        return placement.of(key, Integer.MAX_VALUE);
     }
 
-    private int start(long entry) {
-        return (int) (entry & mask) * stride;
+    private static int shardOf(int hash) {
+        return hash & ((1 << SHARD_BITS) - 1);
+    }
+
+    private long entryOf(int slot) {
+        return first + ((slot - 1 - first) & (MAX_CAPACITY - 1));
+    }
+
+    private long[] chunk(long entry) {
+        return chunks[chunkIndex(entry)];
+    }
+
+    private int chunkIndex(long entry) {
+        return (int) (entry >>> CHUNK_BITS) & (chunks.length - 1);
+    }
+
+    private int offset(long entry) {
+        return ((int) entry & ((1 << CHUNK_BITS) - 1)) * stride;
     }
 }

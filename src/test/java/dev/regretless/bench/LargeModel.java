@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Hashes;
+import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.TimedEvent;
@@ -111,7 +112,7 @@ record LargeModel(Path work, Workload rows, Figures figures) {
                 IntStream.range(1, 41).forEach(field -> row.features().add(Hashes.pair(row.id(), field), 8 * field, 1));
                 batch.add(row);
             }
-            model.apply(new TimedEvent(0, new Event.Rows(Event.Feed.IMPRESSIONS, 0, batch)), List.of(), () -> {});
+            model.apply(new TimedEvent(0, new Event.Rows(Event.Feed.IMPRESSIONS, 0, batch)), Delivery.DIRECT);
         }
         System.gc();
         figures.add(

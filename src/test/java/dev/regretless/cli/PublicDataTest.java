@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.format.Format;
+import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.TimedEvent;
@@ -144,8 +145,7 @@ class PublicDataTest {
         var model = new Model(Rows.settings("{'learner':{'type':'ftrl','alpha':0.005}}"));
         model.apply(
                 new TimedEvent(0, new Event.AddChallenger("auto", Map.of("learner", Map.of("type", "auto")))),
-                List.of(),
-                () -> {});
+                Delivery.DIRECT);
         Rows.train(model, Format.CSV, String.join("\n", PublicData.lines("streams/criteo-45k.csv.gz")));
         assertThat(model.status().challengers().get(0).verdict()).isEqualTo("better");
     }

@@ -5,6 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.regretless.engine.SimulatedDisk.Fault;
 import dev.regretless.error.Refusal;
+import dev.regretless.join.Arrival;
+import dev.regretless.join.RowLog;
+import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
@@ -166,7 +169,7 @@ final class CrashRun {
             if (timed.event() instanceof Event.Restore) {
                 model.takeOverFrom(model, Event.Cause.UNDO);
             } else {
-                model.apply(timed, undone, () -> {});
+                model.apply(timed, new Delivery(Arrival.NO_LOG, RowLog.NONE, undone, () -> {}));
             }
         }
         return model;

@@ -8,6 +8,7 @@ import dev.regretless.model.EventRange;
 import dev.regretless.replica.Retention;
 import dev.regretless.support.Cli;
 import dev.regretless.support.Rows;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -143,8 +144,8 @@ class DamageTest {
             assertThatThrownBy(broken::model)
                     .hasMessageContaining(last.toString())
                     .hasMessageContaining("upload the snapshot");
-            try (InputStream snapshot =
-                    broken.download(broken.snapshots().get(1).name())) {
+            try (InputStream snapshot = new ByteArrayInputStream(
+                    Engines.download(broken, broken.snapshots().get(1)))) {
                 engine.upload("other", snapshot);
             }
             assertThat(Engines.learn(engine.model("other"), 0, 420).accepted()).isEqualTo(90);

@@ -1,11 +1,14 @@
 package dev.regretless.engine;
 
+import dev.regretless.engine.restore.SnapshotDownload;
 import dev.regretless.model.Event;
 import dev.regretless.model.Receipt;
 import dev.regretless.replica.Retention;
+import dev.regretless.replica.SnapshotId;
 import dev.regretless.store.file.DirectoryStore;
 import dev.regretless.store.file.FileLogs;
 import dev.regretless.support.Rows;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -115,5 +118,13 @@ final class Engines {
             Files.copy(file, target);
         }
         return to;
+    }
+
+    static byte[] download(LiveModel model, SnapshotId id) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        try (SnapshotDownload download = model.download(id.name(), true)) {
+            download.writeTo(bytes);
+        }
+        return bytes.toByteArray();
     }
 }

@@ -32,7 +32,7 @@ class FormatLevelTest {
     Path directory;
 
     private static int storedLevel(LiveModel model) throws IOException {
-        try (InputStream snapshot = model.download(model.snapshot().name())) {
+        try (InputStream snapshot = new ByteArrayInputStream(Engines.download(model, model.snapshot()))) {
             return ByteBuffer.wrap(snapshot.readNBytes(8)).getInt(4);
         }
     }

@@ -1,5 +1,6 @@
 package dev.regretless.format;
 
+import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.TimedEvent;
@@ -39,10 +40,9 @@ final class ForgedSnapshots {
                 Rows.settings("{'learner':{'type':'%s'},'memory':'1MiB','clickWindow':'1s'}", Options.spelling(type)));
         model.apply(
                 new TimedEvent(1, new Event.AddChallenger("c", Map.of("learner", Map.of("type", "ftrl")))),
-                List.of(),
-                () -> {});
+                Delivery.DIRECT);
         Rows.train(model, Format.VW, "1 |f a:1\n0 |f a:-1\n0 |f a:1");
-        model.apply(new TimedEvent(2, Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(0, 3))), List.of(), () -> {});
+        model.apply(new TimedEvent(2, Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(0, 3))), Delivery.DIRECT);
         try {
             ByteBuffer stored = ByteBuffer.wrap(Rows.snapshot(model)).position(8);
             LongStream.Builder words = LongStream.builder();

@@ -9,6 +9,7 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.Summary;
@@ -106,11 +107,14 @@ public final class ParserTargets {
             case 6 -> Tensors.read(body, hasher, LIMITS).rows().forEach(row -> hasher.finish(row, false));
             case 7 -> use(new Model(ModelSettings.parse(Json.object(body))));
             default ->
-                use(SnapshotFile.read(new ByteArrayInputStream(ForgedSnapshots.forge(body)), settings -> {
-                    if (settings.memoryBytes() > 1 << 24) {
-                        throw new InvalidInputException("it does not fit the heap");
-                    }
-                }));
+                use(SnapshotFile.read(
+                        new ByteArrayInputStream(ForgedSnapshots.forge(body)),
+                        settings -> {
+                            if (settings.memoryBytes() > 1 << 24) {
+                                throw new InvalidInputException("it does not fit the heap");
+                            }
+                        },
+                        Long.MAX_VALUE));
         }
     }
 
@@ -123,8 +127,8 @@ public final class ParserTargets {
     }
 
     private static void use(Model model) {
-        model.apply(new TimedEvent(2000, new Event.Tick()), List.of(), () -> {});
-        model.apply(new TimedEvent(4000, Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 30))), List.of(), () -> {});
+        model.apply(new TimedEvent(2000, new Event.Tick()), Delivery.DIRECT);
+        model.apply(new TimedEvent(4000, Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 30))), Delivery.DIRECT);
         DoubleStream.of(Rows.train(model, Format.VW, "1 |f a:1\n0 |f a:-1")).forEach(ParserTargets::requireProbability);
         var rounds = new AtomicInteger();
         Json.write(Summary.of(model, model.regretProblem().solve(() -> rounds.incrementAndGet() < 5)));

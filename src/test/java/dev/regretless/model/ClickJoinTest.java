@@ -39,8 +39,7 @@ class ClickJoinTest {
                 new TimedEvent(
                         1000 * second,
                         Rows.event(feed, Stream.of(lines).map(Rows::json).toList())),
-                List.of(),
-                () -> {});
+                Delivery.DIRECT);
     }
 
     private Receipt show(String id) {
@@ -53,7 +52,7 @@ class ClickJoinTest {
 
     private void pass(long seconds) {
         LongStream.range(0, seconds)
-                .forEach(unused -> model.apply(new TimedEvent(1000 * ++second, new Event.Tick()), List.of(), () -> {}));
+                .forEach(unused -> model.apply(new TimedEvent(1000 * ++second, new Event.Tick()), Delivery.DIRECT));
     }
 
     @Test

@@ -26,6 +26,7 @@ class PredictorTest {
         return new Predictor(
                 settings,
                 settings.learner().create(settings.features().intercept(), 1 << 20),
+                new Evidence(),
                 null,
                 new UndefinedLogits("m"));
     }

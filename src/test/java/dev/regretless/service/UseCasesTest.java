@@ -51,7 +51,7 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
         var batch = (Prediction.Batch) predictions.predict(model, bytes("a,b\nx,\ny,"), CSV);
         assertThat(batch.probabilities()[0]).isGreaterThan(batch.probabilities()[1]);
         assertThat(predictions.predict(model, bytes("{'features':{'a':'x'}}"), JSON))
-                .isEqualTo(new Prediction.Single(batch.probabilities()[0], 2));
+                .isEqualTo(new Prediction.Single(batch.probabilities()[0], 2, false));
         var best = (Prediction.Candidates) predictions.predict(
                 model,
                 bytes("{'top':1,'candidates':[{'id':'y','features':{'a':'y'}},{'id':'x','features':{'a':'x'}}]}"),

@@ -136,7 +136,7 @@ public final class Rows {
 
     /** The model after a trip through its stored form. */
     public static Model restarted(Model model) throws IOException {
-        return SnapshotFile.read(new ByteArrayInputStream(snapshot(model)), settings -> {});
+        return SnapshotFile.read(new ByteArrayInputStream(snapshot(model)), settings -> {}, Long.MAX_VALUE);
     }
 
     public static byte[] gzip(byte[] bytes) throws IOException {

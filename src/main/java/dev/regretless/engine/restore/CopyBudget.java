@@ -1,17 +1,19 @@
 package dev.regretless.engine.restore;
 
-import dev.regretless.error.Refusal;
 import dev.regretless.replica.StorageWork;
 import java.io.IOException;
 
 /** The memory that a {@link Restorer} may use. Each method throws a {@link Refusal} if there is not enough. */
 public interface CopyBudget {
-    /** Admits {@code more} bytes of memory caps. */
-    void admit(long more);
-
-    /** Admits a second copy of a model beside what all models hold now. */
-    void admitCopy(long bytes);
-
     /** Runs work that holds a second copy of a model in memory. There is room for one at a time. */
     <T> T withSpareCopy(StorageWork<T> work) throws IOException;
+
+    /** Sets {@code more} bytes of memory caps aside until that work ends, in place of what it set aside before. */
+    void reserveCaps(long more);
+
+    /** Sets the heap for its copy aside likewise. */
+    void reserveCopy(long bytes);
+
+    /** The largest copy that would fit now. */
+    long roomForCopy();
 }

@@ -1,6 +1,8 @@
 package dev.regretless.engine.restore;
 
 import dev.regretless.error.Refusal;
+import dev.regretless.join.RowLog;
+import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
@@ -9,6 +11,7 @@ import dev.regretless.replica.CooperativeYield;
 import dev.regretless.replica.Outbox;
 import dev.regretless.store.Log;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 
@@ -43,11 +46,12 @@ public final class Rebuild {
         if (position >= end) {
             return;
         }
-        try (Log.Reader records = log.read(position)) {
+        try (Log.Reader records = log.read(position);
+                var rows = new TrailingReader(log)) {
             for (long heard = System.nanoTime(); position < end; ) {
                 for (Log.Entry record : records.next(Duration.ofSeconds(1))) {
                     if (position < end) {
-                        apply(TimedEvent.decode(Outbox.event(record)));
+                        apply(TimedEvent.decode(Outbox.event(record)), rows);
                         position++;
                         heard = System.nanoTime();
                     }
@@ -60,7 +64,7 @@ public final class Rebuild {
     }
 
     @SuppressWarnings("EmptyCatch")
-    private void apply(TimedEvent timed) {
+    private void apply(TimedEvent timed, RowLog rows) throws IOException {
         if (timed.event() instanceof Event.Restore) {
             // An earlier undo's range is already being left out, so all that remains of it is its version.
             if (history.undone().stream().anyMatch(undone -> undone.position() == position)) {
@@ -69,7 +73,9 @@ public final class Rebuild {
             return;
         }
         try {
-            model.apply(timed, leftOut, yielding::offer);
+            model.apply(timed, new Delivery(position, rows, leftOut, yielding::offer));
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         } catch (Refusal refusedThenToo) {
             // Its sender has had this answer.
         }

@@ -83,12 +83,15 @@ public final class Restorer {
     }
 
     public Receipt upload(InputStream bytes) throws IOException {
-        return replace(Event.Cause.UPLOAD, admit -> readUpload(bytes, admit));
+        return replace(Event.Cause.UPLOAD, admit -> readUpload(bytes, admit, budget));
     }
 
-    public static Model readUpload(InputStream bytes, Consumer<ModelSettings> admit) throws IOException {
+    public static Model readUpload(InputStream bytes, Consumer<ModelSettings> admit, CopyBudget budget)
+            throws IOException {
         try {
-            return SnapshotFile.read(bytes, admit);
+            Model model = SnapshotFile.read(bytes, admit, budget.roomForCopy());
+            budget.reserveCopy(model.status().memoryBytes());
+            return model;
         } catch (BadStateException e) {
             throw new InvalidInputException("the snapshot cannot be used: " + e.getMessage());
         }
@@ -115,11 +118,11 @@ public final class Restorer {
         long reserved = status.reservedBytes();
         Model model = source.read(settings -> {
             status.settings().level().require(settings.level(), "this snapshot");
-            budget.admit(settings.memoryBytes() - reserved);
+            budget.reserveCaps(settings.memoryBytes() - reserved);
             // A model's own past is about its size. Of an upload, only the cap is known yet.
-            budget.admitCopy(cause == Event.Cause.UPLOAD ? settings.memoryBytes() : status.memoryBytes());
+            budget.reserveCopy(cause == Event.Cause.UPLOAD ? settings.memoryBytes() : status.memoryBytes());
         });
-        budget.admit(model.status().reservedBytes() - reserved);
+        budget.reserveCaps(model.status().reservedBytes() - reserved);
         return pin(cause, model, follower.position(), restores, EventRange.NONE);
     }
 
@@ -157,7 +160,7 @@ public final class Restorer {
                         asked.after(),
                         Math.min(asked.through(), target.model().latestTime()))
                 : asked;
-        budget.admitCopy(target.model().status().memoryBytes());
+        budget.reserveCopy(target.model().status().memoryBytes());
         Rebuild rebuild = start(history, range);
         for (int chase = 0;
                 chase == 0 || (chase < MAX_CHASES && follower.position() - rebuild.position() > CLOSE_ENOUGH);
@@ -182,7 +185,7 @@ public final class Restorer {
         Optional<Model> empty = target.empty();
         empty.ifPresent(model -> bases.add(0, SnapshotId.EMPTY));
         bases.removeIf(
-                base -> base.position() < logStart || base.position() > follower.position() || !history.isClean(base));
+                base -> base.logFrom() < logStart || base.position() > follower.position() || !history.isClean(base));
         for (int i = bases.size() - 1; i >= 0; i--) {
             SnapshotId base = bases.get(i);
             if (base.equals(SnapshotId.EMPTY)) {
@@ -206,7 +209,11 @@ public final class Restorer {
     private Event.Restore pin(Event.Cause cause, Model model, long position, long restores, EventRange range)
             throws IOException {
         var pin = new RestoreSnapshotId(
-                position, clock.millis(), ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
+                position,
+                clock.millis(),
+                ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE),
+                // A rollback keeps the pending impressions of the live model, and an upload carries its own.
+                cause == Event.Cause.UNDO ? Math.min(position, model.status().logFrom()) : position);
         snapshots.save(pin.name(), position, model.level(), SnapshotFile.state(RestoreHistory.NONE, model));
         return new Event.Restore(cause, pin.name(), model.stateChecksum(), restores, range);
     }

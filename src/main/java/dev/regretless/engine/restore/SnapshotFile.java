@@ -18,9 +18,19 @@ public final class SnapshotFile {
         StreamSnapshots.write(out, "", 0, model.level(), state(RestoreHistory.NONE, model));
     }
 
-    /** Reads a snapshot. {@code admit} sees its settings, and may refuse, before anything large is allocated. */
-    public static Model read(InputStream bytes, Consumer<ModelSettings> admit) throws IOException {
-        return StreamSnapshots.readAny(bytes, in -> parse(in, admit));
+    /**
+     * Reads a snapshot that may come from another log.
+     *
+     * @param admit sees its settings, and may refuse, before anything large is allocated
+     * @param maxHeapBytes it is refused if it is larger than this, the rows of its pending impressions aside
+     */
+    public static Model read(InputStream bytes, Consumer<ModelSettings> admit, long maxHeapBytes) throws IOException {
+        Model model = StreamSnapshots.readAny(bytes, in -> {
+            in.limitBytes(maxHeapBytes);
+            return parse(in, admit);
+        });
+        model.leaveLog();
+        return model;
     }
 
     public static Consumer<StateSink> state(RestoreHistory history, Model model) {

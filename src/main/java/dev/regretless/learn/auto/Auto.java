@@ -245,6 +245,12 @@ public final class Auto implements Learner {
     }
 
     @Override
+    public long matrixBytes() {
+        long inputCount = Blend.start(coordinates.size());
+        return Double.BYTES * inputCount * inputCount;
+    }
+
+    @Override
     public FeatureTable table() {
         return table;
     }

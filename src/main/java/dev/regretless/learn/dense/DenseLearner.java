@@ -146,6 +146,12 @@ public final class DenseLearner implements Learner {
     }
 
     @Override
+    public long matrixBytes() {
+        long d = method.weights().length;
+        return Double.BYTES * d * d;
+    }
+
+    @Override
     public FeatureTable table() {
         return table;
     }

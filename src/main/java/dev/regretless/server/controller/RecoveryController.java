@@ -15,7 +15,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The routes for freeze, rollback and undo. */
+/** The routes for freeze, rollback, undo, and accepting a fall in clicks. */
 @RestController
 @RequestMapping("/v1/models/{model}")
 class RecoveryController {
@@ -37,6 +37,11 @@ class RecoveryController {
     @PostMapping("/unfreeze")
     ModelView unfreeze(@PathVariable String model) {
         return ModelView.of(recovery.freeze(models.find(model), false));
+    }
+
+    @PostMapping("/feeds/accept")
+    ModelView acceptFeeds(@PathVariable String model) {
+        return ModelView.of(recovery.acceptFeeds(models.find(model)));
     }
 
     @PostMapping("/rollback")

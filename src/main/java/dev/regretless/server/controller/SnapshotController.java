@@ -1,5 +1,6 @@
 package dev.regretless.server.controller;
 
+import dev.regretless.engine.restore.SnapshotDownload;
 import dev.regretless.server.http.BoundedInput;
 import dev.regretless.server.http.UnzippedInput;
 import dev.regretless.server.wire.ModelView;
@@ -9,7 +10,6 @@ import dev.regretless.service.SnapshotService;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.http.HttpStatus;
@@ -20,6 +20,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 /** The routes that take, list, download and upload snapshots. */
@@ -47,11 +48,15 @@ class SnapshotController {
     }
 
     @GetMapping("/snapshots/{id}")
-    void download(@PathVariable String model, @PathVariable String id, HttpServletResponse response)
+    void download(
+            @PathVariable String model,
+            @PathVariable String id,
+            @RequestParam(defaultValue = "") String rows,
+            HttpServletResponse response)
             throws IOException {
-        try (InputStream snapshot = snapshots.download(models.find(model), id)) {
+        try (SnapshotDownload snapshot = snapshots.download(models.find(model), id, !rows.equalsIgnoreCase("false"))) {
             response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
-            snapshot.transferTo(response.getOutputStream());
+            snapshot.writeTo(response.getOutputStream());
         }
     }
 

@@ -27,7 +27,7 @@ public record Limits(
         @DefaultValue("1e9") double numeric,
         @DefaultValue("1e6") double weight,
         @DefaultValue("200") int models,
-        @DefaultValue("10000000") long pendingImpressions,
+        @DefaultValue("100000000") long pendingImpressions,
         @DefaultValue("128") int concurrentWrites,
         @DefaultValue("512") int backlog) {
 

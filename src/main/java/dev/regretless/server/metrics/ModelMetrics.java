@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.engine.LiveModel;
 import dev.regretless.engine.ProcessCounters.Count;
+import dev.regretless.join.FeedFault;
+import dev.regretless.join.FeedStatus;
 import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.Regret;
 import dev.regretless.measure.Tally;
 import dev.regretless.model.ModelStatus;
+import dev.regretless.settings.Options;
 import java.util.List;
 import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleFunction;
@@ -28,6 +31,7 @@ final class ModelMetrics {
         addLearning();
         addRegret();
         addJoin();
+        addFeeds();
         addStorage();
     }
 
@@ -67,8 +71,7 @@ final class ModelMetrics {
         }
         group.gauge("frozen", "1 while the model does not learn", status(it -> it.frozen() ? 1 : 0));
         group.gauge("features", "Features in the serving learner's table", status(it -> (double) it.features()));
-        group.gauge("memory.bytes", "Tables, remembered ids and pending impressions", status(it ->
-                (double) it.memoryBytes()));
+        group.gauge("memory.bytes", "All that the model holds in the heap", status(it -> (double) it.memoryBytes()));
         group.gauge("memory.cap.bytes", "What the tables may grow to", status(it -> (double) it.reservedBytes()));
         count("evictions", "Features dropped at the memory cap", Count.EVICTIONS);
         group.counter("undefined.logits", "Logits that were not a number, for which 0.5 was served", () ->
@@ -97,9 +100,9 @@ final class ModelMetrics {
     }
 
     private void addJoin() {
-        group.gauge("impressions.pending", "Impressions in their click window", status(it ->
+        group.gauge("impressions.pending", "Impressions that are neither learned nor dropped yet", status(it ->
                 (double) it.join().pending()));
-        count("impressions.withheld", "Impressions not learned because clicks had stopped", Count.WITHHELD);
+        count("impressions.withheld", "Impressions dropped because their clicks were missing", Count.WITHHELD);
         count("clicks.joined", "Clicks that met their impression in its window", Count.JOINED);
         count("clicks.late", "Clicks that came after their impression's window", Count.LATE);
         count("clicks.orphan", "Clicks whose impression never came", Count.ORPHANS);
@@ -117,6 +120,29 @@ final class ModelMetrics {
                     "within",
                     within);
         }
+    }
+
+    private void addFeeds() {
+        group.gauge("warm", "1 once the model has enough evidence to bid on", status(it -> it.warm() ? 1 : 0));
+        for (FeedFault fault : FeedFault.values()) {
+            DoubleSupplier holds = feeds(it -> it.faults().contains(fault) ? 1 : 0);
+            group.gauge("feed.fault", "1 while a feed has this fault", holds, "fault", Options.spelling(fault));
+        }
+        group.gauge(
+                "impressions.held", "Pending impressions that are past their window", feeds(it -> (double) it.held()));
+        group.gauge(
+                "clicks.lag.seconds",
+                "How much later than impressions clicks are delivered",
+                feeds(it -> (double) it.clickLagMillis() / 1000));
+        group.gauge(
+                "clicks.late.share",
+                "Share of clicks after the window, which is corrected for",
+                feeds(FeedStatus::lateShare));
+        count("future.times", "Events whose time was ahead of the service's clock", Count.FUTURE_TIMES);
+    }
+
+    private DoubleSupplier feeds(ToDoubleFunction<FeedStatus> figure) {
+        return status(it -> figure.applyAsDouble(it.join().feeds()));
     }
 
     private void addStorage() {

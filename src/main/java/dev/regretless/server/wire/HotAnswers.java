@@ -16,7 +16,7 @@ import tools.jackson.core.io.SerializedString;
  * The answers of the four hot routes. For speed they are written with a streaming generator, not mapped from records.
  */
 public final class HotAnswers {
-    private static final int BYTES_PER_PREDICTION = 64;
+    private static final int BYTES_PER_PREDICTION = 80;
     private static final int BYTES_PER_WRITE = 96;
     private static final SerializedString ID = new SerializedString("id");
     private static final SerializedString PROBABILITY = new SerializedString("probability");
@@ -28,11 +28,12 @@ public final class HotAnswers {
             return object(
                     BYTES_PER_PREDICTION,
                     json -> json.writeNumberProperty("probability", single.probability())
-                            .writeNumberProperty("version", single.version()));
+                            .writeNumberProperty("version", single.version())
+                            .writeBooleanProperty("warm", single.warm()));
         }
         return prediction instanceof Prediction.Candidates candidates
-                ? list(candidates.ids(), candidates.probabilities(), prediction.version())
-                : list(null, ((Prediction.Batch) prediction).probabilities(), prediction.version());
+                ? list(candidates.ids(), candidates.probabilities(), prediction)
+                : list(null, ((Prediction.Batch) prediction).probabilities(), prediction);
     }
 
     public static ByteArrayOutputStream of(WriteResult result) {
@@ -52,7 +53,8 @@ public final class HotAnswers {
         });
     }
 
-    private static ByteArrayOutputStream list(@Nullable List<Object> ids, double[] probabilities, long version) {
+    private static ByteArrayOutputStream list(
+            @Nullable List<Object> ids, double[] probabilities, Prediction prediction) {
         return object(BYTES_PER_PREDICTION * (probabilities.length + 1), json -> {
             json.writeArrayPropertyStart("predictions");
             for (int i = 0; i < probabilities.length; i++) {
@@ -62,7 +64,9 @@ public final class HotAnswers {
                 }
                 json.writeName(PROBABILITY).writeNumber(probabilities[i]).writeEndObject();
             }
-            json.writeEndArray().writeNumberProperty("version", version);
+            json.writeEndArray()
+                    .writeNumberProperty("version", prediction.version())
+                    .writeBooleanProperty("warm", prediction.warm());
         });
     }
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The JSON form of a {@link JoinStatus}, which describes the counts.
  *
- * @param lateShare the share of late clicks among those that found their impression, or null if none has
+ * @param lateShare the share of late clicks in the model's life, or null before any click
  */
 public record JoinView(
         long pending,
@@ -24,7 +24,7 @@ public record JoinView(
 
     static JoinView of(JoinStatus join) {
         List<Long> edges = JoinStatus.DELAY_EDGES_SECONDS;
-        long clicks = join.joined() + join.late();
+        double clicks = (double) join.joined() + join.estimatedLate();
         return new JoinView(
                 join.pending(),
                 join.waitingClicks(),
@@ -32,7 +32,7 @@ public record JoinView(
                 join.late(),
                 join.orphans(),
                 join.withheld(),
-                clicks == 0 ? null : (double) join.late() / (double) clicks,
+                clicks == 0 ? null : join.estimatedLate() / clicks,
                 IntStream.rangeClosed(0, edges.size())
                         .mapToObj(bin -> new Delay(bin < edges.size() ? edges.get(bin) : null, join.delays()[bin]))
                         .toList());

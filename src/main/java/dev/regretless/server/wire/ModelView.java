@@ -1,17 +1,20 @@
 package dev.regretless.server.wire;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.regretless.join.FeedFault;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.service.ModelReport;
+import dev.regretless.settings.Options;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A model that is serving.
  *
- * @param status {@code learning}, {@code frozen} or {@code clicks-stopped}
- * @param reason why it is not learning, if it is not
+ * @param status {@code learning}, {@code frozen}, or the first fault of the impression and click feeds
+ * @param reason what the status means, unless that is {@code learning}
  * @param summary its members appear directly in this object
  */
 public record ModelView(
@@ -22,35 +25,50 @@ public record ModelView(
         Map<String, Object> settings,
         @JsonUnwrapped SummaryView summary,
         boolean frozen,
+        boolean warm,
         long memoryBytes,
         long evictions,
         JoinView join,
+        FeedsView feeds,
         List<ChallengerView> challengers)
         implements ListedModel {
     public static ModelView of(ModelReport.Serving report) {
         ModelStatus status = report.status();
-        long missingClicks = Math.round(status.join().missingClicks());
+        FeedsView feeds = FeedsView.of(status.join());
+        Optional<FeedFault> fault = status.join().feeds().faults().stream()
+                .filter(it -> it != FeedFault.LABELS_SHORT)
+                .findFirst();
         return new ModelView(
                 report.name(),
                 status.version(),
-                status.frozen() ? "frozen" : missingClicks > 0 ? "clicks-stopped" : "learning",
-                whyNotLearning(status.frozen(), missingClicks),
+                status.frozen() ? "frozen" : fault.map(Options::spelling).orElse("learning"),
+                status.frozen()
+                        ? "it has been frozen, and scores examples without learning them"
+                        : fault.map(it -> explain(it, status, feeds)).orElse(null),
                 status.settings().document(),
                 SummaryView.of(report.summary()),
                 status.frozen(),
+                status.warm(),
                 status.memoryBytes(),
                 status.evictions(),
                 JoinView.of(status.join()),
+                feeds,
                 status.challengers().stream().map(ChallengerView::of).toList());
     }
 
-    private static @Nullable String whyNotLearning(boolean frozen, long missingClicks) {
-        if (frozen) {
-            return "it has been frozen, and scores examples without learning them";
-        }
-        return missingClicks == 0
-                ? null
-                : "no click has come where about " + missingClicks
+    private static String explain(FeedFault fault, ModelStatus status, FeedsView feeds) {
+        return switch (fault) {
+            case CLICKS_STOPPED ->
+                "no click has come where about " + Math.round(status.join().missingClicks())
                         + " were expected, so impressions are not being learned until clicks resume";
+            case CLICKS_SHORT, LABELS_SHORT ->
+                "about " + feeds.missingClicks()
+                        + " expected clicks have not come, so their impressions are held, and dropped after maxClickWait."
+                        + " If the fall is real, POST /feeds/accept";
+            case CLICKS_BEHIND ->
+                "clicks are being delivered about " + Math.round(feeds.clickLagSeconds())
+                        + " s late, so impressions wait that much longer, up to maxClickWait";
+            case IMPRESSIONS_BEHIND -> "far more clicks than usual find no impression: those are late or lost";
+        };
     }
 }

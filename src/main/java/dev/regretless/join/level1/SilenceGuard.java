@@ -1,4 +1,4 @@
-package dev.regretless.join;
+package dev.regretless.join.level1;
 
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -109,6 +109,14 @@ final class SilenceGuard {
     /** The clicks expected since the last one, if they make a silence, or else 0. */
     double silence() {
         return current.expected >= SURE ? current.expected : 0;
+    }
+
+    double recentClicks() {
+        return recentClicks;
+    }
+
+    double recentExamples() {
+        return recentExamples;
     }
 
     void write(StateSink out) {

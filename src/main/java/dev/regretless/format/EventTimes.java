@@ -1,0 +1,75 @@
+package dev.regretless.format;
+
+import dev.regretless.error.InvalidInputException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Reads the time at which an event happened. */
+final class EventTimes {
+    private static final String FORMS =
+            "must be seconds or milliseconds since 1970, or ISO 8601 such as 2026-01-31T12:00:00Z";
+
+    /** As seconds this would be the year 5138, and as milliseconds it is 1973. */
+    private static final double FIRST_MILLIS = 1e11;
+
+    /** No time zone is further ahead than 14 hours, so local time that was sent without its zone is not refused. */
+    private static final Duration MAX_AHEAD = Duration.ofHours(15);
+
+    private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
+    private static final int DATE_LENGTH = "2026-01-31".length();
+    private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .optionalStart()
+            .appendLiteral('T')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .optionalEnd()
+            .parseLenient()
+            .optionalStart()
+            .appendOffset("+HH:MM", "Z")
+            .optionalEnd()
+            .optionalStart()
+            .appendOffset("+HHmm", "Z")
+            .optionalEnd()
+            .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
+            .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
+    private EventTimes() {}
+
+    /** Returns epoch milliseconds. A time with no zone is UTC. */
+    static long parse(String key, String text, long now) {
+        double millis = toMillis(text.strip());
+        if (!(millis >= 0)) {
+            throw new InvalidInputException(key, FORMS);
+        }
+        if (millis > (double) (now + MAX_AHEAD.toMillis())) {
+            throw new InvalidInputException(
+                    key, "is more than " + MAX_AHEAD.toHours() + " hours in the future; it " + FORMS);
+        }
+        return Math.round(millis);
+    }
+
+    /** Returns NaN for text in none of the forms. */
+    private static double toMillis(String text) {
+        if (NUMBER.matcher(text).matches()) {
+            double number = Double.parseDouble(text);
+            return number < FIRST_MILLIS ? 1000 * number : number;
+        }
+        try {
+            // RFC 3339 allows a space in place of the T, and databases print that.
+            String iso = text.indexOf(' ') == DATE_LENGTH ? text.replaceFirst(" ", "T") : text;
+            return (double) OffsetDateTime.parse(iso, ISO).toInstant().toEpochMilli();
+        } catch (DateTimeException | ArithmeticException e) {
+            return Double.NaN;
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.regretless.join;
+
+/**
+ * The ages of impressions at one moment, as {@link ClickWatermark} defines them.
+ *
+ * @param now on the model's clock
+ */
+record Ages(ClickWatermark watermark, LateClicks lateClicks, JoinSettings settings, long now) {
+    /** The age of the youngest impression of a stretch. */
+    long of(Span span) {
+        return Math.max(byEventTime(span), now - span.arrival() - watermark.lag());
+    }
+
+    /** A backfill reaches the deadline in event time, so that it ends as a live run would have. */
+    boolean isPastDeadline(Span span) {
+        return Math.max(byEventTime(span), now - span.arrival()) >= settings.deadline();
+    }
+
+    /** The first bin of late clicks that impressions which arrived at this time have not collected by being held. */
+    int firstLateBin(long arrival) {
+        return LateClicks.binAfter(watermark.overtime(now - arrival, settings), settings.window());
+    }
+
+    /** The clicks that those impressions should have collected, over those of their window. */
+    double growth(long arrival) {
+        return lateClicks.correction(0) == 1
+                ? 1
+                : lateClicks.correction(0) / lateClicks.correction(firstLateBin(arrival));
+    }
+
+    private long byEventTime(Span span) {
+        return span.time() == 0 ? -1 : watermark.eventAge(span.end() - 1, span.time());
+    }
+}

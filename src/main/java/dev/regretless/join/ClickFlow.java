@@ -1,0 +1,132 @@
+package dev.regretless.join;
+
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.stream.LongStream;
+
+/** Counts the clicks that found their impression, and notices when none comes. */
+final class ClickFlow {
+    /** This many expected clicks without one mean that clicks have stopped. */
+    private static final double STOPPED_CLICKS = 50;
+
+    /** Healthy traffic goes without a click for this many expected ones once in a thousand clicks. */
+    private static final double SILENT_CLICKS = 7;
+
+    /** Before any click, the rate is taken to be one in twenty. */
+    private static final double PRIOR_CLICKS = 0.5;
+
+    private static final double PRIOR_IMPRESSIONS = 10;
+
+    private final Delays delays = new Delays();
+    private long joined;
+    private long late;
+    private double estimatedLate;
+    private long futureTimes;
+    private long lastClickAt;
+    private long impressionsSinceClick;
+
+    /** The entry after the newest impression that has had a click. */
+    private long clickedEnd;
+
+    void addImpression() {
+        impressionsSinceClick++;
+    }
+
+    /** Notes a sign of life from the click feed. */
+    void addClick(long entry, long now) {
+        clickedEnd = Math.max(clickedEnd, entry + 1);
+        lastClickAt = now;
+        impressionsSinceClick = 0;
+    }
+
+    /** Counts a click. A late one that was found in a sample stands for {@code weight}. */
+    void count(boolean inWindow, long delay, double weight) {
+        joined += inWindow ? 1 : 0;
+        late += inWindow ? 0 : 1;
+        estimatedLate += inWindow ? 0 : weight;
+        delays.add(delay);
+    }
+
+    void countFutureTime() {
+        futureTimes++;
+    }
+
+    /** Notes that an impression from another join has had its click. */
+    void adoptClick(long entry, long arrival) {
+        clickedEnd = entry + 1;
+        lastClickAt = arrival;
+    }
+
+    /** Goes on from the counts of another join. */
+    void adopt(JoinStatus old, double rate) {
+        joined = old.joined();
+        late = old.late();
+        estimatedLate = old.estimatedLate();
+        delays.addAll(old.delays());
+        impressionsSinceClick = rate > 0 ? (long) Math.ceil(old.missingClicks() / rate) : 0;
+    }
+
+    /** The clicks expected since the last one, if they mean that clicks have stopped, or else 0. */
+    double missingClicks(double rate) {
+        double expected = rate * (double) impressionsSinceClick;
+        return expected >= STOPPED_CLICKS ? expected : 0;
+    }
+
+    /** Whether the impressions after the newest clicked one should have had a click. */
+    boolean isSilent(double rate, long impressionsEnd) {
+        return rate * (double) (impressionsEnd - clickedEnd) >= SILENT_CLICKS;
+    }
+
+    /** A rough click rate, for when nothing has been learned yet. */
+    double guessRate() {
+        return ((double) joined + PRIOR_CLICKS) / ((double) clickedEnd + PRIOR_IMPRESSIONS);
+    }
+
+    long newestClicked() {
+        return clickedEnd - 1;
+    }
+
+    long lastClickAt() {
+        return lastClickAt;
+    }
+
+    long joined() {
+        return joined;
+    }
+
+    long late() {
+        return late;
+    }
+
+    double estimatedLate() {
+        return estimatedLate;
+    }
+
+    long futureTimes() {
+        return futureTimes;
+    }
+
+    long[] delays() {
+        return delays.counts();
+    }
+
+    void write(StateSink out) {
+        LongStream.of(joined, late, impressionsSinceClick, clickedEnd).forEach(out::putLong);
+        out.putDouble(estimatedLate);
+        out.putTime(futureTimes);
+        out.putTime(lastClickAt);
+        delays.write(out);
+    }
+
+    void read(StateReader in) throws IOException {
+        joined = in.getTotal();
+        late = in.getTotal();
+        impressionsSinceClick = in.getTotal();
+        clickedEnd = in.getTotal();
+        estimatedLate = in.getSum();
+        futureTimes = in.getTotal();
+        lastClickAt = in.getLong();
+        delays.read(in);
+    }
+}

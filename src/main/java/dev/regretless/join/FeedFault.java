@@ -1,0 +1,19 @@
+package dev.regretless.join;
+
+/** What is wrong with a model's feeds. Where several hold, the first is shown. */
+public enum FeedFault {
+    /** No click has come, where the recent rate predicts 50 or more. */
+    CLICKS_STOPPED,
+
+    /** Impressions have far fewer clicks than the healthy past predicts. */
+    CLICKS_SHORT,
+
+    /** Clicks are being delivered half a window late or more. */
+    CLICKS_BEHIND,
+
+    /** Far more clicks than usual find no impression. */
+    IMPRESSIONS_BEHIND,
+
+    /** Labelled examples have far fewer clicks than the healthy past predicts. They are learned all the same. */
+    LABELS_SHORT
+}

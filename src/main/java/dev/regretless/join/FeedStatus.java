@@ -1,0 +1,33 @@
+package dev.regretless.join;
+
+import java.util.List;
+
+/**
+ * The health of a model's feeds at one moment.
+ *
+ * @param faults in the order of {@link FeedFault}
+ * @param held impressions that are past their window and neither learned nor dropped
+ * @param clickLagMillis how much later than impressions clicks are being delivered
+ * @param shortfall how many clicks the impressions in doubt lack
+ * @param correction the weight of a click, which makes up for those that always come after the window
+ * @param windowFor99Millis a window that would catch 99% of clicks, or 0 if that is not known yet
+ * @param futureTimes events whose time was ahead of the service's clock
+ */
+public record FeedStatus(
+        List<FeedFault> faults,
+        long held,
+        long clickLagMillis,
+        double shortfall,
+        double correction,
+        long windowFor99Millis,
+        long futureTimes) {
+    /** For a join that notices nothing but silence. */
+    public static FeedStatus ofSilence(double missingClicks) {
+        return new FeedStatus(missingClicks > 0 ? List.of(FeedFault.CLICKS_STOPPED) : List.of(), 0, 0, 0, 1, 0, 0);
+    }
+
+    /** The share of all clicks that comes after the window, as it is being corrected for. */
+    public double lateShare() {
+        return 1 - 1 / correction;
+    }
+}

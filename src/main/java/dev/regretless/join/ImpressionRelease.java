@@ -1,0 +1,100 @@
+package dev.regretless.join;
+
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import dev.regretless.feature.Example;
+/** Lets the oldest pending impression go when its time has come: to be learned with its weights, or dropped. */
+final class ImpressionRelease {
+    private static final double MAX_WEIGHTING_PROBABILITY = 0.9;
+
+ private final JoinState state;
+ private final Impressions impressions;
+ private final Example due = new Example();
+
+ ImpressionRelease(JoinState state) { this.state = state; this.impressions = state.impressions; }
+
+    /** Learns or drops the oldest pending impression, or returns false if it has to wait. */
+    boolean releaseOldest(Ages ages, RowLog log, Join.Sink sink) {
+        long sinceArrival = ages.now() - impressions.arrival(state.head);
+        boolean delivered = isDelivered(ages.now());
+        if ((!delivered && sinceArrival < state.settings.deadline())
+                || (state.head >= state.guard.decided().end() && !decide(ages))) {
+            return false;
+        }
+        try {
+            state.rows.take(state.head, log, due);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        // The guard cannot judge a feed that has never been healthy, or whose lag is longer than the longest wait.
+        boolean lost = !delivered
+                && (state.flow.missingClicks(state.rate()) > 0 || (state.watermark.steadyLag() > state.settings.maxWait() && isSilent()));
+        if (impressions.is(state.head, Impressions.UNDONE)) {
+            return true;
+        } else if (lost || state.guard.isDropping() || impressions.is(state.head, Impressions.DROPPED)) {
+            impressions.mark(state.head, Impressions.DROPPED);
+            state.dropped++;
+        } else {
+            learn(ages, sink);
+        }
+        return true;
+    }
+
+    private boolean decide(Ages ages) {
+        if (state.guard.droppingFor() >= state.settings.acceptAfter() && !isSilent()) {
+            state.guard.accept();
+        }
+        boolean decided = state.guard.decide(ages);
+        if (decided && state.guard.isDropping()) {
+            state.lateClicks.completeBins(ages, false);
+        }
+        return decided;
+    }
+
+    /** Whether the clicks of the oldest pending impression's window should all have arrived. */
+    private boolean isDelivered(long now) {
+        if (impressions.is(state.head, Impressions.TIMED)
+                && state.watermark.eventAge(state.head, impressions.time(state.head)) >= state.settings.window()) {
+            return true;
+        }
+        // Time moves on by itself, except through a silence in which clicks were expected.
+        long heardUntil = isSilent() ? state.flow.lastClickAt() : now;
+        return heardUntil - impressions.arrival(state.head) >= state.settings.window() + state.watermark.safeLag();
+    }
+
+    private boolean isSilent() {
+        double rate = state.rate();
+        // A sender that gives times is promised labels that do not depend on delivery, from its first impression on.
+        return state.flow.isSilent(
+                rate == 0 && impressions.is(state.head, Impressions.TIMED) ? state.flow.guessRate() : rate, impressions.end());
+    }
+
+    /**
+     * With a true rate p and a correction c, a share p / c of impressions is seen clicked. Those weigh c, and the
+     * others (1 − p) / (1 − p / c), which is the chance that no click is still to come (Yasui et al. 2020).
+     */
+    private void learn(Ages ages, Join.Sink sink) {
+        int firstLateBin = ages.firstLateBin(impressions.arrival(state.head));
+        boolean clicked = impressions.is(state.head, Impressions.CLICKED);
+        state.lateClicks.addLearned(state.head, state.guard.decided(), firstLateBin, clicked, ages);
+        if (!clicked && impressions.is(state.head, Impressions.HAS_CLICK)) {
+            state.lateClicks.addLate(state.head, impressions.bin(state.head), 1);
+        }
+        double c = state.lateClicks.correction(firstLateBin);
+        state.guard.addLearned(state.head, c / state.lateClicks.correction(0));
+        double otherWeight = due.weight();
+        if (c > 1) {
+            double score = impressions.warmProbability(state.head);
+            double p = Math.min(MAX_WEIGHTING_PROBABILITY, Double.isNaN(score) ? c * state.rate() : score);
+            otherWeight *= (1 - p) / (1 - p / c);
+        }
+        due.setWeight(c * due.weight());
+        due.setLabel(clicked);
+        if (Double.isNaN(due.served())) {
+            due.setServed(impressions.probability(state.head));
+        }
+        // Labelled examples have their versions as keys, and those are positive.
+        sink.accept(due, otherWeight, -1 - state.head, impressions.is(state.head, Impressions.SCORE_ONLY));
+    }
+
+}

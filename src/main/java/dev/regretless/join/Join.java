@@ -1,0 +1,47 @@
+package dev.regretless.join;
+
+import dev.regretless.feature.Example;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+
+/** Joins clicks to impressions by id. Each format level has one implementation. For the model's writer. */
+public interface Join {
+    /** Takes each impression that is ready to be learned. */
+    interface Sink {
+        /**
+         * Takes one impression.
+         *
+         * @param impression has its label, and the weight that it has if it was clicked
+         * @param otherWeight the weight that it has if it was not
+         * @param key is the same for this impression in every history of the model, and no other row has it
+         */
+        void accept(Example impression, double otherWeight, long key, boolean scoreOnly);
+    }
+
+    /** Takes new settings. */
+    void configure(JoinSettings changed);
+
+    /** Returns false for a repeat. */
+    boolean addImpression(Example impression, Arrival arrival, Handling handling);
+
+    /** Returns false for a repeat. */
+    boolean addClick(Example click, Arrival arrival);
+
+    /** Watches the click rate of examples that came with their labels. */
+    void observeLabel(boolean click, double weight, double probability, long now);
+
+    /**
+     * Gives the sink the impressions that are ready, about {@code quota} at most.
+     *
+     * @throws UncheckedIOException if the log cannot be read. The same call may then be made again, and ends in the
+     *     state that an undisturbed one would have.
+     */
+    void advance(long now, long quota, RowLog log, Sink sink);
+
+    JoinStatus status();
+
+    void write(StateSink out);
+
+    void read(StateReader in) throws IOException;
+}

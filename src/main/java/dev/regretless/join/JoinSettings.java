@@ -1,0 +1,28 @@
+package dev.regretless.join;
+
+import java.time.Duration;
+
+/**
+ * The settings of a join, in milliseconds.
+ *
+ * @param window a click counts if it happened this soon after its impression
+ * @param maxWait how long past its window an impression may be held for a feed that is behind
+ */
+public record JoinSettings(long window, long maxWait) {
+    private static final long DAY = Duration.ofDays(1).toMillis();
+
+    /** Arrival times are kept in 32 bits, which last for 49 days. */
+    private static final long MAX_PENDING = 45 * DAY;
+
+    private static final int WAITS_BEFORE_ACCEPTING = 24;
+
+    /** The age at which an impression is learned or dropped, whatever its feed does. */
+    long deadline() {
+        return Math.min(window + maxWait, MAX_PENDING);
+    }
+
+    /** A fault that has lasted this long is taken for the new normal. */
+    long acceptAfter() {
+        return Math.max(DAY, WAITS_BEFORE_ACCEPTING * maxWait);
+    }
+}
