@@ -26,7 +26,9 @@ const ROWS = {
     ["Prediction latency", "s", latency("predict")],
     ["Write latency", "s", latency("update|impressions|clicks")],
     ["Requests", "reqps", { "{{operation}}": `sum by (operation) (${rate("request_seconds_count")})` }],
-    ["Errors", "reqps", { "{{reason}}": `sum by (reason) (${rate("rejected_total")})` }],
+    ["Errors", "reqps", {
+      "{{reason}}": `sum by (reason) (${rate("rejected_total")})`, "undefined logits": `sum(${rate("undefined_logits_total")})`,
+    }],
     ["Replicas", "short", { serving: `sum(${series("serving")})`, frozen: `sum(${series("frozen")})` }],
   ],
   Accuracy: [
@@ -56,6 +58,9 @@ const ROWS = {
     ["Lag, in log records", "short", { "{{instance}}": series("log_lag_events") }],
     ["Snapshot age", "s", { age: `min(${series("snapshot_age_seconds")})` }],
     ["Undos, rollbacks and uploads", "short", { "so far": `max(${series("restores")})` }],
+    ["Format level", "none", {
+      deployment: 'max(regretless_format_level{job="$job"})', "{{instance}} supports": 'regretless_format_supported_level{job="$job"}',
+    }],
   ],
 };
 

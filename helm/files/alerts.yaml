@@ -98,3 +98,18 @@ groups:
         annotations:
           summary: "A replica has over 90% of its heap in use after collection."
           runbook: docs/runbook.md#regretlessheapfull
+      - alert: RegretlessUndefinedLogits
+        expr: |
+          sum by (namespace, job, model) (increase(regretless_undefined_logits_total[15m])) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.model }} gave logits that are not numbers, and 0.5 stood in for the probability."
+          runbook: docs/runbook.md#regretlessundefinedlogits
+      - alert: RegretlessFormatNotRaised
+        expr: |
+          min by (namespace, job) (regretless_format_supported_level) - max by (namespace, job) (regretless_format_level) > 0
+        for: 1d
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.job }} has written an older format than its pods support for a day."
+          runbook: docs/runbook.md#regretlessformatnotraised

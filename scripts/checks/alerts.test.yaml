@@ -113,3 +113,28 @@ tests:
       - expr: count by (model) (ALERTS{alertname="RegretlessHeapFull", alertstate="firing"})
         eval_time: 2h
         exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessUndefinedLogits
+    interval: 1m
+    input_series:
+      - {series: 'regretless_undefined_logits_total{model="bad"}', values: 0+0x115 1+0x5}
+      - {series: 'regretless_undefined_logits_total{model="fine"}', values: 0+0x60 1+0x60}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessUndefinedLogits", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  # These series have no model, so jobs stand in. A pod that is recovering reports NaN, which must not hide the alert.
+  - name: RegretlessFormatNotRaised
+    interval: 5m
+    input_series:
+      - {series: 'regretless_format_level{job="bad",instance="a"}', values: 1+0x300}
+      - {series: 'regretless_format_level{job="bad",instance="b"}', values: 1+0x200 NaN NaN 1+0x98}
+      - {series: 'regretless_format_level{job="fine"}', values: 1+0x280 2+0x20}
+      - {series: 'regretless_format_supported_level{job="bad"}', values: 2+0x300}
+      - {series: 'regretless_format_supported_level{job="fine"}', values: 2+0x300}
+    promql_expr_test:
+      - expr: count by (job) (ALERTS{alertname="RegretlessFormatNotRaised", alertstate="firing"})
+        eval_time: 23h
+        exp_samples: []
+      - expr: count by (job) (ALERTS{alertname="RegretlessFormatNotRaised", alertstate="firing"})
+        eval_time: 25h
+        exp_samples: [{labels: '{job="bad"}', value: 1}]

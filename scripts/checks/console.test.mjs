@@ -110,6 +110,18 @@ test("a model's whole life, with a key, at phone width", async () => {
   assert.deepEqual(faults, []);
 });
 
+test("a notice shows while the format level is below what the pod supports", async () => {
+  const { page, faults, sees } = await open(await regretless("serve").address(), 375);
+  const notice = page.getByText("The stored format is at level 1");
+  // A standalone service raises its level by itself, so the real answer is lowered on its way.
+  await page.route("**/v1/format", async (route) => route.fulfill({ json: { ...(await (await route.fetch()).json()), level: 1 } }));
+  await sees(/at level 1, and this pod supports \d+\. .* PUT \/v1\/format/);
+  await page.unrouteAll({ behavior: "wait" });
+  await notice.waitFor({ state: "detached" });
+  assert.ok(await page.locator("#format").isHidden());
+  assert.deepEqual(faults, []);
+});
+
 test("the demo's charts fill, and the API page lists the routes", async () => {
   const { page, faults, panel, sees, shoot } = await open(await regretless("demo").address(), 1200);
   await sees("ads-ons");

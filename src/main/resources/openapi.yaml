@@ -272,6 +272,25 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Model"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/format:
+    get:
+      tags: [Upgrades]
+      operationId: getFormat
+      summary: The level of the stored format
+      responses:
+        "200": {$ref: "#/components/responses/Format"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      tags: [Upgrades]
+      operationId: raiseFormat
+      summary: Raise the level, once every pod supports it
+      description: >-
+        This cannot be reversed, and pods that do not support the level stop serving. Repeating it changes nothing.
+        409 for a level below the current one, and 400 for one above the highest that this pod supports.
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/RaiseFormat"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Format"}
+        default: {$ref: "#/components/responses/Problem"}
   /v2:
     get:
       tags: [Inference]
@@ -363,6 +382,7 @@ components:
     Model: {description: The model, content: {application/json: {schema: {$ref: "#/components/schemas/Model"}}}}
     Challenger: {description: The challenger, content: {application/json: {schema: {$ref: "#/components/schemas/Challenger"}}}}
     Receipt: {description: The rows are durable and applied, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
+    Format: {description: The levels, content: {application/json: {schema: {$ref: "#/components/schemas/Format"}}}}
     Problem: {description: A refusal or failure, content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}}
     InferenceError: {description: A refusal or failure, content: {application/json: {schema: {$ref: "#/components/schemas/InferenceError"}}}}
     Alive: {description: It is, content: {application/json: {schema: {$ref: "#/components/schemas/Alive"}}}}
@@ -553,6 +573,17 @@ components:
       type: object
       description: The log loss on the latest examples that stay, with the range learned and without.
       properties: {examples: {type: integer}, with: *figure, without: *figure}
+    RaiseFormat:
+      type: object
+      example: {}
+      properties:
+        level: {type: integer, minimum: 1, description: By default the highest that this pod supports}
+    Format:
+      type: object
+      required: [level, supported]
+      properties:
+        level: {type: integer, description: The level at which the deployment writes}
+        supported: {type: integer, description: The highest level that this pod can read}
     ChallengerSettings:
       type: object
       example: {learner: {type: ftrl}, crosses: [[site, ad]]}

@@ -23,12 +23,16 @@ function askForKey(reason) {
   return asking;
 }
 
-/** The answer to a call under /v1/models. A body that is not text or a file is sent as JSON. */
+/**
+ * The answer to a call. A path that does not begin with a slash is under /v1/models. A body that is not text or a file
+ * is sent as JSON.
+ */
 export async function call(method, path, body, type = "application/json") {
   const key = sessionStorage.bearer;
   const headers = { "Content-Type": type, ...(key && { Authorization: `Bearer ${key}` }) };
   const raw = body === undefined || typeof body === "string" || body instanceof Blob;
-  const response = await fetch(`v1/models/${path}`, { method, headers, body: raw ? body : JSON.stringify(body) })
+  const url = path.startsWith("/") ? path.slice(1) : `v1/models/${path}`;
+  const response = await fetch(url, { method, headers, body: raw ? body : JSON.stringify(body) })
     .catch(() => Promise.reject(new Error("The service cannot be reached.")));
   if (response.status === 401 && (await askForKey(key ? "That key was refused." : "This service needs a key."))) {
     return call(method, path, body, type);

@@ -1,4 +1,5 @@
 // Shows the page that the address names, and keeps it up to date.
+import { refreshFormatNotice } from "./format.js";
 import { listPage } from "./list.js";
 import { modelPage } from "./model.js";
 
@@ -11,6 +12,7 @@ let timer;
 async function refresh() {
   const shown = page;
   const error = await shown.refresh().then(() => null, (failure) => failure);
+  if (!error) await refreshFormatNotice();
   if (shown === page) {
     trouble.hidden = !error;
     trouble.textContent = error?.message ?? "";

@@ -5,6 +5,7 @@ import dev.regretless.server.filter.Access;
 import dev.regretless.server.http.Limits;
 import dev.regretless.server.metrics.ServiceMetrics;
 import dev.regretless.service.ChallengerService;
+import dev.regretless.service.FormatService;
 import dev.regretless.service.ModelService;
 import dev.regretless.service.PredictionService;
 import dev.regretless.service.RecoveryService;
@@ -65,6 +66,11 @@ class Wiring {
     @Bean
     RecoveryService recoveryService() {
         return new RecoveryService();
+    }
+
+    @Bean
+    FormatService formatService(Engine engine) {
+        return new FormatService(engine);
     }
 
     @Bean

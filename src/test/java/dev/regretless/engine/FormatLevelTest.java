@@ -8,6 +8,7 @@ import dev.regretless.error.Refusal;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
 import dev.regretless.predict.ModelSettings;
+import dev.regretless.service.FormatService;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.store.Log;
 import dev.regretless.store.file.FileLogs;
@@ -72,6 +73,19 @@ class FormatLevelTest {
             assertThat(storedLevel(engine.model("m"))).isEqualTo(2);
             assertThat(engine.model("m").checksums().version()).isEqualTo(100);
             assertThat(engine.upload("new", snapshotAt(FormatLevel.V2))).isTrue();
+        }
+    }
+
+    @Test
+    void theUseCaseRaisesOnlyAsFarAsItIsAsked() throws IOException {
+        try (Engine engine = Engines.startAtFirstLevel(directory, clock)) {
+            engine.create("m", SETTINGS);
+            var format = new FormatService(engine);
+
+            assertThat(format.raise(1)).isEqualTo(1);
+            assertThat(storedLevel(engine.model("m"))).isEqualTo(1);
+            assertThat(format.raise(2)).isEqualTo(2);
+            assertThat(storedLevel(engine.model("m"))).isEqualTo(2);
         }
     }
 

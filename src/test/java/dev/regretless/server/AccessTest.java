@@ -29,7 +29,7 @@ class AccessTest extends SharedService {
             "GET /actuator/.*|GET /v2/health/.*",
             0,
             "GET /v1/models(/m(/regret|/traffic|/challengers(/c)?)?)?|POST .*/(predict|explain|infer)|GET "
-                    + "/v2(/models/.*)?",
+                    + "/v2(/models/.*)?|GET /v1/format",
             1,
             "POST .*/(update|impressions|clicks)|GET .*/checksum",
             2);
@@ -115,14 +115,16 @@ class AccessTest extends SharedService {
         System.setOut(new PrintStream(printed, true, UTF_8));
         try {
             as("a-secret").put(m, "{}").ok();
+            as("a-secret").get("/v1/format").ok();
+            as("a-secret").put("/v1/format", "").ok();
             as("u-secret").put(m + "%0aFORGED", "{}").refused(403);
             await().pollInSameThread().until(() -> printed.toString(UTF_8).contains("403"));
         } finally {
             System.setOut(console);
         }
         assertThat(printed.toString(UTF_8))
-                .hasLineCount(2)
-                .contains("PUT /v1/models/" + m + " -> 201", "admin key 1")
+                .hasLineCount(3)
+                .contains("PUT /v1/models/" + m + " -> 201", "PUT /v1/format -> 200", "admin key 1")
                 .doesNotContain("secret");
     }
 

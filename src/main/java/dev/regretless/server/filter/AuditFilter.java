@@ -7,7 +7,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
-/** Logs one line for each request about a model that needs an admin, whether it succeeds or not. */
+/** Logs one line for each request about a model or the format level that needs an admin, whether it succeeds or not. */
 final class AuditFilter extends RouteFilter {
     private static final System.Logger AUDIT = System.getLogger("dev.regretless.audit");
 
@@ -17,12 +17,18 @@ final class AuditFilter extends RouteFilter {
         try {
             rest.doFilter(request, response);
         } finally {
-            if (route.role() == Role.ADMIN && !route.model().isEmpty() && !listsSnapshots(request)) {
+            if (isAudited(route, request)) {
                 String line = request.getMethod() + " " + request.getRequestURI() + " -> " + response.getStatus()
                         + ", from " + request.getRemoteAddr() + " with " + AccessFilter.caller(request);
                 AUDIT.log(System.Logger.Level.INFO, UserText.printable(line));
             }
         }
+    }
+
+    private static boolean isAudited(Route route, HttpServletRequest request) {
+        boolean hasSubject =
+                !route.model().isEmpty() || request.getServletPath().equals(Route.FORMAT);
+        return route.role() == Role.ADMIN && hasSubject && !listsSnapshots(request);
     }
 
     /** The console polls the list of snapshots, which would flood the log. */

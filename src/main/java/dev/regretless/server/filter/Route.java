@@ -1,6 +1,7 @@
 package dev.regretless.server.filter;
 
 import dev.regretless.server.metrics.Operation;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -10,11 +11,14 @@ import java.util.regex.Pattern;
  * @param model the model's name in the path, not yet validated, or empty if the path has none
  */
 record Route(Role role, Operation operation, String model) {
+    static final String FORMAT = "/v1/format";
+
     private static final String MODELS = "/v1/models/";
     private static final String INFERENCE_MODELS = "/v2/models/";
     private static final Pattern PUBLIC_PATHS =
             Pattern.compile("/|/favicon\\.ico|/swagger-ui\\.html|/v3/api-docs|/(console|openapi|webjars|v2/health)/.*|"
                     + "/actuator/(health(/.*)?|prometheus)");
+    private static final Set<String> READABLE_PATHS = Set.of("/v2", "/v1/models", FORMAT);
     private static final Pattern READ_ONLY_ACTIONS = Pattern.compile("|regret|traffic|challengers(/[^/]*)?");
 
     static Route of(String method, String path) {
@@ -23,7 +27,7 @@ record Route(Role role, Operation operation, String model) {
         if (!v1 && !path.startsWith(INFERENCE_MODELS)) {
             Role role = PUBLIC_PATHS.matcher(path).matches()
                     ? Role.ANYONE
-                    : path.equals("/v2") || path.equals("/v1/models") ? Role.PREDICT : Role.ADMIN;
+                    : READABLE_PATHS.contains(path) ? Role.PREDICT : Role.ADMIN;
             return new Route(reads ? role : Role.ADMIN, Operation.ADMIN, "");
         }
         int slash = path.indexOf('/', MODELS.length());

@@ -1,0 +1,36 @@
+package dev.regretless.server.controller;
+
+import dev.regretless.server.http.Bodies;
+import dev.regretless.server.wire.FormatRequest;
+import dev.regretless.server.wire.FormatView;
+import dev.regretless.service.FormatService;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes that read and raise the level of the stored format. */
+@RestController
+@RequestMapping("/v1/format")
+class FormatController {
+    private final FormatService format;
+    private final Bodies bodies;
+
+    FormatController(FormatService format, Bodies bodies) {
+        this.format = format;
+        this.bodies = bodies;
+    }
+
+    @GetMapping
+    FormatView read() {
+        return FormatView.of(format.level());
+    }
+
+    @PutMapping
+    FormatView raise(HttpServletRequest request) throws IOException {
+        return FormatView.of(
+                format.raise(FormatRequest.read(bodies.document(request)).level()));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.regretless.service;
+
+import dev.regretless.engine.Engine;
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
+import dev.regretless.state.FormatLevel;
+import java.util.stream.Stream;
+
+/** Reads and raises the {@link FormatLevel} of the deployment. */
+public final class FormatService {
+    /** The highest level that this process can read and write. */
+    public static final int SUPPORTED = FormatLevel.NEWEST.number();
+
+    private final Engine engine;
+
+    public FormatService(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Returns the level at which the deployment writes. Refuses while the models are being recovered. */
+    public int level() {
+        return engine.formatLevel().number();
+    }
+
+    /**
+     * Raises the deployment and its models to a level, and returns the level that it has then. Asking for the current
+     * level succeeds. The caller must know that every pod supports the level, since pods do not know of each other.
+     */
+    public int raise(int level) {
+        FormatLevel asked = Stream.of(FormatLevel.values())
+                .filter(known -> known.number() == level)
+                .findAny()
+                .orElseThrow(() -> new InvalidInputException(
+                        "level", "must be from 1 to " + SUPPORTED + ", the highest that this release supports"));
+        int current = level();
+        if (level < current) {
+            throw new Refusal(
+                    Reason.CONFLICT, "this deployment is at format level " + current + ", which cannot be lowered");
+        }
+        engine.raiseFormat(asked);
+        return level();
+    }
+}
