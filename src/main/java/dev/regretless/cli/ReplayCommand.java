@@ -136,7 +136,8 @@ final class ReplayCommand extends Subcommand {
                 "--predictions, --report and --save do not go with --server");
         require(learners.size() < 2 || (server == null && save == null), "--save and --server take one learner");
         checkFiles();
-        List<ModelSettings> all = settings();
+        List<Map<?, ?>> given = givenSettings();
+        List<ModelSettings> all = resolve(given);
         var source = new RowSource(
                 files,
                 format,
@@ -147,7 +148,7 @@ final class ReplayCommand extends Subcommand {
         if (server != null) {
             var upload = new Upload(ServiceClient.of(server), requireNonNull(model));
             if (settings != null || !learners.isEmpty()) {
-                upload.create(all.get(0));
+                upload.create(given.get(0));
             }
             print(List.of(upload.send(source)));
         } else {
@@ -203,20 +204,35 @@ final class ReplayCommand extends Subcommand {
         }
     }
 
-    private List<ModelSettings> settings() throws IOException {
+    /** One document for each learner, with no defaults filled in. */
+    private List<Map<?, ?>> givenSettings() throws IOException {
         try {
             Map<?, ?> given = Json.object(settingsText());
-            Stream<Map<?, ?>> documents = learners.isEmpty()
-                    ? Stream.of(given)
-                    : learners.stream().distinct().map(type -> withLearner(given, type));
+            return learners.isEmpty()
+                    ? List.of(given)
+                    : learners.stream()
+                            .distinct()
+                            .<Map<?, ?>>map(type -> withLearner(given, type))
+                            .toList();
+        } catch (InvalidInputException e) {
+            throw badSettings(e);
+        }
+    }
+
+    private List<ModelSettings> resolve(List<Map<?, ?>> documents) {
+        try {
             // Offline, what is ignored is part of the model, so that a saved one goes on ignoring it.
-            return documents
+            return documents.stream()
                     .map(ModelSettings::parse)
                     .map(parsed -> server == null ? parsed.ignoring(ignored) : parsed)
                     .toList();
         } catch (InvalidInputException e) {
-            throw wrongCall("bad settings: " + e.getMessage());
+            throw badSettings(e);
         }
+    }
+
+    private RuntimeException badSettings(InvalidInputException fault) {
+        return wrongCall("bad settings: " + fault.getMessage());
     }
 
     private byte[] settingsText() throws IOException {

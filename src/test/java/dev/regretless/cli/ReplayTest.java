@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.server.Server;
 import dev.regretless.support.Cli;
+import dev.regretless.support.FakePod;
 import dev.regretless.support.Http;
 import dev.regretless.support.Rows;
 import dev.regretless.support.Services;
@@ -83,6 +84,26 @@ class ReplayTest {
             assertThat(both.path(learner))
                     .isEqualTo(Cli.run("replay", log("log"), "--json", "--settings", settings, "--learner", learner)
                             .json());
+        }
+    }
+
+    @Test
+    void aServiceIsSentTheSettingsAsTheyWereGivenSoThatItsOwnDefaultsApply() throws IOException {
+        Path table = Files.writeString(directory.resolve("log.csv"), "site,click\na,1\n");
+        try (var pod = new FakePod()) {
+            Cli.run(
+                    "replay",
+                    table,
+                    "--server",
+                    pod.address(),
+                    "--model",
+                    "m",
+                    "--learner",
+                    "ftrl",
+                    "--settings",
+                    Rows.json("{'memory':'8MiB'}"));
+            assertThat(pod.requests())
+                    .containsExactly(Rows.json("PUT /v1/models/m {'memory':'8MiB','learner':{'type':'ftrl'}}"));
         }
     }
 

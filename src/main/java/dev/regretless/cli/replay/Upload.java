@@ -35,8 +35,12 @@ public final class Upload implements RowSource.Sink {
         this.model = model;
     }
 
-    public void create(ModelSettings settings) throws IOException, InterruptedException {
-        service.send("PUT", model, settings.document());
+    /**
+     * Creates the model from settings as the user gave them. The service fills in the defaults, since it may be at a
+     * format level whose keys and defaults are not this release's.
+     */
+    public void create(Map<?, ?> settings) throws IOException, InterruptedException {
+        service.send("PUT", model, settings);
     }
 
     /** Returns the model's summary, which covers all that it has ever been sent. */
