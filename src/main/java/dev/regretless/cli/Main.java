@@ -20,7 +20,8 @@ import picocli.CommandLine.Option;
             DemoCommand.class,
             ReplayCommand.class,
             ExperimentCommand.class,
-            VerifyCommand.class
+            VerifyCommand.class,
+            FormatCommand.class
         })
 public final class Main {
     @Option(

@@ -16,7 +16,9 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Calls the routes under {@code /v1/models}, and tries again when the service asks for that or cannot be reached. */
+/**
+ * Calls a service. Calls under {@code /v1/models} are tried again when the service asks for that or cannot be reached.
+ */
 public final class ServiceClient {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final Duration PAUSE = Duration.ofSeconds(1);
@@ -63,12 +65,9 @@ public final class ServiceClient {
     /** Every try carries the same {@code Idempotency-Key}, so none is applied twice. */
     public JsonNode send(String method, String path, String type, String body)
             throws IOException, InterruptedException {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(address + "/v1/models/" + path))
+        HttpRequest.Builder request = request(method, "/v1/models/" + path, type, body)
                 .timeout(TIMEOUT)
-                .header("Content-Type", type)
-                .header("Idempotency-Key", UUID.randomUUID().toString())
-                .method(method, HttpRequest.BodyPublishers.ofString(body));
-        key.ifPresent(secret -> request.header("Authorization", "Bearer " + secret));
+                .header("Idempotency-Key", UUID.randomUUID().toString());
         for (int tries = 1; ; tries++) {
             Optional<HttpResponse<String>> response = attempt(request.build(), tries == TRIES);
             int status = response.map(HttpResponse::statusCode).orElse(503);
@@ -77,6 +76,22 @@ public final class ServiceClient {
             }
             Thread.sleep(PAUSE.toMillis());
         }
+    }
+
+    /** Makes one try, at a path from the service's root. */
+    JsonNode sendOnce(String method, String path, String json, Duration timeout)
+            throws IOException, InterruptedException {
+        HttpRequest request =
+                request(method, path, "application/json", json).timeout(timeout).build();
+        return read(attempt(request, true).orElseThrow());
+    }
+
+    private HttpRequest.Builder request(String method, String path, String type, String body) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(address + path))
+                .header("Content-Type", type)
+                .method(method, HttpRequest.BodyPublishers.ofString(body));
+        key.ifPresent(secret -> request.header("Authorization", "Bearer " + secret));
+        return request;
     }
 
     /** A service that has never answered is taken to be a wrong address, and is not waited for. */
