@@ -156,33 +156,17 @@ abstract class ClusterScenario {
     void anUndoReachesEveryReplicaAndAModelMovesToStandaloneAndBack(@TempDir Path data) throws IOException {
         replica(1).put("u", SETTINGS).ok();
         replica(2).lines("u/update", Rows.examples(0, 1000)).ok();
-        replica(3)
-                .lines(
-                        "u/update",
-                        Rows.examples(5000, 5200).stream()
-                                .map(row -> row.replace("false", "true"))
-                                .toList())
-                .ok();
+        replica(3).lines("u/update", Rows.allClicked(5000, 5200)).ok();
         replica(1).lines("u/update", Rows.examples(1000, 2000)).ok();
         replica(2).post("u/undo", "{'afterVersion':1000,'throughVersion':1200}").ok();
         var twin = new Model(Rows.settings(SETTINGS));
         Rows.train(twin, Format.JSONL, String.join("\n", Rows.examples(0, 2000)));
         assertThat(agreedChecksum("u", 4)).contains(twin.checksum());
         try (Server server = Services.start(data)) {
-            move(replica(3), "u", new Http(server.address()), "moved");
-            move(new Http(server.address()), "moved", replica(1), "back");
+            replica(3).copy("u", new Http(server.address()), "moved");
+            new Http(server.address()).copy("moved", replica(1), "back");
         }
         assertThat(agreedChecksum("back", 4)).isEqualTo(agreedChecksum("u", 4));
-    }
-
-    private static void move(Http from, String model, Http to, String name) {
-        String snapshot = from.post(model + "/snapshots", "").ok().path("id").asString();
-        to.send(
-                        "PUT",
-                        name + "/state",
-                        "application/octet-stream",
-                        from.get(model + "/snapshots/" + snapshot).bytes())
-                .ok();
     }
 
     @Test

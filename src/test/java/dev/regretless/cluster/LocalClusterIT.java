@@ -1,8 +1,5 @@
 package dev.regretless.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.regretless.store.LogContract;
 import dev.regretless.store.Logs;
 import dev.regretless.store.SnapshotStore;
@@ -11,7 +8,6 @@ import dev.regretless.store.s3.S3Settings;
 import dev.regretless.store.s3.S3Store;
 import dev.regretless.support.Http;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -22,41 +18,33 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 /** The scenario and the stores' contracts, on the real processes of {@code scripts/cluster}. */
 @EnabledIfSystemProperty(named = "regretless.cluster", matches = "true")
 class LocalClusterIT extends ClusterScenario {
-    private final Path directory = Path.of("target", "cluster-" + System.currentTimeMillis());
-
-    private void script(Stream<String> arguments) throws Exception {
-        Process process = new ProcessBuilder(
-                        Stream.concat(Stream.of("scripts/cluster", directory.toString()), arguments)
-                                .toList())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(output).isZero();
-    }
+    private LocalCluster cluster;
 
     @BeforeAll
     void up() throws Exception {
-        script(Stream.of("up"));
+        cluster = new LocalCluster();
+        cluster.run("up");
     }
 
     @AfterAll
     void down() throws Exception {
-        script(Stream.of("down"));
+        cluster.close();
     }
 
     @Override
     void start(String name, String... arguments) throws Exception {
-        script(Stream.concat(Stream.of("start", name), Stream.of(arguments)));
+        cluster.run(
+                Stream.concat(Stream.of("start", name), Stream.of(arguments)).toArray(String[]::new));
     }
 
     @Override
     void kill(String name) throws Exception {
-        script(Stream.of("kill", name));
+        cluster.run("kill", name);
     }
 
     @Override
     Http replica(int number) {
-        return new Http(URI.create("http://127.0.0.1:1908" + number));
+        return LocalCluster.replica(number);
     }
 
     @Override
@@ -85,7 +73,7 @@ class LocalClusterIT extends ClusterScenario {
                             "local",
                             "local",
                             5 << 20),
-                    directory);
+                    cluster.directory());
         }
     }
 }

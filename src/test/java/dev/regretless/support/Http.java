@@ -100,6 +100,29 @@ public record Http(URI address, List<String> headers) {
         }
     }
 
+    public long version(String model) {
+        return get(model).ok().path("version").asLong();
+    }
+
+    /** Takes a snapshot, and returns its id. */
+    public String snapshot(String model) {
+        return post(model + "/snapshots", "").ok().path("id").asString();
+    }
+
+    /** Takes a snapshot of a model here, and uploads it to a model of {@code target}. */
+    public void copy(String model, Http target, String name) {
+        byte[] state = get(model + "/snapshots/" + snapshot(model)).bytes();
+        target.send("PUT", name + "/state", "application/octet-stream", state).ok();
+    }
+
+    /** Undoes the events between two versions, and returns how many went. */
+    public long undo(String model, long after, long through) {
+        return post(model + "/undo", "{'afterVersion':%d,'throughVersion':%d}", after, through)
+                .ok()
+                .path("events")
+                .asLong();
+    }
+
     public String checksum(String model) {
         return get(model + "/checksum").ok().path("checksum").asString();
     }

@@ -96,6 +96,13 @@ public final class Rows {
                 .toList();
     }
 
+    /** The same examples, each with a click, as a bot would leave them. */
+    public static List<String> allClicked(int from, int to) {
+        return examples(from, to).stream()
+                .map(row -> row.replace("false", "true"))
+                .toList();
+    }
+
     /** The same examples as impressions. */
     public static List<String> impressions(int from, int to) {
         return examples(from, to).stream()

@@ -46,7 +46,11 @@ public final class ServiceProcess implements AutoCloseable {
     }
 
     public static List<String> java(String heap) {
-        return List.of(JAVA, heap, "-XX:TieredStopAtLevel=1", "-jar", "target/regretless.jar");
+        return java(heap, Path.of("target", "regretless.jar"));
+    }
+
+    public static List<String> java(String heap, Path jar) {
+        return List.of(JAVA, heap, "-XX:TieredStopAtLevel=1", "-jar", jar.toString());
     }
 
     /** Waits until it is ready. */
