@@ -63,6 +63,15 @@ podDisruptionBudget:
   enabled: true
   maxUnavailable: 1
 
+# For cluster mode. After an upgrade, a Job waits until every pod supports the new format level, and raises it with the
+# admin key. Older releases cannot run after that, so turn it off to keep the way back open. There is no Job if
+# properties has server.ssl.*; turn it off yourself if TLS or the admin key is set through extraEnv.
+formatHook:
+  enabled: true
+  # Keep this a minute under Helm's --timeout, which is five minutes by default.
+  waitSeconds: 240
+  podAnnotations: {}
+
 service:
   type: ClusterIP
   port: 8080

@@ -73,17 +73,21 @@ spec:
       automountServiceAccountToken: false
       # A Service named regretless would otherwise set variables that look like settings.
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 120
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
         runAsGroup: 10001
         fsGroup: 10001
         seccompProfile: {type: RuntimeDefault}
+      terminationGracePeriodSeconds: 120
       containers:
         - name: regretless
           image: "regretless:0.1.0"
           imagePullPolicy: IfNotPresent
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
           args:
             - serve
             - "--management.server.port=8081"
@@ -123,10 +127,6 @@ spec:
             requests:
               cpu: "1"
               memory: 2Gi
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
             - {name: data, mountPath: /data}

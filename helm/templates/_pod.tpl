@@ -20,6 +20,34 @@
 {{- toJson (mergeOverwrite $all .Values.properties) }}
 {{- end }}
 
+{{/* What the service's pods and the hook's pod have in common. */}}
+{{- define "regretless.podBasics" -}}
+serviceAccountName: {{ include "regretless.name" . }}
+automountServiceAccountToken: false
+# A Service named regretless would otherwise set variables that look like settings.
+enableServiceLinks: false
+securityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+  seccompProfile: {type: RuntimeDefault}
+{{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" }}
+{{- with get $.Values $key }}
+{{ $key }}: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "regretless.containerBasics" -}}
+image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+{{- end }}
+
 {{- define "regretless.pod" -}}
 metadata:
   labels:
@@ -28,21 +56,10 @@ metadata:
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}
 spec:
-  serviceAccountName: {{ include "regretless.name" . }}
-  automountServiceAccountToken: false
-  # A Service named regretless would otherwise set variables that look like settings.
-  enableServiceLinks: false
+  {{- include "regretless.podBasics" . | nindent 2 }}
   terminationGracePeriodSeconds: {{ .Values.terminationGracePeriodSeconds }}
-  securityContext:
-    runAsNonRoot: true
-    runAsUser: 10001
-    runAsGroup: 10001
-    fsGroup: 10001
-    seccompProfile: {type: RuntimeDefault}
-  {{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" }}
-  {{- with get $.Values $key }}
-  {{ $key }}: {{- toYaml . | nindent 4 }}
-  {{- end }}
+  {{- with .Values.affinity }}
+  affinity: {{- toYaml . | nindent 4 }}
   {{- end }}
   {{- if eq .Values.mode "cluster" }}
   topologySpreadConstraints:
@@ -54,8 +71,7 @@ spec:
   {{- end }}
   containers:
     - name: regretless
-      image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
-      imagePullPolicy: {{ .Values.image.pullPolicy }}
+      {{- include "regretless.containerBasics" . | nindent 6 }}
       args:
         - serve
         {{- range $key, $value := include "regretless.properties" . | fromJson }}
@@ -94,10 +110,6 @@ spec:
         periodSeconds: 3
         timeoutSeconds: 3
       resources: {{- toYaml .Values.resources | nindent 8 }}
-      securityContext:
-        allowPrivilegeEscalation: false
-        readOnlyRootFilesystem: true
-        capabilities: {drop: [ALL]}
       volumeMounts:
         - {name: tmp, mountPath: /tmp}
         {{- if eq .Values.mode "standalone" }}

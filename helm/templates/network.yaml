@@ -56,6 +56,12 @@ spec:
   ingress:
     - ports: [{port: http}]
       from: {{- toYaml .Values.networkPolicy.clients | nindent 8 }}
+    {{- if include "regretless.formatHook" . | fromJson }}
+    - ports: [{port: http}]
+      from:
+        - podSelector:
+            matchLabels: {{- include "regretless.formatHookSelector" . | nindent 14 }}
+    {{- end }}
     - ports: [{port: management}]
       from: {{- toYaml .Values.networkPolicy.monitors | nindent 8 }}
 {{- end }}

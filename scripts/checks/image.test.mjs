@@ -1,7 +1,7 @@
 // With no Docker engine: follows the Dockerfile's steps in plain directories, and runs its entry point with the
 // arguments and environment that the chart and Compose would give it. Only addresses and paths are changed.
 import assert from "node:assert/strict";
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import { parseAllDocuments } from "yaml";
@@ -30,7 +30,7 @@ async function container(args, environment) {
 
 async function servesAsThePodWould(...values) {
   const manifests = parseAllDocuments(run("helm", ["template", "helm", ...values.flatMap((pair) => ["--set", pair])])).map((it) => it.toJS());
-  const spec = manifests.find((it) => it.spec?.template).spec.template.spec.containers[0];
+  const spec = manifests.find((it) => ["Deployment", "StatefulSet"].includes(it.kind)).spec.template.spec.containers[0];
   const secrets = { ...manifests.find((it) => it.kind === "Secret").data, accessKey: btoa("local"), secretKey: btoa("local") };
   const env = spec.env.map(({ name, valueFrom }) => [name, atob(secrets[valueFrom.secretKeyRef.key])]);
   const { address, management, service } = await container(spec.args, Object.fromEntries(env));
@@ -45,12 +45,26 @@ async function servesAsThePodWould(...values) {
   assert.ok((await (await call("predict", "POST", "/predict", '{"features": {"a": "b"}}')).json()).probability > 0.5);
   assert.equal((await call("admin", "POST", "/snapshots")).status, 200);
   assert.match(await (await fetch(`${management}/actuator/prometheus`)).text(), /regretless_predictions_total\{model="m"\} 1/);
+  const hook = manifests.find((it) => it.kind === "Job");
+  assert.equal(Boolean(hook), values.includes("mode=cluster"));
+  if (hook) runHook(hook.spec.template.spec.containers[0], new URL(address).port, secrets);
   await service.stop();
+}
+
+/** A hosts file stands for the headless Service, and the admin entry has two keys, as it does during a rotation. */
+function runHook({ args, env: [{ name, valueFrom }] }, port, secrets) {
+  const hosts = join(work, "hosts");
+  writeFileSync(hosts, "127.0.0.1 release-name-regretless-pods\n");
+  const [program, ...options] = image.entryPoint;
+  const local = args.map((text) => text.replace(/:8080$/, `:${port}`));
+  const env = { ...java, [name]: `${atob(secrets[valueFrom.secretKeyRef.key])},next\n` };
+  const output = run(program, [`-Djdk.net.hosts.file=${hosts}`, "-XX:MaxRAM=256m", ...options, ...local], { cwd: image.cwd, env, timeout: 60_000 });
+  assert.match(output, /is at format level \d/);
 }
 
 test("the chart's standalone pod serves a prediction", () => servesAsThePodWould());
 
-test("the chart's cluster pod serves a prediction", async () => {
+test("the chart's cluster pod serves a prediction, and its hook reaches that pod", async () => {
   cluster("start", "kafka");
   cluster("start", "s3");
   await servesAsThePodWould("mode=cluster", "kafka.bootstrapServers=127.0.0.1:19092", "kafka.replicas=1",

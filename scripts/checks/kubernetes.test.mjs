@@ -1,10 +1,10 @@
 // A real kube-apiserver judges the chart and k8s/. It has no nodes, so no pod runs.
 import assert from "node:assert/strict";
 import { generateKeyPairSync } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
-import { parse, parseAllDocuments } from "yaml";
+import { parse, parseAllDocuments, stringify } from "yaml";
 import { eventually, freePort, run, start, work } from "./support.mjs";
 
 const env = { ...process.env, KUBECONFIG: join(work, "kubeconfig") };
@@ -69,10 +69,54 @@ for (const [mode, kind, settings] of [["standalone", "statefulset", []], ["clust
     admitPod(`${kind}/${mode}-regretless`);
     const keys = () => kubectl(["get", "secret", `${mode}-regretless-keys`, "-o", "jsonpath={.data}"]);
     const first = keys();
-    helm("upgrade", mode, "helm", ...settings);
+    // No Job can finish here, so the hook has a test of its own.
+    helm("upgrade", mode, "helm", ...settings, ...values("formatHook.enabled=false"));
     assert.equal(keys(), first);
   });
 }
+
+const matches = (selector, labels) => Object.entries(selector).every(([key, value]) => labels[key] === value);
+
+test("an upgrade of a cluster waits for the hook, which may reach the pods and is not taken for one", async () => {
+  const job = "job/hooked-regretless-format";
+  const read = (name) => JSON.parse(kubectl(["get", name, "-o", "json"]));
+  const policy = values("networkPolicy.enabled=true", "networkPolicy.clients[0].podSelector.matchLabels.app=bidder");
+  // The first release's chart has no values for the hook, and --reuse-values does not add them.
+  const older = join(work, "older-chart");
+  cpSync("helm", older, { recursive: true });
+  writeFileSync(join(older, "values.yaml"), stringify({ ...parse(readFileSync("helm/values.yaml", "utf8")), formatHook: undefined }));
+  helm("install", "hooked", older, ...CLUSTER, ...policy, "--timeout=10s");
+  assert.throws(() => read(job), /NotFound/);
+
+  const upgrade = start("helm", ["upgrade", "hooked", "helm", "--reuse-values", "--timeout=60s"], { env });
+  const { spec } = await eventually(() => read(job), () => upgrade.output, 60);
+  admitPod(job);
+  assert.ok(spec.activeDeadlineSeconds < 300, "it ends within Helm's default time-out");
+  const { labels } = spec.template.metadata;
+  const pods = read(`service/${new URL(spec.template.spec.containers[0].args.at(-1).replace("--server=", "")).hostname}`).spec;
+  assert.deepEqual([pods.clusterIP, pods.publishNotReadyAddresses], ["None", true]);
+  assert.ok(matches(pods.selector, read("deployment/hooked-regretless").spec.template.metadata.labels));
+  assert.ok(!matches(pods.selector, labels));
+  const admitted = read("networkpolicy/hooked-regretless").spec.ingress.filter((rule) => rule.ports[0].port === "http").flatMap((rule) => rule.from);
+  assert.ok(admitted.some((peer) => matches(peer.podSelector.matchLabels, labels)));
+
+  // This stands in for the Job controller.
+  assert.match(helm("status", "hooked"), /pending-upgrade/);
+  const now = new Date().toISOString();
+  const conditions = ["SuccessCriteriaMet", "Complete"].map((type) => ({ type, status: "True" }));
+  kubectl(["patch", job, "--subresource=status", "--type=merge", "-p", JSON.stringify({ status: { startTime: now, completionTime: now, succeeded: 1, conditions } })]);
+  assert.equal((await upgrade.closed)[0], 0, upgrade.output);
+});
+
+test("there is no hook in standalone mode, with TLS, or when it is turned off", () => {
+  const hasHook = (...settings) => parseAllDocuments(helm("template", "helm", ...settings)).some((it) => it.get("kind") === "Job");
+  const property = (key, value) => values(`properties.${key.replaceAll(".", "\\.")}=${value}`);
+  const tls = property("server.ssl.certificate", "/tls/tls.crt");
+  assert.ok(hasHook(...CLUSTER) && hasHook(...CLUSTER, ...tls, ...property("server.ssl.enabled", false)));
+  assert.ok(!hasHook());
+  assert.ok(!hasHook(...CLUSTER, ...tls));
+  assert.ok(!hasHook(...CLUSTER, ...values("formatHook.enabled=false")));
+});
 
 test("k8s/ is accepted too, and the level does refuse a pod that runs as root", () => {
   kubectl(["apply", "--validate=strict", "-k", "k8s"]);

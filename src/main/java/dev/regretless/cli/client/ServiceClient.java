@@ -3,6 +3,7 @@ package dev.regretless.cli.client;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.error.InvalidInputException;
+import dev.regretless.server.filter.Keys;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -38,16 +40,18 @@ public final class ServiceClient {
         this.key = key;
     }
 
-    /** The key comes from the environment, where other users of the machine cannot read it. */
+    /**
+     * The key comes from the environment, where other users of the machine cannot read it. Of several, as the chart's
+     * Secret holds during a rotation, the first is used.
+     */
     public static ServiceClient of(URI address) {
         if (address.getHost() == null || !List.of("http", "https").contains(String.valueOf(address.getScheme()))) {
             throw new InvalidInputException("--server must be a URL such as http://localhost:8080");
         }
         return new ServiceClient(
                 address,
-                Optional.ofNullable(System.getenv("REGRETLESS_KEY"))
-                        .map(String::strip)
-                        .filter(it -> !it.isEmpty()));
+                Keys.split(Stream.ofNullable(System.getenv("REGRETLESS_KEY")).toList()).stream()
+                        .findFirst());
     }
 
     public String address() {
