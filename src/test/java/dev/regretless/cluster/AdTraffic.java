@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -122,8 +123,9 @@ final class AdTraffic implements AutoCloseable {
 
     /** Stops the clients, and fails if any has. */
     @Override
-    public void close() {
+    public void close() throws ExecutionException, InterruptedException {
         stopped = true;
-        clients.forEach(CompletableFuture::join);
+        // Unlike join, get throws a new exception, so it can be attached to the one that awaitMore has thrown.
+        CompletableFuture.allOf(clients.toArray(CompletableFuture[]::new)).get();
     }
 }
