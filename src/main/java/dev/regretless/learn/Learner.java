@@ -9,7 +9,7 @@ import java.util.OptionalDouble;
 
 /** An online logistic learner. One thread at a time may call the methods declared here, while any number score. */
 public interface Learner extends Scorer {
-    /** Learns one example, and returns exactly what {@link #logit} would have returned just before. */
+    /** Learns one example, and returns exactly what {@link #logit} would have returned just before, even NaN. */
     double learn(Features x, boolean click, double weight);
 
     /** The input that the last {@link #learn} of {@code x} really worked on. Regret is measured over it. */

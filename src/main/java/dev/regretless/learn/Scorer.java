@@ -9,7 +9,10 @@ import java.util.function.ToDoubleFunction;
  * while another learns. They may see an update in part.
  */
 public interface Scorer {
-    /** The log-odds of a click, within ±{@link Logistic#MAX_LOGIT}. */
+    /**
+     * The log-odds of a click, within ±{@link Logistic#MAX_LOGIT}, or NaN if the sum is not a number. No valid input
+     * leads to NaN, but a damaged state can, and the caller must then replace it.
+     */
     double logit(Features x);
 
     /** Scores rows that all hold {@code context}, from their other features. The function is for one thread. */

@@ -97,15 +97,20 @@ public final class ParserTargets {
             case 4 -> learn(new JsonEvents(body, hasher, RowKind.EXAMPLE), hasher, body);
             case 5 -> {
                 Auction auction = Auction.read(body, hasher, new Features(), LIMITS);
-                AuctionScorer scorer =
-                        new Model(PARSED).predictor().sharing(auction.context(), hasher, auction.explore());
+                var model = new Model(PARSED);
+                AuctionScorer scorer = model.predictor().sharing(auction.context(), hasher, auction.explore());
                 auction.candidates()
                         .forEach(
                                 new Example(),
                                 candidate -> requireProbability(Logistic.sigmoid(scorer.logit(candidate.features()))));
+                requireDefinedLogits(model);
             }
             case 6 -> Tensors.read(body, hasher, LIMITS).rows().forEach(row -> hasher.finish(row, false));
-            case 7 -> use(new Model(ModelSettings.parse(Json.object(body))));
+            case 7 -> {
+                var model = new Model(ModelSettings.parse(Json.object(body)));
+                use(model);
+                requireDefinedLogits(model);
+            }
             default ->
                 use(SnapshotFile.read(
                         new ByteArrayInputStream(ForgedSnapshots.forge(body)),
@@ -123,6 +128,7 @@ public final class ParserTargets {
         var model = new Model(PARSED);
         for (var row = new Example(); rowReader.next(row); ) {
             requireProbability(model.take(row));
+            requireDefinedLogits(model);
         }
     }
 
@@ -132,6 +138,13 @@ public final class ParserTargets {
         DoubleStream.of(Rows.train(model, Format.VW, "1 |f a:1\n0 |f a:-1")).forEach(ParserTargets::requireProbability);
         var rounds = new AtomicInteger();
         Json.write(Summary.of(model, model.regretProblem().solve(() -> rounds.incrementAndGet() < 5)));
+    }
+
+    /** An undefined logit is served as 0.5. Only a forged snapshot may lead to one. */
+    private static void requireDefinedLogits(Model model) {
+        if (model.undefinedLogits().count() != 0) {
+            throw new AssertionError("valid input led to a logit that is not a number");
+        }
     }
 
     private static void requireProbability(double p) {

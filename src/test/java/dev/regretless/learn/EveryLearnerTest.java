@@ -3,13 +3,16 @@ package dev.regretless.learn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.InputLimits;
+import dev.regretless.feature.Tags;
 import dev.regretless.format.Format;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.model.Model;
 import dev.regretless.predict.LearnerType;
+import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.settings.Options;
 import dev.regretless.support.Rows;
@@ -59,7 +62,10 @@ class EveryLearnerTest {
     }
 
     private static double[] train(Model model, List<String> rows) {
-        return Rows.train(model, Format.VW, String.join("\n", rows));
+        double[] scores = Rows.train(model, Format.VW, String.join("\n", rows));
+        // An undefined logit is served as 0.5, which would pass most of these checks.
+        assertThat(model.undefinedLogits().count()).as("undefined logits").isZero();
+        return scores;
     }
 
     @ParameterizedTest
@@ -114,7 +120,8 @@ class EveryLearnerTest {
                 .limit(5000)
                 .toList();
         Model model = model(learner);
-        assertThat(DoubleStream.of(train(model, rows))).allMatch(p -> p > 0 && p < 1);
+        assertThat(DoubleStream.of(train(model, rows))).hasSize(5000).allMatch(p -> p > 0 && p < 1);
+
         // Reading refuses any number that is not finite.
         assertThat(Rows.restarted(model).stateChecksum()).isEqualTo(model.stateChecksum());
     }
@@ -132,17 +139,54 @@ class EveryLearnerTest {
 
     @ParameterizedTest
     @MethodSource("learners")
-    void anExplanationAddsUpToThePrediction(String learner) {
-        Model model = model(learner);
+    void withoutAnInterceptTheContributionsAreTheWholeLogit(String learner) {
+        var model = new Model(Rows.settings("{'learner':{" + learner + "},'features':{'intercept':false}}"));
         train(model, rows(learner, 3000));
         var hasher = new FeatureHasher(model.status().settings().features(), InputLimits.DEFAULT);
         var row = new Features();
         row.keepNames();
         hasher.addNamedValue(row, hasher.field("n"), new byte[] {'x'}, 0, 1, 1);
+        boolean oneInput = learner.contains("1d");
+        if (!oneInput) {
+            hasher.addWord(row, hasher.field("site"), new byte[] {'s', '3'}, 0, 2, 1);
+        }
+        hasher.finish(row, false);
         Predictor.Explanation explanation = model.predictor().explain(row);
-        assertThat(explanation.probability()).isEqualTo(train(model, List.of("|n x:1"))[0]);
-        assertThat(explanation.contributions().get(0).share())
-                .isGreaterThan(0.5)
-                .isCloseTo(explanation.logit(), within(0.6));
+        double p = train(model, List.of(oneInput ? "|n x:1" : "|n x:1 |site s3"))[0];
+        assertThat(explanation.probability()).isEqualTo(p);
+        assertThat(explanation.contributions().stream()
+                        .mapToDouble(Predictor.Contribution::share)
+                        .sum())
+                .isCloseTo(Math.log(p / (1 - p)), within(1e-9));
+        assertThat(explanation.bias()).isCloseTo(0, within(1e-9));
+        assertThat(explanation.contributions().get(0).field()).isEqualTo("n");
+        assertThat(explanation.contributions().get(0).share()).isGreaterThan(0.5);
+    }
+
+    @ParameterizedTest
+    @MethodSource("learners")
+    void theSharesAddUpToTheLogitLessThatOfAnEmptyRow(String type) {
+        ModelSettings settings = Rows.settings("{'learner':{" + type + "}}");
+        Learner learner = settings.learner().create(true, 1 << 20);
+        List<Example> examples = Rows.read(settings, Format.VW, String.join("\n", rows(type, 300)));
+        assertThat(examples).hasSize(300);
+        for (Example example : examples) {
+            Features x = example.features();
+            assertThat(DoubleStream.of(learner.explain(x)).sum())
+                    .isCloseTo(learner.logit(x) - learner.logit(new Features()), within(1e-9));
+            learner.learn(x, example.click(), 1);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("learners")
+    void aSumThatIsNotANumberIsReturnedAsSuch(String type) {
+        Learner learner = Rows.settings("{'learner':{" + type + "}}").learner().create(true, 1 << 20);
+        var x = new Features();
+        x.add(1, Tags.NUMERIC, 1);
+        x.setOffset(Double.NaN);
+        assertThat(learner.logit(x)).isNaN();
+        assertThat(learner.sharing(new Features()).applyAsDouble(x)).isNaN();
+        assertThat(learner.learn(x, true, 1)).isNaN();
     }
 }

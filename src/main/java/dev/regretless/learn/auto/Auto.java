@@ -74,7 +74,7 @@ public final class Auto implements Learner {
 
     @Override
     public double logit(Features x) {
-        return Logistic.clamp(look(x, AutoRow.sumsOnly(), null).score(blend.weights()) + offset(x));
+        return Logistic.limit(look(x, AutoRow.sumsOnly(), null).score(blend.weights()) + offset(x));
     }
 
     @Override
@@ -82,7 +82,7 @@ public final class Auto implements Learner {
         AutoRow shared = look(context, AutoRow.sumsOnly(), null);
         var row = AutoRow.sumsOnly();
         double offset = offset(context);
-        return own -> Logistic.clamp(look(own, row, shared).score(blend.weights()) + offset + own.offset());
+        return own -> Logistic.limit(look(own, row, shared).score(blend.weights()) + offset + own.offset());
     }
 
     @Override
@@ -97,7 +97,8 @@ public final class Auto implements Learner {
         inputs = Vectors.zeros(inputs, Blend.start(located.size()));
         read(x, row, inputs);
         lastOffset = offset(x);
-        double z = Logistic.clamp(row.score(blend.weights()) + lastOffset);
+        double logit = Logistic.limit(row.score(blend.weights()) + lastOffset);
+        double z = Logistic.clamp(logit);
         double r = Logistic.residual(z, click);
 
         teach(x, row, new SlotUpdate(row, rates, lastOffset, click, weight, r));
@@ -116,7 +117,7 @@ public final class Auto implements Learner {
         if (++examples < RATES_EVERY || examples % RATES_EVERY == 0) {
             rate((double) features / (double) examples, baseRate.information());
         }
-        return z;
+        return logit;
     }
 
     private void teach(Features x, AutoRow row, SlotUpdate update) {

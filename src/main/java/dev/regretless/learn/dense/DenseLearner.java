@@ -62,7 +62,7 @@ public final class DenseLearner implements Learner {
 
     @Override
     public double logit(Features x) {
-        return Logistic.clamp(method.score(input(x, table.find(x), new Input()).x) + offset(x));
+        return Logistic.limit(method.score(input(x, table.find(x), new Input()).x) + offset(x));
     }
 
     @Override
@@ -87,7 +87,7 @@ public final class DenseLearner implements Learner {
         plain &= weight == 1 && offset == 0;
         seen.setDense(input.x);
         seen.setOffset(offset);
-        return Logistic.clamp(score + offset);
+        return Logistic.limit(score + offset);
     }
 
     @Override

@@ -41,7 +41,7 @@ public final class Ftrl1d implements Learner {
 
     @Override
     public double logit(Features x) {
-        return Logistic.clamp(input(x) * weight() + x.offset());
+        return Logistic.limit(input(x) * weight() + x.offset());
     }
 
     @Override

@@ -7,9 +7,14 @@ public final class Logistic {
 
     private Logistic() {}
 
-    /** No input leads to NaN, but a forged snapshot can, and even then a bid must get a number. */
+    /** The logit limited to ±{@link #MAX_LOGIT}. NaN stays NaN, so that whoever serves it can count and report it. */
+    public static double limit(double z) {
+        return Math.max(-MAX_LOGIT, Math.min(MAX_LOGIT, z));
+    }
+
+    /** Like {@link #limit}, but NaN becomes 0. It is for arithmetic that must go on, such as a learning step. */
     public static double clamp(double z) {
-        return Double.isNaN(z) ? 0 : Math.max(-MAX_LOGIT, Math.min(MAX_LOGIT, z));
+        return Double.isNaN(z) ? 0 : limit(z);
     }
 
     public static double sigmoid(double z) {

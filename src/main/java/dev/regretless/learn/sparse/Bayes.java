@@ -43,7 +43,7 @@ public final class Bayes implements Learner {
         double v = logitVariance(x, claimed);
         double kappa = Logistic.moderation(v);
         double z = score(x, claimed, kappa);
-        double r = Logistic.residual(z, click);
+        double r = Logistic.residual(Logistic.clamp(z), click);
         double h = Logistic.curvature(r);
         double repeats = repeats(weight, kappa * kappa * v, r);
         for (int i = 0; i < x.size(); i++) {
@@ -94,7 +94,7 @@ public final class Bayes implements Learner {
         for (int i = 0; i < x.size(); i++) {
             m += slots.of(i).get(MEAN) * x.value(i);
         }
-        return Logistic.clamp(kappa * m + x.offset());
+        return Logistic.limit(kappa * m + x.offset());
     }
 
     private double logitVariance(Features x, Slots slots) {

@@ -57,7 +57,7 @@ public final class Ftrl implements Learner {
             weights = new double[2 * x.size()];
         }
         double z = score(x, claimed, weights);
-        double r = Logistic.residual(z, click) * weight;
+        double r = Logistic.residual(Logistic.clamp(z), click) * weight;
         for (int i = 0; fadePerExample != 0 && i < x.size(); i++) {
             Slot slot = claimed.of(i);
             double fade = fade(slot);
@@ -101,7 +101,7 @@ public final class Ftrl implements Learner {
             w[i] = -excess * alpha / (least + slot.get(ROOT_N) * fade);
             z += w[i] * x.value(i);
         }
-        return Logistic.clamp(z);
+        return Logistic.limit(z);
     }
 
     private double fade(Slot slot) {
