@@ -1,7 +1,9 @@
 package dev.regretless.feature;
 
 import dev.regretless.table.FeatureTable;
+import dev.regretless.table.Slot;
 import dev.regretless.table.Slots;
+import java.lang.invoke.VarHandle;
 
 /**
  * The running mean and variance of each {@code scaled} feature, by Welford's method. A value is standardised by
@@ -51,16 +53,24 @@ public final class Standardiser {
             if (Tags.form(x.tag(i)) != Tags.SCALED) {
                 continue;
             }
-            double n = slots.of(slot).get(COUNT) + 1;
-            double step = x.value(i) - slots.of(slot).get(MEAN);
-            double mean = slots.of(slot).get(MEAN) + step / n;
+            // The words are read in the reverse of the order in which they are written. So the count is no newer than
+            // the mean and the squares are no older, and both errors can only move the result towards 0.
+            Slot state = slots.of(slot);
+            double n = state.get(COUNT) + 1;
+            VarHandle.loadLoadFence();
+            double oldMean = state.get(MEAN);
+            VarHandle.loadLoadFence();
+            double step = x.value(i) - oldMean;
+            double mean = oldMean + step / n;
             double deviation = x.value(i) - mean;
-            double squares = slots.of(slot).get(SQUARES) + step * deviation;
+            double squares = state.get(SQUARES) + step * deviation;
             x.setValue(i, squares / n > 0 ? deviation / Math.sqrt(squares / n) : 0);
             if (remember) {
-                slots.of(slot).set(COUNT, n);
-                slots.of(slot).set(MEAN, mean);
-                slots.of(slot).set(SQUARES, squares);
+                state.set(SQUARES, squares);
+                VarHandle.storeStoreFence();
+                state.set(MEAN, mean);
+                VarHandle.storeStoreFence();
+                state.set(COUNT, n);
             }
             slot++;
         }

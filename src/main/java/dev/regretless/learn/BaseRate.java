@@ -10,6 +10,10 @@ public final class BaseRate {
     private final double fading;
     private double clicks = 0.5;
     private double others = 0.5;
+
+    /** Readers use these two and never the counts, so they cannot combine counts from different updates. */
+    private double odds = 1;
+
     private double logOdds;
 
     /** @param fading the share of the counts that is forgotten for each example's worth of {@link #information} */
@@ -21,11 +25,16 @@ public final class BaseRate {
         double kept = 1 / (1 + fading * weight * information());
         clicks = 0.5 + (clicks - 0.5) * kept + (click ? weight : 0);
         others = 0.5 + (others - 0.5) * kept + (click ? 0 : weight);
-        logOdds = Logarithm.of(odds());
+        updateOdds();
+    }
+
+    private void updateOdds() {
+        odds = clicks / others;
+        logOdds = Logarithm.of(odds);
     }
 
     public double odds() {
-        return clicks / others;
+        return odds;
     }
 
     public double logOdds() {
@@ -47,6 +56,6 @@ public final class BaseRate {
         clicks = in.getDouble();
         others = in.getDouble();
         StateReader.require(clicks > 0 && others > 0, "its click rate is impossible");
-        logOdds = Logarithm.of(odds());
+        updateOdds();
     }
 }

@@ -2,11 +2,27 @@ package dev.regretless.learn;
 
 import dev.regretless.feature.Features;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.table.Slot;
 import java.util.function.ToDoubleFunction;
 
 /**
  * The read-only side of a {@link Learner}. Its methods change nothing and take no lock, so any thread may call them
- * while another learns. They may see an update in part.
+ * while another learns. They never wait for it.
+ *
+ * <p>A logit is made of parts: each feature's weights and counts, the base rate, the priors, and the weights of the
+ * fields. During learning, each part may come from a different update, within these bounds:
+ *
+ * <ul>
+ *   <li>Every stored number is read whole, as a value that it has had. A 64-bit JVM does not split such a number.
+ *   <li>No feature gets another's weight, and no field another's coordinate, unless they share it by hash.
+ *   <li>{@code auto} stores each Bayesian weight as a ratio of two numbers. The weight that is read lies between 0 and
+ *       one that the feature has had, given the prior that is read. A category's two counts are within 1% of a pair
+ *       that it has had, or both read as 0. This relies on {@link Slot#getPair}, which cannot detect a number that
+ *       changes and changes back, bit for bit, between two of its reads.
+ *   <li>The other learners may combine a feature's numbers from different updates: z and √n in {@code ftrl}, the mean
+ *       and variance in {@code bayes}, and the two counts in the dense learners. AIOLI's matrix may be read during an
+ *       update, but it can only move the score towards 0.
+ * </ul>
  */
 public interface Scorer {
     /**

@@ -15,6 +15,7 @@ import dev.regretless.state.StateSink;
 import dev.regretless.table.FeatureTable;
 import dev.regretless.table.Slot;
 import java.io.IOException;
+import java.lang.invoke.VarHandle;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -55,6 +56,10 @@ public final class Auto implements Learner {
     private final AutoRow learning = AutoRow.withTerms();
     private final Features seen = new Features();
     private volatile Coordinates coordinates = new Coordinates(MAX_FIELDS);
+
+    /** A sequence lock's counter, which is odd while the writer changes slots. Readers check it but never wait. */
+    private volatile long sequence;
+
     private AutoRates rates = AutoRates.of(1, 1);
     private double[] inputs = new double[0];
     private double ratedFeatures = 1;
@@ -101,7 +106,11 @@ public final class Auto implements Learner {
         double z = Logistic.clamp(logit);
         double r = Logistic.residual(z, click);
 
+        long writing = sequence | 1;
+        sequence = writing;
+        VarHandle.storeStoreFence();
         teach(x, row, new SlotUpdate(row, rates, lastOffset, click, weight, r));
+        sequence = writing + 1;
         watchForChange(z - lastOffset, r, weight);
         inputs[Blend.SLOW] = row.slow;
         inputs[Blend.FAST] = row.fast;
@@ -150,16 +159,46 @@ public final class Auto implements Learner {
         rates = AutoRates.of(featuresPerRow, information);
     }
 
+    /** Reads the slots in place, which is fastest, and falls back on a copy if an update overlaps the reading. */
     private AutoRow look(Features x, AutoRow row, @Nullable AutoRow shared) {
         table.find(x, row.slots);
-        row.begin(x.size(), shared);
-        coordinates.locate(x, row.field);
-        read(x, row, null);
+        long before = sequence;
+        if ((before & 1) == 0) {
+            row.begin(x.size(), shared);
+            coordinates.locate(x, row.field);
+            read(x, row, null);
+            VarHandle.loadLoadFence();
+            if (sequence == before) {
+                return row;
+            }
+        }
+        return readCopy(x, row, shared);
+    }
+
+    /** For callers that use each feature's numbers afterwards, when the table may have changed. */
+    private AutoRow lookAtTerms(Features x) {
+        AutoRow row = AutoRow.withTerms();
+        table.find(x, row.slots);
+        return readCopy(x, row, null);
+    }
+
+    private AutoRow readCopy(Features x, AutoRow row, @Nullable AutoRow shared) {
+        row.copySlots(x.size());
+        // A new field borrows an unused coordinate, so the row is read again if the writer has assigned one meanwhile.
+        // That happens at most MAX_FIELDS times in the life of a model.
+        Coordinates known;
+        do {
+            known = coordinates;
+            row.begin(x.size(), shared);
+            known.locate(x, row.field);
+            read(x, row, null);
+            VarHandle.loadLoadFence();
+        } while (known != coordinates);
         return row;
     }
 
     /** Adds each feature to the row's sums, and to the blend's inputs if those are wanted. */
-    private void read(Features x, AutoRow row, double @Nullable [] into) {
+    void read(Features x, AutoRow row, double @Nullable [] into) {
         AutoRates now = rates;
         double[] w = blend.weights();
         double odds = intercept ? baseRate.odds() : 1;
@@ -222,7 +261,7 @@ public final class Auto implements Learner {
 
     @Override
     public double[] explain(Features x) {
-        AutoRow row = look(x, AutoRow.withTerms(), null);
+        AutoRow row = lookAtTerms(x);
         return IntStream.range(0, x.size())
                 .mapToDouble(i -> row.share(i, blend.weights()))
                 .toArray();
@@ -230,7 +269,7 @@ public final class Auto implements Learner {
 
     @Override
     public double noise(Features x, long seed) {
-        AutoRow row = look(x, AutoRow.withTerms(), null);
+        AutoRow row = lookAtTerms(x);
         return IntStream.range(0, x.size())
                 .mapToDouble(i -> Math.sqrt(row.term(i).narrowVariance)
                         * row.term(i).value

@@ -23,6 +23,9 @@ final class AutoRow {
     static final int LARGEST = 11;
     static final int WORDS = 12;
 
+    /** Stands in {@link #OTHERS} while both counts are being discounted sharply. A reader then takes both as 0. */
+    static final double COUNTS_CHANGING = -1;
+
     final Slots slots = new Slots();
     int[] field = new int[0];
 
@@ -84,6 +87,26 @@ final class AutoRow {
         wideMean = shared == null ? 0 : shared.wideMean;
         wideSpread = shared == null ? 0 : shared.wideSpread;
         fieldTerms = shared == null ? 0 : shared.fieldTerms;
+    }
+
+    /** Replaces the slots with a private copy, reading the words that belong together as pairs. */
+    void copySlots(int features) {
+        long[] words = new long[features * WORDS];
+        for (int i = 0; i < features; i++) {
+            Slot from = slots.of(i);
+            var to = new Slot(words, i * WORDS);
+            to.set(SLOW_WEIGHT, from.get(SLOW_WEIGHT));
+            to.set(FAST_WEIGHT, from.get(FAST_WEIGHT));
+            to.set(LARGEST, from.get(LARGEST));
+            for (int word = NARROW; word <= CLICKS; word += 2) {
+                Slot.Pair pair = from.getPair(word);
+                if (word != CLICKS || pair.second() != COUNTS_CHANGING) {
+                    to.set(word, pair.first());
+                    to.set(word + 1, pair.second());
+                }
+            }
+        }
+        slots.redirect(words, WORDS, features);
     }
 
     double narrow() {

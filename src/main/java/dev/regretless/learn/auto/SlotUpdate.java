@@ -16,6 +16,9 @@ final class SlotUpdate {
 
     private static final double ERA_JUMP = 1;
 
+    /** Readers ignore a slot's counts while an update multiplies them by less than this. */
+    private static final double SHARP_DISCOUNT = 0.99;
+
     private final AutoRates rates;
     private final double newClicks;
     private final double newOthers;
@@ -41,8 +44,7 @@ final class SlotUpdate {
             double mean = (slot.get(word) - step * x) * variance;
             double precision = slot.get(word + 1) + gain * x * x;
             precision /= 1 + drift * precision;
-            slot.set(word + 1, precision);
-            slot.set(word, mean * (prior + precision));
+            slot.setRatio(word, mean * (prior + precision), precision);
         }
     }
 
@@ -86,8 +88,9 @@ final class SlotUpdate {
         double clicks = slot.get(AutoRow.CLICKS) + newClicks;
         double others = slot.get(AutoRow.OTHERS) + newOthers;
         double kept = moved ? 1 / (1 + jump * clicks * others / (clicks + others)) : keptCount;
-        slot.set(AutoRow.CLICKS, clicks * kept);
-        slot.set(AutoRow.OTHERS, others * kept);
+        // One count from before a sharp discount and one from after it would give odds that are far from both states'.
+        double interim = kept < SHARP_DISCOUNT ? AutoRow.COUNTS_CHANGING : slot.get(AutoRow.OTHERS);
+        slot.setPair(AutoRow.CLICKS, clicks * kept, others * kept, interim);
     }
 
     /** Per-coordinate gradient descent, which is FTRL-Proximal with no regulariser. The next word holds Σg². */

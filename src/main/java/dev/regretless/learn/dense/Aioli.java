@@ -41,8 +41,8 @@ public final class Aioli implements DenseMethod {
     }
 
     @Override
-    public double score(double[] x) {
-        return solve(Vectors.dot(mean, x), variance(x, new double[x.length]));
+    public double score(double[] w, double[] x) {
+        return solve(Vectors.dot(w, x), variance(x, new double[x.length]));
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.regretless.table.FeatureTable;
 import dev.regretless.table.Slot;
 import dev.regretless.table.Slots;
 import java.io.IOException;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.OptionalDouble;
 
@@ -62,17 +63,26 @@ public final class DenseLearner implements Learner {
 
     @Override
     public double logit(Features x) {
-        return Logistic.limit(method.score(input(x, table.find(x), new Input()).x) + offset(x));
+        Coordinates known;
+        double score;
+        do {
+            known = coordinates;
+            score = method.score(input(x, known, table.find(x), new Input()).x);
+        } while (hasGrownSince(known));
+        return Logistic.limit(score + offset(x));
     }
 
     @Override
     public double learn(Features x, boolean click, double weight) {
         table.claim(x, claimed);
-        Input input = input(x, claimed, learning);
+        Input input = input(x, coordinates, claimed, learning);
         if (input.x.length > coordinates.size()) {
             method.grow(input.x.length);
             coordinates = input.coordinates;
+            // Readers must see the new coordinates before their weights change.
+            VarHandle.storeStoreFence();
         }
+
         double offset = offset(x);
         double score = method.update(new DenseMethod.Step(input.x, offset, click, weight, baseRate.information()));
         int word = click ? CLICKS : OTHERS;
@@ -92,22 +102,35 @@ public final class DenseLearner implements Learner {
 
     @Override
     public double[] explain(Features x) {
-        Input input = input(x, table.find(x), new Input());
+        Coordinates known = coordinates;
+        Input input = input(x, known, table.find(x), new Input());
         double[] w = Arrays.copyOf(method.weights(), input.x.length);
+        if (hasGrownSince(known)) {
+            return explain(x);
+        }
         double[] shares = new double[x.size()];
         Arrays.setAll(shares, i -> w[input.coordinate[i]] * input.term[i]);
         // Clipping and AIOLI's correction both shrink all shares alike.
         double sum = Arrays.stream(shares).sum();
-        Vectors.scale(shares, sum == 0 ? 0 : method.score(input.x) / sum);
+        Vectors.scale(shares, sum == 0 ? 0 : method.score(w, input.x) / sum);
         return shares;
     }
 
-    private Input input(Features x, Slots slots, Input into) {
+    /**
+     * A new field borrows an unused coordinate, so a reader starts again if the writer has assigned one meanwhile. The
+     * cap on coordinates bounds how often that can happen in the life of a model.
+     */
+    private boolean hasGrownSince(Coordinates known) {
+        VarHandle.loadLoadFence();
+        return known != coordinates;
+    }
+
+    private Input input(Features x, Coordinates known, Slots slots, Input into) {
         if (into.term.length < x.size()) {
             into.coordinate = new int[x.size()];
             into.term = new double[x.size()];
         }
-        into.coordinates = coordinates.locate(x, into.coordinate);
+        into.coordinates = known.locate(x, into.coordinate);
         into.x = Vectors.zeros(into.x, into.coordinates.size());
         double[] term = into.term;
         double odds = baseRate.odds();

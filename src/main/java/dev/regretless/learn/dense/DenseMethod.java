@@ -29,7 +29,12 @@ public interface DenseMethod {
 
     /** The logit less its offset. Any thread may ask, and x may have coordinates that are not here yet. */
     default double score(double[] x) {
-        return Vectors.dot(weights(), x);
+        return score(weights(), x);
+    }
+
+    /** The same with weights that the caller has read already. */
+    default double score(double[] w, double[] x) {
+        return Vectors.dot(w, x);
     }
 
     /** Learns, and returns the {@link #score} from just before. */

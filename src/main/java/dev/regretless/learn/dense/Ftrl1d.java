@@ -26,6 +26,9 @@ public final class Ftrl1d implements Learner {
     private double disagreed;
     private boolean plain = true;
 
+    /** Readers use this and never the counts, so they cannot combine counts from different updates. */
+    private double w;
+
     public Ftrl1d(double radius, long memoryBytes) {
         this.radius = radius;
         this.lambda = 1 / Math.sqrt(radius);
@@ -41,7 +44,7 @@ public final class Ftrl1d implements Learner {
 
     @Override
     public double logit(Features x) {
-        return Logistic.limit(input(x) * weight() + x.offset());
+        return Logistic.limit(input(x) * w + x.offset());
     }
 
     @Override
@@ -50,6 +53,7 @@ public final class Ftrl1d implements Learner {
         double agreement = click ? input(x) : -input(x);
         agreed += agreement > 0 ? weight : 0;
         disagreed += agreement < 0 ? weight : 0;
+        updateWeight();
         plain &= weight == 1 && x.offset() == 0;
         return z;
     }
@@ -57,7 +61,7 @@ public final class Ftrl1d implements Learner {
     @Override
     public double[] explain(Features x) {
         double[] shares = new double[x.size()];
-        Arrays.setAll(shares, i -> i == 0 ? input(x) * weight() : 0);
+        Arrays.setAll(shares, i -> i == 0 ? input(x) * w : 0);
         return shares;
     }
 
@@ -81,8 +85,8 @@ public final class Ftrl1d implements Learner {
         return plain ? OptionalDouble.of(bound) : OptionalDouble.empty();
     }
 
-    private double weight() {
-        return StrictMath.log((agreed + lambda) / (disagreed + lambda));
+    private void updateWeight() {
+        w = StrictMath.log((agreed + lambda) / (disagreed + lambda));
     }
 
     private static double input(Features x) {
@@ -106,5 +110,6 @@ public final class Ftrl1d implements Learner {
         agreed = in.getDouble();
         disagreed = in.getDouble();
         plain = in.getBoolean();
+        updateWeight();
     }
 }

@@ -71,8 +71,10 @@ public final class Ftrl implements Learner {
             double g = r * x.value(i);
             double before = slot.get(ROOT_N);
             double after = Math.sqrt(before * before + g * g);
-            slot.set(Z, slot.get(Z) + g - weights[i] * (after - before) * perAlpha);
+            // √n is written before z and read after it, so that a concurrent reader errs towards 0. The order is not
+            // guaranteed on every processor, because fences here slow learning by 5% or more.
             slot.set(ROOT_N, after);
+            slot.set(Z, slot.get(Z) + g - weights[i] * (after - before) * perAlpha);
         }
         examples++;
         return z;
