@@ -58,7 +58,8 @@ class HostileInputTest {
                 }
                 accepted += accepts(text.toString().getBytes(StandardCharsets.ISO_8859_1)) ? 1 : 0;
             }
-            assertThat(accepted).isBetween(1, 4999);
+            // Both outcomes must be common, or the edits test little.
+            assertThat(accepted).isBetween(100, 4000);
         }
     }
 
@@ -73,7 +74,7 @@ class HostileInputTest {
                         .putLong(WORDS[random.nextInt(WORDS.length)])
                         .array()))
                 .count();
-        assertThat(accepted).isBetween(1L, 11_999L);
+        assertThat(accepted).isBetween(4000L, 8000L);
     }
 
     private static boolean accepts(byte[] input) {

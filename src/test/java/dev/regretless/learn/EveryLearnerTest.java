@@ -160,7 +160,7 @@ class EveryLearnerTest {
                 .isCloseTo(Math.log(p / (1 - p)), within(1e-9));
         assertThat(explanation.bias()).isCloseTo(0, within(1e-9));
         assertThat(explanation.contributions().get(0).field()).isEqualTo("n");
-        assertThat(explanation.contributions().get(0).share()).isGreaterThan(0.5);
+        assertThat(explanation.contributions().get(0).share()).isCloseTo(1.5, within(0.45));
     }
 
     @ParameterizedTest

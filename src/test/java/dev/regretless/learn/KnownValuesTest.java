@@ -92,7 +92,7 @@ class KnownValuesTest {
             bound = Math.max(bound, learner.bound().orElseThrow());
         }
         assertThat(worst).isCloseTo(7.21, within(0.005));
-        assertThat(bound).isCloseTo(37.0, within(1.5));
+        assertThat(bound).isCloseTo(35.573, within(0.0005));
     }
 
     /** The nearest point u of the ball has ‖u‖ = B, and A(v − u) = νu for some ν ≥ 0. */

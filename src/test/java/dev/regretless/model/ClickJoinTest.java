@@ -139,14 +139,14 @@ class ClickJoinTest {
         assertThat(Summary.of(model, Regret.UNKNOWN).calibration()).isCloseTo(1, within(0.03));
         assertThat(model.status().join().withheld()).isZero();
         simulate(180, false, random, due);
-        assertThat(model.status().join().missingClicks()).isGreaterThan(50);
+        assertThat(model.status().join().missingClicks()).isCloseTo(180 * 200 * 0.02, withinPercentage(10));
         assertThat(meanPrediction()).isCloseTo(0.02, withinPercentage(10));
         simulate(60, true, random, due);
         assertThat(model.status().join().missingClicks()).isZero();
         assertThat(meanPrediction()).isCloseTo(0.02, withinPercentage(10));
         long learned = model.status().tally().exampleCount();
         simulate(60, true, random, due);
-        assertThat(model.status().tally().exampleCount() - learned).isGreaterThan(11_000);
+        assertThat(model.status().tally().exampleCount() - learned).isEqualTo(59 * 200);
         assertThat(meanPrediction()).isCloseTo(0.02, withinPercentage(10));
     }
 

@@ -40,7 +40,7 @@ class ModelTest {
                         .filter(u -> u < 0.01 || random.nextInt(10) == 0)
                         .mapToObj(u -> (u < 0.01 ? 1 : 0) + " |site s" + random.nextInt(3))
                         .collect(Collectors.joining("\n")));
-        assertThat(Rows.predict(model, "{'site':'s1'}")).isBetween(0.007, 0.014);
+        assertThat(Rows.predict(model, "{'site':'s1'}")).isCloseTo(0.01, within(0.0005));
         assertThat(model.status().tally().clicks() / model.status().tally().weight())
                 .isCloseTo(0.01, within(0.001));
     }
@@ -59,8 +59,8 @@ class ModelTest {
                                         + (long) Math.pow(10, power))
                                 .collect(Collectors.joining("\n")));
         assertThat(DoubleStream.of(scores)).allMatch(p -> p > 0.001 && p < 0.999);
-        assertThat(Rows.predict(model, "{'views':777777}")).isBetween(0.4, 0.8);
-        assertThat(Rows.predict(model, "{'views':7}")).isLessThan(0.25);
+        assertThat(Rows.predict(model, "{'views':777777}")).isBetween(0.5, 0.65);
+        assertThat(Rows.predict(model, "{'views':7}")).isBetween(0.08, 0.21);
     }
 
     @ParameterizedTest

@@ -8,6 +8,7 @@ import dev.regretless.support.Http;
 import dev.regretless.support.Parallel;
 import dev.regretless.support.Rows;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +16,8 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -297,8 +300,30 @@ class ApiTest extends SharedService {
                                 "request_seconds_count{$,operation='update'}")
                         .mapToDouble(metric))
                 .containsOnly(1.0);
-        assertThat(metric.applyAsDouble("request_seconds_bucket{$,operation='predict',le='5.0E-5'}"))
-                .isBetween(0.0, 2.0);
+        assertBucketsHoldTwoPredictions();
+    }
+
+    /** The times are unknown, but the buckets must count both requests, and place them where their sum allows. */
+    private void assertBucketsHoldTwoPredictions() {
+        String labels = Rows.json("{model='%s',operation='predict'", m);
+        Matcher bucket = Pattern.compile("request_seconds_bucket" + Pattern.quote(labels) + ",le=\"(.+)\"} (.+)")
+                .matcher(http.get("/actuator/prometheus").text());
+        var edges = new ArrayList<>(List.of(0.0));
+        double counted = 0;
+        double leastSum = 0;
+        double mostSum = 0;
+        while (bucket.find()) {
+            double edge = Double.parseDouble(bucket.group(1).replace("Inf", "Infinity"));
+            double added = Double.parseDouble(bucket.group(2)) - counted;
+            assertThat(added).isNotNegative();
+            leastSum += added * edges.get(edges.size() - 1);
+            mostSum += added == 0 ? 0 : added * edge;
+            counted += added;
+            edges.add(edge);
+        }
+        assertThat(edges).startsWith(0.0, 5e-5).isSorted();
+        assertThat(counted).isEqualTo(2);
+        assertThat(http.metric("request_seconds_sum" + labels + "}")).isBetween(leastSum, mostSum);
     }
 
     @Test

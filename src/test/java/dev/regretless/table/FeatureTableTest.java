@@ -38,7 +38,8 @@ class FeatureTableTest {
     void tenTimesMoreIdsThanFitLeaveMemoryFixedAndFrequentFeaturesWhole() {
         FeatureTable table = flooded();
         assertThat(table.bytes()).isLessThanOrEqualTo(1 << 18);
-        assertThat(table.size()).isLessThan(10_000);
+        // Each of 64 shards holds 136 features when it is full, and 119 just after an eviction.
+        assertThat(table.size()).isBetween(64 * 119L, 64 * 136L);
         assertThat(table.evictions() + table.size()).isEqualTo(100_100);
         IntStream.range(0, 100)
                 .forEach(id -> assertThat(
@@ -66,7 +67,9 @@ class FeatureTableTest {
                 assertThat(tables.get(1).bytes()).isGreaterThan(tables.get(0).bytes());
             }
         }
-        assertThat(tables.get(1).evictions()).isPositive();
+        assertThat(tables.get(1).evictions())
+                .isPositive()
+                .isEqualTo(501_000 - tables.get(1).size());
         assertThat(tables.get(1).bytes()).isLessThanOrEqualTo(cap);
         assertThat(StateDigest.of(FormatLevel.NEWEST, tables.get(1)::write))
                 .isEqualTo(StateDigest.of(FormatLevel.NEWEST, tables.get(0)::write));
