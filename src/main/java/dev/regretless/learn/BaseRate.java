@@ -16,7 +16,9 @@ public final class BaseRate {
 
     private double logOdds;
 
-    /** @param fading the share of the counts that is forgotten for each example's worth of {@link #information} */
+    /**
+     * @param fading the share of the counts that one example discounts, scaled by its weight and {@link #information}
+     */
     public BaseRate(double fading) {
         this.fading = fading;
     }
@@ -41,7 +43,7 @@ public final class BaseRate {
         return logOdds;
     }
 
-    /** 4p(1 − p): how much one example tells, next to one at even odds. */
+    /** Returns 4p(1 − p), the Fisher information of one example relative to that of an example at even odds. */
     public double information() {
         double total = clicks + others;
         return 4 * (clicks / total) * (others / total);

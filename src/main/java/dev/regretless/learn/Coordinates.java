@@ -11,16 +11,17 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * Which dense coordinate each field has. Fields get them as they first appear, and past the cap share them by hash. A
- * linear feature is a field of its own. It is immutable, so readers need no lock.
+ * Maps each field to a coordinate of a dense vector. Coordinates are assigned in order of first appearance, and once
+ * the cap is reached, further fields share them by hash. A linear feature counts as a field of its own. Instances are
+ * immutable, so readers need no lock.
  */
 public final class Coordinates {
-    /** No secret is needed: at worst a search goes through the few fields that there can be. */
+    /** The hash needs no secret salt, because even the worst probe sequence is no longer than the cap. */
     private static final long SPREAD = 0x9e3779b97f4a7c15L;
 
     private final int cap;
     private final long[] fields;
-    /** Open addressing: a coordinate plus one, or 0. */
+    /** An open-addressing index of the fields. Each entry is a coordinate plus one, or 0 if it is empty. */
     private final int[] index;
 
     public Coordinates(int cap) {
@@ -78,7 +79,7 @@ public final class Coordinates {
         }
     }
 
-    /** A stored set with the same cap as this one. */
+    /** Reads a stored mapping and returns it as a new instance with the same cap as this one. */
     public Coordinates read(StateReader in) throws IOException {
         long[] stored = new long[in.getCount(cap)];
         for (int c = 0; c < stored.length; c++) {

@@ -12,17 +12,17 @@ public interface Learner extends Scorer {
     /** Learns one example, and returns exactly what {@link #logit} would have returned just before, even NaN. */
     double learn(Features x, boolean click, double weight);
 
-    /** The input that the last {@link #learn} of {@code x} really worked on. Regret is measured over it. */
+    /** Returns the input vector that the last {@link #learn} of {@code x} used. Regret is measured on this input. */
     default Features seen(Features x) {
         return x;
     }
 
-    /** The radius B, if {@link #seen} is dense: its keys are then the coordinates 0 to d − 1. */
+    /** Returns the radius B if {@link #seen} is dense, in which case its keys are the coordinates 0 to d − 1. */
     default OptionalDouble denseRadius() {
         return OptionalDouble.empty();
     }
 
-    /** A theorem's bound on the regret so far, if its conditions have held throughout. */
+    /** Returns the theoretical bound on the regret so far, if the theorem's conditions have held throughout. */
     default OptionalDouble bound() {
         return OptionalDouble.empty();
     }

@@ -1,6 +1,6 @@
 package dev.regretless.learn;
 
-/** Makes new learners with settings that have been checked. */
+/** Creates learners from validated settings. */
 public interface LearnerFactory {
     Learner create(boolean intercept, long memoryBytes);
 }

@@ -31,7 +31,10 @@ public interface Scorer {
      */
     double logit(Features x);
 
-    /** Scores rows that all hold {@code context}, from their other features. The function is for one thread. */
+    /**
+     * Returns a function that scores an auction's candidates. It takes a candidate's own features and adds the shared
+     * {@code context}. The function is not thread-safe.
+     */
     default ToDoubleFunction<Features> sharing(Features context) {
         var row = new Features();
         return own -> {
@@ -41,12 +44,12 @@ public interface Scorer {
         };
     }
 
-    /** Each feature's share of the logit. What they leave is the offset and the base rate. */
+    /** Returns each feature's share of the logit. The rest of the logit is the offset and the base rate. */
     double[] explain(Features x);
 
     /**
-     * How far one draw from the posterior moves the logit, for Thompson sampling. One seed is one draw of all weights.
-     * Only {@code auto} and {@code bayes} have a posterior.
+     * Returns the change in the logit under one sample of the weights from the posterior, for Thompson sampling. The
+     * same seed gives the same sample. Only {@code auto} and {@code bayes} have a posterior.
      */
     default double noise(Features x, long seed) {
         throw new UnsupportedOperationException();

@@ -18,7 +18,7 @@ public final class Auc {
         (click ? clicks : others)[bin] += weight;
     }
 
-    /** Null until both labels have been seen. Any thread may ask. */
+    /** Returns the AUC, or null until both labels have been seen. Any thread may call it. */
     public @Nullable Double value() {
         double area = 0;
         double allClicks = 0;

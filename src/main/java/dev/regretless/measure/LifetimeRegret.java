@@ -7,12 +7,13 @@ import dev.regretless.state.StateSink;
 import java.io.IOException;
 
 /**
- * Brackets a dense learner's regret since the start in d² memory, between two {@link Quadratic}s.
+ * Computes lower and upper bounds on a dense learner's regret since the start, from two {@link Quadratic}s in O(d²)
+ * memory.
  *
- * <p>Around the logit z that was played, the loss at any other logit is at most the model with h = tanh(z/2)/(2z)
- * (Jaakkola and Jordan 2000). At any logit within ±C it is at least the model with h = p(1 − p)/(1 + C) (Jézéquel,
- * Gaillard and Rudi 2020). Weights in the ball keep to C = |offset| + B‖x‖. Both hold for every z, so an offset only
- * moves the point about which they are taken.
+ * <p>Expand the loss around the logit z that the learner predicted. The quadratic with curvature h = tanh(z/2)/(2z) is
+ * an upper bound on the loss at every logit (Jaakkola and Jordan 2000). The quadratic with h = p(1 − p)/(1 + C) is a
+ * lower bound at every logit within ±C (Jézéquel, Gaillard and Rudi 2020). Weights in the ball give logits within C =
+ * |offset| + B‖x‖. Both bounds hold for every z, so an offset only moves the point of expansion.
  */
 final class LifetimeRegret {
     private static final int MAX_DIMENSION = 512;
@@ -47,7 +48,7 @@ final class LifetimeRegret {
         return copy;
     }
 
-    /** No comparator's loss is below 0, so the learner's own loss caps the regret too. */
+    /** Returns the bounds. No comparator has a negative loss, so the learner's own loss is an upper bound too. */
     Regret.Lifetime solve(double ownLoss) {
         double slack = SLACK * ownLoss;
         double upper = Math.min(ownLoss, -below.minimum(radius).lower());

@@ -7,13 +7,14 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The mean difference in log loss between two predictors on the same examples, with a 95% confidence sequence: an
- * interval that holds at all times at once, so it may be looked at after every example.
+ * The mean difference in log loss between two predictors on the same examples, with a 95% confidence sequence. That is
+ * an interval that holds at all times simultaneously, so it may be checked after every example.
  *
  * <p>It is the empirical-Bernstein sequence of Howard, Ramdas, McAuliffe and Sekhon (Annals of Statistics, 2021), with
- * their stitched boundary at η = 2 and s = 1.4. That needs a limit c on one difference. Before a label is known its
- * difference has only two possible values, so c is the power of two 2^k that has covered all of them so far, and the
- * sequence for each k gets the share 1/((k + 1)(k + 2)) of the 5%. The examples need not be independent.
+ * their stitched boundary at η = 2 and s = 1.4. The method needs a bound c on a single difference. Before a label is
+ * known, its difference has only two possible values, so c is the power of two 2^k that covers all such values so far.
+ * By a union bound, the sequence for each k gets the share 1/((k + 1)(k + 2)) of the 5% error probability. The examples
+ * need not be independent.
  */
 public final class PairedDifference {
     private static final double ONE_SIDED_ERROR = 0.025;
@@ -28,7 +29,7 @@ public final class PairedDifference {
     private double squares;
     private double largest;
 
-    /** The second predictor's mean loss less the first's, so below 0 the second is better. */
+    /** The second predictor's mean loss minus the first's. A negative value means that the second is better. */
     public record Interval(double mean, double lower, double upper) {}
 
     public void add(double firstLogit, double secondLogit, boolean click, double clickWeight, double otherWeight) {
@@ -46,7 +47,7 @@ public final class PairedDifference {
         return examples;
     }
 
-    /** Null before the first example. */
+    /** Returns the interval, or null before the first example. */
     public @Nullable Interval interval() {
         if (examples == 0) {
             return null;

@@ -10,10 +10,10 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 
 /**
- * A running sum of second-order models of the loss, one for each example, as a function of fixed weights u.
+ * A running sum of second-order approximations of the loss, one for each example, as a function of fixed weights u.
  *
- * <p>If the learner's score was s, u's loss less the learner's is modelled as r(u·x − s) + h(u·x − s)²/2. The sum is
- * ½uᵀHu − b·u + c, with H = Σh·xxᵀ, b = Σ(hs − r)x and c = Σ(hs²/2 − rs).
+ * <p>If the learner's score was s, then u's loss minus the learner's is approximated by r(u·x − s) + h(u·x − s)²/2. The
+ * sum is ½uᵀHu − b·u + c, with H = Σh·xxᵀ, b = Σ(hs − r)x and c = Σ(hs²/2 − rs).
  */
 final class Quadratic {
     private static final int BATCH = 4;
@@ -24,45 +24,45 @@ final class Quadratic {
     private double[] b = new double[0];
     private double c;
 
-    /** The examples that H still lacks, which takes them several at a time. A curvature of 0 marks a free place. */
-    private final double[][] waiting = new double[BATCH][0];
+    /** The inputs that have not been added to H yet, which is updated in batches. An unused entry has curvature 0. */
+    private final double[][] pending = new double[BATCH][0];
 
     private double[] curvatures = new double[BATCH];
     private final double[] factors = new double[BATCH];
     private int next;
 
-    /** The least value over a ball lies from lower to upper. */
+    /** Lower and upper bounds on the minimum over a ball. */
     record Minimum(double lower, double upper) {}
 
     void add(double[] x, double score, double residual, double curvature) {
         if (x.length > b.length) {
             grow(x.length);
         }
-        System.arraycopy(x, 0, waiting[next], 0, x.length);
+        System.arraycopy(x, 0, pending[next], 0, x.length);
         curvatures[next] = curvature;
         next = (next + 1) % BATCH;
         if (next == 0) {
-            addWaitingTo(h);
+            addPendingTo(h);
             Arrays.fill(curvatures, 0);
         }
         Vectors.addScaled(b, curvature * score - residual, x);
         c += (curvature * score / 2 - residual) * score;
     }
 
-    private void addWaitingTo(double[][] triangle) {
+    private void addPendingTo(double[][] triangle) {
         for (int i = 0; i < triangle.length; i++) {
             for (int t = 0; t < BATCH; t++) {
-                factors[t] = curvatures[t] * waiting[t][i];
+                factors[t] = curvatures[t] * pending[t][i];
             }
-            Vectors.addCombination(triangle[i], factors, waiting, i + 1);
+            Vectors.addCombination(triangle[i], factors, pending, i + 1);
         }
     }
 
-    /** A copy whose H is whole, to be minimised. */
+    /** Returns a copy whose H includes the pending inputs, ready to be minimised. */
     Quadratic copy() {
         var copy = new Quadratic();
         copy.h = Arrays.stream(h).map(double[]::clone).toArray(double[][]::new);
-        addWaitingTo(copy.h);
+        addPendingTo(copy.h);
         copy.b = b.clone();
         copy.c = c;
         return copy;
@@ -79,7 +79,7 @@ final class Quadratic {
         double[] gradient = CommonOps_DDRM.mult(full, new DMatrixRMaj(u), null).data;
         double value = Vectors.dot(u, gradient) / 2 - Vectors.dot(b, u) + c;
         Vectors.addScaled(gradient, -1, b);
-        // By convexity nothing in the ball is lower than this, however exact u is.
+        // By convexity, this lower bound holds for the whole ball even if u is not the exact minimiser.
         return new Minimum(value - Vectors.dot(gradient, u) - radius * Vectors.norm(gradient), value);
     }
 
@@ -87,7 +87,7 @@ final class Quadratic {
         int old = b.length;
         b = Arrays.copyOf(b, d);
         h = Arrays.copyOf(h, d);
-        Arrays.setAll(waiting, t -> Arrays.copyOf(waiting[t], d));
+        Arrays.setAll(pending, t -> Arrays.copyOf(pending[t], d));
         for (int i = old; i < d; i++) {
             h[i] = new double[i + 1];
         }
@@ -100,7 +100,7 @@ final class Quadratic {
         out.putDouble(c);
         out.putLong(next);
         out.putDoubles(curvatures);
-        Arrays.stream(waiting).forEach(out::putDoubles);
+        Arrays.stream(pending).forEach(out::putDoubles);
     }
 
     void read(StateReader in, int maxDimension) throws IOException {
@@ -113,7 +113,7 @@ final class Quadratic {
         next = in.getCount(BATCH - 1);
         curvatures = in.getDoubles(BATCH);
         for (int t = 0; t < BATCH; t++) {
-            waiting[t] = in.getDoubles(b.length);
+            pending[t] = in.getDoubles(b.length);
         }
     }
 }

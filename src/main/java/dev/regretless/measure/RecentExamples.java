@@ -10,11 +10,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The latest examples as the learner saw them, for the window regret. Rows are appended to chunks, and a chunk that a
- * {@link #view} has seen is never emptied. So taking a view copies no row, and learning goes on while a solver has it.
+ * The latest examples as the learner saw them, for the window regret. Rows are appended to chunks, and a chunk that is
+ * part of a {@link #view} is never reused. So taking a view copies no rows, and learning continues while a solver reads
+ * it.
  */
 public final class RecentExamples {
-    /** Bounds the rows at 32 MiB. With very long rows the window is shorter than was asked, and says so. */
+    /**
+     * Limits the rows to 32 MiB. With very long rows the window is shorter than configured, and the regret reports its
+     * real length.
+     */
     private static final int MAX_FEATURES = 1 << 21;
 
     private final ArrayDeque<RowChunk> chunks = new ArrayDeque<>();
@@ -65,10 +69,10 @@ public final class RecentExamples {
         return rows == 0;
     }
 
-    /** The rows as they are now. Any thread may get them later. */
+    /** Returns a supplier of the current rows, which any thread may call later. */
     Supplier<List<RowChunk.Row>> view() {
         List<Supplier<List<RowChunk.Row>>> parts =
-                chunks.stream().map(RowChunk::lend).toList();
+                chunks.stream().map(RowChunk::share).toList();
         int skipped = dropped;
         return () -> parts.stream()
                 .flatMap(part -> part.get().stream())

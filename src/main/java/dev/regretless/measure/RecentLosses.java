@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.util.HashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The learner's loss on each of the latest examples, by the version that brought it, to compare two histories by. */
+/**
+ * The learner's loss on each of the latest examples, keyed by model version, for comparing two histories of a model.
+ */
 public final class RecentLosses {
     private static final int SIZE = 10_000;
 

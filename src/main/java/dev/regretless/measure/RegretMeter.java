@@ -11,7 +11,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps what is needed to certify one learner's regret. The writer feeds it, and any thread solves a problem. */
+/**
+ * Collects the data needed to bound one learner's regret. The writer adds examples, and any thread may solve a {@link
+ * Problem} that was taken from it.
+ */
 public final class RegretMeter {
     private final Learner learner;
     private final RecentExamples window;
@@ -20,9 +23,9 @@ public final class RegretMeter {
     private boolean whole = true;
     private boolean immediate = true;
 
-    /** The meter at one moment. It shares nothing that learning will change. */
+    /** The meter's data at one moment. Later learning does not change it. */
     public interface Problem {
-        /** Narrows the intervals until they are tight or {@code keepGoing} is false. They hold either way. */
+        /** Narrows the intervals until they are tight or {@code keepGoing} is false. They are valid in both cases. */
         Regret solve(BooleanSupplier keepGoing);
     }
 
@@ -37,12 +40,12 @@ public final class RegretMeter {
         window.limit(windowExamples);
     }
 
-    /** Says that the learner has seen examples that this meter has not, so there is no lifetime to speak of. */
+    /** Records that the learner has seen examples that this meter has not, so no lifetime regret is reported. */
     public void markPartial() {
         whole = false;
     }
 
-    /** Says that a label came late, which no theorem here allows for. */
+    /** Records that a label was delayed. The theorems assume immediate labels, so no bound is reported. */
     public void markDelayed() {
         immediate = false;
     }
@@ -57,7 +60,7 @@ public final class RegretMeter {
         loss += weight * exampleLoss;
     }
 
-    /** It must be called while nothing is being learned, and takes microseconds. */
+    /** Captures the current data, in microseconds. It must not be called while an example is being learned. */
     public Problem problem(double windowRadius, long version) {
         if (window.isEmpty()) {
             return keepGoing -> Regret.UNKNOWN;

@@ -6,8 +6,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Some examples in a row, packed into one array. The window is larger than a core's cache and would push the feature
- * table out of it, so it leaves out values that are all 1, and keys that only count the coordinates.
+ * Consecutive examples, packed into one array. The regret window is larger than a core's cache and would evict the
+ * feature table from it, so rows are stored compactly: values are omitted if they are all 1, and keys if the row is
+ * dense.
  */
 final class RowChunk {
     private static final int WORDS = 1 << 13;
@@ -24,7 +25,7 @@ final class RowChunk {
     private final int[] starts = new int[ROWS + 1];
     private final int[] features = new int[ROWS];
     private int size;
-    private boolean lent;
+    private boolean shared;
 
     /** One example, of {@code size} features. */
     record Row(long[] words, int start, int size) {
@@ -61,7 +62,7 @@ final class RowChunk {
         }
     }
 
-    /** A chunk with room for a first row of that many features. */
+    /** Creates a chunk that is large enough for a first row with that many features. */
     RowChunk(int firstFeatures) {
         words = new long[Math.max(WORDS, HEAD_WORDS + 2 * firstFeatures)];
     }
@@ -106,18 +107,18 @@ final class RowChunk {
         starts[++size] = end;
     }
 
-    /** The rows that it has now, which from now on never change. */
-    Supplier<List<Row>> lend() {
-        lent = true;
+    /** Returns a supplier of the current rows. The chunk is not reused afterwards, so they never change. */
+    Supplier<List<Row>> share() {
+        shared = true;
         int rows = size;
         return () -> IntStream.range(0, rows)
                 .mapToObj(row -> new Row(words, starts[row], features[row]))
                 .toList();
     }
 
-    /** Empties it and returns true, unless it has been lent or was made for one very long row. */
+    /** Empties the chunk and returns true, unless its rows have been shared or it was sized for one very long row. */
     boolean recycle() {
-        boolean reusable = !lent && words.length == WORDS;
+        boolean reusable = !shared && words.length == WORDS;
         size = reusable ? 0 : size;
         return reusable;
     }

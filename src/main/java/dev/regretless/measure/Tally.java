@@ -7,7 +7,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Sums over scored examples, overall and by bin of the predicted probability. All but two counts are weighted. */
+/**
+ * Sums over scored examples, overall and for each bin of predicted probability. All sums are weighted, except {@link
+ * #exampleCount} and {@link #clickCount}.
+ */
 public final class Tally {
     /** The bins' upper edges. They are closer together near 0, where click rates are. */
     public static final List<Double> BIN_EDGES =
@@ -23,7 +26,7 @@ public final class Tally {
     private long clickCount;
     private double loss;
 
-    /** The examples whose prediction was above the bin before and at most {@code upTo}. */
+    /** The sums for the examples whose prediction was above the previous bin's edge and at most {@code upTo}. */
     public record Bin(double upTo, double examples, double clicks, double predictedClicks) {}
 
     public void add(double probability, double exampleLoss, boolean click, double weight) {
@@ -74,7 +77,7 @@ public final class Tally {
         return loss;
     }
 
-    /** The total loss of the best constant rate, chosen afterwards. */
+    /** Returns the total loss of the best constant rate in hindsight. */
     public double constantLoss() {
         double rate = clicks() / weight();
         return rate > 0 && rate < 1 ? -weight() * (rate * Math.log(rate) + (1 - rate) * Math.log1p(-rate)) : 0;

@@ -4,7 +4,7 @@ import dev.regretless.table.KeyRing;
 import java.util.Arrays;
 import java.util.List;
 
-/** The loss of fixed weights on a window of examples, with one coordinate for each feature that the window has. */
+/** The loss of fixed weights on a window of examples, with one coordinate for each distinct feature in the window. */
 final class WindowLoss {
     /** Row t's features are from {@code starts[t]} to {@code starts[t + 1]} of the columns and values. */
     private final int[] starts;
@@ -55,7 +55,9 @@ final class WindowLoss {
         return z;
     }
 
-    /** The loss at those logits. This is no state, so it may use the processor's faster exp and log. */
+    /**
+     * Returns the loss at those logits. It never becomes model state, so it may use the faster Math.exp and Math.log.
+     */
     double at(double[] z) {
         double total = 0;
         for (int t = 0; t < z.length; t++) {
@@ -64,11 +66,11 @@ final class WindowLoss {
         return total;
     }
 
-    /** The gradient in the weights that gave those logits. */
+    /** Computes the loss's gradient with respect to the weights, at the weights that gave the logits z. */
     void gradient(double[] z, double[] into) {
         Arrays.fill(into, 0);
         for (int t = 0; t < z.length; t++) {
-            spread(t, -signs[t] * weights[t] / (1 + Math.exp(signs[t] * z[t])), into);
+            addToGradient(t, -signs[t] * weights[t] / (1 + Math.exp(signs[t] * z[t])), into);
         }
     }
 
@@ -80,7 +82,7 @@ final class WindowLoss {
         return z;
     }
 
-    private void spread(int t, double residual, double[] gradient) {
+    private void addToGradient(int t, double residual, double[] gradient) {
         for (int i = starts[t], end = starts[t + 1]; i < end; i++) {
             gradient[columns[i]] += residual * values[i];
         }

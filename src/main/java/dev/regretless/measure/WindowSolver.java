@@ -5,16 +5,17 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /**
- * Brackets L*, the least loss that fixed weights in a ball of radius B reach on a window of examples.
+ * Computes lower and upper bounds on L*, the least loss that fixed weights in a ball of radius B reach on a window of
+ * examples.
  *
- * <p>L is convex, so for any u, L(u) − ∇·u − B‖∇‖ ≤ L*; and L* ≤ L(u) for any u in the ball. The search may therefore
- * stop at any time and the interval still holds. It is accelerated projected gradient descent (Beck and Teboulle 2009)
- * with backtracking, and with the restarts of O'Donoghue and Candès (2015).
+ * <p>L is convex, so L(u) − ∇·u − B‖∇‖ ≤ L* for any u, and L* ≤ L(u) for any u in the ball. The bounds are therefore
+ * valid whenever the search stops. The search is accelerated projected gradient descent (Beck and Teboulle 2009) with
+ * backtracking, and with the restarts of O'Donoghue and Candès (2015).
  */
 final class WindowSolver {
     private static final double TARGET_WIDTH = 0.05;
     private static final int MAX_ROUNDS = 5000;
-    /** Widens the interval by far more than the rounding of its sums. */
+    /** The relative amount by which the interval is widened, which is far more than the rounding error of its sums. */
     private static final double SLACK = 1e-10;
 
     private final List<RowChunk.Row> rows;
@@ -71,14 +72,14 @@ final class WindowSolver {
         return new Point(u, loss.logits(u));
     }
 
-    /** A projected step of 1/curvature from y. */
+    /** Takes a projected gradient step of size 1/curvature from y. */
     private Point step(Point y, double[] gradient, double curvature) {
         double[] u = plus(y.u, -1 / curvature, gradient);
         Vectors.clip(u, radius);
         return at(u);
     }
 
-    /** Whether the loss fell as the curvature promises. */
+    /** The backtracking test: returns whether the new loss is within the quadratic upper bound for this curvature. */
     private boolean descends(Point y, double lossAtY, double[] gradient, double curvature, Point next) {
         double[] move = plus(next.u, -1, y.u);
         double reached = loss.at(next.z);
@@ -86,7 +87,7 @@ final class WindowSolver {
         return reached <= lossAtY * (1 + 1e-14) + Vectors.dot(gradient, move) + curvature / 2 * Vectors.dot(move, move);
     }
 
-    /** a + k·b. */
+    /** Returns a + k·b. */
     private static double[] plus(double[] a, double k, double[] b) {
         double[] sum = a.clone();
         Vectors.addScaled(sum, k, b);

@@ -1,4 +1,7 @@
-/** Progressive meters: each example is scored before it is learned. Loss, calibration, AUC and certified regret. */
+/**
+ * Metrics by progressive validation, in which each example is scored before it is learned: log loss, calibration, AUC
+ * and bounds on regret.
+ */
 @NullMarked
 package dev.regretless.measure;
 

@@ -7,19 +7,20 @@ import java.util.Arrays;
 import java.util.function.ToLongFunction;
 
 /**
- * A few doubles of state for each 64-bit key, under a memory cap. One thread writes, and any number read with no lock.
+ * A hash table that holds a few doubles of state for each 64-bit key, within a memory cap. One thread writes, and any
+ * number of threads read without a lock.
  *
- * <p>Keys are dealt by their top bits to 64 shards. Within one array a slot never moves or changes owner: growth and
+ * <p>A key's top bits choose one of 64 shards. Within one array a slot never moves or changes its key: growth and
  * eviction fill a new array for one shard and then publish it. So a reader may see an old value but never another
- * feature's, and no pause or spare memory is larger than a 64th of the table. A new slot is all zeros, which each user
- * must take as "nothing known".
+ * feature's, and a resize copies only a 64th of the table at a time. A new slot is all zeros, which each learner must
+ * treat as an unseen feature.
  */
 public final class FeatureTable {
     private static final int SHARD_BITS = 6;
 
     private static final int SHARDS = 1 << SHARD_BITS;
 
-    /** The number of the array that stands in for the features that are not held. */
+    /** The index of an extra array of zeros, which is read for features that are not in the table. */
     private static final int ABSENT = SHARDS;
 
     private static final int WORDS_A_CACHE_LINE = 8;
@@ -29,13 +30,13 @@ public final class FeatureTable {
     private final Shard[] shards = new Shard[SHARDS];
     private volatile Layout layout;
 
-    /** Rows claimed so far, by which staleness is measured. */
+    /** The number of rows claimed so far. Eviction measures a feature's idle time on this clock. */
     private long clock;
 
     /** Each shard's array and its number of slots, as they were at one moment. */
     private record Layout(long[][] arrays, int[] slots) {}
 
-    /** A table with {@code width} doubles a feature. */
+    /** Creates a table with {@code width} doubles for each feature. */
     public FeatureTable(int width, long memoryBytes) {
         stride = Shard.HEAD_WORDS + width;
         Arrays.setAll(shards, s -> new Shard(stride, placement, memoryBytes / SHARDS));
@@ -47,9 +48,9 @@ public final class FeatureTable {
         return find(x, new Slots());
     }
 
-    /** The same, into slots that are reused. */
+    /** Like {@link #find(KeyList)}, but reuses {@code slots}. */
     public Slots find(KeyList x, Slots slots) {
-        aim(x, slots);
+        prefetchHomeSlots(x, slots);
         long[][] arrays = slots.arrays;
         int[] array = slots.array;
         int[] starts = slots.starts;
@@ -64,10 +65,10 @@ public final class FeatureTable {
         return slots;
     }
 
-    /** Gives each feature a slot that may be written, and counts it as seen. For the writer alone. */
+    /** Gives each feature a writable slot, and records that it was seen. Only the writer may call it. */
     public void claim(KeyList x, Slots slots) {
         long now = ++clock;
-        aim(x, slots);
+        prefetchHomeSlots(x, slots);
         long[][] arrays = slots.arrays;
         int[] array = slots.array;
         int[] starts = slots.starts;
@@ -87,8 +88,11 @@ public final class FeatureTable {
         }
     }
 
-    /** Points at where each search starts, and reads there. With no branch between them, the cache misses overlap. */
-    private void aim(KeyList x, Slots slots) {
+    /**
+     * Computes each key's home slot and loads it into the cache. No branch separates the loads, so the cache misses
+     * overlap.
+     */
+    private void prefetchHomeSlots(KeyList x, Slots slots) {
         Layout now = layout;
         int size = x.size();
         slots.begin(now.arrays, size);
@@ -101,8 +105,8 @@ public final class FeatureTable {
             array[i] = shard;
             starts[i] = placement.of(keys[i], lengths[shard]) * stride;
         }
-        // A loop of its own, so short that the processor has most of a row's reads under way at once. The JVM does not
-        // align an array to cache lines, so a slot may lie across two, or a wide one across three.
+        // This loop is separate and short, so that the processor has most of a row's loads in flight at once. The JVM
+        // does not align arrays to cache lines, so a slot may span two lines, and a wide slot three.
         long[][] arrays = now.arrays;
         int last = stride - 1;
         long fetched = 0;
@@ -120,7 +124,7 @@ public final class FeatureTable {
         }
         publish();
         find(x, slots);
-        // Where this row alone fills a shard, a feature is learned from and forgotten.
+        // If this row alone fills a shard, the features that do not fit get scratch slots, whose updates are discarded.
         slots.arrays = slots.arrays.clone();
         slots.arrays[ABSENT] = new long[x.size() * stride];
         for (int i = 0; i < x.size(); i++) {
@@ -135,7 +139,7 @@ public final class FeatureTable {
         layout = next;
     }
 
-    /** From now on it grows by doubling, which is faster and takes up to twice the memory. The cap still holds. */
+    /** Makes the table grow by doubling, which is faster but uses up to twice the memory. The cap still holds. */
     public void growFast() {
         Arrays.stream(shards).forEach(Shard::growFast);
     }

@@ -63,7 +63,7 @@ public final class KeyRing {
         return bytes;
     }
 
-    /** The key's entry, or −1. */
+    /** Returns the number of the key's entry, or −1 if the key is absent. */
     public long find(long key) {
         int hash = hash(key);
         int[] shard = shards[shardOf(hash)];
@@ -71,7 +71,7 @@ public final class KeyRing {
         return slot == 0 ? -1 : entryOf(slot);
     }
 
-    /** Adds a key that is not here, with words of 0, and returns its entry. */
+    /** Adds a key that must be absent, sets its words to 0, and returns the number of its entry. */
     public long add(long key) {
         if (size == capacity) {
             removeFirst();
@@ -136,7 +136,7 @@ public final class KeyRing {
         }
     }
 
-    /** Writes the entries. The first word of each is taken for a time. */
+    /** Writes the entries. The first word of each is written as a time, so checksums leave it out. */
     public void write(StateSink out) {
         write(out, entry -> {
             for (int word = 0; word < stride - 1; word++) {

@@ -4,8 +4,8 @@ import java.security.SecureRandom;
 import java.util.SplittableRandom;
 
 /**
- * Where a key starts its search in an open-addressed table. The salt is secret and differs in each process, so nobody
- * can choose keys that collide. In return, no result may depend on a table's layout.
+ * Chooses a key's home slot in an open-addressing table. The hash has a secret salt that differs in each process, so an
+ * attacker cannot choose keys that collide. As a consequence, no result may depend on a table's layout.
  */
 public final class Placement {
     private final long salt = Seeds.next();

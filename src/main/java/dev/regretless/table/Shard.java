@@ -8,11 +8,12 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * One part of a {@link FeatureTable}: linear probing over slots of {@code [key, usage, state...]}.
+ * One part of a {@link FeatureTable}, which uses linear probing over slots of {@code [key, usage, state...]}.
  *
- * <p>Usage packs the row in which a feature was last seen and how often it has been. A full shard drops the eighth of
- * its features with the lowest count ÷ idle time, so a feature seen a hundred times may stay away a hundred times as
- * long as one seen once. Ties go by key, so the choice does not depend on the layout.
+ * <p>The usage word packs the number of the row in which the feature was last seen and the number of times that it has
+ * been seen. A full shard evicts the eighth of its features with the lowest count ÷ idle time, so a feature seen a
+ * hundred times may be idle a hundred times as long as one seen once. Ties are broken by key, so the choice does not
+ * depend on the layout.
  */
 final class Shard {
     static final int HEAD_WORDS = 2;
@@ -22,7 +23,7 @@ final class Shard {
     private static final int MAX_WORDS = 1 << 30;
     private static final double MAX_LOAD = 0.8;
 
-    /** Up to this many slots, memory matters less than short searches do, and a shard is kept far from full. */
+    /** Below this many slots, short probes matter more than memory, so the shard keeps a low load factor. */
     private static final int SMALL_SLOTS = 4096;
 
     private static final double SMALL_LOAD = 0.35;
@@ -34,7 +35,7 @@ final class Shard {
     private int maxSlots;
     private int size;
     private long evictions;
-    private long jammedAt;
+    private long evictionFailedAt;
     private boolean growsFast;
 
     Shard(int stride, Placement placement, long memoryBytes) {
@@ -57,7 +58,7 @@ final class Shard {
         words[at + 1] = (now << COUNT_BITS) | Math.min((int) MAX_COUNT, (int) (words[at + 1] & MAX_COUNT) + 1);
     }
 
-    /** Gives an empty slot to the key, unless room must be made first. */
+    /** Puts the key in an empty slot, or returns false if the shard must grow or evict first. */
     boolean occupy(int at, long key) {
         if (size >= (slots < Math.min(SMALL_SLOTS, maxSlots) ? (int) (slots * SMALL_LOAD) : room(slots))) {
             return false;
@@ -136,21 +137,24 @@ final class Shard {
         if (size < room(maxSlots)) {
             int more = growsFast || 2 * slots <= SMALL_SLOTS ? slots : slots / 8;
             rebuild(Math.min(maxSlots, slots + more), at -> true);
-        } else if (jammedAt != now) {
+        } else if (evictionFailedAt != now) {
             evict(Math.max(1, size / 8), now);
-            jammedAt = size < room(maxSlots) ? 0 : now;
+            evictionFailedAt = size < room(maxSlots) ? 0 : now;
         }
         return size < room(maxSlots);
     }
 
-    /** Drops the {@code count} features of least worth, but none that the current row has claimed. */
+    /** Evicts the {@code count} features with the lowest priority, but none that the current row has claimed. */
     private void evict(int count, long now) {
-        double[] worths =
-                occupied().mapToDouble(at -> worth(words[at + 1], now)).sorted().toArray();
-        double cut = Math.min(worths[count - 1], Double.MAX_VALUE);
-        long below = Arrays.stream(worths).filter(worth -> worth < cut).count();
+        double[] priorities = occupied()
+                .mapToDouble(at -> priority(words[at + 1], now))
+                .sorted()
+                .toArray();
+        double cut = Math.min(priorities[count - 1], Double.MAX_VALUE);
+        long below =
+                Arrays.stream(priorities).filter(priority -> priority < cut).count();
         long lastTiedKey = occupied()
-                .filter(at -> worth(words[at + 1], now) == cut)
+                .filter(at -> priority(words[at + 1], now) == cut)
                 .mapToLong(at -> words[at])
                 .sorted()
                 .limit(count - below)
@@ -159,13 +163,13 @@ final class Shard {
         int before = size;
         long[] old = words;
         rebuild(maxSlots, at -> {
-            double worth = worth(old[at + 1], now);
-            return worth > cut || (worth == cut && old[at] > lastTiedKey);
+            double priority = priority(old[at + 1], now);
+            return priority > cut || (priority == cut && old[at] > lastTiedKey);
         });
         evictions += before - size;
     }
 
-    private static double worth(long usage, long now) {
+    private static double priority(long usage, long now) {
         return (double) (usage & MAX_COUNT) / (double) (now - (usage >>> COUNT_BITS));
     }
 

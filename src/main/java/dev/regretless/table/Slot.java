@@ -2,7 +2,7 @@ package dev.regretless.table;
 
 import java.lang.invoke.VarHandle;
 
-/** One feature's state in a {@link FeatureTable}. Kept in a local variable, it is never allocated. */
+/** One feature's state in a {@link FeatureTable}. The JIT avoids allocating it while it stays in a local variable. */
 public record Slot(long[] words, int start) {
     private static final int ATTEMPTS = 2;
 
@@ -10,7 +10,7 @@ public record Slot(long[] words, int start) {
         return Double.longBitsToDouble(words[start + word]);
     }
 
-    /** Only for a slot that {@link FeatureTable#claim} gave. */
+    /** Sets a word. The slot must have come from {@link FeatureTable#claim}. */
     public void set(int word, double value) {
         words[start + word] = Double.doubleToRawLongBits(value);
     }

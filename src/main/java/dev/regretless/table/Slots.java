@@ -1,14 +1,14 @@
 package dev.regretless.table;
 
-/** Where the state of each feature of one row lies in a {@link FeatureTable}. A feature not held reads as zeros. */
+/** The location in a {@link FeatureTable} of each feature of one row. An absent feature reads as zeros. */
 public final class Slots {
-    /** The table's arrays. A feature names its own by number, since storing a reference costs a collector's barrier. */
+    /** The table's arrays. Features refer to them by index, because storing a reference costs a GC write barrier. */
     long[][] arrays = new long[0][];
 
     int[] array = new int[0];
     int[] starts = new int[0];
 
-    /** The sum of words that were read only to bring them into the cache. Unused, the reads would be compiled away. */
+    /** The sum of the words that were loaded only as a prefetch. Storing it keeps the JIT from removing the loads. */
     long fetched;
 
     public Slot of(int feature) {

@@ -1,4 +1,4 @@
-/** Hash tables keyed by 64-bit hashes: the state of each feature, and the ids that have been seen lately. */
+/** Hash tables keyed by 64-bit hashes, which hold each feature's state and the recently seen ids. */
 @NullMarked
 package dev.regretless.table;
 

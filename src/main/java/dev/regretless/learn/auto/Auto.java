@@ -22,13 +22,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The learner that needs no tuning. Each feature's slot holds five cheap learners: gradient descent at a slow and a
- * fast rate, Bayesian filters with a narrow and a wide prior, and plain counts. The narrow prior is learned for each
- * field. A second-order learner, the {@link Blend}, finds out how far to trust each of them, and each field. When a
- * {@link ChangeDetector} says that the stream has changed, all of them grow less sure.
+ * The learner that needs no tuning. Each feature's slot holds five cheap base learners: gradient descent at a slow and
+ * a fast learning rate, Bayesian filters with a narrow and a wide prior, and click counts. The narrow prior's variance
+ * is learned for each field. A second-order learner, the {@link Blend}, learns how much weight to give each base
+ * learner and each field. When the {@link ChangeDetector} finds concept drift, the filters and the blend raise their
+ * variances and the counts are discounted, so that they adapt quickly.
  *
- * <p>The overall log-odds is every part's offset. The logit is made of sums over the features, so an auction's shared
- * features are read once.
+ * <p>Every base learner uses the overall log-odds as its offset. The logit is computed from sums over the features, so
+ * an auction's shared features are read only once.
  */
 public final class Auto implements Learner {
     static final int MAX_FIELDS = 128;
@@ -37,13 +38,13 @@ public final class Auto implements Learner {
     private static final double COUNT_LEVEL_FADING = 0.01;
     private static final double NUMBER_LEVEL_FADING = 1e-5;
 
-    /** What multiplies the narrow prior's precision, for each of the {@link Tags}' forms. A magnitude's is wider. */
-    private static final double[] NARROWING = {1, 1 / 1.8, 1, 1};
+    /** The factor on the narrow prior's precision for each form in {@link Tags}. Magnitudes get a wider prior. */
+    private static final double[] FORM_PRECISION_FACTORS = {1, 1 / 1.8, 1, 1};
 
-    /** The information, as Σp(1 − p), that must come between two eras. */
+    /** The least Fisher information, Σp(1 − p), between two flips of {@link #era}. An era is the time between flips. */
     private static final double SHORTEST_ERA = 100;
 
-    /** The rates follow the stream after every example at first, and then only now and then. */
+    /** The number of examples between recomputations of the rates. Early on, every example recomputes them. */
     private static final int RATES_EVERY = 64;
 
     private final boolean intercept;
@@ -65,7 +66,10 @@ public final class Auto implements Learner {
     private double ratedFeatures = 1;
     private double ratedInformation = 1;
     private double lastOffset;
-    /** ±1, turned over when the stream changes. A slot keeps the era that it was last seen in as a sign. */
+    /**
+     * Flips between 1 and −1 at each detected change. Each slot stores it as the sign of its largest value, so a
+     * different sign marks a feature that has not been updated since the change.
+     */
     private double era = 1;
 
     private double sinceChange = SHORTEST_ERA;
@@ -79,15 +83,15 @@ public final class Auto implements Learner {
 
     @Override
     public double logit(Features x) {
-        return Logistic.limit(look(x, AutoRow.sumsOnly(), null).score(blend.weights()) + offset(x));
+        return Logistic.limit(readRow(x, AutoRow.sumsOnly(), null).score(blend.weights()) + offset(x));
     }
 
     @Override
     public ToDoubleFunction<Features> sharing(Features context) {
-        AutoRow shared = look(context, AutoRow.sumsOnly(), null);
+        AutoRow shared = readRow(context, AutoRow.sumsOnly(), null);
         var row = AutoRow.sumsOnly();
         double offset = offset(context);
-        return own -> Logistic.limit(look(own, row, shared).score(blend.weights()) + offset + own.offset());
+        return own -> Logistic.limit(readRow(own, row, shared).score(blend.weights()) + offset + own.offset());
     }
 
     @Override
@@ -109,27 +113,27 @@ public final class Auto implements Learner {
         long writing = sequence | 1;
         sequence = writing;
         VarHandle.storeStoreFence();
-        teach(x, row, new SlotUpdate(row, rates, lastOffset, click, weight, r));
+        updateSlots(x, row, new SlotUpdate(row, rates, lastOffset, click, weight, r));
         sequence = writing + 1;
-        watchForChange(z - lastOffset, r, weight);
+        detectChange(z - lastOffset, r, weight);
         inputs[Blend.SLOW] = row.slow;
         inputs[Blend.FAST] = row.fast;
         inputs[Blend.NARROW] = row.narrow();
         inputs[Blend.WIDE] = row.wide();
         if (blend.update(inputs, weight * r, weight * Logistic.curvature(r))) {
             for (int f = 0; f < located.size(); f++) {
-                fields[f].settle();
+                fields[f].updatePrior();
             }
         }
         baseRate.add(click, weight);
         features += x.size();
         if (++examples < RATES_EVERY || examples % RATES_EVERY == 0) {
-            rate((double) features / (double) examples, baseRate.information());
+            updateRates((double) features / (double) examples, baseRate.information());
         }
         return logit;
     }
 
-    private void teach(Features x, AutoRow row, SlotUpdate update) {
+    private void updateSlots(Features x, AutoRow row, SlotUpdate update) {
         for (int i = 0; i < x.size(); i++) {
             Slot slot = row.slots.of(i);
             AutoRow.Term term = row.term(i);
@@ -137,15 +141,15 @@ public final class Auto implements Learner {
             fields[row.field[i]].observe(term.level, fading, update.priorSlope(slot, term));
             double largest = slot.get(AutoRow.LARGEST);
             double size = Math.abs(x.value(i));
-            update.teach(slot, term, largest * era < 0);
+            update.apply(slot, term, largest * era < 0);
             slot.set(AutoRow.LARGEST, era * (size > Math.abs(largest) ? size : Math.abs(largest)));
         }
     }
 
-    private void watchForChange(double score, double residual, double weight) {
+    private void detectChange(double score, double residual, double weight) {
         sinceChange += weight * Logistic.curvature(residual);
         if (detector.observe(score, residual, weight)) {
-            blend.doubt();
+            blend.inflateVariances();
             if (sinceChange >= SHORTEST_ERA) {
                 era = -era;
                 sinceChange = 0;
@@ -153,14 +157,14 @@ public final class Auto implements Learner {
         }
     }
 
-    private void rate(double featuresPerRow, double information) {
+    private void updateRates(double featuresPerRow, double information) {
         ratedFeatures = featuresPerRow;
         ratedInformation = information;
         rates = AutoRates.of(featuresPerRow, information);
     }
 
     /** Reads the slots in place, which is fastest, and falls back on a copy if an update overlaps the reading. */
-    private AutoRow look(Features x, AutoRow row, @Nullable AutoRow shared) {
+    private AutoRow readRow(Features x, AutoRow row, @Nullable AutoRow shared) {
         table.find(x, row.slots);
         long before = sequence;
         if ((before & 1) == 0) {
@@ -175,8 +179,8 @@ public final class Auto implements Learner {
         return readCopy(x, row, shared);
     }
 
-    /** For callers that use each feature's numbers afterwards, when the table may have changed. */
-    private AutoRow lookAtTerms(Features x) {
+    /** Reads a row from a copy of its slots, for callers that go on to use each feature's numbers. */
+    private AutoRow readTerms(Features x) {
         AutoRow row = AutoRow.withTerms();
         table.find(x, row.slots);
         return readCopy(x, row, null);
@@ -197,7 +201,7 @@ public final class Auto implements Learner {
         return row;
     }
 
-    /** Adds each feature to the row's sums, and to the blend's inputs if those are wanted. */
+    /** Adds each feature to the row's sums, and to the blend's inputs unless {@code into} is null. */
     void read(Features x, AutoRow row, double @Nullable [] into) {
         AutoRates now = rates;
         double[] w = blend.weights();
@@ -213,7 +217,7 @@ public final class Auto implements Learner {
                 value = value == 0 ? 0 : value / Math.max(Math.abs(value), Math.abs(slot.get(AutoRow.LARGEST)));
             }
             term.value = value;
-            term.narrowPrior = now.narrowPrecision() * field.tightness() * NARROWING[form];
+            term.narrowPrior = now.narrowPrecision() * field.precisionFactor() * FORM_PRECISION_FACTORS[form];
             term.narrowVariance = 1 / (term.narrowPrior + slot.get(AutoRow.NARROW + 1));
             term.wideVariance = 1 / (now.widePrecision() + slot.get(AutoRow.WIDE + 1));
             double wideShare = value * slot.get(AutoRow.WIDE) * term.wideVariance;
@@ -231,7 +235,8 @@ public final class Auto implements Learner {
                     : signedLogarithm(form == Tags.MAGNITUDE ? Magnitudes.value(x.key(i)) : x.value(i));
             double levelInput = now.levelScale()
                     * (form == Tags.CATEGORY ? value * field.centred(term.level) : field.standardised(term.level));
-            // A measurement has no rate of its own. Its standardised value takes that place, with that wider prior.
+            // A numeric feature has no click rate of its own, so its standardised value is used in place of the
+            // log-odds. That input has a wider prior in the blend than the level has.
             double logOdds = form >= Tags.NUMERIC
                     ? levelInput
                     : value * Logarithm.of((clicks + prior) / (others * odds + prior));
@@ -261,7 +266,7 @@ public final class Auto implements Learner {
 
     @Override
     public double[] explain(Features x) {
-        AutoRow row = lookAtTerms(x);
+        AutoRow row = readTerms(x);
         return IntStream.range(0, x.size())
                 .mapToDouble(i -> row.share(i, blend.weights()))
                 .toArray();
@@ -269,7 +274,7 @@ public final class Auto implements Learner {
 
     @Override
     public double noise(Features x, long seed) {
-        AutoRow row = lookAtTerms(x);
+        AutoRow row = readTerms(x);
         return IntStream.range(0, x.size())
                 .mapToDouble(i -> Math.sqrt(row.term(i).narrowVariance)
                         * row.term(i).value
@@ -317,7 +322,7 @@ public final class Auto implements Learner {
     public void read(StateReader in) throws IOException {
         examples = in.getLong();
         features = in.getLong();
-        rate(in.getDouble(), in.getDouble());
+        updateRates(in.getDouble(), in.getDouble());
         era = in.getBoolean() ? 1 : -1;
         sinceChange = in.getDouble();
         detector.read(in);

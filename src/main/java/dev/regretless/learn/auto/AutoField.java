@@ -4,27 +4,30 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 
-/** What {@link Auto} knows about one field as a whole. */
+/** The statistics that {@link Auto} keeps for one field, across all of the field's features. */
 final class AutoField {
     private static final double STEP_DAMPING = 0.5;
     private static final double MAX_DEVIATIONS = 4;
-    private static final double MAX_TIGHTNESS = 1000;
+    private static final double MAX_PRECISION_FACTOR = 1000;
 
-    /** By how much the narrow filter's prior precision is multiplied. */
-    private double tightness = 1;
+    /** The factor on the narrow filter's prior precision for this field. */
+    private double precisionFactor = 1;
 
     private double slope;
     private double slopeSquares;
 
-    /** The running mean and variance of its level: the logarithm of a number, or of a category's count. */
+    /**
+     * These four give the running mean and variance of the field's level. The level is the logarithm of a numeric
+     * value, or of the number of times that a category has been seen.
+     */
     private double seen;
 
     private double mean;
     private double variance;
     private double inverseDeviation;
 
-    double tightness() {
-        return tightness;
+    double precisionFactor() {
+        return precisionFactor;
     }
 
     double centred(double level) {
@@ -37,10 +40,11 @@ final class AutoField {
     }
 
     /**
-     * Counts one of its features.
+     * Adds one of the field's features to the statistics.
      *
-     * @param leastShare the least weight that a new level gets, which is how fast old ones are forgotten
-     * @param priorSlope the loss's derivative in the logarithm of the field's prior variance
+     * @param leastShare the smallest weight that a new level gets in the running mean, which sets how fast old levels
+     *     are forgotten
+     * @param priorSlope the derivative of the loss with respect to the logarithm of the field's prior variance
      */
     void observe(double level, double leastShare, double priorSlope) {
         double share = ++seen * leastShare < 1 ? 1 / seen : leastShare;
@@ -51,21 +55,22 @@ final class AutoField {
         slopeSquares += priorSlope * priorSlope;
     }
 
-    /** Moves the prior by an AdaGrad step on what has been observed since the last call. */
-    void settle() {
+    /** Takes an AdaGrad step on the prior, with the gradient that has been observed since the last call. */
+    void updatePrior() {
         double step = Math.max(-1, Math.min(1, slope / Math.sqrt(STEP_DAMPING + slopeSquares)));
         // (2 + s)/(2 − s) is close to e^s.
-        tightness = Math.max(1 / MAX_TIGHTNESS, Math.min(MAX_TIGHTNESS, tightness * (2 + step) / (2 - step)));
+        precisionFactor = Math.max(
+                1 / MAX_PRECISION_FACTOR, Math.min(MAX_PRECISION_FACTOR, precisionFactor * (2 + step) / (2 - step)));
         slope = 0;
         inverseDeviation = variance > 1e-12 ? 1 / Math.sqrt(variance) : 0;
     }
 
     void write(StateSink out) {
-        out.putDoubles(new double[] {tightness, slope, slopeSquares, seen, mean, variance, inverseDeviation});
+        out.putDoubles(new double[] {precisionFactor, slope, slopeSquares, seen, mean, variance, inverseDeviation});
     }
 
     void read(StateReader in) throws IOException {
-        tightness = in.getDouble();
+        precisionFactor = in.getDouble();
         slope = in.getDouble();
         slopeSquares = in.getDouble();
         seen = in.getDouble();

@@ -1,11 +1,12 @@
 package dev.regretless.learn.auto;
 
 /**
- * The rates of {@link Auto}'s sparse learners. They follow two things that any stream has: how many features a row
- * holds, which share one error between them, and how much one example tells, which is little where clicks are rare.
+ * The learning rates and priors of {@link Auto}'s base learners. They are derived from two statistics of the stream.
+ * One is the mean number of features in a row, since all of a row's features correct the same error. The other is the
+ * Fisher information of an example, which is small when clicks are rare.
  *
- * @param priorCount how many examples of the rarer label a category's prior is worth
- * @param detectorMemory how much information, as Σp(1 − p), the change detector looks back over
+ * @param priorCount the strength of a category's prior, in examples of the rarer label
+ * @param detectorMemory the memory of each feature's drift test, in Fisher information Σp(1 − p)
  */
 record AutoRates(
         double slowAlpha,

@@ -6,11 +6,11 @@ import dev.regretless.table.Slots;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One row as {@link Auto} reads it: what each feature's slot says, and the sums over the row. For one thread. */
+/** One row as {@link Auto} reads it: the numbers from each feature's slot, and their sums. Not thread-safe. */
 final class AutoRow {
     /**
-     * The words of a slot. Each filter keeps a weight's precision from the data, and its mean times
-     * all its precision.
+     * The offsets of the words in a slot. Each gradient descent has its weight and then Σg². Each Bayesian filter has
+     * its mean times its total precision, and then the part of that precision that came from the data.
      */
     static final int SLOW_WEIGHT = 0;
 
@@ -19,7 +19,7 @@ final class AutoRow {
     static final int WIDE = 6;
     static final int CLICKS = 8;
     static final int OTHERS = 9;
-    static final int SURPRISE = 10;
+    static final int RESIDUAL_SUM = 10;
     static final int LARGEST = 11;
     static final int WORDS = 12;
 
@@ -40,9 +40,9 @@ final class AutoRow {
     double wideSpread;
     double fieldTerms;
 
-    /** One feature as it was read. In one object, its numbers cost one check of an index between them. */
+    /** The numbers computed for one feature. One object needs one bounds check, where parallel arrays need several. */
     static final class Term {
-        /** Its value over the largest that it has had, so that no unit of measure matters. */
+        /** The feature's value divided by the largest magnitude that it has had, which removes its unit. */
         double value;
 
         double narrowPrior;
@@ -50,7 +50,7 @@ final class AutoRow {
         double wideVariance;
         double level;
 
-        /** What it adds to the logit through its field's inputs. */
+        /** The feature's contribution to the logit through the blend's four inputs for its field. */
         double direct;
     }
 
@@ -62,7 +62,7 @@ final class AutoRow {
         return new AutoRow(true);
     }
 
-    /** For a prediction, where all features can pass through one term. */
+    /** Creates a row for a prediction, which needs only the sums and so reuses one term for all features. */
     static AutoRow sumsOnly() {
         return new AutoRow(false);
     }
@@ -71,7 +71,7 @@ final class AutoRow {
         return terms[keepsTerms ? feature : 0];
     }
 
-    /** Makes room for a row, and starts the sums from those of {@code shared}, or from nothing. */
+    /** Makes room for a row's features, and starts the sums from those of {@code shared}, or from 0 if it is null. */
     void begin(int features, @Nullable AutoRow shared) {
         if (field.length < features) {
             field = new int[features];
@@ -117,7 +117,7 @@ final class AutoRow {
         return wideMean * Logistic.moderation(wideSpread);
     }
 
-    /** The logit less its offset. */
+    /** Returns the logit minus its offset. */
     double score(double[] blend) {
         return blend[Blend.SLOW] * slow
                 + blend[Blend.FAST] * fast
@@ -126,7 +126,7 @@ final class AutoRow {
                 + fieldTerms;
     }
 
-    /** Feature i's part of the {@link #score}. */
+    /** Returns feature i's share of the {@link #score}. */
     double share(int i, double[] blend) {
         Slot slot = slots.of(i);
         Term term = terms[i];

@@ -8,17 +8,19 @@ import java.io.IOException;
 import java.util.Arrays;
 
 /**
- * The top of {@link Auto}: an extended Kalman filter, which is a Newton step with a prior, over what the sparse
- * learners say and four inputs for each field.
+ * The stacking layer of {@link Auto}. It is an extended Kalman filter, that is, a Newton step with a Gaussian prior.
+ * Its inputs are the logits of four base learners and four more inputs for each field.
  *
- * <p>A step costs d². Once there is some evidence the weights move slowly, so gradients are summed over a stride of up
- * to 32 examples, and the stride's last input stands in for the curvature of all of them.
+ * <p>A step costs O(d²). Once there is enough evidence the weights move slowly, so gradients are summed over a
+ * mini-batch of up to 32 examples. The Hessian of the whole mini-batch is approximated from its last input.
  */
 final class Blend {
     private static final double DRIFT = 1e-6;
-    private static final double DOUBT = 0.3;
+    private static final double VARIANCE_RESET_SHARE = 0.3;
     private static final double DAMPING = 0.8;
-    /** The inputs: four logits, and then four for each field. */
+    /**
+     * The indices of the inputs. The first four are logits, and the next four are offsets within each field's group.
+     */
     static final int SLOW = 0;
 
     static final int FAST = 1;
@@ -30,8 +32,8 @@ final class Blend {
     static final int PRESENCE = 3;
 
     private static final int GROUP = 4;
-    private static final int MAX_STRIDE = 32;
-    private static final double INFORMATION_PER_STRIDE = 500;
+    private static final int MAX_BATCH = 32;
+    private static final double INFORMATION_PER_BATCH_EXAMPLE = 500;
 
     /** No step is longer than this, in prior standard deviations. */
     private static final double MAX_STEP = 1;
@@ -39,25 +41,25 @@ final class Blend {
     private final double[] logitVariances = {0.15, 0.15, 0.6, 0.3};
     private final double[] fieldVariances = {0.04, 0.03, 0.003, 0.005};
     private final Covariance covariance = Covariance.batched();
-    /** They start as a mix of the slow descent and the narrow filter. */
+    /** The initial weights mostly mix the slow gradient descent and the narrow filter. */
     private double[] weights = Arrays.copyOf(new double[] {0.25, 0, 0.4, 0.025}, start(Auto.MAX_FIELDS));
 
     private double[] gradient = new double[0];
     private double curvature;
     private double information;
-    private long waiting;
+    private long batched;
 
-    /** Where a field's inputs begin, and so how many inputs there are with that many fields. */
+    /** Returns the index of a field's first input, which is also the number of inputs with that many fields. */
     static int start(int field) {
         return GROUP * (field + 1);
     }
 
-    /** Any thread may read them. Those of fields that have not been met are 0. */
+    /** Returns the weights, which any thread may read. Those of fields that have not been seen are 0. */
     double[] weights() {
         return weights;
     }
 
-    /** Takes an example's weighted residual and curvature, and returns whether it ended a stride. */
+    /** Adds an example's weighted residual and curvature, and returns whether it completed a mini-batch. */
     boolean update(double[] x, double residual, double exampleCurvature) {
         if (x.length > gradient.length) {
             covariance.grow(x.length, this::priorVariance);
@@ -65,7 +67,7 @@ final class Blend {
         }
         Vectors.addScaled(gradient, residual, x);
         curvature += exampleCurvature;
-        if ((double) ++waiting < Math.min(MAX_STRIDE, information / INFORMATION_PER_STRIDE)) {
+        if ((double) ++batched < Math.min(MAX_BATCH, information / INFORMATION_PER_BATCH_EXAMPLE)) {
             return false;
         }
         double[] q = new double[x.length];
@@ -78,21 +80,22 @@ final class Blend {
         double length = 0;
         for (int i = 0; i < x.length; i++) {
             length += step[i] * step[i] / priorVariance(i);
-            covariance.loosen(i, DRIFT * (double) waiting, priorVariance(i));
+            covariance.loosen(i, DRIFT * (double) batched, priorVariance(i));
         }
-        // While the logit is this uncertain, the curvature at its mean says little, and a full step would overshoot.
+        // The step is damped by the logit's variance v. When v is large, the curvature at the mean is a poor guide, and
+        // a full Newton step would overshoot.
         Vectors.addScaled(weights, -Math.min(1 / (1 + DAMPING * v), MAX_STEP / Math.sqrt(length)), step);
         information += 4 * curvature;
         Arrays.fill(gradient, 0);
         curvature = 0;
-        waiting = 0;
+        batched = 0;
         return true;
     }
 
-    /** Forgets some of its certainty, for when the stream has changed. */
-    void doubt() {
+    /** Moves each variance part of the way back to its prior, so that the weights adapt quickly after a change. */
+    void inflateVariances() {
         for (int i = 0; i < gradient.length; i++) {
-            covariance.loosen(i, DOUBT, priorVariance(i));
+            covariance.loosen(i, VARIANCE_RESET_SHARE, priorVariance(i));
         }
         information = 0;
     }
@@ -107,7 +110,7 @@ final class Blend {
         out.putDoubles(weights);
         out.putDouble(curvature);
         out.putDouble(information);
-        out.putLong(waiting);
+        out.putLong(batched);
         covariance.write(out);
     }
 
@@ -116,7 +119,7 @@ final class Blend {
         weights = in.getDoubles(weights.length);
         curvature = in.getDouble();
         information = in.getDouble();
-        waiting = in.getCount(MAX_STRIDE);
+        batched = in.getCount(MAX_BATCH);
         covariance.read(in, gradient.length);
     }
 }

@@ -7,35 +7,38 @@ import dev.regretless.state.StateSink;
 import java.io.IOException;
 
 /**
- * Notices when the stream as a whole has changed. While a learner is right, the residual has mean 0 whatever its score
- * was. When the true rates move, what the score claimed turns out overstated, and residual times score turns positive.
+ * Detects concept drift in the stream as a whole. While the learner is calibrated, the residual has mean 0 at every
+ * score. After the true rates change, the scores are overconfident, so the mean of residual times score becomes
+ * positive. The detector tests an exponentially weighted sum of that product against its standard deviation.
  */
 final class ChangeDetector {
 
-    /** How far it looks back, as Σp(1 − p). */
+    /** The memory of the weighted sum, in Fisher information Σp(1 − p). */
     private static final double MEMORY = 60;
 
     private static final double DEVIATIONS = 3.6;
-    private static final double PATIENCE = 5.5;
+    private static final double BASE_THRESHOLD = 5.5;
     private double sum;
     private double variance;
-    private double quiet;
+    private double sinceAlarm;
 
-    /** Takes an example's score, which is its logit less the offset, and returns whether a change is now certain. */
+    /** Adds an example's score, which is its logit minus the offset, and returns whether a change is detected. */
     boolean observe(double score, double residual, double weight) {
         double curvature = Logistic.curvature(residual);
         double kept = 1 / (1 + weight * curvature / MEMORY);
         sum = sum * kept + weight * residual * score;
-        // Half as expected and half as met, so that one rare click is no proof.
+        // The variance averages the expected and the observed squared residual, so that one rare click cannot raise an
+        // alarm.
         variance = variance * kept * kept + weight * weight * score * score * (curvature + residual * residual) / 2;
-        quiet += weight * curvature;
-        // The longer all has been well, the more chances a false alarm has had, and the more it would throw away.
+        sinceAlarm += weight * curvature;
+        // The threshold rises with the time since the last alarm, because a false alarm has had more chances to occur
+        // and would discard more evidence.
         boolean changed = sum > 0
                 && sum * sum > DEVIATIONS * DEVIATIONS * variance
-                && sum * sum > (PATIENCE + 2 * Logarithm.of(1 + quiet / MEMORY)) * variance;
+                && sum * sum > (BASE_THRESHOLD + 2 * Logarithm.of(1 + sinceAlarm / MEMORY)) * variance;
         if (changed) {
             sum = 0;
-            quiet = 0;
+            sinceAlarm = 0;
         }
         return changed;
     }
@@ -43,12 +46,12 @@ final class ChangeDetector {
     void write(StateSink out) {
         out.putDouble(sum);
         out.putDouble(variance);
-        out.putDouble(quiet);
+        out.putDouble(sinceAlarm);
     }
 
     void read(StateReader in) throws IOException {
         sum = in.getDouble();
         variance = in.getDouble();
-        quiet = in.getDouble();
+        sinceAlarm = in.getDouble();
     }
 }

@@ -4,14 +4,14 @@ import dev.regretless.learn.math.Logistic;
 import dev.regretless.learn.sparse.Bayes;
 import dev.regretless.table.Slot;
 
-/** What one example teaches the sparse learners in each of its features' slots. */
+/** Applies one example to the base learners in the slot of each of its features. */
 final class SlotUpdate {
     private static final double COUNT_FADING = 1e-5;
     private static final double NARROW_DRIFT = 1e-6;
     private static final double WIDE_DRIFT = 1e-3;
-    private static final double SURPRISE_DEVIATIONS = 3.3;
+    private static final double DRIFT_TEST_DEVIATIONS = 3.3;
 
-    /** The variance that a weight gains when its own rate has moved, and when the whole stream has. */
+    /** The variance that is added to a weight when its feature's rate changes, and when the whole stream changes. */
     private static final double FEATURE_JUMP = 0.2;
 
     private static final double ERA_JUMP = 1;
@@ -27,10 +27,10 @@ final class SlotUpdate {
     private final Filter narrow;
     private final Filter wide;
     private final double residual;
-    private final double keptSurprise;
+    private final double keptResidualSum;
     private final double keptCount;
 
-    /** A filter's step for a feature of unit value and variance, and the precision that the feature gains. */
+    /** A filter's step for a feature of unit value and unit variance, and the precision that such a feature gains. */
     private record Filter(double step, double gain) {
         static Filter of(double logit, double spread, boolean click, double weight) {
             double kappa = Logistic.moderation(spread);
@@ -39,7 +39,7 @@ final class SlotUpdate {
             return new Filter(repeats * kappa * r, repeats * kappa * kappa * Logistic.curvature(r));
         }
 
-        /** One step of {@link Bayes}, in a form that leaves the prior free to change. */
+        /** Takes one step of {@link Bayes}. The prior's precision is not stored, so it may change between steps. */
         void move(Slot slot, int word, double x, double variance, double prior, double drift) {
             double mean = (slot.get(word) - step * x) * variance;
             double precision = slot.get(word + 1) + gain * x * x;
@@ -48,7 +48,7 @@ final class SlotUpdate {
         }
     }
 
-    /** @param residual that of the blend, unweighted */
+    /** @param residual the unweighted residual of the blended prediction */
     SlotUpdate(AutoRow row, AutoRates rates, double offset, boolean click, double weight, double residual) {
         this.rates = rates;
         this.newClicks = click ? weight : 0;
@@ -59,28 +59,32 @@ final class SlotUpdate {
         this.wide = Filter.of(offset + row.wide(), row.wideSpread, click, weight);
         this.residual = weight * residual;
         double information = weight * Logistic.curvature(residual);
-        this.keptSurprise = 1 / (1 + information / rates.detectorMemory());
+        this.keptResidualSum = 1 / (1 + information / rates.detectorMemory());
         this.keptCount = 1 / (1 + 4 * information * COUNT_FADING);
     }
 
-    /** The loss's derivative in the logarithm of a feature's narrow prior variance. Ask before {@link #teach}. */
+    /**
+     * Returns the derivative of the loss with respect to the logarithm of a feature's narrow prior variance. It must be
+     * called before {@link #apply}.
+     */
     double priorSlope(Slot slot, AutoRow.Term term) {
         double variance = term.narrowVariance;
         return narrow.step * term.value * slot.get(AutoRow.NARROW) * variance * variance * term.narrowPrior;
     }
 
-    /** {@code outdated} says that the stream has changed since the feature was last seen. */
-    void teach(Slot slot, AutoRow.Term term, boolean outdated) {
+    /** Updates one slot. {@code outdated} is true if the stream has changed since the feature was last seen. */
+    void apply(Slot slot, AutoRow.Term term, boolean outdated) {
         double x = term.value;
         descend(slot, AutoRow.SLOW_WEIGHT, slowResidual * x, rates.slowAlpha(), rates.slowBeta());
         descend(slot, AutoRow.FAST_WEIGHT, fastResidual * x, rates.fastAlpha(), rates.fastBeta());
 
-        // Residuals that keep one sign for too long mean that the feature's rate has moved: old evidence then counts
-        // less.
-        double surprise = slot.get(AutoRow.SURPRISE) * keptSurprise + residual * x;
+        // A large running sum of residuals means that the feature's click rate has changed. Its old evidence is then
+        // discounted.
+        double residualSum = slot.get(AutoRow.RESIDUAL_SUM) * keptResidualSum + residual * x;
         boolean moved = outdated
-                || surprise * surprise > SURPRISE_DEVIATIONS * SURPRISE_DEVIATIONS / 2 * rates.detectorMemory();
-        slot.set(AutoRow.SURPRISE, moved ? 0 : surprise);
+                || residualSum * residualSum
+                        > DRIFT_TEST_DEVIATIONS * DRIFT_TEST_DEVIATIONS / 2 * rates.detectorMemory();
+        slot.set(AutoRow.RESIDUAL_SUM, moved ? 0 : residualSum);
         double jump = outdated ? ERA_JUMP : moved ? FEATURE_JUMP : 0;
         narrow.move(slot, AutoRow.NARROW, x, term.narrowVariance, term.narrowPrior, jump + NARROW_DRIFT * narrow.gain);
         wide.move(slot, AutoRow.WIDE, x, term.wideVariance, rates.widePrecision(), jump + WIDE_DRIFT * wide.gain);
@@ -88,7 +92,8 @@ final class SlotUpdate {
         double clicks = slot.get(AutoRow.CLICKS) + newClicks;
         double others = slot.get(AutoRow.OTHERS) + newOthers;
         double kept = moved ? 1 / (1 + jump * clicks * others / (clicks + others)) : keptCount;
-        // One count from before a sharp discount and one from after it would give odds that are far from both states'.
+        // A reader that paired a count from before a sharp discount with one from after it would get odds that are far
+        // from those of either state.
         double interim = kept < SHARP_DISCOUNT ? AutoRow.COUNTS_CHANGING : slot.get(AutoRow.OTHERS);
         slot.setPair(AutoRow.CLICKS, clicks * kept, others * kept, interim);
     }

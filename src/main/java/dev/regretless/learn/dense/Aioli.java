@@ -11,10 +11,10 @@ import java.util.OptionalDouble;
 
 /**
  * AIOLI (Jézéquel, Gaillard and Rudi, "Efficient improper learning for online logistic regression", COLT 2020). Its
- * regret is polynomial in B and logarithmic in T. It gets there by choosing its weights after it has seen x, which
- * pulls the logit towards 0 in directions that it knows little about.
+ * regret is polynomial in B and logarithmic in T. It is an improper learner: it chooses its weights after it has seen
+ * x, which shrinks the logit towards 0 in directions where it has little data.
  *
- * <p>The quadratic terms follow the paper's equation 5, whose ½ the paper's pseudocode leaves out.
+ * <p>The quadratic terms follow the paper's equation 5, including the factor ½ that the paper's pseudocode omits.
  */
 public final class Aioli implements DenseMethod {
     private static final int MAX_ROUNDS = 100;
@@ -59,7 +59,7 @@ public final class Aioli implements DenseMethod {
         return z;
     }
 
-    /** v = xᵀSx, with q = Sx. */
+    /** Returns v = xᵀSx, and sets q = Sx. */
     private double variance(double[] x, double[] q) {
         int known = covariance.size();
         covariance.times(x, q);
@@ -69,7 +69,7 @@ public final class Aioli implements DenseMethod {
         return Math.max(0, Vectors.dot(x, q));
     }
 
-    /** Solves z + v·tanh(z/2) = m. For z ≥ 0 the left side is concave, so Newton's method rises to the root. */
+    /** Solves z + v·tanh(z/2) = m. The left side is concave for z ≥ 0, so Newton's method converges from below. */
     private static double solve(double m, double v) {
         double target = Math.abs(m);
         double z = Math.max(target / (1 + v / 2), target - v);

@@ -8,7 +8,7 @@ import java.util.OptionalDouble;
 
 /**
  * The online-to-batch conversion: another method learns, and the mean of its iterates is served. On independent
- * examples the mean's excess risk is at most that method's regret over T. The mean itself has no regret bound.
+ * examples, the mean's excess risk is at most that method's regret divided by T. The mean itself has no regret bound.
  */
 public final class Averaged implements DenseMethod {
     private final DenseMethod method;

@@ -3,12 +3,16 @@ package dev.regretless.learn.dense;
 import dev.regretless.settings.Options;
 
 /**
- * What the dense learners share: weights stay within {@code radius} (B), and inputs within {@code maxNorm} (R).
+ * The constraints of a dense learner: the weights' norm is at most {@code radius} (B), and the input's norm is at most
+ * {@code maxNorm} (R).
  *
- * @param step whether to use the theorem's constants, which have a bound, or ones that do well on click logs
+ * @param step whether to use the theorem's constants, which have a regret bound, or ones that do well on click logs
  */
 public record Ball(double radius, double maxNorm, Step step) {
-    /** The theorems' step shrinks like e^(−BR). Past this it would underflow, and long before it learns nothing. */
+    /**
+     * The limit on BR. The theoretical step shrinks like e^(−BR), so it is uselessly small well before this limit and
+     * would underflow beyond it.
+     */
     private static final double MAX_THEORY_LOGIT = 100;
 
     /** Which constants the step uses. */
@@ -39,7 +43,7 @@ public record Ball(double radius, double maxNorm, Step step) {
         return 2 * radius;
     }
 
-    /** BR. */
+    /** Returns BR, the largest logit that weights in the ball can give. */
     double maxLogit() {
         return radius * maxNorm;
     }

@@ -19,15 +19,16 @@ import java.util.Arrays;
 import java.util.OptionalDouble;
 
 /**
- * Runs a {@link DenseMethod} on an input with one coordinate a field.
+ * Runs a {@link DenseMethod} on an input vector that has one coordinate for each field.
  *
- * <p>A linear feature gives its value. A category gives its log-odds so far less the overall log-odds: that is {@link
- * Ftrl1d}, once for each category, with its prior centred on the overall rate. With the practical step the overall
- * log-odds is an offset. Without an intercept there is no overall rate, and even odds stand in for it.
+ * <p>A linear feature contributes its value. A category is target-encoded: it contributes its log-odds so far minus the
+ * overall log-odds. That equals running {@link Ftrl1d} for each category, with a prior centred on the overall rate.
+ * With the practical step, the overall log-odds is also the offset. Without an intercept, the overall rate is taken to
+ * be one half.
  */
 public final class DenseLearner implements Learner {
     static final int MAX_COORDINATES = 512;
-    /** The prior is worth this many examples of the rarer label. */
+    /** The strength of a category's prior, in examples of the rarer label. */
     private static final double PRIOR_COUNT = 3;
 
     private static final int CLICKS = 0;
@@ -44,7 +45,7 @@ public final class DenseLearner implements Learner {
     private final Input learning = new Input();
     private volatile Coordinates coordinates = NO_COORDINATES;
     private long examples;
-    private boolean plain = true;
+    private boolean boundApplies = true;
 
     /** A row's dense input, with each feature's coordinate and what it added there before clipping. */
     private static final class Input {
@@ -94,7 +95,7 @@ public final class DenseLearner implements Learner {
             baseRate.add(click, weight);
         }
         examples++;
-        plain &= weight == 1 && offset == 0;
+        boundApplies &= weight == 1 && offset == 0;
         seen.setDense(input.x);
         seen.setOffset(offset);
         return Logistic.limit(score + offset);
@@ -110,7 +111,7 @@ public final class DenseLearner implements Learner {
         }
         double[] shares = new double[x.size()];
         Arrays.setAll(shares, i -> w[input.coordinate[i]] * input.term[i]);
-        // Clipping and AIOLI's correction both shrink all shares alike.
+        // Clipping and AIOLI's correction both scale the whole score, so all shares are scaled by the same factor.
         double sum = Arrays.stream(shares).sum();
         Vectors.scale(shares, sum == 0 ? 0 : method.score(w, input.x) / sum);
         return shares;
@@ -163,7 +164,7 @@ public final class DenseLearner implements Learner {
 
     @Override
     public OptionalDouble bound() {
-        return ball.theory() && plain && coordinates.size() > 0
+        return ball.theory() && boundApplies && coordinates.size() > 0
                 ? method.bound((double) examples)
                 : OptionalDouble.empty();
     }
@@ -182,7 +183,7 @@ public final class DenseLearner implements Learner {
     @Override
     public void write(StateSink out) {
         out.putLong(examples);
-        out.putBoolean(plain);
+        out.putBoolean(boundApplies);
         baseRate.write(out);
         coordinates.write(out);
         method.write(out);
@@ -192,7 +193,7 @@ public final class DenseLearner implements Learner {
     @Override
     public void read(StateReader in) throws IOException {
         examples = in.getLong();
-        plain = in.getBoolean();
+        boundApplies = in.getBoolean();
         baseRate.read(in);
         coordinates = coordinates.read(in);
         method.read(in, coordinates.size());

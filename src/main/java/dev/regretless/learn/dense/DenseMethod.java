@@ -7,7 +7,7 @@ import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.OptionalDouble;
 
-/** An update rule for a weight vector of a few hundred coordinates at most. {@link DenseLearner} gives it its input. */
+/** An update rule for a weight vector of at most a few hundred coordinates. {@link DenseLearner} builds its input. */
 public interface DenseMethod {
     /**
      * One example.
@@ -15,32 +15,32 @@ public interface DenseMethod {
      * @param information the base rate's 4p(1 − p), or 1 where there is no base rate
      */
     record Step(double[] x, double offset, boolean click, double weight, double information) {
-        /** The weighted residual at a score, so that g = residual·x. */
+        /** Returns the weighted residual at a score. The gradient is g = residual·x. */
         double residual(double score) {
             return weight * Logistic.residual(score + offset, click);
         }
     }
 
-    /** Adds coordinates, as if they had been there, unused, from the start. */
+    /** Grows to d coordinates. The new ones behave as if their inputs had been 0 from the start. */
     void grow(int d);
 
     /** The weights that are served. Any thread may read them. */
     double[] weights();
 
-    /** The logit less its offset. Any thread may ask, and x may have coordinates that are not here yet. */
+    /** Returns the logit minus its offset. Any thread may call it, and x may be longer than the weights. */
     default double score(double[] x) {
         return score(weights(), x);
     }
 
-    /** The same with weights that the caller has read already. */
+    /** Like {@link #score(double[])}, with weights that the caller has already read. */
     default double score(double[] w, double[] x) {
         return Vectors.dot(w, x);
     }
 
-    /** Learns, and returns the {@link #score} from just before. */
+    /** Learns one example, and returns the {@link #score} that it had before the update. */
     double update(Step step);
 
-    /** The theorem's bound after T examples, given its step, unit weights and no offset. */
+    /** Returns the regret bound after T examples. It assumes the theoretical step, unit weights and no offset. */
     OptionalDouble bound(double examples);
 
     void write(StateSink out);

@@ -10,8 +10,8 @@ import java.util.OptionalDouble;
 /**
  * Follow the Approximate Leader (Hazan, Agarwal and Kale, 2007): w = Π_A(A⁺b), with A = Σggᵀ and b = Σg(g·w − 1/γ).
  *
- * <p>The leader A⁺b is kept by recursive least squares. A tiny ε stands in for the pseudo-inverse: b lies in the range
- * of A, so (A + εI)⁻¹b tends to A⁺b. It adds γεB²/2 to the bound.
+ * <p>The leader A⁺b is maintained by recursive least squares. A tiny ridge ε replaces the pseudo-inverse: b lies in the
+ * range of A, so (A + εI)⁻¹b tends to A⁺b. The ridge adds γεB²/2 to the regret bound.
  */
 public final class Ftal implements DenseMethod {
     private static final double RELATIVE_EPSILON = 1e-6;

@@ -24,7 +24,7 @@ public final class Ftrl1d implements Learner {
     private final Features seen = new Features();
     private double agreed;
     private double disagreed;
-    private boolean plain = true;
+    private boolean boundApplies = true;
 
     /** Readers use this and never the counts, so they cannot combine counts from different updates. */
     private double w;
@@ -54,7 +54,7 @@ public final class Ftrl1d implements Learner {
         agreed += agreement > 0 ? weight : 0;
         disagreed += agreement < 0 ? weight : 0;
         updateWeight();
-        plain &= weight == 1 && x.offset() == 0;
+        boundApplies &= weight == 1 && x.offset() == 0;
         return z;
     }
 
@@ -82,7 +82,7 @@ public final class Ftrl1d implements Learner {
     public OptionalDouble bound() {
         double logs = StrictMath.log(Math.max(1, agreed)) + StrictMath.log(Math.max(1, disagreed));
         double bound = lambda * (radius + 2 * StrictMath.log(2)) + logs + 2 / lambda + 2;
-        return plain ? OptionalDouble.of(bound) : OptionalDouble.empty();
+        return boundApplies ? OptionalDouble.of(bound) : OptionalDouble.empty();
     }
 
     private void updateWeight() {
@@ -102,14 +102,14 @@ public final class Ftrl1d implements Learner {
     public void write(StateSink out) {
         out.putDouble(agreed);
         out.putDouble(disagreed);
-        out.putBoolean(plain);
+        out.putBoolean(boundApplies);
     }
 
     @Override
     public void read(StateReader in) throws IOException {
         agreed = in.getDouble();
         disagreed = in.getDouble();
-        plain = in.getBoolean();
+        boundApplies = in.getBoolean();
         updateWeight();
     }
 }

@@ -5,10 +5,11 @@ import dev.regretless.learn.math.Covariance;
 import dev.regretless.learn.math.Vectors;
 
 /**
- * What {@link Ons} and {@link Ftal} share: A = εI + Σggᵀ, kept as its inverse, and the constant γ.
+ * The Newton step that {@link Ons} and {@link Ftal} share. It holds the inverse of A = εI + Σggᵀ, and the constant γ.
  *
- * <p>The practical step has γ = 1. A rare click tells less than a common one, so its prior must weigh less: each
- * example counts 1/ρ times, which acts like an ε of ρ·ε and needs no new inverse when the base rate moves.
+ * <p>The practical step has γ = 1. When clicks are rare, each example carries less information, so the prior must be
+ * weaker. Each example is therefore counted 1/ρ times, where ρ = √(4p(1 − p)) at the base rate p. That acts like
+ * replacing ε by ρε, but needs no new inverse when the base rate changes.
  */
 final class NewtonStep {
     static final double PRACTICAL_EPSILON = 30;

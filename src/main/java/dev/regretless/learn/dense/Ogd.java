@@ -8,15 +8,15 @@ import java.util.Arrays;
 import java.util.OptionalDouble;
 
 /**
- * Projected online gradient descent (Zinkevich, ICML 2003). The theoretical step is D/(R√t). The practical one follows
- * the gradients that were really met: it is a constant over √Σ‖g‖².
+ * Projected online gradient descent (Zinkevich, ICML 2003). The theoretical step size is D/(R√t). The practical one
+ * adapts to the observed gradients: it is a constant divided by √Σ‖g‖².
  */
 public final class Ogd implements DenseMethod {
     private static final double PRACTICAL_STEP = 0.7;
 
     private final Ball ball;
     private volatile double[] w = new double[0];
-    /** t with the theoretical step, and Σ‖g‖² with the practical one. */
+    /** The number under the step size's square root: t for the theoretical step, and Σ‖g‖² for the practical one. */
     private double elapsed;
 
     public Ogd(Ball ball) {

@@ -10,9 +10,10 @@ import java.util.OptionalDouble;
 /**
  * Online Newton Step (Hazan, Agarwal and Kale, "Logarithmic regret algorithms for online convex optimization", 2007).
  *
- * <p>The exact form projects after every step that leaves the ball, at d³ each. The lazy form is LightONS (Wang, Zhao
- * and Zhou, arXiv 2512.23190), with the same bound: an inner point u may stray to twice the radius, the weights are u
- * scaled into the ball, and a gradient that would push u further out loses its outward part.
+ * <p>The exact form projects after every step that leaves the ball, which costs O(d³). The lazy form is LightONS (Wang,
+ * Zhao and Zhou, arXiv 2512.23190), which has the same bound. Its internal iterate u is projected only when its norm
+ * exceeds twice the radius. The served weights are u scaled into the ball, and while u is outside the ball, any part of
+ * a step that points further out is removed.
  */
 public final class Ons implements DenseMethod {
     /** When the weights are projected back into the ball. */
@@ -22,7 +23,7 @@ public final class Ons implements DenseMethod {
     }
 
     private final Ball ball;
-    private final double strayRadius;
+    private final double projectionRadius;
     private final NewtonStep newton;
     private double[] u = new double[0];
     private double norm;
@@ -31,7 +32,7 @@ public final class Ons implements DenseMethod {
 
     public Ons(Ball ball, Projection projection) {
         this.ball = ball;
-        this.strayRadius = projection == Projection.LAZY ? 2 * ball.radius() : ball.radius();
+        this.projectionRadius = projection == Projection.LAZY ? 2 * ball.radius() : ball.radius();
         double gamma = 0.5 * Math.min(1 / (ball.maxNorm() * ball.diameter()), ball.expConcavity());
         this.newton = new NewtonStep(ball, gamma, 1 / (gamma * ball.radius() * gamma * ball.radius()));
     }
@@ -53,12 +54,12 @@ public final class Ons implements DenseMethod {
         double score = score(step.x());
         g = Vectors.zeros(g, u.length);
         Vectors.addScaled(g, step.residual(score), step.x());
-        if (strayRadius > ball.radius() && norm > ball.radius()) {
+        if (projectionRadius > ball.radius() && norm > ball.radius()) {
             Vectors.addScaled(g, Math.max(0, -Vectors.dot(g, u)) / (norm * norm), u);
         }
         newton.take(g, step.information(), u, -1 / newton.gamma());
         norm = Vectors.norm(u);
-        if (norm > strayRadius) {
+        if (norm > projectionRadius) {
             u = newton.project(u);
             norm = Vectors.norm(u);
         }

@@ -6,9 +6,10 @@ import org.ejml.dense.row.factory.LinearSolverFactory_DDRM;
 import org.ejml.interfaces.linsol.LinearSolverDense;
 
 /**
- * Minimises a convex quadratic over a ball, by the method of Moré and Sorensen (1983). The answer solves
- * (P + νQ)u = c for the least ν ≥ 0 that gives ‖u‖ ≤ B, and Newton's method on 1/‖u‖ rises to that ν from 0. Each
- * round is one Cholesky factorisation, which is plain arithmetic, where an eigensolver may call on sines and cosines.
+ * Minimises a convex quadratic over a ball, by the method of Moré and Sorensen (1983). The minimiser solves (P + νQ)u =
+ * c for the smallest ν ≥ 0 that gives ‖u‖ ≤ B. Newton's method on 1/‖u‖ converges to that ν from below, starting at 0.
+ * Each iteration is one Cholesky factorisation. That uses only basic arithmetic and so is reproducible, whereas an
+ * eigensolver may use trigonometric functions.
  */
 public final class BallSolver {
     private static final int MAX_ROUNDS = 60;
@@ -21,7 +22,7 @@ public final class BallSolver {
         return Vectors.norm(v) <= radius ? v : solve(CommonOps_DDRM.identity(v.length), inverse.toMatrix(), v, radius);
     }
 
-    /** The point of the ball where ½uᵀHu − b·u is least, or very near it if H is singular. */
+    /** Returns the point of the ball that minimises ½uᵀHu − b·u, or a point very near it if H is singular. */
     public static double[] minimise(DMatrixRMaj h, double[] b, double radius) {
         DMatrixRMaj identity = CommonOps_DDRM.identity(b.length);
         double ridge = TOLERANCE * (1 + CommonOps_DDRM.trace(h));

@@ -8,34 +8,37 @@ import java.util.function.IntToDoubleFunction;
 import org.ejml.data.DMatrixRMaj;
 
 /**
- * S = A⁻¹ for a matrix A that gains one term h·xxᵀ a step, kept by the Sherman–Morrison formula.
+ * The inverse S = A⁻¹ of a matrix A that gains one term h·xxᵀ at each step, maintained by the Sherman–Morrison formula.
  *
- * <p>Subtraction can round S out of positive definiteness once inputs are collinear. One step's rounding errors are
- * bounded by about d·2⁻⁵³ times the diagonal, so each step adds a few times that much back. Entries (i, j) and (j, i)
- * get the very same products, so S stays exactly symmetric.
+ * <p>With collinear inputs, rounding in the subtraction can make S lose positive definiteness. One step's rounding
+ * errors are at most about d·2⁻⁵³ times the diagonal, so each step adds a few times that much to the diagonal. Entries
+ * (i, j) and (j, i) are computed from identical products, so S stays exactly symmetric.
  *
- * <p>Writing a matrix costs more than reading it, so the latest terms may wait, and be taken off in one pass.
+ * <p>Writing a matrix costs more than reading it, so rank-one updates may be deferred and then applied in one pass.
  */
 public final class Covariance {
     private static final double ROUNDING = 0x1p-51;
     private static final int ROWS_A_PASS = 4;
 
-    /** S is these rows less qqᵀ for each q that is waiting. */
+    /** S equals this matrix minus qqᵀ for each deferred vector q. */
     private volatile double[][] rows = new double[0][];
 
-    private final double[][] waiting;
+    private final double[][] deferred;
     private int count;
 
     private Covariance(int termsAPass) {
-        waiting = new double[termsAPass][0];
+        deferred = new double[termsAPass][0];
     }
 
-    /** One that only its writer reads. Another thread could miss the waiting terms while they are taken off. */
+    /**
+     * Creates a matrix that defers updates. Only its writer may read it, because another thread could miss the deferred
+     * terms while they are being applied.
+     */
     public static Covariance batched() {
         return new Covariance(ROWS_A_PASS);
     }
 
-    /** One that takes each term off at once, so any thread may read it. */
+    /** Creates a matrix that applies each update at once, so that any thread may read it. */
     public static Covariance shared() {
         return new Covariance(1);
     }
@@ -52,19 +55,19 @@ public final class Covariance {
             grown[i] = i < old.length ? Arrays.copyOf(old[i], d) : new double[d];
             grown[i][i] = i < old.length ? old[i][i] : prior.applyAsDouble(i);
         }
-        Arrays.setAll(waiting, t -> Arrays.copyOf(waiting[t], d));
+        Arrays.setAll(deferred, t -> Arrays.copyOf(deferred[t], d));
         rows = grown;
     }
 
-    /** q = Sx. */
+    /** Sets q = Sx. */
     public void times(double[] x, double[] q) {
         double[][] s = rows;
         Arrays.fill(q, 0);
         Vectors.addCombination(q, x, s, Math.min(s.length, q.length));
-        correct(x, q);
+        subtractDeferred(x, q);
     }
 
-    /** q = Sx and r = Sy. A few rows at a time serve both, while they are in the nearest cache. */
+    /** Sets q = Sx and r = Sy. Each few rows are used for both products while they are still in the L1 cache. */
     public void times(double[] x, double[] q, double[] y, double[] r) {
         double[][] s = rows;
         Arrays.fill(q, 0);
@@ -74,13 +77,13 @@ public final class Covariance {
             Vectors.addCombination(q, x, s, from, to, s.length);
             Vectors.addCombination(r, y, s, from, to, s.length);
         }
-        correct(x, q);
-        correct(y, r);
+        subtractDeferred(x, q);
+        subtractDeferred(y, r);
     }
 
-    private void correct(double[] x, double[] q) {
+    private void subtractDeferred(double[] x, double[] q) {
         for (int t = 0, terms = count; t < terms; t++) {
-            Vectors.addScaled(q, -Vectors.dot(waiting[t], x), waiting[t]);
+            Vectors.addScaled(q, -Vectors.dot(deferred[t], x), deferred[t]);
         }
     }
 
@@ -92,22 +95,22 @@ public final class Covariance {
             s[i][i] *= guarded;
         }
         Vectors.scale(q, Math.sqrt(k));
-        System.arraycopy(q, 0, waiting[count], 0, q.length);
-        if (count + 1 < waiting.length) {
+        System.arraycopy(q, 0, deferred[count], 0, q.length);
+        if (count + 1 < deferred.length) {
             count++;
         } else {
             count = 0;
-            takeOff(s, waiting.length);
+            applyDeferred(s, deferred.length);
         }
     }
 
-    private void takeOff(double[][] s, int terms) {
+    private void applyDeferred(double[][] s, int terms) {
         double[] factors = new double[terms];
         for (int i = 0; i < s.length; i++) {
             for (int t = 0; t < terms; t++) {
-                factors[t] = -waiting[t][i];
+                factors[t] = -deferred[t][i];
             }
-            Vectors.addCombination(s[i], factors, waiting, s.length);
+            Vectors.addCombination(s[i], factors, deferred, s.length);
         }
     }
 
@@ -115,14 +118,14 @@ public final class Covariance {
     public void loosen(int i, double share, double prior) {
         double variance = rows[i][i];
         for (int t = 0; t < count; t++) {
-            variance -= waiting[t][i] * waiting[t][i];
+            variance -= deferred[t][i] * deferred[t][i];
         }
         rows[i][i] += share * Math.max(0, prior - variance);
     }
 
     public DMatrixRMaj toMatrix() {
         double[][] s = Arrays.stream(rows).map(double[]::clone).toArray(double[][]::new);
-        takeOff(s, count);
+        applyDeferred(s, count);
         return new DMatrixRMaj(s);
     }
 
@@ -131,7 +134,7 @@ public final class Covariance {
             out.putDoubles(row);
         }
         out.putLong(count);
-        Arrays.stream(waiting, 0, count).forEach(out::putDoubles);
+        Arrays.stream(deferred, 0, count).forEach(out::putDoubles);
     }
 
     public void read(StateReader in, int d) throws IOException {
@@ -139,9 +142,9 @@ public final class Covariance {
         for (int i = 0; i < d; i++) {
             stored[i] = in.getDoubles(d);
         }
-        count = in.getCount(waiting.length - 1);
-        for (int t = 0; t < waiting.length; t++) {
-            waiting[t] = t < count ? in.getDoubles(d) : new double[d];
+        count = in.getCount(deferred.length - 1);
+        for (int t = 0; t < deferred.length; t++) {
+            deferred[t] = t < count ? in.getDoubles(d) : new double[d];
         }
         rows = stored;
     }

@@ -2,7 +2,7 @@ package dev.regretless.learn.math;
 
 import java.util.stream.IntStream;
 
-/** e^x in plain arithmetic: the same bits everywhere, and several times as fast as StrictMath's. */
+/** Computes e^x with basic arithmetic. It gives the same bits everywhere, several times as fast as StrictMath. */
 public final class Exponential {
     private static final int STEP_BITS = 6;
     private static final int STEPS = 1 << STEP_BITS;
@@ -10,12 +10,12 @@ public final class Exponential {
             .mapToDouble(j -> StrictMath.pow(2, (double) j / STEPS))
             .toArray();
 
-    /** ln 2 in two parts. The first is so short that its product with a count of steps is exact. */
+    /** ln 2 is split in two. The high part has so few bits that its product with the number of steps is exact. */
     private static final double LN_2_HIGH = 0x1.62e42feep-1;
 
     private static final double LN_2_LOW = 0x1.a39ef35793c76p-33;
 
-    /** Within this, the result is a normal number. */
+    /** For |x| below this, the result is a normal floating-point number. */
     private static final double RANGE = 700;
 
     private Exponential() {}

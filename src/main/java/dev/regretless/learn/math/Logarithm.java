@@ -3,7 +3,7 @@ package dev.regretless.learn.math;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** The natural logarithm in plain arithmetic: the same bits everywhere, and several times as fast as StrictMath's. */
+/** Computes ln x with basic arithmetic. It gives the same bits everywhere, several times as fast as StrictMath. */
 public final class Logarithm {
     private static final double LN_2 = 0.6931471805599453;
     private static final int FRACTION_BITS = 52;
@@ -19,8 +19,8 @@ public final class Logarithm {
     private Logarithm() {}
 
     /**
-     * For a positive, finite x. With x = 2^k·(1 + j/128)·(1 + r), r is small, and ln(1 + r) takes four terms. The error
-     * is under 1e-12, and ln 1 is exactly 0.
+     * Returns ln x for a positive, finite x. With x = 2^k·(1 + j/128)·(1 + r), r is small, so four terms of the series
+     * for ln(1 + r) are enough. The error is under 1e-12, and ln 1 is exactly 0.
      */
     public static double of(double x) {
         long bits = Double.doubleToRawLongBits(x);

@@ -2,7 +2,7 @@ package dev.regretless.learn.math;
 
 /** The logistic link and its loss. */
 public final class Logistic {
-    /** Within this, a probability is never exactly 0 or 1. */
+    /** A logit no larger than this in magnitude never gives a probability of exactly 0 or 1. */
     public static final double MAX_LOGIT = 35;
 
     private Logistic() {}
@@ -37,7 +37,7 @@ public final class Logistic {
         return Math.abs(residual) * (1 - Math.abs(residual));
     }
 
-    /** κ, by which a logit of variance v shrinks when the link is averaged over it (MacKay 1992). */
+    /** Returns κ, the factor that shrinks a logit of variance v when the sigmoid is averaged over it (MacKay 1992). */
     public static double moderation(double v) {
         return 1 / Math.sqrt(1 + Math.PI / 8 * v);
     }

@@ -2,12 +2,12 @@ package dev.regretless.learn.math;
 
 import java.util.Arrays;
 
-/** Dense vector arithmetic. Where lengths differ, the shorter vector is taken to go on with zeros. */
+/** Dense vector arithmetic. Where lengths differ, the shorter vector is treated as padded with zeros. */
 public final class Vectors {
     private Vectors() {}
 
     public static double dot(double[] a, double[] b) {
-        // Four sums, since each addition has to wait for the one before it.
+        // Four independent sums let the processor overlap the additions.
         int length = Math.min(a.length, b.length);
         double first = 0;
         double second = 0;
@@ -26,7 +26,7 @@ public final class Vectors {
         return (first + second) + (third + fourth);
     }
 
-    /** A vector of zeros, which is {@code spare} if that has the length. */
+    /** Returns a vector of zeros, reusing {@code spare} if it has the right length. */
     public static double[] zeros(double[] spare, int length) {
         if (spare.length != length) {
             return new double[length];
@@ -56,7 +56,9 @@ public final class Vectors {
         addCombination(y, k, x, 0, x.length, length);
     }
 
-    /** The same for j from {@code from} to {@code to}. Taking four vectors a pass nearly halves the time. */
+    /**
+     * y += Σ kⱼ·xⱼ for j from {@code from} up to {@code to}. Adding four vectors in each pass nearly halves the time.
+     */
     static void addCombination(double[] y, double[] k, double[][] x, int from, int to, int length) {
         int count = Math.min(k.length, to);
         int j = from;

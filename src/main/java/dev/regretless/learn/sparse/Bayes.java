@@ -13,8 +13,8 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
- * A Gaussian belief about each weight, with mean μ and variance s, kept up by assumed-density filtering. Each update
- * also moves s back towards the prior s₀ by the share {@code drift}, so that a weight never stops following the data.
+ * Keeps a Gaussian posterior for each weight, with mean μ and variance s, by assumed-density filtering. Each update
+ * also moves s back towards the prior variance s₀ by the share {@code drift}, so that a weight never stops adapting.
  */
 public final class Bayes implements Learner {
     private static final int MEAN = 0;
@@ -76,15 +76,16 @@ public final class Bayes implements Learner {
     }
 
     /**
-     * A weight of ω is ω observations, each made less telling by those before it. So s stays positive, and however
-     * great ω is, the repeats move the logit by about 4 at most.
+     * Returns the effective number of observations for an example of weight ω. It is treated as ω repeated
+     * observations, each of which is less informative than the one before. So s stays positive, and however large ω is,
+     * the repeats move the logit by at most about 4.
      */
     public static double repeats(double weight, double logitVariance, double residual) {
         double h = Logistic.curvature(residual);
         return weight / (1 + (weight - 1) * logitVariance * (weight > 1 ? Math.max(h, Math.abs(residual) / 4) : h));
     }
 
-    /** A feature's draw, which is the same for every candidate of an auction. */
+    /** Returns a feature's standard normal sample, which is the same for every candidate of an auction. */
     public static double standardNormal(long seed, long key) {
         return new SplittableRandom(Hashes.pair(seed, key)).nextGaussian();
     }

@@ -15,12 +15,12 @@ import java.util.Arrays;
 /**
  * FTRL-Proximal (McMahan et al., "Ad click prediction: a view from the trenches", KDD 2013).
  *
- * <p>With a half-life it minimises the same objective with each past example discounted by 2^(−age/halfLife). That
- * multiplies z and √n alike, and is done when a feature is next used.
+ * <p>With a half-life, it minimises the same objective with each past example discounted by 2^(−age/halfLife). The
+ * discount multiplies z and √n by the same factor, and is applied lazily when a feature is next used.
  */
 public final class Ftrl implements Learner {
     private static final int Z = 0;
-    /** It keeps √n where the paper keeps n, which saves a square root. */
+    /** The slot stores √n where the paper stores n, which saves a square root. */
     private static final int ROOT_N = 1;
 
     private static final int LEARNED_AT = 2;
@@ -38,7 +38,7 @@ public final class Ftrl implements Learner {
     private double[] weights = new double[0];
     private long examples;
 
-    /** A half-life of 0 means that nothing fades. */
+    /** A half-life of 0 turns discounting off. */
     public Ftrl(Rule rule, double halfLife, long memoryBytes) {
         this.rule = rule;
         this.fadePerExample = halfLife == 0 ? 0 : StrictMath.log(2) / halfLife;
