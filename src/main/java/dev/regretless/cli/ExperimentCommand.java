@@ -29,7 +29,7 @@ final class ExperimentCommand extends Subcommand {
     public Integer call() throws IOException {
         Experiment experiment = Experiment.ALL.get(name);
         if (experiment == null) {
-            throw wrongCall("NAME must be one of " + String.join(", ", new TreeSet<>(Experiment.ALL.keySet())));
+            throw usageError("NAME must be one of " + String.join(", ", new TreeSet<>(Experiment.ALL.keySet())));
         }
         require(examples >= 1000 && examples <= 10_000_000, "--examples must be from 1000 to 10000000");
         Files.createDirectories(directory.toAbsolutePath());

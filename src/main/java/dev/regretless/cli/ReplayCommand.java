@@ -180,7 +180,7 @@ final class ReplayCommand extends Subcommand {
         out().println(json ? Outcome.json(outcomes) : Outcome.text(outcomes));
     }
 
-    /** A mistake in an output's name should cost neither an input nor a long run. */
+    /** Checks the paths before the run, so that a mistyped output neither overwrites an input nor wastes a long run. */
     private void checkFiles() throws IOException {
         List<Path> inputs =
                 files.stream().filter(file -> !file.equals("-")).map(Path::of).toList();
@@ -232,7 +232,7 @@ final class ReplayCommand extends Subcommand {
     }
 
     private RuntimeException badSettings(InvalidInputException fault) {
-        return wrongCall("bad settings: " + fault.getMessage());
+        return usageError("bad settings: " + fault.getMessage());
     }
 
     private byte[] settingsText() throws IOException {
@@ -246,7 +246,9 @@ final class ReplayCommand extends Subcommand {
         }
     }
 
-    /** Where the settings name a learner, their keys for it are for that learner alone. */
+    /**
+     * Sets the learner's type. If the settings name another type, their learner options are not applied to this one.
+     */
     private Map<?, ?> withLearner(Map<?, ?> given, String type) {
         var document = new HashMap<Object, Object>(given);
         if (given.get("learner") instanceof Map<?, ?> learner

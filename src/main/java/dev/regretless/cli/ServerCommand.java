@@ -27,7 +27,7 @@ abstract class ServerCommand extends Subcommand {
     @CommandLine.Unmatched
     List<String> properties = new ArrayList<>();
 
-    /** Starts the service and waits for its models. If it cannot start, Spring has said why. */
+    /** Starts the service and waits for its models. Returns empty if it cannot start; Spring has then logged why. */
     final Optional<Server> start(Map<String, Object> defaults) throws IOException {
         for (String property : properties) {
             if (!property.matches("(?s)--[^.=]+\\.[^=]+=.*")) {

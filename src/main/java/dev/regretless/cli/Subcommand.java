@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Spec;
 
-/** What every command has: its output, and a way to say that it was called wrongly. */
+/** The base class of the commands. It provides their output streams and reports usage errors. */
 abstract class Subcommand implements Callable<Integer> {
     @Spec
     CommandLine.Model.@Nullable CommandSpec spec;
@@ -27,11 +27,11 @@ abstract class Subcommand implements Callable<Integer> {
 
     final void require(boolean condition, String otherwise) {
         if (!condition) {
-            throw wrongCall(otherwise);
+            throw usageError(otherwise);
         }
     }
 
-    final CommandLine.ParameterException wrongCall(String reason) {
+    final CommandLine.ParameterException usageError(String reason) {
         return new CommandLine.ParameterException(command(), reason);
     }
 }

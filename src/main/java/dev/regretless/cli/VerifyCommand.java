@@ -23,7 +23,7 @@ final class VerifyCommand extends Subcommand {
         require(
                 Files.isDirectory(path.resolve("logs")) || Files.isDirectory(path.resolve("snapshots")),
                 path + " is not a data directory");
-        // What recovery logs is in the report already.
+        // Turn logging off, because the report repeats everything that recovery would log.
         java.util.logging.LogManager.getLogManager().reset();
         try (DataDirectory directory = DataDirectory.open(path)) {
             Set<String> cuts = new CopyOnWriteArraySet<>();

@@ -113,8 +113,7 @@ final class MemoryBudget implements CopyBudget {
         }
         long committed = committedBytes();
         if (committed + reservedCopy > limit) {
-            throw full(
-                    "the models fill the heap; lower 'memory' or 'regret.window', or enlarge the heap");
+            throw full("the models fill the heap; lower 'memory' or 'regret.window', or enlarge the heap");
         }
         if (rows.feed() == Event.Feed.IMPRESSIONS) {
             admitImpressions(status, rows.batch().count(), committed);

@@ -4,7 +4,6 @@ import dev.regretless.feature.Example;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.stream.LongStream;
 
@@ -23,14 +22,13 @@ public final class ClickJoin implements Join {
     private static final long MAX_REVIEW_MILLIS = 100;
     private static final int REVIEWS_A_WINDOW = 100;
 
-
     private static final double ADVISED_SHARE = 0.99;
     private static final long NO_REVIEW = -1;
 
-private final JoinState state;
- private final Impressions impressions;
- private final ClickMatcher matcher;
- private final ImpressionRelease release;
+    private final JoinState state;
+    private final Impressions impressions;
+    private final ClickMatcher matcher;
+    private final ImpressionRelease release;
     private long reviewedAt;
 
     /** The entry at which the review that is under way must stop. It outlasts a failure to read the log. */
@@ -89,7 +87,8 @@ private final JoinState state;
     @Override
     public void advance(long now, long quota, RowLog log, Sink sink) {
         if (reviewEnd == NO_REVIEW) {
-            if (!backlog && now - reviewedAt < Math.min(MAX_REVIEW_MILLIS, state.settings.window() / REVIEWS_A_WINDOW)) {
+            if (!backlog
+                    && now - reviewedAt < Math.min(MAX_REVIEW_MILLIS, state.settings.window() / REVIEWS_A_WINDOW)) {
                 return;
             }
             reviewedAt = now;
@@ -132,7 +131,11 @@ private final JoinState state;
                 state.dropped,
                 missingClicks,
                 state.flow.delays(),
-                impressions.bytes() + state.rows.bytes() + state.earlyClicks.bytes() + state.sample.bytes() + state.lateClicks.bytes(),
+                impressions.bytes()
+                        + state.rows.bytes()
+                        + state.earlyClicks.bytes()
+                        + state.sample.bytes()
+                        + state.lateClicks.bytes(),
                 state.flow.estimatedLate(),
                 backlog,
                 feedStatus(missingClicks > 0));
@@ -154,9 +157,16 @@ private final JoinState state;
         }
         double correction = state.lateClicks.correction(0);
         long longer = state.lateClicks.windowFor(ADVISED_SHARE, state.settings.window());
-        long advised = longer > 0 ? longer : state.guard.curve().ageFor(ADVISED_SHARE * correction, state.settings.window());
+        long advised =
+                longer > 0 ? longer : state.guard.curve().ageFor(ADVISED_SHARE * correction, state.settings.window());
         return new FeedStatus(
-                faults, held, state.watermark.lag(), state.guard.shortfall(), correction, advised, state.flow.futureTimes());
+                faults,
+                held,
+                state.watermark.lag(),
+                state.guard.shortfall(),
+                correction,
+                advised,
+                state.flow.futureTimes());
     }
 
     /** The position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE}. */
@@ -182,8 +192,6 @@ private final JoinState state;
         reviewEnd = in.getLong();
         backlog = in.getBoolean();
         held = in.getTotal();
-
-        
     }
 
     /** Writes the sections that say where the rows are. They end a snapshot, and no checksum covers them. */

@@ -1,15 +1,19 @@
 package dev.regretless.join;
 
 import dev.regretless.feature.Example;
+
 /** Takes impressions and clicks as they arrive, matches them by id, and decides whether a click counts. */
 final class ClickMatcher {
     /** A time that is no further ahead than this is not counted as a sign of a wrong clock. */
     private static final long CLOCK_TOLERANCE_MILLIS = 60_000;
 
- private final JoinState state;
- private final Impressions impressions;
+    private final JoinState state;
+    private final Impressions impressions;
 
- ClickMatcher(JoinState state) { this.state = state; this.impressions = state.impressions; }
+    ClickMatcher(JoinState state) {
+        this.state = state;
+        this.impressions = state.impressions;
+    }
 
     boolean addImpression(Example impression, Arrival arrival, Handling handling) {
         if (impressions.find(impression.id()) >= 0) {
@@ -99,7 +103,9 @@ final class ClickMatcher {
             state.guard.addClick(entry);
         }
         // A click that only a lagging feed made late says nothing about the impressions that now wait for that lag.
-        if (entry < state.head && !impressions.is(entry, Impressions.DROPPED) && (timed || 2 * age > state.settings.window())) {
+        if (entry < state.head
+                && !impressions.is(entry, Impressions.DROPPED)
+                && (timed || 2 * age > state.settings.window())) {
             state.lateClicks.addLate(entry, lateBin(age), 1);
         }
     }
@@ -107,5 +113,4 @@ final class ClickMatcher {
     private int lateBin(long age) {
         return LateClicks.binOf(age - state.settings.window(), state.settings.window());
     }
-
 }

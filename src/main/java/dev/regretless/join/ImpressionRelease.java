@@ -1,17 +1,21 @@
 package dev.regretless.join;
 
-import java.io.UncheckedIOException;
-import java.io.IOException;
 import dev.regretless.feature.Example;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
 /** Lets the oldest pending impression go when its time has come: to be learned with its weights, or dropped. */
 final class ImpressionRelease {
     private static final double MAX_WEIGHTING_PROBABILITY = 0.9;
 
- private final JoinState state;
- private final Impressions impressions;
- private final Example due = new Example();
+    private final JoinState state;
+    private final Impressions impressions;
+    private final Example due = new Example();
 
- ImpressionRelease(JoinState state) { this.state = state; this.impressions = state.impressions; }
+    ImpressionRelease(JoinState state) {
+        this.state = state;
+        this.impressions = state.impressions;
+    }
 
     /** Learns or drops the oldest pending impression, or returns false if it has to wait. */
     boolean releaseOldest(Ages ages, RowLog log, Join.Sink sink) {
@@ -28,7 +32,8 @@ final class ImpressionRelease {
         }
         // The guard cannot judge a feed that has never been healthy, or whose lag is longer than the longest wait.
         boolean lost = !delivered
-                && (state.flow.missingClicks(state.rate()) > 0 || (state.watermark.steadyLag() > state.settings.maxWait() && isSilent()));
+                && (state.flow.missingClicks(state.rate()) > 0
+                        || (state.watermark.steadyLag() > state.settings.maxWait() && isSilent()));
         if (impressions.is(state.head, Impressions.UNDONE)) {
             return true;
         } else if (lost || state.guard.isDropping() || impressions.is(state.head, Impressions.DROPPED)) {
@@ -66,7 +71,8 @@ final class ImpressionRelease {
         double rate = state.rate();
         // A sender that gives times is promised labels that do not depend on delivery, from its first impression on.
         return state.flow.isSilent(
-                rate == 0 && impressions.is(state.head, Impressions.TIMED) ? state.flow.guessRate() : rate, impressions.end());
+                rate == 0 && impressions.is(state.head, Impressions.TIMED) ? state.flow.guessRate() : rate,
+                impressions.end());
     }
 
     /**
@@ -96,5 +102,4 @@ final class ImpressionRelease {
         // Labelled examples have their versions as keys, and those are positive.
         sink.accept(due, otherWeight, -1 - state.head, impressions.is(state.head, Impressions.SCORE_ONLY));
     }
-
 }

@@ -7,21 +7,24 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Takes the snapshots of a followed state, and frees what they make needless. Any pod may do either, at any time. */
+/**
+ * Takes a stream's snapshots, and prunes the snapshots and log records that are no longer needed. Any pod may do either
+ * at any time.
+ */
 public final class Checkpoints {
-    /** A pin that no event names may belong to a restore that is about to be logged. */
+    /** How long an unreferenced restore snapshot is kept, because its restore event may be about to be logged. */
     private static final Duration PIN_GRACE = Duration.ofHours(1);
 
-    /** Each try holds up the writer, so a failed snapshot is tried again after this many times as long as it took. */
-    private static final int RETRY_PATIENCE = 10;
+    /** Each attempt pauses the writer, so a failed snapshot is retried only after this multiple of its duration. */
+    private static final int RETRY_BACKOFF_FACTOR = 10;
 
     private final LogFollower<?> follower;
     private final StateMachine<?> machine;
     private final StreamSnapshots snapshots;
     private final SnapshotPolicy policy;
 
-    /** Pods wait for different times, so that one's snapshot is usually there before the next one's is due. */
-    private final double patience = ThreadLocalRandom.current().nextDouble(0.9, 1);
+    /** Scales the snapshot thresholds differently in each pod, so that usually only one pod takes each snapshot. */
+    private final double jitter = ThreadLocalRandom.current().nextDouble(0.9, 1);
 
     private final AtomicInteger holds = new AtomicInteger();
     private volatile SnapshotId newest;
@@ -44,7 +47,7 @@ public final class Checkpoints {
         this.newestAt = policy.clock().millis();
     }
 
-    /** Returns a snapshot that covers all that has been applied, which is a new one unless there is one. */
+    /** Returns a snapshot that covers every applied record. It takes a new one only if there is none yet. */
     public synchronized SnapshotId take() throws IOException {
         follower.requireLive();
         if (refresh() && newest.position() >= follower.position()) {
@@ -68,7 +71,7 @@ public final class Checkpoints {
         }
     }
 
-    /** Does what is due. */
+    /** Prunes, and takes a snapshot, if either is due. */
     public void maintain() throws IOException {
         long now = policy.clock().millis();
         // The clock may have been set back.
@@ -87,7 +90,7 @@ public final class Checkpoints {
             try {
                 take();
             } catch (IOException e) {
-                long rest = RETRY_PATIENCE * (System.nanoTime() - began);
+                long rest = RETRY_BACKOFF_FACTOR * (System.nanoTime() - began);
                 retryAt = System.nanoTime() + Math.min(rest, policy.interval().toNanos());
                 throw e;
             }
@@ -103,15 +106,15 @@ public final class Checkpoints {
 
     public synchronized void prune() throws IOException {
         long now = policy.clock().millis();
-        // A pod that is behind does not know which pins the log names.
+        // A pod that is behind does not know which restore snapshots the log refers to, so it must not prune.
         if (holds.get() > 0 || !follower.catchUp()) {
             return;
         }
-        List<SnapshotId> sound = snapshots.list();
-        Retention.Plan plan = policy.retention().plan(sound, now, machine.restoreFloor());
+        List<SnapshotId> valid = snapshots.list();
+        Retention.Plan plan = policy.retention().plan(valid, now, machine.restoreFloor());
         long logFrom = Math.max(plan.logFrom(), follower.log().start());
         for (SnapshotId snapshot : snapshots.listAll()) {
-            if (sound.contains(snapshot) ? !plan.kept().contains(snapshot) : snapshot.position() < logFrom) {
+            if (valid.contains(snapshot) ? !plan.kept().contains(snapshot) : snapshot.position() < logFrom) {
                 snapshots.delete(snapshot.name());
             }
         }
@@ -127,7 +130,7 @@ public final class Checkpoints {
         follower.log().dropBefore(needed);
     }
 
-    /** The time since the newest snapshot, or without one since this process opened the model. */
+    /** Returns the time since the newest snapshot, or since this process opened the model if there is none. */
     public Duration age() {
         return Duration.ofMillis(Math.max(0, policy.clock().millis() - newestAt));
     }
@@ -140,9 +143,9 @@ public final class Checkpoints {
     private boolean isDue(long now) {
         return uncoveredBytes() > 0
                 && ((double) (now - newestAt)
-                                >= patience * (double) policy.interval().toMillis()
+                                >= jitter * (double) policy.interval().toMillis()
                         || (double) uncoveredBytes()
-                                >= patience
+                                >= jitter
                                         * (double) Math.max(policy.afterLogBytes(), machine.minLogBetweenSnapshots()));
     }
 

@@ -1,6 +1,5 @@
 package dev.regretless.replica;
 
-import java.io.Reader;
 import static java.util.Objects.requireNonNull;
 
 import dev.regretless.error.Reason;
@@ -21,9 +20,9 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a {@link StateMachine} up to date with its log, on a thread of its own. That thread is the state's one writer.
- * It learns of every event by reading the log, its own process's too, so recovery, replicas and live traffic cannot
- * differ.
+ * Keeps a {@link StateMachine} up to date with its log, on a dedicated thread that is the state's only writer. It gets
+ * every event by reading the log, even those that this process appended, so recovery, replicas and live traffic all run
+ * the same code.
  */
 public final class LogFollower<R> implements Closeable {
     private static final System.Logger LOG = System.getLogger(LogFollower.class.getName());
@@ -50,7 +49,7 @@ public final class LogFollower<R> implements Closeable {
     private volatile long position;
     private volatile long logBytes;
     private boolean loaded;
-    private String lastTrouble = "";
+    private String lastWarning = "";
 
     public LogFollower(Logs logs, StreamSnapshots snapshots, StateMachine<R> machine, Duration timeout) {
         this.logs = logs;
@@ -70,8 +69,8 @@ public final class LogFollower<R> implements Closeable {
         return submit(event, timeout);
     }
 
-    public R submit(List<ByteBuffer> event, Duration patience) {
-        return outbox.send(log(), event, patience);
+    public R submit(List<ByteBuffer> event, Duration wait) {
+        return outbox.send(log(), event, wait);
     }
 
     /** Runs work while no record is being applied. */
@@ -92,7 +91,7 @@ public final class LogFollower<R> implements Closeable {
         }
     }
 
-    /** Waits until all that is in the log now has been applied, and returns whether it has. */
+    /** Waits until every record that is now in the log has been applied, and returns false on a timeout. */
     public boolean catchUp() throws IOException {
         long end = log().end();
         long deadline = System.nanoTime() + timeout.toNanos();
@@ -102,7 +101,7 @@ public final class LogFollower<R> implements Closeable {
         return position >= end;
     }
 
-    /** Waits until the state has either caught up or failed, and returns whether it has. */
+    /** Waits until the state has either caught up or failed, and returns false on a timeout. */
     public boolean awaitSettled(Duration wait) {
         return reached(settled, wait);
     }
@@ -111,7 +110,7 @@ public final class LogFollower<R> implements Closeable {
         return live;
     }
 
-    /** Why the state cannot be recovered, if it cannot. */
+    /** Returns the reason why the state cannot be recovered, or null if it has not failed. */
     @Nullable
     public String failure() {
         return failure;
@@ -157,10 +156,10 @@ public final class LogFollower<R> implements Closeable {
             try {
                 follow();
             } catch (BadStateException | RuntimeException | OutOfMemoryError e) {
-                giveUp(e);
+                discardState(e);
             } catch (IOException e) {
-                if (closed.getCount() > 0 && !lastTrouble.equals(e.toString())) {
-                    lastTrouble = e.toString();
+                if (closed.getCount() > 0 && !lastWarning.equals(e.toString())) {
+                    lastWarning = e.toString();
                     LOG.log(System.Logger.Level.WARNING, snapshots.stream() + " is waiting for storage: " + e);
                 }
                 reached(closed, RETRY);
@@ -180,7 +179,7 @@ public final class LogFollower<R> implements Closeable {
         try (Log.Reader records = open.read(position);
                 Closeable ownReaders = machine::closeReaders) {
             reader = records;
-            // The log grows while it is read, so its end is asked for again, but not for ever.
+            // The log grows while it is read, so its end is fetched again, up to a fixed number of times.
             for (int round = 0; !live && round < CATCH_UP_ROUNDS; round++) {
                 for (long end = open.end(); position < end && closed.getCount() > 0; ) {
                     apply(records.next(POLL), open);
@@ -219,19 +218,22 @@ public final class LogFollower<R> implements Closeable {
                 logBytes += record.bytes().remaining();
                 position = record.position() + 1;
             } catch (RuntimeException | OutOfMemoryError e) {
-                // The state may be half changed, and no snapshot may see it.
+                // The state may be partly updated, so it must not be written to a snapshot.
                 live = false;
                 throw e;
             } finally {
                 state.unlock();
             }
             reply.run();
-            lastTrouble = "";
+            lastWarning = "";
         }
     }
 
-    /** A state that was live may only have fallen behind the pruning of the log, so it is loaded again at once. */
-    private void giveUp(Throwable cause) {
+    /**
+     * Discards the state after a failure. A state that was live is reloaded at once, because it may only have fallen
+     * behind the pruning of the log.
+     */
+    private void discardState(Throwable cause) {
         boolean wasLive = settled.getCount() == 0 && failure == null;
         state.lock();
         try {
@@ -266,7 +268,7 @@ public final class LogFollower<R> implements Closeable {
                 + " download a sound snapshot, delete the model and upload the snapshot";
     }
 
-    /** Another replica may yet store a snapshot that lies past the damage. */
+    /** Waits for the list of snapshots to change, since another replica may store one that covers the damage. */
     private void awaitNewSnapshot() {
         try {
             List<SnapshotId> tried = snapshots.listAll();

@@ -20,8 +20,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends events to a log and waits until this process has applied them. A record is a token and an event. The token is
- * how the writer, which meets every pod's records in the log, finds the request that is waiting here.
+ * Appends events to a log and waits until this process has applied them. Each record is a unique token followed by the
+ * event. The writer reads every pod's records, and uses the token to find a local request that awaits the result.
  */
 public final class Outbox<R> {
     private final AtomicLong tokens = new AtomicLong(new SecureRandom().nextLong());
@@ -40,16 +40,17 @@ public final class Outbox<R> {
         try {
             long deadline = System.nanoTime() + timeout.toNanos();
             log.append(record(token, event)).get(timeout.toNanos(), TimeUnit.NANOSECONDS);
-            // A slow disk may have used up the time, and the event is about to be applied all the same.
+            // A slow append may have used up the timeout. The event is durable and about to be applied, so wait a
+            // little more.
             return answer.get(Math.max(timeout.toNanos() / 2, deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
             Throwable cause = requireNonNullElse(e.getCause(), e);
-            throw cause instanceof Refusal refusal ? refusal : unsure(cause.getMessage(), cause);
+            throw cause instanceof Refusal refusal ? refusal : unconfirmed(cause.getMessage(), cause);
         } catch (TimeoutException e) {
-            throw unsure("it took longer than " + timeout.toMillis() + " ms", e);
+            throw unconfirmed("it took longer than " + timeout.toMillis() + " ms", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw unsure("the service is stopping", e);
+            throw unconfirmed("the service is stopping", e);
         } finally {
             waiting.remove(token);
         }
@@ -60,7 +61,7 @@ public final class Outbox<R> {
         return log.append(record(tokens.incrementAndGet(), event));
     }
 
-    /** Where the answer to a record goes. */
+    /** Returns the future that awaits a record's result, or an unused one if no local request does. */
     CompletableFuture<R> answerTo(Log.Entry record) {
         CompletableFuture<R> answer =
                 waiting.get(record.bytes().getLong(record.bytes().position()));
@@ -81,7 +82,7 @@ public final class Outbox<R> {
         return record.array();
     }
 
-    private static Refusal unsure(@Nullable String reason, Throwable cause) {
+    private static Refusal unconfirmed(@Nullable String reason, Throwable cause) {
         return new Refusal(
                 Reason.UNAVAILABLE,
                 "the write was not confirmed: " + reason

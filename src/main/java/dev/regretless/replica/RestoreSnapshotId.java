@@ -6,8 +6,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The name of a stored state that a restore event points to. It was built from the records before {@code position}, and
- * still reads those from {@code logFrom}.
+ * The name of a snapshot that a restore event refers to, also called a pin. It was built from the records before {@code
+ * position}, and still reads those from {@code logFrom}.
  */
 public record RestoreSnapshotId(long position, long createdAt, long nonce, long logFrom) {
     private static final Pattern NAME = Pattern.compile("pin-(\\d{1,18})-(\\d{1,18})-(\\d{1,18})(?:-(\\d{1,18}))?");

@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * How much of the past is kept for rollback and undo. Whatever it says, the two newest snapshots stay, with the log
- * since the older, so that one damaged snapshot loses nothing.
+ * How much history is kept for rollback and undo. The two newest snapshots and the log since the older one are always
+ * kept, so that one damaged snapshot loses no data.
  *
- * @param snapshots the most snapshots of one model
+ * @param snapshots the maximum number of snapshots for each model
  * @param age how far back the log should reach
- * @param logBytes the most log of one model, which wins over {@code age}
+ * @param logBytes the maximum size of each model's log, which takes precedence over {@code age}
  */
 public record Retention(int snapshots, Duration age, long logBytes) {
     private static final int ALWAYS = 2;
@@ -24,9 +24,10 @@ public record Retention(int snapshots, Duration age, long logBytes) {
     public record Plan(List<SnapshotId> kept, long logFrom) {}
 
     /**
-     * Chooses among snapshots that are sorted oldest first.
+     * Chooses which snapshots to keep, from a list that is sorted oldest first.
      *
-     * @param floor no undo can start before this position, so the first snapshot from there is not thinned out
+     * @param floor the earliest position from which an undo can start; thinning spares the first snapshot at or after
+     *     it
      */
     public Plan plan(List<SnapshotId> all, long now, long floor) {
         if (all.size() < ALWAYS) {
@@ -41,7 +42,8 @@ public record Retention(int snapshots, Duration age, long logBytes) {
         while (kept.size() > Math.max(ALWAYS, snapshots)) {
             kept.remove(mostCrowded(kept, now, floor));
         }
-        // Until a snapshot is old enough to start from, the empty model is the start, and needs the whole log.
+        // Until some snapshot is as old as the retention age, the oldest restore point is the empty model, which needs
+        // the whole log.
         boolean fromEmpty = !isOld(all.get(0), now) && newestBytes <= logBytes;
         return new Plan(kept, fromEmpty ? 0 : kept.get(0).position());
     }
@@ -51,7 +53,10 @@ public record Retention(int snapshots, Duration age, long logBytes) {
         return snapshot.createdAt() <= now - age.toMillis() || snapshot.createdAt() - now > MAX_LEAD.toMillis();
     }
 
-    /** The snapshot whose going leaves the least gap for its age, so that they thin out into the past. */
+    /**
+     * Returns the index of the snapshot whose removal leaves the smallest gap relative to its age, so that older
+     * snapshots end up further apart.
+     */
     private static int mostCrowded(List<SnapshotId> kept, long now, long floor) {
         return IntStream.range(1, kept.size() - ALWAYS)
                 .filter(i -> kept.get(i - 1).position() >= floor || kept.get(i).position() < floor)

@@ -9,9 +9,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A snapshot's name, which holds all that is needed to choose among snapshots without opening them.
+ * A snapshot's name, which holds everything needed to choose among snapshots without opening them.
  *
- * @param position it covers the log's records before this one
+ * @param position the snapshot covers the log's records before this position
  * @param createdAt in epoch milliseconds; no event in it has a later time
  * @param logBytes the size of all those records
  * @param logFrom the first record that its state still reads. The name has it only if it is before {@code position}.

@@ -6,6 +6,6 @@ import java.time.Duration;
 /**
  * When snapshots are taken, and how long they are kept.
  *
- * @param afterLogBytes a snapshot is taken before its interval is over once this much log has come since the last
+ * @param afterLogBytes a snapshot is taken early if the log has grown by this much since the last one
  */
 public record SnapshotPolicy(Clock clock, Duration interval, long afterLogBytes, Retention retention) {}

@@ -8,16 +8,16 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** Chooses the state from which a log is applied. */
+/** Chooses and loads the state from which replay of a log starts. */
 final class StateLoader {
     private static final System.Logger LOG = System.getLogger(StateLoader.class.getName());
 
     private StateLoader() {}
 
     /**
-     * Loads the newest sound snapshot into the machine, or failing that its empty state, and returns which it was.
+     * Loads the newest valid snapshot into the machine, or else its empty state, and returns which one it loaded.
      *
-     * @throws BadStateException if the log ends before the newest snapshot, or no sound state reaches the log's start
+     * @throws BadStateException if the log ends before the newest snapshot, or starts after every valid state
      */
     static SnapshotId loadNewest(StreamSnapshots snapshots, Log log, StateMachine<?> machine) throws IOException {
         List<SnapshotId> newestFirst = new ArrayList<>(snapshots.listAll());

@@ -12,13 +12,13 @@ import java.util.List;
 
 /** Deterministic state that a {@link LogFollower} feeds. The follower never calls two of these methods at once. */
 public interface StateMachine<R> {
-    /** Becomes the state before the first record, or returns false if it began from a snapshot. */
+    /** Resets to the state before the first record. Returns false if the stream began from a snapshot and has none. */
     boolean begin();
 
-    /** Reads what {@link #write} wrote. The state is replaced only when the result is run. */
+    /** Reads what {@link #write} wrote, and returns an action that replaces the current state with it. */
     Runnable parse(StateReader in) throws IOException;
 
-    /** Lets go of a state that has failed, to make room for the one that is loaded next. */
+    /** Releases a failed state, to free memory for the one that is loaded next. */
     default void discard() {}
 
     /** The level at which {@link #write} must be stored. */
@@ -27,7 +27,7 @@ public interface StateMachine<R> {
     void write(StateSink out);
 
     /**
-     * Applies a record and returns the answer for whoever sent it.
+     * Applies a record, and returns the result for the request that sent it.
      *
      * @throws Refusal as the answer; the record counts as applied
      * @throws IOException unless it is a {@link BadStateException}, the record comes again, and must then lead to the
@@ -35,12 +35,12 @@ public interface StateMachine<R> {
      */
     R apply(long position, ByteBuffer event, Log log) throws IOException;
 
-    /** Says that the state has caught up with the log. From here on, records are news. */
+    /** Signals that the state has caught up with the log, so later records are live traffic and not replay. */
     void caughtUp();
 
     /**
-     * An event that the state wants sent now, if any. Once it has caught up, it is asked ten times
-     * a second or more.
+     * Returns an event that the state needs appended now, or an empty list. Once the state has caught up, this is
+     * polled at least ten times a second.
      */
     default List<ByteBuffer> wanted() {
         return List.of();
@@ -48,7 +48,7 @@ public interface StateMachine<R> {
 
     long version();
 
-    /** No event so far has a later time. */
+    /** Returns a time that is no earlier than that of any event applied so far. */
     long latestTime();
 
     /** The first applied record that the state will read again, or {@link Long#MAX_VALUE}. It is not pruned. */

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** One stream's snapshots. Each begins with its stream and position, so a file under a wrong name is noticed. */
+/** One stream's snapshots. Each file begins with its stream and position, so that a misnamed file is detected. */
 public final class StreamSnapshots {
     private final SnapshotStore store;
     private final String stream;
@@ -30,7 +30,7 @@ public final class StreamSnapshots {
         this.stream = stream;
     }
 
-    /** A snapshot on its way to the store. Closing it removes the local file, if that is still there. */
+    /** A snapshot in a local file that has not been stored yet. Closing it deletes the file if it still exists. */
     final class Draft implements Closeable {
         private final Path file = store.stage();
 
@@ -62,7 +62,7 @@ public final class StreamSnapshots {
         });
     }
 
-    /** Reads a snapshot from any stream and position. */
+    /** Reads a snapshot without checking its stream or position. */
     public static <T> T readAny(InputStream bytes, StateReader.Parser<T> parser) throws IOException {
         return StateReader.read(bytes, in -> {
             in.getString();
@@ -105,7 +105,7 @@ public final class StreamSnapshots {
         return store.open(stream, name);
     }
 
-    /** The snapshots, oldest first, less those that are known to be damaged. */
+    /** Returns the snapshots, oldest first, without those that are known to be damaged. */
     public List<SnapshotId> list() throws IOException {
         return listAll().stream().filter(id -> !damaged.contains(id.name())).toList();
     }

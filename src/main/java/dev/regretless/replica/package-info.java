@@ -1,4 +1,6 @@
-/** Keeps any state machine up to date with its log, and snapshots and prunes it. It knows nothing of models. */
+/**
+ * Keeps a state machine up to date with its log, takes its snapshots and prunes the log. It does not depend on models.
+ */
 @NullMarked
 package dev.regretless.replica;
 

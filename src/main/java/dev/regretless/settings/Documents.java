@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Stores a settings document in a snapshot or a log, exactly and with no JSON in between. */
+/** Stores a settings document in a snapshot or a log, in a binary form that preserves each value exactly. */
 public final class Documents {
     private static final int MAP = 0;
     private static final int LIST = 1;
@@ -58,7 +58,9 @@ public final class Documents {
         return readMap(in, 0);
     }
 
-    /** {@code base} with the members of {@code patch} laid over it, object by object. Null members are left out. */
+    /**
+     * Returns {@code base} with {@code patch} merged into it recursively. A null member of the patch removes the key.
+     */
     public static Map<String, Object> merge(Map<?, ?> base, Map<?, ?> patch) {
         var merged = new LinkedHashMap<String, Object>();
         base.forEach((key, value) -> merged.put(key.toString(), value));

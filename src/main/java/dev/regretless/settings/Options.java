@@ -18,8 +18,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * One object of a settings document, as maps, lists, strings, numbers and booleans. Each read names a key, its default
- * and its range. What was read is recorded, so the same few lines also give the known keys and the resolved document.
+ * Reads one object of a settings document that is made of maps, lists, strings, numbers and booleans. Each read gives a
+ * key, its default and its range. The reads are recorded, which yields the set of known keys and the resolved document,
+ * with its defaults filled in.
  */
 public final class Options {
     private static final Map<String, Long> BYTE_UNITS = units(
@@ -73,8 +74,8 @@ public final class Options {
     }
 
     /**
-     * Whether a key that came with the level {@code introduced} may be read. Below that level it stays out of the
-     * resolved document, and giving it is refused.
+     * Returns whether a key that was added at the level {@code introduced} is available. Below that level, the key is
+     * left out of the resolved document, and a document that sets it is refused.
      */
     public boolean since(FormatLevel introduced, String key) {
         if (given.get(key) != null) {
@@ -147,7 +148,7 @@ public final class Options {
         return quantity(key, fallback, min, max, TIME_UNITS, "");
     }
 
-    /** The value as it was given. Whoever checks it passes the result to {@link #resolve}. */
+    /** Returns the value unchecked. The caller validates it and passes the result to {@link #resolve}. */
     public Object raw(String key, Object fallback) {
         known.add(key);
         Object value = given.get(key);
@@ -173,7 +174,7 @@ public final class Options {
         return new InvalidInputException(path + key, reason);
     }
 
-    /** Refuses keys that nobody asked for, and returns the object with its defaults filled in. */
+    /** Refuses keys that were never read, and returns the object with its defaults filled in. */
     public Map<String, Object> finish() {
         for (String key : givenKeys()) {
             if (!known.contains(key)) {
@@ -220,7 +221,7 @@ public final class Options {
         return units;
     }
 
-    /** Levenshtein distance, whatever the letter case. */
+    /** Returns the Levenshtein distance, ignoring case. */
     private static int distance(String a, String b) {
         int[] row = IntStream.rangeClosed(0, b.length()).toArray();
         for (int i = 0; i < a.length(); i++) {

@@ -17,7 +17,7 @@ public enum FormatLevel {
 
     public static final FormatLevel NEWEST = values()[values().length - 1];
 
-    /** The level with a stored number. {@code subject} says, for the error, what had the number. */
+    /** Returns the level with a stored number. {@code subject} names the number's source in the error message. */
     public static FormatLevel stored(long number, String subject) throws BadStateException {
         StateReader.require(
                 number >= 1 && number <= NEWEST.number(),

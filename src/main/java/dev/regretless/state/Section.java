@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A named part of a snapshot. Sections are written and read in one order. One that a snapshot lacks keeps its default,
- * so a new section changes no other.
+ * A named part of a snapshot. Sections are written and read in a fixed order. A section that is absent from a snapshot
+ * keeps its default, so adding a section changes no other.
  *
- * @param layouts the level that introduced it, and then each level that changed what it holds. Its stored version is
- *     the number of those that the snapshot's level includes.
+ * @param layouts the level that introduced the section, and then each level that changed its contents. The section's
+ *     stored version is the number of these levels that the snapshot's level includes.
  */
 public record Section(String name, List<FormatLevel> layouts) {
     /** Loads a section into an object that holds its default. */
@@ -40,7 +40,9 @@ public record Section(String name, List<FormatLevel> layouts) {
         return new Binding(this, writer, loader);
     }
 
-    /** Starts to write it, unless the level that is being written has no such section. Returns whether it has. */
+    /**
+     * Writes the section's header and returns true, or returns false if the level being written has no such section.
+     */
     public boolean begin(StateSink out) {
         long version = version(out.level());
         if (version > 0 && isFramed(out.level())) {
@@ -51,7 +53,7 @@ public record Section(String name, List<FormatLevel> layouts) {
         return version > 0;
     }
 
-    /** Starts to read it, if it comes next. Returns whether it does. */
+    /** Reads the section's header and returns true if the section comes next, and otherwise returns false. */
     public boolean enter(StateReader in) throws IOException {
         long version = version(in.level());
         if (version == 0 || !isFramed(in.level())) {

@@ -14,7 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@link StateWriter} wrote, and throws {@link BadStateException} at anything else. */
+/** Reads what {@link StateWriter} wrote, and throws {@link BadStateException} for any other input. */
 public final class StateReader {
     private static final int MAX_STRING_BYTES = 1 << 20;
 
@@ -27,7 +27,7 @@ public final class StateReader {
     /** The length field of the latest block. */
     private int lastLength = Long.BYTES;
 
-    /** The name of a section that has been reached, and that nobody has asked for yet. */
+    /** The name of a section whose header has been reached, but which has not been entered yet. */
     private @Nullable String nextSection;
 
     private long bytesRead;
@@ -86,7 +86,7 @@ public final class StateReader {
         return found;
     }
 
-    /** The name of the next section, or null at the end of the stream. All before it must have been read. */
+    /** Returns the next section's name, or null at the end of the stream. All earlier data must have been read. */
     private @Nullable String peekSection() throws IOException {
         if (nextSection == null && lastLength != 0) {
             require(!block.hasRemaining() && !nextBlock(), "it goes on past its end");
@@ -109,7 +109,7 @@ public final class StateReader {
         return block.getLong();
     }
 
-    /** A number from 0 to {@code max}: a size that is safe to allocate, or an index. */
+    /** Reads a size or an index, and checks that it is from 0 to {@code max} so that it is safe to use. */
     public int getCount(int max) throws IOException {
         long count = getLong();
         require(count >= 0 && count <= max, "it holds a size that is out of range");

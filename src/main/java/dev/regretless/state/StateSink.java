@@ -15,14 +15,14 @@ public interface StateSink {
     /** Marks where a {@link Section} starts, and so where the one before it ends. */
     void putSectionMark();
 
-    /** A member of a set whose order means nothing, such as a slot of a salted table. */
+    /** Writes one member of an unordered set, such as a slot of a salted hash table. Checksums ignore their order. */
     default void putMember(long[] words, int from, int length) {
         for (int i = 0; i < length; i++) {
             putLong(words[from + i]);
         }
     }
 
-    /** A wall-clock time. It is stored, but left out of checksums, so that two runs of the same events agree. */
+    /** Writes a wall-clock time. Checksums leave it out, so that two runs of the same events agree. */
     default void putTime(long epochMillis) {
         putLong(epochMillis);
     }
@@ -45,7 +45,7 @@ public interface StateSink {
         putBytes(ByteBuffer.wrap(text.getBytes(UTF_8)));
     }
 
-    /** Consumes the buffer. */
+    /** Writes the buffer's remaining bytes, and consumes them. */
     default void putBytes(ByteBuffer bytes) {
         putLong(bytes.remaining());
         bytes.order(ByteOrder.BIG_ENDIAN);

@@ -12,9 +12,9 @@ import java.util.zip.CRC32C;
 
 /**
  * Writes state as a magic number, a {@link FormatLevel} and then blocks of {@code [length, words, CRC-32C]}. Each CRC
- * covers all words so far, so a reader trusts no byte that it has not checked. An empty block ends the stream, and one
- * with the length −1 starts a {@link Section}. So a section's length is that of its blocks, and none has to be held in
- * memory to be measured.
+ * covers all words so far, so a reader verifies every block before it uses it. An empty block ends the stream, and a
+ * block with the length −1 starts a {@link Section}. Sections therefore need no length prefix, and can be written
+ * without being buffered in memory.
  */
 public final class StateWriter implements StateSink {
     static final int MAGIC = 0x52475354; // "RGST"
@@ -32,7 +32,7 @@ public final class StateWriter implements StateSink {
         this.out = new DataOutputStream(new BufferedOutputStream(out, 2 * BLOCK_BYTES));
     }
 
-    /** A checksum that covers the level too, except at the first release's. */
+    /** Starts a checksum. From level 2 on, it also covers the level's number. */
     static CRC32C newChecksum(FormatLevel level) {
         var crc = new CRC32C();
         if (level != FormatLevel.V1) {

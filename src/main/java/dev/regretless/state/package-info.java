@@ -1,4 +1,4 @@
-/** How state becomes bytes: one description of each structure serves its snapshot and its checksum. */
+/** Serialisation of state. Each structure has one write method, which produces both its snapshot and its checksum. */
 @NullMarked
 package dev.regretless.state;
 

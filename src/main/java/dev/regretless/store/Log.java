@@ -10,19 +10,19 @@ import java.util.concurrent.CompletableFuture;
 
 /** One ordered, durable sequence of records, numbered from 0. All methods may be called from any thread. */
 public interface Log extends Closeable {
-    /** A record and its place. */
+    /** A record and its position in the log. */
     record Entry(long position, ByteBuffer bytes) {}
 
-    /** Reads records in order, for one thread. */
+    /** Reads records in order. Only {@link #lag} and {@link #wake} may be called from another thread. */
     interface Reader extends Closeable {
         /**
-         * The next durable records, or none. It waits no longer than {@code wait} for some.
+         * Returns the next durable records, or an empty list if none arrive within {@code wait}.
          *
-         * @throws BadStateException at damage, or where records are missing
+         * @throws BadStateException if records are damaged or missing
          */
         List<Entry> next(Duration wait) throws IOException;
 
-        /** How many records are known to lie ahead. It asks nobody. */
+        /** Returns how many records are known to be unread, without any I/O. */
         long lag();
 
         /** Asks a {@link #next} that is waiting to return now. Any thread may call it. */
@@ -30,8 +30,8 @@ public interface Log extends Closeable {
     }
 
     /**
-     * Adds a record, whole or not at all. The future completes once the record would survive a power cut, and no reader
-     * sees it sooner. If the future fails, the record may still be in the log. The call may block for one commit.
+     * Appends a record atomically. The future completes once the record would survive a power cut, and no reader sees
+     * it sooner. If the future fails, the record may still be in the log. The call may block for one commit.
      */
     CompletableFuture<Void> append(byte[] record);
 
@@ -43,9 +43,9 @@ public interface Log extends Closeable {
     /** The position that the next record will get. */
     long end() throws IOException;
 
-    /** Says that a snapshot is about to cover what is here, so that the log may begin a new file. */
+    /** Signals that a snapshot is about to cover the current records, so the log may start a new file. */
     default void seal() throws IOException {}
 
-    /** Frees records before the position, or as many of them as is handy. */
+    /** Deletes records before the position. An implementation may keep some, such as those that share a file. */
     void dropBefore(long position) throws IOException;
 }

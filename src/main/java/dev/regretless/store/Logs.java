@@ -7,11 +7,11 @@ import java.util.Set;
 
 /** Where logs are kept. Stream names are made of {@code a-z 0-9 _ - .} and are safe in paths. */
 public interface Logs extends Closeable {
-    /** Durably makes an empty log, unless there is one. */
+    /** Durably creates an empty log, unless it already exists. */
     void create(String stream) throws IOException;
 
     /**
-     * Opens a log, and never makes one.
+     * Opens an existing log.
      *
      * @throws BadStateException if it is missing or damaged
      */
@@ -19,6 +19,6 @@ public interface Logs extends Closeable {
 
     Set<String> list() throws IOException;
 
-    /** Deleting what is not there is no error. */
+    /** Deletes a log, and does nothing if it does not exist. */
     void delete(String stream) throws IOException;
 }

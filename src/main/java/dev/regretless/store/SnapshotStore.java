@@ -10,10 +10,10 @@ import java.util.Set;
 
 /** Where snapshots are kept: immutable files, each with a name within its stream. */
 public interface SnapshotStore extends Closeable {
-    /** A new, empty local file to write a snapshot to. The caller deletes it if it is still there afterwards. */
+    /** Creates an empty local file to write a snapshot to. The caller deletes it afterwards if it still exists. */
     Path stage() throws IOException;
 
-    /** Stores a staged file durably. It is listed whole or not at all. */
+    /** Stores a staged file durably and atomically, so that a partial snapshot is never listed. */
     void commit(String stream, String name, Path staged) throws IOException;
 
     List<String> list(String stream) throws IOException;
@@ -21,7 +21,7 @@ public interface SnapshotStore extends Closeable {
     /** Opens a snapshot, or throws {@link NoSuchFileException}. */
     InputStream open(String stream, String name) throws IOException;
 
-    /** Deleting what is not there is no error. */
+    /** Deletes a snapshot, and does nothing if it does not exist. */
     void delete(String stream, String name) throws IOException;
 
     /** The streams that have, or have had, any snapshots. */
@@ -29,6 +29,6 @@ public interface SnapshotStore extends Closeable {
 
     void deleteStream(String stream) throws IOException;
 
-    /** Where an operator would find it. */
+    /** Returns the snapshot's path or URL, for messages to operators. */
     String describe(String stream, String name);
 }

@@ -1,4 +1,7 @@
-/** Ordered logs and immutable files, over bytes. Each model, and the catalog, is a stream with one of each. */
+/**
+ * Storage interfaces for ordered logs and immutable snapshots, both as plain bytes. Each model, and the catalog, is a
+ * named stream with its own log and snapshots.
+ */
 @NullMarked
 package dev.regretless.store;
 

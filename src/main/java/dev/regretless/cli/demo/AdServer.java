@@ -38,7 +38,10 @@ public final class AdServer {
         this.out = out;
     }
 
-    /** {@code ads} serves, and has a challenger. {@code ads-ons} gets labelled examples, and has a lifetime regret. */
+    /**
+     * Creates two models. {@code ads} serves the auctions and has a challenger. {@code ads-ons} learns from labelled
+     * examples, and demonstrates the lifetime regret.
+     */
     public void createModels() throws IOException, InterruptedException {
         service.send("PUT", "ads", Map.of("clickWindow", "5s", "memory", "16MiB"));
         service.send(
@@ -46,7 +49,7 @@ public final class AdServer {
                 "ads/challengers/crossed",
                 Map.of("learner", Map.of("type", "auto"), "crosses", List.of(List.of("site", "product"))));
         service.send("PUT", "ads-ons", Map.of("learner", Map.of("type", "ons"), "memory", "16MiB"));
-        // A model that knows nothing says 0.5, and would go on saying so until its first click window ended.
+        // Warm the model up. Untrained, it would predict 0.5 until its first click window ended.
         List<?> earlier = Stream.generate(market::visit)
                 .limit(WARM_UP_EXAMPLES)
                 .map(visit -> {
@@ -77,7 +80,7 @@ public final class AdServer {
 
     /** Runs until the process ends. */
     public void run(int auctionsASecond) throws InterruptedException {
-        String trouble = "";
+        String lastError = "";
         for (long round = 1; ; round++) {
             long began = System.currentTimeMillis();
             try {
@@ -86,9 +89,9 @@ public final class AdServer {
                     report();
                 }
             } catch (IOException e) {
-                if (!trouble.equals(e.getMessage())) {
-                    trouble = String.valueOf(e.getMessage());
-                    out.println(trouble);
+                if (!lastError.equals(e.getMessage())) {
+                    lastError = String.valueOf(e.getMessage());
+                    out.println(lastError);
                 }
             }
             Thread.sleep(Math.max(0, began + 1000 / ROUNDS_A_SECOND - System.currentTimeMillis()));

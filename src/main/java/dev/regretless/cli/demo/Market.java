@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * Visitors, ads, and the true chance that one clicks the other. Some ads suit some sites, which only
- * a cross can learn.
+ * Simulates visitors, ads and the true probability of a click. Some products do better on some sites, which a model can
+ * learn only with a feature cross.
  */
 final class Market {
     private static final List<String> SITES = List.of("news", "sport", "recipes", "travel", "games", "finance");

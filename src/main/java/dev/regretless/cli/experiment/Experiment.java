@@ -4,7 +4,10 @@ import dev.regretless.cli.plot.Plot;
 import java.util.List;
 import java.util.Map;
 
-/** One claim, tried. Apart from timings, the result depends only on the seed and the length. */
+/**
+ * An experiment that tests one claim of a paper. Apart from timings, its result depends only on the seed and the number
+ * of examples.
+ */
 public interface Experiment {
     Map<String, Experiment> ALL = Map.of(
             "one-dimension",
@@ -16,7 +19,7 @@ public interface Experiment {
             "fast-rates",
             new FastRates());
 
-    /** {@code tables} is Markdown. */
+    /** An experiment's tables, in Markdown, and its plots. */
     record Result(String tables, List<Plot> plots) {}
 
     Result run(long seed, int maxExamples);

@@ -9,7 +9,7 @@ import dev.regretless.predict.ModelSettings;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A learner on plain vectors of length at most 1, with the theorem's constants, and its total loss. */
+/** Runs a learner with the theorem's constants on dense vectors of norm at most 1, and sums its loss. */
 final class ExperimentLearner {
     private static final long MEMORY_BYTES = 1 << 20;
 

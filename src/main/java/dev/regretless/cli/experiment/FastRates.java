@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Koren (COLT 2013): averaging ONS's iterates gives excess risk like 1/T, and the price is the time a step, above all
- * that of the exact projection.
+ * Tests Koren (COLT 2013): averaging ONS's iterates gives an excess risk of order 1/T. The cost is the time for each
+ * step, especially with the exact projection.
  */
 final class FastRates implements Experiment {
     private static final int DIMENSION = 10;

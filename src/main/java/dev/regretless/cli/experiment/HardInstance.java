@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * The distribution of Hazan, Koren and Levy (COLT 2014), with B = ln T. Any learner that fixes its weights before it
- * sees x has regret like a power of T on one of its two signs χ. Each figure is the mean of a few runs, for the worse
- * χ.
+ * Runs learners on the distribution of Hazan, Koren and Levy (COLT 2014), with B = ln T. It has two variants, χ = ±1.
+ * Any proper learner, which fixes its weights before it sees x, has regret polynomial in T on one of them. Each figure
+ * is the mean of a few runs, for the worse χ.
  */
 final class HardInstance implements Experiment {
     private static final int RUNS = 3;

@@ -28,7 +28,10 @@ record Sample(double[][] x, boolean[] y) {
         return point;
     }
 
-    /** The loss of the best fixed weights in the ball on the first examples, by a damped Newton method. */
+    /**
+     * Returns the loss of the best fixed weights in the ball on the first {@code length} examples, which it finds by a
+     * damped Newton method.
+     */
     double bestLoss(int length, double radius) {
         double[] u = new double[x[0].length];
         double loss = loss(u, length);

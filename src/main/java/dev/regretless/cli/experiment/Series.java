@@ -12,7 +12,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Figures against one variable, which make both a table and a plot. A column with "bound" in its name is dashed. */
+/**
+ * Results as a function of one variable, shown as both a table and a plot. A column with "bound" in its name is plotted
+ * as a dashed line.
+ */
 final class Series {
     private final String title;
     private final String variable;
@@ -26,7 +29,7 @@ final class Series {
         this.plot = new Plot(title, variable, figure);
     }
 
-    /** 100, 1,000 and so on, and then the most. */
+    /** Returns the run lengths: 100, 1,000 and so on, and finally {@code maxExamples}. */
     static int[] lengths(int maxExamples) {
         return IntStream.concat(
                         IntStream.iterate(100, length -> length < maxExamples, length -> 10 * length),

@@ -1,4 +1,4 @@
-/** The papers' claims, tried on generated data with the service's own learners. */
+/** Experiments that test the papers' claims on generated data, with the service's own learners. */
 @NullMarked
 package dev.regretless.cli.experiment;
 

@@ -57,7 +57,7 @@ public final class Plot {
         add(line, false, x, y);
     }
 
-    /** The same for a dashed line. */
+    /** Adds a point to a dashed line. */
     public void addGuide(String line, double x, double y) {
         add(line, true, x, y);
     }
@@ -86,7 +86,7 @@ public final class Plot {
         return svg.append("</svg>\n").toString();
     }
 
-    /** Text for an element's content, and not for an attribute. */
+    /** Escapes text for an element's content. The result is not safe in an attribute. */
     public static String escape(String text) {
         return UserText.printable(text)
                 .replace("&", "&amp;")
@@ -94,7 +94,7 @@ public final class Plot {
                 .replace(">", "&gt;");
     }
 
-    /** A number to four significant digits, with no zeros after its point. */
+    /** Formats a number to four significant digits, without trailing zeros after the decimal point. */
     public static String number(double value) {
         BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(4)).stripTrailingZeros();
         return Math.abs(value) >= 1e7 || (value != 0 && Math.abs(value) < 1e-4)

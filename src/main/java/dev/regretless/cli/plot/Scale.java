@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 
-/** An axis from one round value to another, in steps {@code first} to {@code last}, laid over a range of pixels. */
+/** Maps an axis onto a range of pixels. The axis runs from {@code first} to {@code last} times a round step. */
 record Scale(double step, long first, long last, boolean logarithmic, int from, int to) {
     private static final int TICKS = 6;
 
@@ -28,7 +28,7 @@ record Scale(double step, long first, long last, boolean logarithmic, int from, 
         return from + (to - from) * (value / step - (double) first) / (double) (last - first);
     }
 
-    /** Labels by their pixel. */
+    /** Returns the tick labels, keyed by their pixel position. */
     Map<Double, String> ticks() {
         var ticks = new LinkedHashMap<Double, String>();
         for (long tick = first; tick <= last; tick++) {

@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Looks through a table's first rows for columns that are new in nearly every row, or that give the label away. */
+/** Checks a table's first rows for columns that have a new value in nearly every row, or that leak the label. */
 final class ColumnAudit {
     private static final int ROWS = 20_000;
     private static final int MIN_ROWS = 100;
@@ -25,8 +25,8 @@ final class ColumnAudit {
     private int clicks;
 
     /**
-     * Guesses each label by the most common one so far for the column's value. No value is a value too, and so is one
-     * that has never been seen.
+     * Predicts each label as the majority label so far for the column's value. A missing value counts as one more
+     * value, and so do all values that are seen for the first time.
      */
     private static final class Column {
         final String name;

@@ -18,7 +18,7 @@ public final class LearnerRun {
     private long rows;
     private long step = 10;
 
-    /** Sums from the start. */
+    /** A point of the learning curve, as cumulative sums from the start. */
     record Point(long examples, double weight, double loss, double constantLoss) {}
 
     LearnerRun(ModelSettings settings) {
@@ -45,7 +45,7 @@ public final class LearnerRun {
         return probability;
     }
 
-    /** Adds a point to the curve. When it is full, every other point goes, so its size does not grow with the rows. */
+    /** Adds a point to the curve. A full curve first drops every other point, which keeps its size bounded. */
     void mark() {
         Tally tally = model.publish().tally();
         if (curve.size() == MAX_POINTS) {

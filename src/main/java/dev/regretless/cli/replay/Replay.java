@@ -106,7 +106,7 @@ public final class Replay {
         }
     }
 
-    /** Each learner's summary, with its last window solved. */
+    /** Returns each learner's summary, including the regret over its last window. */
     public List<Outcome> outcomes() {
         return runs.stream()
                 .map(run -> {

@@ -32,7 +32,10 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of some files, in order and checked, with a progress bar at a terminal and warnings about the columns. */
+/**
+ * Reads and validates the rows of some files in order. It shows a progress bar on a terminal, and collects warnings
+ * about the columns.
+ */
 public final class RowSource {
     private final List<String> files;
     private final @Nullable Format format;
@@ -42,9 +45,9 @@ public final class RowSource {
     private final PrintWriter messages;
     private final List<String> warnings = new ArrayList<>();
 
-    /** Takes the rows. */
+    /** Receives the rows. */
     interface Sink {
-        /** Where the next row is to be read into. */
+        /** Returns the example that the next row is read into. */
         Example blank();
 
         void accept(Example row, FileRows from) throws IOException, InterruptedException;
@@ -73,7 +76,9 @@ public final class RowSource {
         return ignored;
     }
 
-    /** Reads all rows, with the first of the settings' fields, and refuses those that any of their learners would. */
+    /**
+     * Reads all rows, with the feature settings of the first learner. A row is refused if any learner would refuse it.
+     */
     void read(List<ModelSettings> settings, Sink sink) throws IOException, InterruptedException {
         var hasher = new FeatureHasher(settings.get(0).features().ignoring(ignored), InputLimits.DEFAULT);
         Consumer<Features> check = settings.stream()
@@ -140,7 +145,9 @@ public final class RowSource {
         return rows;
     }
 
-    /** A {@link FileInputStream} can be buffered when the file is a pipe, which a channel's stream cannot. */
+    /**
+     * Uses a {@link FileInputStream} because, unlike a channel's stream, it can be buffered when the file is a pipe.
+     */
     @SuppressWarnings("SystemConsoleNull") // On JDK 22 to 24 the bar may go to a redirected standard error too.
     private static InputStream open(String file) throws IOException {
         InputStream raw = file.equals("-") ? System.in : new FileInputStream(file);

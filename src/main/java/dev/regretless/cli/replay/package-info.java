@@ -1,4 +1,4 @@
-/** Replaying files, here or into a service, and reporting on it. */
+/** Replays click logs, in this process or into a running service, and reports the results. */
 @NullMarked
 package dev.regretless.cli.replay;
 

@@ -1,6 +1,5 @@
 package dev.regretless.engine.restore;
 
-import java.io.Reader;
 import dev.regretless.join.RowLog;
 import dev.regretless.model.Event;
 import dev.regretless.model.TimedEvent;

@@ -11,9 +11,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** A data directory, held against other processes for as long as it is open. */
+/** A data directory, which is locked against other processes while it is open. */
 public final class DataDirectory implements Closeable {
-    /** Closing any channel to a file drops the whole process's lock on it, so a second one is never opened. */
+    /**
+     * The directories that this process has locked. Closing any channel to a file releases the whole process's lock on
+     * it, so a lock file must never be opened twice.
+     */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
     private final Path root;
@@ -49,7 +52,7 @@ public final class DataDirectory implements Closeable {
         return new FileLogs(root.resolve("logs"), FileLogs.SEGMENT_BYTES);
     }
 
-    /** The logs, for reading only. What a start would cut from them is left in place, and told to {@code notes}. */
+    /** Opens the logs read-only. A torn write that startup would truncate is kept, and reported to {@code notes}. */
     public Logs inspect(Consumer<String> notes) {
         return new FileLogs(root.resolve("logs"), 0, notes);
     }

@@ -40,7 +40,10 @@ public final class DirectoryStore implements SnapshotStore {
         Durable.publish(file, root.resolve(stream).resolve(name));
     }
 
-    /** What is listed is relied on, and a process may have been killed between naming a file and syncing the name. */
+    /**
+     * Also syncs the directory. Callers treat a listed snapshot as durable, but an earlier process may have been killed
+     * between renaming the file and syncing the directory.
+     */
     @Override
     public List<String> list(String stream) throws IOException {
         List<String> names = Durable.names(root.resolve(stream));

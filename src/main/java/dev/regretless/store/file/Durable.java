@@ -13,7 +13,10 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** File operations that survive a power cut once they return. A new name does only when its directory is synced. */
+/**
+ * File operations that survive a power cut once they return. A new file name is durable only after its directory has
+ * been synced.
+ */
 final class Durable {
     private static final boolean WINDOWS = File.separatorChar == '\\';
 
@@ -27,7 +30,10 @@ final class Durable {
         }
     }
 
-    /** Makes a stream's directory and the one around it. Either may be there from a try that was never synced. */
+    /**
+     * Creates and syncs a stream's directory and its parent. Both are synced even if they exist, because an earlier
+     * attempt may have stopped before its sync.
+     */
     static void createStream(Path directory) throws IOException {
         createDirectory(requireNonNull(directory.getParent()));
         createDirectory(directory);
@@ -38,7 +44,7 @@ final class Durable {
         syncDirectory(requireNonNull(directory.toAbsolutePath().getParent()));
     }
 
-    /** Gives a finished file its real name. */
+    /** Syncs a finished file, renames it atomically, and syncs the directory. */
     static void publish(Path finished, Path target) throws IOException {
         try (FileChannel file = FileChannel.open(finished, StandardOpenOption.WRITE)) {
             file.force(true);
@@ -48,7 +54,7 @@ final class Durable {
     }
 
     static void syncDirectory(Path directory) throws IOException {
-        // Windows cannot open a directory, and journals names by itself.
+        // Windows cannot open a directory, and its file system journals renames itself.
         if (!WINDOWS) {
             try (FileChannel names = FileChannel.open(directory, StandardOpenOption.READ)) {
                 names.force(true);

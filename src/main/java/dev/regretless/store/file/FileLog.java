@@ -47,8 +47,8 @@ final class FileLog implements Log {
         try {
             long lastFrame = findEnd(notes);
             if (writable) {
-                // What was just read is about to be served, and may be in the page cache alone. After a failed fsync
-                // its pages even count as clean, so it has to be written again.
+                // The records just read are about to be served, but may exist only in the page cache. After a failed
+                // fsync the kernel even marks their pages clean, so the last frame is written again before syncing.
                 active.rewrite(lastFrame, activeSize);
                 active.truncate(activeSize);
                 active.sync();
@@ -60,7 +60,7 @@ final class FileLog implements Log {
         }
     }
 
-    /** Returns where the last frame begins. */
+    /** Scans the active segment to find the end of the log, and returns the offset of its last frame. */
     private long findEnd(Consumer<String> notes) throws IOException {
         long position = segments.last();
         long lastFrame = activeSize;
@@ -99,7 +99,8 @@ final class FileLog implements Log {
         try {
             size = active.write(activeSize, end, records);
         } catch (IOException e) {
-            // A full disk, most likely. Once the partial frame is gone, the log can go on when there is room.
+            // The likely cause is a full disk. After the partial frame is truncated, writes can resume once there is
+            // room.
             orStop(() -> active.truncate(activeSize));
             throw new IOException("cannot write " + active.path() + ": " + e.getMessage(), e);
         }
@@ -124,7 +125,7 @@ final class FileLog implements Log {
                 active.close();
                 active = next;
             } catch (IOException e) {
-                // If the new file has its name, writing on in the old one would number two records alike.
+                // If the new segment already exists, appending to the old one would give two records the same position.
                 if (Files.exists(Segment.path(directory, end))) {
                     stop(e);
                 }
@@ -139,7 +140,10 @@ final class FileLog implements Log {
         void run() throws IOException;
     }
 
-    /** After a failed fsync the kernel may have dropped the pages, and a second try would report success. */
+    /**
+     * Runs the action, and stops all further writes if it fails. After a failed fsync the kernel may have dropped the
+     * dirty pages, and a retry would falsely report success.
+     */
     private void orStop(DiskAction action) throws IOException {
         try {
             action.run();
@@ -168,7 +172,7 @@ final class FileLog implements Log {
         return new SegmentReader(this, directory, segments, from);
     }
 
-    /** Waits a while for the record at the position to be durable, and returns whether it is. */
+    /** Waits up to {@code wait} for the record at the position to become durable, and returns whether it is. */
     @SuppressWarnings("WaitNotInLoop") // Its callers loop.
     boolean await(long position, Duration wait) throws InterruptedIOException {
         synchronized (progress) {

@@ -20,7 +20,9 @@ public final class FileLogs implements Logs {
         this(root, segmentBytes, null);
     }
 
-    /** With an inspector, logs open as they lie and cannot be written. It is told of each torn last write. */
+    /**
+     * If {@code inspector} is not null, logs are opened read-only and unrepaired, and torn writes are reported to it.
+     */
     FileLogs(Path root, long segmentBytes, @Nullable Consumer<String> inspector) {
         this.root = root;
         this.segmentBytes = segmentBytes;

@@ -9,14 +9,17 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Lets records share a sync. It has no thread: callers take turns, and each commits all that is queued. */
+/**
+ * Lets concurrent appends share one fsync. It has no thread of its own: one caller at a time becomes the leader and
+ * commits the queued records for everyone.
+ */
 final class GroupCommit {
     private static final int GROUP_BYTES = 4 << 20;
 
     private final Disk disk;
     private final Queue<Pending> queue = new ConcurrentLinkedQueue<>();
-    private final ReentrantLock turns = new ReentrantLock();
-    private final Condition turnEnded = turns.newCondition();
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition commitEnded = lock.newCondition();
     private boolean committing;
 
     /** Makes records durable, all or none. */
@@ -34,38 +37,41 @@ final class GroupCommit {
     CompletableFuture<Void> append(byte[] record) {
         var pending = new Pending(record, new CompletableFuture<>());
         queue.add(pending);
-        while (awaitTurn(pending)) {
+        while (awaitLeadership(pending)) {
             try {
                 commitQueued();
             } finally {
-                endTurn();
+                releaseLeadership();
             }
         }
         return pending.durable;
     }
 
-    /** Returns false once another caller has committed the record. Waiting for a lock would outlast the next sync. */
-    private boolean awaitTurn(Pending pending) {
-        turns.lock();
+    /**
+     * Waits to become the leader, or returns false once another caller has committed the record. With a plain lock, a
+     * caller whose record is already durable could be left waiting through the next fsync.
+     */
+    private boolean awaitLeadership(Pending pending) {
+        lock.lock();
         try {
             while (committing && !pending.durable.isDone()) {
-                turnEnded.awaitUninterruptibly();
+                commitEnded.awaitUninterruptibly();
             }
             boolean own = !pending.durable.isDone();
             committing |= own;
             return own;
         } finally {
-            turns.unlock();
+            lock.unlock();
         }
     }
 
-    private void endTurn() {
-        turns.lock();
+    private void releaseLeadership() {
+        lock.lock();
         try {
             committing = false;
-            turnEnded.signalAll();
+            commitEnded.signalAll();
         } finally {
-            turns.unlock();
+            lock.unlock();
         }
     }
 

@@ -18,13 +18,13 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One file of a log, named for its first position: a header, frames, and an end mark. The next frame is written
- * over the mark, so a file that has been cut is known by its lack of one.
+ * One file of a log, named after its first position. It holds a header, frames and an end mark. Each new frame
+ * overwrites the mark, so a missing mark reveals a truncated file.
  *
- * <p>A frame is one group commit: {@code [magic, length, first position, body CRC, header CRC]} and a body of records,
- * each with its length. A frame is written only after the one before it is synced. So a bad frame with a good one after
- * it is damage, and a bad last frame is a write that a crash may have torn. The header's CRC covers its offset in the
- * file too, so nothing inside a body can pass for a frame by having been one elsewhere.
+ * <p>A frame is one group commit: {@code [magic, length, first position, body CRC, header CRC]} and a body of
+ * length-prefixed records. A frame is written only after the previous one is synced. So a bad frame that is followed by
+ * a good one is corruption, and a bad last frame may be a write that a crash tore. The header's CRC also covers the
+ * frame's offset in the file, so a copy of a frame inside a record cannot be mistaken for a real one.
  */
 final class Segment implements Closeable {
     static final int HEADER_BYTES = 8;
@@ -62,7 +62,7 @@ final class Segment implements Closeable {
 
     static void create(Path directory, long first) throws IOException {
         Path unfinished = directory.resolve("next.tmp");
-        // A rename that a crash has left half done would make this a second name of a live segment.
+        // After a crash during a rename, this name may still be a hard link to a live segment.
         Files.deleteIfExists(unfinished);
         Files.write(
                 unfinished,
@@ -120,7 +120,7 @@ final class Segment implements Closeable {
         return offset + FRAME_HEADER_BYTES + length;
     }
 
-    /** The JDK copies each write through a native buffer that the thread then keeps, so they are kept small. */
+    /** Writes in small pieces, because the JDK copies each write to a native buffer that the thread then caches. */
     private void writeAt(long offset, ByteBuffer bytes) throws IOException {
         for (int at = 0; at < bytes.capacity(); ) {
             at += file.write(bytes.clear().slice(at, Math.min(bytes.capacity() - at, 4 * SEARCH_BYTES)), offset + at);
@@ -145,7 +145,7 @@ final class Segment implements Closeable {
         return size() == offset + Integer.BYTES && readAt(offset, Integer.BYTES).getInt() == END_MARK;
     }
 
-    /** The frame at the offset, or null unless a whole, sound one starts there with the position {@code first}. */
+    /** Returns the frame at the offset, or null unless it is complete, valid and starts at position {@code first}. */
     @Nullable
     Frame read(long offset, long first) throws IOException {
         ByteBuffer header = readAt(offset, FRAME_HEADER_BYTES);

@@ -9,7 +9,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.NavigableSet;
 
-/** Reads a {@link FileLog} from its files. Recovery and live learning both go through here, so they cannot differ. */
+/**
+ * Reads a {@link FileLog} from its segment files. Recovery and live learning both use it, so they see the same records.
+ */
 final class SegmentReader implements Log.Reader {
     private final FileLog log;
     private final Path directory;

@@ -2,6 +2,7 @@ package dev.regretless.store.kafka;
 
 import dev.regretless.store.Log;
 import java.io.IOException;
+import java.io.Reader;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -12,7 +13,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** One topic. Consumers see a record only once every in-sync replica has it, as {@link Log} requires. */
+/** A log in one Kafka topic. Consumers see a record only once every in-sync replica has it, as {@link Log} requires. */
 final class KafkaLog implements Log {
     private final TopicPartition partition;
     private final KafkaLogs.Clients clients;

@@ -24,7 +24,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
-/** One topic for each stream, through one producer and one admin client. */
+/** Keeps each stream's log in its own Kafka topic. All logs share one producer and one admin client. */
 public final class KafkaLogs implements Logs {
     private static final Duration RETRY = Duration.ofMillis(100);
 
@@ -66,7 +66,9 @@ public final class KafkaLogs implements Logs {
                 () -> admin.createTopics(List.of(topic)).all().get());
     }
 
-    /** A broker learns of a new topic a moment after its creation, so one counts as missing only after the time-out. */
+    /**
+     * Brokers learn of a new topic a moment after its creation, so a topic counts as missing only after the timeout.
+     */
     @Override
     public Log open(String stream) throws IOException {
         Clients open = clients();
@@ -106,7 +108,7 @@ public final class KafkaLogs implements Logs {
         }
     }
 
-    /** Makes a call, and returns false if it ends in the given failure. */
+    /** Runs the call, and returns false if it fails with the expected exception. */
     private static boolean unless(Class<? extends Exception> expected, Callable<?> work) throws IOException {
         try {
             call(work);

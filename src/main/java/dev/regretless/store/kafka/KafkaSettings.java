@@ -18,7 +18,7 @@ public record KafkaSettings(
         int minInSyncReplicas,
         int maxRecordBytes,
         Duration timeout) {
-    /** For a record's framing, and that of the batch around it. */
+    /** Room for the framing of a record and of the batch that contains it. */
     private static final int OVERHEAD_BYTES = 1 << 20;
 
     Map<String, Object> admin() {
@@ -38,14 +38,15 @@ public record KafkaSettings(
                         millis() / 2,
                         "buffer.memory",
                         2L * (maxRecordBytes + OVERHEAD_BYTES)),
-                // With these a retry can neither double a record nor reorder it.
+                // These settings keep a retry from duplicating or reordering a record.
                 Map.of("acks", "all", "enable.idempotence", true, "max.request.size", maxRecordBytes + OVERHEAD_BYTES));
     }
 
     Map<String, Object> consumer() {
         return over(
                 Map.of("default.api.timeout.ms", millis()),
-                // An offset that is gone must be an error, and never a jump to another.
+                // A missing offset must cause an error. Resetting to another offset would silently skip or repeat
+                // records.
                 Map.of("auto.offset.reset", "none", "enable.auto.commit", false, "allow.auto.create.topics", false));
     }
 

@@ -15,7 +15,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 
-/** Reads a topic with a consumer of its own, in no group: every pod reads everything. */
+/** Reads a topic with its own consumer, which joins no consumer group because every pod reads every record. */
 final class TopicReader implements Log.Reader {
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final TopicPartition partition;

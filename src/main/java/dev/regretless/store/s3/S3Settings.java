@@ -4,12 +4,12 @@ import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the bucket is.
+ * The location of an S3 bucket, and how to access it.
  *
  * @param prefix begins every key, so that deployments can share a bucket
- * @param endpoint of a store other than Amazon's; the bucket's name then goes in the path
- * @param accessKey with {@code secretKey}; without them the AWS SDK looks in its usual places
- * @param partBytes larger snapshots are sent in parts of this size, at least 5 MiB
+ * @param endpoint the URL of an S3-compatible store, which is then addressed in path style; null for Amazon S3
+ * @param accessKey used with {@code secretKey}; if null, the AWS SDK's default credentials chain applies
+ * @param partBytes larger snapshots are uploaded in parts of this size, which is at least 5 MiB
  */
 public record S3Settings(
         String bucket,

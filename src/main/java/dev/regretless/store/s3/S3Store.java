@@ -35,8 +35,8 @@ import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
- * Snapshots as objects named {@code prefix/stream/name}. An object appears whole or not at all. Two pods that write one
- * name write the same state, so no put needs a condition.
+ * Stores snapshots as objects named {@code prefix/stream/name}. Objects appear atomically. Two pods that write the same
+ * name write the same state, so no conditional put is needed.
  */
 public final class S3Store implements SnapshotStore {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
@@ -49,7 +49,7 @@ public final class S3Store implements SnapshotStore {
     private final long partBytes;
     private final Path staging;
 
-    /** Snapshots are written to the directory {@code staging} on their way. */
+    /** Snapshots are written to the local directory {@code staging} before they are uploaded. */
     public S3Store(S3Settings settings, Path staging) {
         this.s3 = client(settings);
         this.bucket = settings.bucket();
@@ -118,7 +118,7 @@ public final class S3Store implements SnapshotStore {
         }
     }
 
-    /** The SDK opens a part anew for each try. */
+    /** Returns the body of one part, which the SDK reads again from the file for each retry. */
     private static RequestBody part(Path file, long from, long length) {
         return RequestBody.fromContentProvider(
                 () -> {

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /**
- * An object's bytes, which may not end early. JDK 17 reports a dropped connection as a plain end, and a sound snapshot
- * would then pass for a damaged one.
+ * An object's content, as a stream that throws if it ends before the expected length. JDK 17 reports a dropped
+ * connection as a normal end of stream, which would make a valid snapshot look damaged.
  */
 final class WholeObject extends InputStream {
     private final InputStream in;
