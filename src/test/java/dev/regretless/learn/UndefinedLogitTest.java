@@ -53,7 +53,7 @@ class UndefinedLogitTest {
                 stored.position(stored.position() + Integer.BYTES);
             }
         });
-        return SnapshotFile.read(new ByteArrayInputStream(forged), settings -> {});
+        return SnapshotFile.read(new ByteArrayInputStream(forged), settings -> {}, Long.MAX_VALUE);
     }
 
     @Test

@@ -135,6 +135,8 @@ class ClickJoinTest {
     void delayedClicksKeepCalibrationAndAnOutageTeachesNothing() {
         var random = new SplittableRandom(1);
         var due = new HashMap<Long, List<String>>();
+        // The first window is scored before anything has been learned.
+        model = new Model(Rows.settings("{'clickWindow':'60s','priorRate':0.02}"));
         simulate(1200, true, random, due);
         assertThat(Summary.of(model, Regret.UNKNOWN).calibration()).isCloseTo(1, within(0.03));
         assertThat(model.status().join().withheld()).isZero();
@@ -144,9 +146,12 @@ class ClickJoinTest {
         simulate(60, true, random, due);
         assertThat(model.status().join().missingClicks()).isZero();
         assertThat(meanPrediction()).isCloseTo(0.02, withinPercentage(10));
+        // What was held for the lost clicks is dropped at its deadline, and only then does learning go on.
+        simulate(360, true, random, due);
+        assertThat(model.status().join().withheld()).isBetween(180 * 200L, (180 + 2 * 60) * 200L);
         long learned = model.status().tally().exampleCount();
         simulate(60, true, random, due);
-        assertThat(model.status().tally().exampleCount() - learned).isEqualTo(59 * 200);
+        assertThat(model.status().tally().exampleCount() - learned).isEqualTo(60 * 200);
         assertThat(meanPrediction()).isCloseTo(0.02, withinPercentage(10));
     }
 
@@ -184,7 +189,8 @@ class ClickJoinTest {
             moment.getValue().forEach(Runnable::run);
             model = second == halfWay ? Rows.restarted(model) : model;
         }
-        pass(Duration.ofHours(13).toSeconds());
+        // Without times, the quickest recent click stands for the lag of the feed.
+        pass(Duration.ofHours(13).plusMinutes(1).toSeconds());
         var twin = new Model(Rows.settings("{}"));
         Rows.train(twin, Format.JSONL, String.join("\n", labelled));
         assertThat(model.status().join())

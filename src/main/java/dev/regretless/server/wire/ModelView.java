@@ -63,7 +63,7 @@ public record ModelView(
                         + " were expected, so impressions are not being learned until clicks resume";
             case CLICKS_SHORT, LABELS_SHORT ->
                 "about " + feeds.missingClicks()
-                        + " expected clicks have not come, so their impressions are held, and dropped after maxClickWait."
+                        + " expected clicks have not come, so impressions are held, and dropped after maxClickWait."
                         + " If the fall is real, POST /feeds/accept";
             case CLICKS_BEHIND ->
                 "clicks are being delivered about " + Math.round(feeds.clickLagSeconds())
