@@ -36,7 +36,7 @@ public final class KeyRing {
     /** Chunk n is at n modulo the length, which is a power of two. */
     private long[][] chunks = {NO_CHUNK};
 
-    private long bytes = (long) Integer.BYTES * MIN_SLOTS << SHARD_BITS;
+    private long bytes = ((long) Integer.BYTES * MIN_SLOTS) << SHARD_BITS;
     private long first;
     private int size;
 
@@ -194,7 +194,7 @@ public final class KeyRing {
             }
         }
         chunks[chunkIndex(entry)] = new long[stride << CHUNK_BITS];
-        bytes += (long) Long.BYTES * stride << CHUNK_BITS;
+        bytes += ((long) Long.BYTES * stride) << CHUNK_BITS;
     }
 
     private void resize(int which, int slots) {

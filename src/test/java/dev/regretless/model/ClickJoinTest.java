@@ -147,7 +147,7 @@ class ClickJoinTest {
         assertThat(model.status().join().missingClicks()).isZero();
         assertThat(meanPrediction()).isCloseTo(0.02, withinPercentage(10));
         // What was held for the lost clicks is dropped at its deadline, and only then does learning go on.
-        simulate(360, true, random, due);
+        simulate(420, true, random, due);
         assertThat(model.status().join().withheld()).isBetween(180 * 200L, (180 + 2 * 60) * 200L);
         long learned = model.status().tally().exampleCount();
         simulate(60, true, random, due);
