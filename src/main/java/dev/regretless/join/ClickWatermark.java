@@ -156,7 +156,7 @@ final class ClickWatermark {
      * times, since those decide the label.
      */
     long overtime(long sinceArrival, JoinSettings settings) {
-        return 2 * Long.bitCount(timedLags) > Math.min(lagCount, LAG_CLICKS)
+        return 2L * Long.bitCount(timedLags) > Math.min(lagCount, LAG_CLICKS)
                 ? 0
                 : sinceArrival - leastLag - settings.window();
     }
