@@ -276,12 +276,13 @@ public final class Engine implements Closeable {
         align();
         registry.all().forEach(model -> awaitSettled(model.follower()));
         tasks.attempt("raise the format level", this::keepFormatCurrent);
+        // Once requests are taken, the log of a model that is being created would look like a stray.
+        tasks.attempt("list the logs", sweeper::reportStrays);
         ready.complete(null);
         tasks.repeat("maintain the storage", ROUND, this::maintain);
         if (context.settings().regretCpuShare() > 0) {
             solveRegrets(List.of());
         }
-        tasks.attempt("list the logs", sweeper::reportStrays);
     }
 
     private void maintain() {

@@ -228,4 +228,15 @@ class RestoreTest {
         assertThat(model.restorer().undo(bots, false).events()).isEqualTo(100);
         assertSameAsTwin();
     }
+
+    @Test
+    void aLateRetryDoesNotBringBackWhatWasRolledBack() throws IOException {
+        start(Engines.KEEP_ALL);
+        both(0, 200);
+        SnapshotId before = model.snapshot();
+        Engines.learn(model, 200, 300);
+        model.restorer().rollback(before.name());
+        assertThat(Engines.learn(model, 200, 300).duplicates()).isEqualTo(100);
+        assertSameAsTwin();
+    }
 }

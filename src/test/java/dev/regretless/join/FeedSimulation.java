@@ -45,10 +45,9 @@ final class FeedSimulation {
 
     private record Sent(double delivered, double happened, boolean click, long id, int ad, long time) {}
 
-    FeedSimulation(long seed, AdTraffic traffic, FeedPipeline pipeline, boolean timed) {
-        ModelSettings settings = Rows.settings(
-                "{'learner':{'type':'%s'},'clickWindow':'%dms'}",
-                System.getProperty("l", "auto"), traffic.windowMillis());
+    FeedSimulation(String learner, long seed, AdTraffic traffic, FeedPipeline pipeline, boolean timed) {
+        ModelSettings settings =
+                Rows.settings("{'learner':{'type':'%s'},'clickWindow':'%dms'}", learner, traffic.windowMillis());
         this.logged = new LoggedModel(settings);
         this.traffic = traffic;
         this.pipeline = pipeline;

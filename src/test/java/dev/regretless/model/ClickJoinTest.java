@@ -1,13 +1,17 @@
 package dev.regretless.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.regretless.error.Refusal;
+import dev.regretless.feature.ExampleBatch;
 import dev.regretless.format.Format;
 import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.Regret;
 import dev.regretless.measure.Tally;
+import dev.regretless.support.LoggedModel;
 import dev.regretless.support.PublicData;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -16,17 +20,21 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClickJoinTest {
     private static final String SETTINGS = "{'clickWindow':'60s'}";
@@ -147,7 +155,7 @@ class ClickJoinTest {
         assertThat(model.status().join().missingClicks()).isZero();
         assertThat(meanPrediction()).isCloseTo(0.02, withinPercentage(10));
         // What was held for the lost clicks is dropped at its deadline, and only then does learning go on.
-        simulate(420, true, random, due);
+        simulate(540, true, random, due);
         assertThat(model.status().join().withheld()).isBetween(180 * 200L, (180 + 2 * 60) * 200L);
         long learned = model.status().tally().exampleCount();
         simulate(60, true, random, due);
@@ -197,5 +205,57 @@ class ClickJoinTest {
                 .extracting(JoinStatus::joined, JoinStatus::pending, JoinStatus::withheld)
                 .containsExactly(227L, 0L, 0L);
         assertThat(model.checksum()).isEqualTo(twin.checksum());
+    }
+
+    @Test
+    void anImpressionIsScoredWhenItArrivesAndNotWhenItIsLearned() {
+        Rows.train(model, Format.VW, "1 |ad a\n0 |ad a\n0 |ad a");
+        double lossBefore = model.status().tally().loss();
+        double onArrival = Rows.predict(model, "{'ad':'a'}");
+        show("a");
+        send(
+                Event.Feed.EXAMPLES,
+                Collections.nCopies(50, "{'features':{'ad':'a'},'label':0}").toArray(String[]::new));
+        double lossOfExamples = model.status().tally().loss() - lossBefore;
+        assertThat(Rows.predict(model, "{'ad':'a'}")).isLessThan(onArrival / 2);
+        pass(60);
+        assertThat(model.status().tally().loss() - lossBefore - lossOfExamples)
+                .isCloseTo(-Math.log(1 - onArrival), within(1e-6));
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {2, 30, 61, -61, 86_400})
+    void aPodWithAWrongClockNeitherStallsNorHurriesTheJoin(long skewSeconds) {
+        show("a");
+        for (int elapsed = 1; elapsed <= 64; elapsed++) {
+            pass(1);
+            // The pod with the wrong clock leaves half-way.
+            long time = 1000 * (second + (elapsed < 30 ? skewSeconds : 0));
+            model.apply(new TimedEvent(time, new Event.Tick()), Delivery.DIRECT);
+            if (elapsed == 57) {
+                assertThat(model.status().join().pending()).isOne();
+            }
+        }
+        assertThat(model.status().join().pending()).isZero();
+        assertThat(model.latestTime()).isBetween(1000 * second, 1000 * (second + 61));
+    }
+
+    @Test
+    void aRowThatWasRefusedIsNotTakenForALaterOneWithItsId() throws IOException {
+        var logged = new LoggedModel(Rows.settings(SETTINGS));
+        long now = 1000 * second;
+        BiFunction<String, String, ExampleBatch> shown = (id, ad) -> Rows.event(
+                        Event.Feed.IMPRESSIONS, List.of(Rows.json("{'id':'%s','features':{'ad':'%s'}}", id, ad)))
+                .batch();
+        logged.apply(now, new Event.Rows(Event.Feed.IMPRESSIONS, 7, shown.apply("1", "a")));
+        assertThatThrownBy(
+                        () -> logged.apply(now, new Event.Rows(Event.Feed.IMPRESSIONS, 7, shown.apply("2", "wrong"))))
+                .isInstanceOf(Refusal.class);
+        logged.apply(now, new Event.Rows(Event.Feed.IMPRESSIONS, 8, shown.apply("2", "right")));
+        for (int elapsed = 1; elapsed <= 60; elapsed++) {
+            logged.apply(now + 1000 * elapsed, new Event.Tick());
+        }
+        Rows.train(model, Format.CSV, "click,ad\n0,a\n0,right");
+        assertThat(logged.model().checksum()).isEqualTo(model.checksum());
     }
 }
