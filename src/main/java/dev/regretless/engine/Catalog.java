@@ -43,7 +43,7 @@ final class Catalog implements StateMachine<Optional<Catalog.Entry>> {
 
     private static final int CREATE = 0;
     private static final int DELETE = 1;
-    /** Does nothing but be written at a higher level. */
+    /** An event with no content. The level at which it is written becomes the level of the deployment. */
     private static final int RAISE_FORMAT = 2;
 
     private static final Section MODELS = Section.of("models", FormatLevel.V1, FormatLevel.V2);
@@ -56,7 +56,8 @@ final class Catalog implements StateMachine<Optional<Catalog.Entry>> {
     private volatile List<String> deleted = List.of();
 
     /**
-     * One incarnation of a model.
+     * A model. If its name is deleted and created again, that is another entry, with another random {@code
+     * incarnation}.
      *
      * @param settings those it was created with
      * @param defaults the level whose defaults those were resolved with. Unless it is seeded, the model starts at this
@@ -158,7 +159,10 @@ final class Catalog implements StateMachine<Optional<Catalog.Entry>> {
         return deleted;
     }
 
-    /** Returns the entry that has the name now, or that had it until this deletion. Raising the level concerns none. */
+    /**
+     * Returns the entry that has the name now, or that had it until this deletion. It is empty for an event that raises
+     * the level.
+     */
     @Override
     public Optional<Entry> apply(long position, ByteBuffer event, Log log) throws IOException {
         Decoded decoded = StateReader.read(event, in -> new Decoded(in.level(), decode(in)));

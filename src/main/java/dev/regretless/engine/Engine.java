@@ -206,14 +206,17 @@ public final class Engine implements Closeable {
         return new Catalog.Entry(name, new SecureRandom().nextLong(), settings.document(), settings.defaults(), seeded);
     }
 
-    /** The log comes first, so that a model whose log is missing has lost it. Returns the entry that got the name. */
+    /**
+     * Creates the log before the catalog entry, so that an entry without a log always means lost data. Returns the
+     * entry that has the name, which is another pod's if that came first.
+     */
     private Catalog.Entry register(Catalog.Entry entry) throws IOException {
         try {
             Catalog.requireRoom(registry.all().size(), context.settings().maxModels());
             context.logs().create(entry.stream());
         } catch (IOException | Refusal e) {
             if (entry.seeded()) {
-                // The catalog will never hear of it, so no sweep would.
+                // The sweeper frees only what the catalog has recorded, and this upload never got that far.
                 tasks.attempt("free a refused upload", () -> context.snapshots().deleteStream(entry.stream()));
             }
             throw e;
@@ -231,7 +234,10 @@ public final class Engine implements Closeable {
         return winner;
     }
 
-    /** Another pod may have created the model a moment ago, so a miss waits for the catalog's end. */
+    /**
+     * Another pod may have created the model a moment ago, so an unknown name waits until the whole catalog log has
+     * been applied.
+     */
     private Optional<LiveModel> find(String name) {
         requireReady();
         LiveModel model = registry.get(name);
@@ -286,7 +292,7 @@ public final class Engine implements Closeable {
     }
 
     private void maintain() {
-        // The catalog may have been loaded anew from a snapshot, which no event announces.
+        // The catalog may have been reloaded from a snapshot, which changes the models without applying any event.
         align();
         tasks.attempt("free a deleted model", sweeper::sweep);
         tasks.attempt("raise the format level", this::keepFormatCurrent);

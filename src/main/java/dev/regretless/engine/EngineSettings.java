@@ -9,7 +9,8 @@ import java.time.Duration;
  * What an operator chooses for all models.
  *
  * @param writeTimeout how long a request waits for its event to be durable and applied
- * @param snapshotBytes a snapshot is taken early once this much log has come since the last, which bounds a restart
+ * @param snapshotBytes a snapshot is taken early once this much log has been written since the last one, which bounds
+ *     the time of a restart
  * @param regretCpuShare the share of one core that the background regret solver may take; 0 turns it off
  * @param raisesFormat whether the format level is raised at the start, which is safe where this is the only process
  */

@@ -60,7 +60,8 @@ final class ModelRegistry {
     /** Waits for the models that have been stopped, and closes their logs. */
     void closeRetired() throws IOException {
         for (LiveModel model = retired.poll(); model != null; model = retired.poll()) {
-            // A snapshot that is under way would bring the model's directory back.
+            // Waits for a snapshot that is being taken, which would otherwise recreate the model's directory after it
+            // is deleted.
             synchronized (model.checkpoints()) {
                 model.follower().close();
             }

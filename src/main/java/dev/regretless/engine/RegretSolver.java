@@ -18,7 +18,7 @@ public final class RegretSolver {
     private final CooperativeYield yielding = new CooperativeYield();
     private volatile Solved solved = new Solved(Regret.UNKNOWN, new Moment(-1, 0, 0));
 
-    /** Examples are learned between versions too, as click windows end. */
+    /** The version alone does not show a change, because ticks learn impressions without raising it. */
     private record Moment(long version, long examples, long restores) {}
 
     private record Solved(Regret regret, Moment moment) {}

@@ -54,7 +54,10 @@ final class StorageSweeper {
         }
     }
 
-    /** A log that the catalog does not know is never deleted: it might be the catalog that has lost something. */
+    /**
+     * A log that the catalog does not know is never deleted: the catalog may have lost its entry, and the log may be
+     * the only copy.
+     */
     void reportStrays() throws IOException {
         var strays = new TreeSet<>(logs.list());
         strays.remove(Catalog.STREAM);

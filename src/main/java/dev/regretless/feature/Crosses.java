@@ -62,7 +62,7 @@ public final class Crosses {
         return count;
     }
 
-    /** One cross of one row. */
+    /** Enumerates the terms of one cross for one row. */
     private static final class Expansion {
         private final Features x;
         private final int[] cross;

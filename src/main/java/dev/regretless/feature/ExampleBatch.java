@@ -32,7 +32,10 @@ public final class ExampleBatch {
     private static final int MAX_HEAD_BYTES = 45;
     private static final int MAX_FEATURE_BYTES = 22;
 
-    /** The largest request must fit a small heap beside its body and the array that it grows out of. */
+    /**
+     * Caps each growth step. While the array is copied, a small heap must hold the old array, the new one and the
+     * request body.
+     */
     private static final int MAX_GROWTH_BYTES = 1 << 24;
 
     private static final int MAX_FIRST_BYTES = 1 << 20;
@@ -112,7 +115,7 @@ public final class ExampleBatch {
         count++;
     }
 
-    /** Empties a batch that is no view, and keeps its memory. */
+    /** Empties the batch and keeps its memory. It must not be a view of stored bytes. */
     public void clear() {
         Arrays.fill(tagOfCode, 0);
         end = 0;
@@ -161,7 +164,7 @@ public final class ExampleBatch {
         end = at;
     }
 
-    /** Writes a tag that does not have the code of its first choice, and returns where that ends. */
+    /** Writes a tag whose preferred code is not yet assigned to it, and returns the offset after what was written. */
     private int putRareTag(int from, int firstChoice, int tag) {
         int at = from;
         int code = firstChoice;
@@ -192,7 +195,7 @@ public final class ExampleBatch {
         return present ? flag : 0;
     }
 
-    /** Reads the examples in order, those added after it was made included. */
+    /** Reads the examples in order, including any that are added after the cursor was made. */
     public final class Cursor {
         private final int[] tags = new int[CODES];
         private int at = start;
@@ -225,7 +228,7 @@ public final class ExampleBatch {
         private void getFeatures(Features x, int size) {
             byte[] in = bytes;
             int from = at;
-            // The count may be forged, and must not be trusted with memory.
+            // The count may come from a forged snapshot, so it is checked before memory is reserved for it.
             Objects.checkFromIndexSize(from, size, end);
             x.reserve(size);
             long[] keys = x.keys;

@@ -49,7 +49,8 @@ public final class FeatureHasher {
     }
 
     /**
-     * Adds a JSON value or a cell, as its field's kind says. Spaces around it do not count, and nothing is absent.
+     * Adds a JSON value or a cell, as its field's kind says. Spaces around it are ignored, and an empty value adds no
+     * feature.
      *
      * @param syntax lenient if the format itself says that this is a number
      */
@@ -110,7 +111,7 @@ public final class FeatureHasher {
     }
 
     /**
-     * Ends a row: puts it in its one order and checks its size. Returns how many features it has after crosses.
+     * Ends a row: sorts its features by key and checks its size. Returns how many features it has after crosses.
      *
      * @param countsAreLinear see {@link FeatureSorter#sort}
      */

@@ -12,7 +12,7 @@ import java.util.Arrays;
 public final class FeatureSorter {
     private static final int MIN_DEALT = 8;
 
-    /** A bucket's start has to fit in a char. */
+    /** Bucket offsets are stored as chars, which limits the size of a row that is sorted this way. */
     private static final int MAX_DEALT = Character.MAX_VALUE;
 
     /** How many others a feature may share its bucket with, on average, before insertion sort is too slow. */
@@ -39,8 +39,8 @@ public final class FeatureSorter {
     }
 
     /**
-     * Keys are hashes, so dealing them out by their top bits leaves insertion sort almost nothing to do. Returns false
-     * for a row whose keys crowd together.
+     * Bucket sort on the top bits of the keys, which are hashes and so evenly spread, followed by insertion sort.
+     * Returns false if too many keys share a bucket.
      */
     private boolean deal(Features x) {
         int size = x.size;
@@ -57,7 +57,7 @@ public final class FeatureSorter {
         if (crowding > (long) MAX_CROWDING * size) {
             return false;
         }
-        // One multiplication gives the running sums of four counts.
+        // Four counts are packed in each long, so one multiplication gives their prefix sums.
         long before = 0;
         for (int b = 0; b < bytes; b += Long.BYTES) {
             long sums = (long) LONG.get(next, b) * EACH_CHAR;

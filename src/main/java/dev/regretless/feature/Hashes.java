@@ -18,7 +18,10 @@ public final class Hashes {
 
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    /** Each has a byte that UTF-8 never has, so no text can turn a factor to 0. */
+    /**
+     * These constants are XORed into the text before a multiplication. Each has a byte that never occurs in UTF-8, so
+     * no text can make a factor 0.
+     */
     private static final long LOW_SALT = 0x243f6a88ffa308d3L;
 
     private static final long HIGH_SALT = 0xa4093822fe9f31d1L;
@@ -29,7 +32,10 @@ public final class Hashes {
         return nonZero(HASHER.hashBytesToLong(bytes, from, to - from));
     }
 
-    /** For a feature's value, on its way into a {@link #pair}. It is fastest if the array has 16 bytes from there. */
+    /**
+     * Hashes a feature's value, which is then combined with its field by {@link #pair}. It is fastest if 16 bytes can
+     * be read from the value's start.
+     */
     static long ofValue(byte[] bytes, int from, int to) {
         if (to - from > SHORT_BYTES) {
             return of(bytes, from, to);
@@ -53,7 +59,10 @@ public final class Hashes {
                 length);
     }
 
-    /** For a short text, little-endian and padded with zeros: the halves of a 128-bit product, folded, as in wyhash. */
+    /**
+     * Hashes a short text, given as two little-endian words padded with zeros. As in wyhash, the result is the XOR of
+     * the two halves of a 128-bit product.
+     */
     static long ofWords(long low, long high, int length) {
         long first = low ^ LOW_SALT;
         long second = high ^ HIGH_SALT ^ ((long) length << 56);

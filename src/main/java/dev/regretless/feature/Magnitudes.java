@@ -12,7 +12,7 @@ public final class Magnitudes {
         return (Hashes.pair(~fieldHash, code) << BITS) | (code & ((1 << BITS) - 1));
     }
 
-    /** The number without its fraction of a power of two: 0, or ±2^k. */
+    /** The number that a key stands for, rounded towards 0 to a power of two: 0, or ±2^k. */
     public static double value(long key) {
         int code = (int) (key << (Long.SIZE - BITS) >> (Long.SIZE - BITS));
         long exponent = Math.max(0, Math.abs(code) - BIAS + Double.MAX_EXPONENT);

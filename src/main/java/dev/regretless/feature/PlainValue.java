@@ -3,14 +3,14 @@ package dev.regretless.feature;
 import java.util.stream.IntStream;
 
 /**
- * Nearly every value is a short word or a count, which one pass over its characters can tell apart and hash. The pass
- * has no branch, since in a hexadecimal id the processor cannot guess where the digits end. It holds the last value
- * read, for one thread.
+ * The fast path for values. Nearly every value is a short word or a whole number, and one pass over its characters both
+ * classifies and hashes it. The pass has no branch, since in a hexadecimal id the processor cannot guess where the
+ * digits end. It holds the last value read, for one thread.
  */
 final class PlainValue {
     private static final int DIGIT = 1;
 
-    /** What else a number may hold. */
+    /** The characters other than digits that may occur in a number. */
     private static final int MARK = 2;
 
     private static final int LETTER = 4;

@@ -4,7 +4,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Looks at eight bytes at once. A mask has the top bit of each byte that matches, and is exact up to its first. */
+/**
+ * Searches eight bytes at once, as one long. A mask has the top bit set in each byte that matches. Bits after the first
+ * match may be wrong.
+ */
 final class Bytes {
     static final long TOP_BITS = 0x8080808080808080L;
 
@@ -25,7 +28,7 @@ final class Bytes {
         return below(eight ^ (wanted * EACH), 1);
     }
 
-    /** How many bytes come before the mask's first, or 8. */
+    /** The index of the first byte that matches, or 8 if none does. */
     static int first(long mask) {
         return Long.numberOfTrailingZeros(mask) >>> 3;
     }

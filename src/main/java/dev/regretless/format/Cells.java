@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** One row of a table, as characters. The parser fills it again for each row, so a cell needs no string. */
 final class Cells extends CsvCallbackHandler<Cells> {
-    /** No row within the limits has more cells or characters, and one past them must not fill the heap. */
+    /** Upper bounds for a row that is within the input limits. They keep an oversized row from filling the heap. */
     private static final int MAX_CELLS = 1 << 16;
 
     private static final int MAX_CHARS = 1 << 24;

@@ -42,7 +42,8 @@ record CsvLayout(char separator, int rowsBefore) {
                     best = new CsvLayout(separator, row);
                     bestScore = score;
                 }
-                // Without a header or a label's name to look for, only the first row can be told apart.
+                // Without a label's name to search for, a title cannot be told from a header, so only the first row is
+                // considered.
                 if (filled > (options.header() ? 1 : 0) && (named || !options.header() || !options.labelled())) {
                     break;
                 }
@@ -74,7 +75,8 @@ record CsvLayout(char separator, int rowsBefore) {
                     .forEach(rows::add);
             return rows;
         } catch (CsvParseException e) {
-            // Under a wrong separator quotes fall in odd places. Under the right one the reader will report it.
+            // A wrong separator can make the quoting look malformed. If this separator is the right one, the real
+            // reader reports the error later.
             return rows;
         }
     }

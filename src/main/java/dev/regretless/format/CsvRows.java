@@ -43,7 +43,7 @@ final class CsvRows implements FileRows {
     private final int weight;
     private final Cells cells = new Cells();
 
-    /** Whether the row that was read for the columns is one of data too. */
+    /** Whether the row that gave the number of columns is itself data, as in a table with no header. */
     private boolean pending;
 
     private long line;

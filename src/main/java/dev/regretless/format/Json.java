@@ -75,7 +75,7 @@ public final class Json {
         try {
             return FACTORY.createParser(ObjectReadContext.empty(), json, from, to - from);
         } catch (JacksonException e) {
-            // The parser looks at the first bytes as it is made.
+            // Creating a parser already reads the first bytes, so it can fail too.
             throw invalid(e);
         }
     }

@@ -72,7 +72,7 @@ public final class JsonEvents implements RowReader {
     }
 
     private boolean nextOfList(Example into) throws IOException {
-        // After a refused event the parser is somewhere inside it.
+        // After an invalid event the parser is still inside it, so the rest of that event is skipped first.
         while (json.streamReadContext().getNestingDepth() > (shape == Shape.LIST ? 1 : 2)) {
             json.nextToken();
         }

@@ -43,7 +43,7 @@ final class LibsvmLines extends LineReader {
         if (first == from || Double.isNaN(value)) {
             throw invalid("features", from, to, "is not index:value or field:index:value");
         }
-        // Indexes are numbers, so this cannot be a feature: it groups rows for ranking.
+        // This names a query, which groups rows for ranking. It cannot be a feature, since their indexes are numbers.
         if (text[from] != 'q' || !string(from, first).equals("qid")) {
             Field field = hasher.field(second < to ? string(from, first) : "");
             try {

@@ -16,7 +16,7 @@ import java.util.Arrays;
 abstract class LineReader implements FileRows {
     private static final int MAX_LINE_BYTES = 1 << 24;
 
-    /** So many bytes may be read past a line's end. */
+    /** Spare bytes at the end of the buffer, because searches read whole words and may pass the end of a line. */
     private static final int SLACK = 2 * Long.BYTES + 1;
 
     private static final int FIRST_BYTES = 1 << 14;
@@ -152,7 +152,7 @@ abstract class LineReader implements FileRows {
         }
     }
 
-    /** Reads on, and puts a line feed after what there is, so that no search has to look out for the end. */
+    /** Refills the buffer, and puts a line feed after the data as a sentinel, so that searches need no bounds check. */
     private boolean refill() throws IOException {
         int room = text.length - SLACK;
         boolean grow = filled == room && next == 0;

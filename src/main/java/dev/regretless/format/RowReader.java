@@ -15,7 +15,7 @@ public interface RowReader {
      */
     boolean next(Example into) throws IOException;
 
-    /** The fault, placed at the row that was read last. */
+    /** Returns the error with the number of the row that was read last. */
     InvalidInputException locate(InvalidInputException fault);
 
     /** Whether a repeated word is a count. See {@link FeatureSorter#sort}. */

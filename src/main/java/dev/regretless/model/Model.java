@@ -83,7 +83,7 @@ public final class Model {
     }
 
     /**
-     * Has the count go on in an object that outlives this state. Call it before the model is shared between threads.
+     * Makes the model use a counter that outlives it. Call it before the model is shared between threads.
      */
     public void countUndefinedLogitsIn(UndefinedLogits counter) {
         learners.countUndefinedLogitsIn(counter);
@@ -222,7 +222,8 @@ public final class Model {
     public void takeOverFrom(Model replaced, Event.Cause cause) {
         raiseFormat(replaced.level());
         if (cause == Event.Cause.ROLLBACK) {
-            // The clicks that the old pending impressions have had since are gone, so those would be learned wrongly.
+            // The live join is kept. The snapshot's pending impressions lack the clicks that came after it, and would
+            // be learned wrongly.
             join = replaced.join;
             clock = replaced.clock;
             frozen = replaced.frozen;
@@ -242,7 +243,10 @@ public final class Model {
         }
     }
 
-    /** How many events the last of the undone ranges alone has kept out since this object was made. */
+    /**
+     * How many rows this object has skipped for the newest undone range, not counting those that an earlier range
+     * covers.
+     */
     public long leftOut() {
         return leftOut;
     }

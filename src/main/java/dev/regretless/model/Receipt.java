@@ -1,7 +1,7 @@
 package dev.regretless.model;
 
 /**
- * What came of an event.
+ * The result of applying an event.
  *
  * @param accepted the rows that were new, or 1 for an action that changed something
  * @param duplicates the rows that had come before

@@ -66,7 +66,7 @@ public final class Rebuild {
     @SuppressWarnings("EmptyCatch")
     private void apply(TimedEvent timed, RowLog rows) throws IOException {
         if (timed.event() instanceof Event.Restore) {
-            // An earlier undo's range is already being left out, so all that remains of it is its version.
+            // An earlier undo's range is already being left out, so that undo only has to raise the version.
             if (history.undone().stream().anyMatch(undone -> undone.position() == position)) {
                 model.takeOverFrom(model, Event.Cause.UNDO);
             }
@@ -77,7 +77,7 @@ public final class Rebuild {
         } catch (UncheckedIOException e) {
             throw e.getCause();
         } catch (Refusal refusedThenToo) {
-            // Its sender has had this answer.
+            // The event was refused when it was first applied too, and changes nothing.
         }
     }
 }

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 public record RestoreHistory(long restores, long floor, List<Undone> undone, List<Named> restoreSnapshots) {
     public static final RestoreHistory NONE = new RestoreHistory(0, 0, List.of(), List.of());
 
-    /** Only this many are remembered. */
+    /** The most undos and restore snapshots that are remembered. */
     private static final int MAX = 1000;
 
     private static final Section SECTION = Section.of("restores", FormatLevel.V1);
@@ -33,7 +33,7 @@ public record RestoreHistory(long restores, long floor, List<Undone> undone, Lis
     /** A range, and the position of the event that took it out. */
     record Undone(EventRange range, long position) {}
 
-    /** A pin, and the position of the event that names it. */
+    /** The name of a restore snapshot, and the position of the event that names it. */
     record Named(String pin, long position) {}
 
     public RestoreHistory after(Event.Restore restore, long position) {
@@ -61,7 +61,7 @@ public record RestoreHistory(long restores, long floor, List<Undone> undone, Lis
                                 || it.range.startsAfter(base.version(), base.createdAt()));
     }
 
-    /** The ranges that a state at this position has yet to leave out, and then one more. */
+    /** The ranges that were undone at or after this position, followed by {@code last}. */
     List<EventRange> rangesFrom(long position, EventRange last) {
         return Stream.concat(
                         undone.stream().filter(it -> it.position >= position).map(Undone::range), Stream.of(last))

@@ -106,7 +106,7 @@ public final class Restorer {
         return budget.withSpareCopy(() -> {
             follower.catchUp();
             Receipt receipt = submit(store(cause, source));
-            // An undo can reach back only to a snapshot from after this.
+            // A later undo cannot start before this event, so it needs a snapshot from after it.
             checkpoints.take();
             return receipt;
         });
@@ -119,7 +119,8 @@ public final class Restorer {
         Model model = source.read(settings -> {
             status.settings().level().require(settings.level(), "this snapshot");
             budget.reserveCaps(settings.memoryBytes() - reserved);
-            // A model's own past is about its size. Of an upload, only the cap is known yet.
+            // A snapshot of this model is about as large as the model is now. For an upload, only its cap is known so
+            // far.
             budget.reserveCopy(cause == Event.Cause.UPLOAD ? settings.memoryBytes() : status.memoryBytes());
         });
         budget.reserveCaps(model.status().reservedBytes() - reserved);
@@ -153,7 +154,7 @@ public final class Restorer {
         if (!asked.byTime() && asked.through() > version) {
             throw new InvalidInputException("throughVersion", "is past the model's version, " + version);
         }
-        // What has not come yet cannot be undone.
+        // The range is cut at the latest event, so that it can never cover events that come later.
         var range = asked.byTime()
                 ? new EventRange(
                         true,
