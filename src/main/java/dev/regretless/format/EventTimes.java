@@ -30,13 +30,12 @@ final class EventTimes {
             .optionalStart()
             .appendLiteral('T')
             .append(DateTimeFormatter.ISO_LOCAL_TIME)
-            .optionalEnd()
+            .optionalStart()
+            .appendPattern("[ ]")
+            // When lenient, this one pattern takes +02, +0200 and +02:00.
             .parseLenient()
-            .optionalStart()
-            .appendOffset("+HH:MM", "Z")
+            .appendOffset("+HH", "Z")
             .optionalEnd()
-            .optionalStart()
-            .appendOffset("+HHmm", "Z")
             .optionalEnd()
             .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
             .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
@@ -65,9 +64,11 @@ final class EventTimes {
             return number < FIRST_MILLIS ? 1000 * number : number;
         }
         try {
-            // RFC 3339 allows a space in place of the T, and databases print that.
+            // Databases print a space in place of the T, as RFC 3339 allows, and some end with " UTC".
             String iso = text.indexOf(' ') == DATE_LENGTH ? text.replaceFirst(" ", "T") : text;
-            return (double) OffsetDateTime.parse(iso, ISO).toInstant().toEpochMilli();
+            return (double) OffsetDateTime.parse(iso.replace(" UTC", "Z"), ISO)
+                    .toInstant()
+                    .toEpochMilli();
         } catch (DateTimeException | ArithmeticException e) {
             return Double.NaN;
         }

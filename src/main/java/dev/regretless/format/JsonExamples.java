@@ -60,7 +60,7 @@ final class JsonExamples {
             }
             case "label" -> into.setLabel(Labels.parse(key, scalar(json, key)));
             case "id" -> hasher.setId(into, scalar(json, key));
-            case "time" -> into.setTime(EventTimes.parse(key, scalar(json, key), System.currentTimeMillis()));
+            case "time" -> into.setTime(EventTimes.parse(key, json.getString(), System.currentTimeMillis()));
             case "probability" -> {
                 into.setServed(number(json, key));
                 if (!(into.served() >= 0 && into.served() <= 1)) {

@@ -2,6 +2,7 @@ package dev.regretless.server.controller;
 
 import dev.regretless.engine.restore.SnapshotDownload;
 import dev.regretless.server.http.BoundedInput;
+import dev.regretless.server.http.RowQuery;
 import dev.regretless.server.http.UnzippedInput;
 import dev.regretless.server.wire.ModelView;
 import dev.regretless.server.wire.SnapshotView;
@@ -51,10 +52,10 @@ class SnapshotController {
     void download(
             @PathVariable String model,
             @PathVariable String id,
-            @RequestParam(defaultValue = "") String rows,
+            @RequestParam(defaultValue = "true") String rows,
             HttpServletResponse response)
             throws IOException {
-        try (SnapshotDownload snapshot = snapshots.download(models.find(model), id, !rows.equalsIgnoreCase("false"))) {
+        try (SnapshotDownload snapshot = snapshots.download(models.find(model), id, RowQuery.flag("rows", rows))) {
             response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
             snapshot.writeTo(response.getOutputStream());
         }

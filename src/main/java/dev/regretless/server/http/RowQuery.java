@@ -110,7 +110,11 @@ public final class RowQuery {
     }
 
     private static boolean flag(Map<String, String> parameters, String key, boolean fallback) {
-        String value = parameters.getOrDefault(key, Boolean.toString(fallback));
+        return flag(key, parameters.getOrDefault(key, Boolean.toString(fallback)));
+    }
+
+    /** Reads the value of any query parameter that is true or false. */
+    public static boolean flag(String key, String value) {
         if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
             throw new InvalidInputException(key, "must be true or false");
         }
