@@ -39,7 +39,8 @@ paths:
     patch:
       tags: [Models]
       operationId: changeModel
-      summary: Change negativeSampleRate, memory, clickWindow or regret
+      summary: Change negativeSampleRate, memory, clickWindow, maxClickWait, priorRate or regret
+      description: Null puts a key back to its default, and so removes priorRate.
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Settings"}, example: {clickWindow: 30m}}}}
       responses:
         "200": {$ref: "#/components/responses/Model"}
@@ -177,6 +178,13 @@ paths:
       tags: [Snapshots]
       operationId: downloadSnapshot
       summary: Download a snapshot
+      parameters:
+        - name: rows
+          in: query
+          description: >-
+            With false, the features of pending impressions that are in the log are left out. A model that is
+            uploaded from such a file drops those impressions.
+          schema: {type: boolean, default: true}
       responses:
         "200": {description: The snapshot, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -206,6 +214,16 @@ paths:
       tags: [Recovery]
       operationId: unfreeze
       summary: Learn again
+      responses:
+        "200": {$ref: "#/components/responses/Model"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/feeds/accept:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Recovery]
+      operationId: acceptFeeds
+      summary: Say that a fall in clicks is real, so that learning goes on
+      description: Held impressions are learned with the clicks that they have. 409 at format level 1.
       responses:
         "200": {$ref: "#/components/responses/Model"}
         default: {$ref: "#/components/responses/Problem"}
@@ -402,6 +420,8 @@ components:
         negativeSampleRate: {type: number, format: double, description: The share of non-clicks that is sent (1)}
         memory: {type: string, description: The cap on the feature table (256MiB)}
         clickWindow: {type: string, description: How long an impression waits for its click (10m)}
+        maxClickWait: {type: string, description: How long past its window an impression may be held for a feed that is behind (6 times clickWindow)}
+        priorRate: {type: number, format: double, description: The rate to serve before there is evidence (none)}
         regret: {$ref: "#/components/schemas/RegretSettings"}
     Learner:
       type: object
@@ -439,8 +459,8 @@ components:
       properties:
         name: {type: string}
         version: &count {type: integer, format: int64}
-        status: {type: string, description: "learning, frozen, clicks-stopped, loading or failed"}
-        reason: {type: string, nullable: true, description: Why it is not learning}
+        status: {type: string, description: "learning, frozen, clicks-stopped, clicks-short, clicks-behind, impressions-behind, loading or failed"}
+        reason: {type: string, nullable: true, description: "What the status means, unless that is learning"}
         settings: {$ref: "#/components/schemas/Settings"}
         examples: *count
         clicks: *count
@@ -452,9 +472,11 @@ components:
         regret: {$ref: "#/components/schemas/Regret"}
         calibrationBins: {type: array, items: {$ref: "#/components/schemas/CalibrationBin"}}
         frozen: {type: boolean}
+        warm: &warm {type: boolean, description: False while the model has too little evidence to bid on}
         memoryBytes: *count
         evictions: *count
         join: {$ref: "#/components/schemas/Join"}
+        feeds: {$ref: "#/components/schemas/Feeds"}
         challengers: {type: array, items: {$ref: "#/components/schemas/Challenger"}}
     CalibrationBin: {type: object, properties: {upTo: *number, examples: *number, clicks: *number, predictedClicks: *number}}
     Regret:
@@ -478,6 +500,21 @@ components:
         lateShare: *figure
         delays: {type: array, items: {$ref: "#/components/schemas/DelayBin"}}
     DelayBin: {type: object, properties: {upToSeconds: {type: integer, format: int64, nullable: true}, clicks: *count}}
+    Feeds:
+      type: object
+      description: The health of the feeds now.
+      properties:
+        faults:
+          type: array
+          description: Any of clicks-stopped, clicks-short, clicks-behind, impressions-behind and labels-short, in that order
+          items: {type: string}
+        clickLagSeconds: {type: number, format: double, description: How much later than impressions clicks are delivered}
+        held: {type: integer, format: int64, description: Pending impressions that are past their window}
+        missingClicks: {type: integer, format: int64, description: "Clicks that were expected and have not come, while that is a fault"}
+        lateShare: {type: number, format: double, description: The share of clicks that comes after the window and is corrected for}
+        correction: {type: number, format: double, description: "The weight of a click, which makes up for that share"}
+        windowFor99PercentSeconds: {type: number, format: double, nullable: true, description: A clickWindow that would catch 99% of clicks}
+        futureTimes: {type: integer, format: int64, description: Impressions and clicks whose time was over a minute ahead of the service's clock}
     PredictRequest:
       type: object
       example: {features: {site: news, hour: 14}, candidates: [{id: a, features: {ad: shoes}}, {id: b, features: {ad: cars}}], top: 1}
@@ -494,6 +531,7 @@ components:
         probability: *number
         predictions: {type: array, items: {$ref: "#/components/schemas/Prediction"}}
         version: *count
+        warm: *warm
     Prediction: {type: object, required: [probability], properties: {id: {type: string}, probability: *number}}
     Example:
       type: object
@@ -503,6 +541,12 @@ components:
         features: {$ref: "#/components/schemas/Features"}
         label: {type: integer, description: "1 for a click, and 0 or -1 for none; true and false are taken too"}
         weight: *number
+        time: &eventTime
+          type: string
+          description: >-
+            When it happened: seconds or milliseconds since 1970, or ISO 8601, which is UTC if it has no zone. A JSON
+            number is taken too. 400 if it is over 15 hours ahead, and 409 at format level 1.
+          example: "2026-01-31T12:00:00Z"
     UpdateRequest:
       type: object
       description: One example, or a list of them in events.
@@ -518,6 +562,7 @@ components:
         features: {$ref: "#/components/schemas/Features"}
         probability: {type: number, format: double, description: "What was served, which the meters then use"}
         weight: *number
+        time: *eventTime
     ImpressionsRequest:
       type: object
       description: One impression, or a list of them in events.
@@ -525,13 +570,14 @@ components:
       properties:
         <<: *impression
         events: {type: array, nullable: true, items: {$ref: "#/components/schemas/Impression"}}
-    Click: {type: object, required: [id], properties: {id: {type: string}}}
+    Click: {type: object, required: [id], properties: {id: {type: string}, time: *eventTime}}
     ClicksRequest:
       type: object
       description: One click, or a list of them in events.
       example: {id: i-1}
       properties:
         id: {type: string}
+        time: *eventTime
         events: {type: array, nullable: true, items: {$ref: "#/components/schemas/Click"}}
     Receipt:
       type: object
