@@ -110,6 +110,47 @@ test("a model's whole life, with a key, at phone width", async () => {
   assert.deepEqual(faults, []);
 });
 
+test("a fault in a feed shows with its reason, until the fall is accepted", async () => {
+  const address = await regretless("serve").address();
+  const { page, faults, panel, press, confirm, sees, shoot } = await open(address, 375);
+  const shows = (title, value) => page.locator(".figures div", { hasText: new RegExp(`^${title}${value}$`) }).waitFor();
+  async function send(method, path, body, type = "application/json") {
+    const response = await fetch(new URL(`v1/models/${path}`, address), { method, body, headers: { "Content-Type": type } });
+    assert.ok(response.ok, await response.text());
+  }
+  const accept = page.getByRole("button", { name: "Accept the fall" });
+
+  await send("PUT", "shop", JSON.stringify({ clickWindow: "200ms", maxClickWait: "1h" }));
+  await page.getByRole("cell", { name: "no", exact: true }).waitFor();
+  await page.getByRole("link", { name: "shop" }).click();
+  await sees("Not warm yet");
+  await sees("No faults", panel("Feeds"));
+  assert.ok(await accept.isHidden());
+  await send("POST", "shop/update", clickLog(3000), "text/csv");
+  await page.getByText("Not warm yet").waitFor({ state: "hidden" });
+
+  const events = Array.from({ length: 1200 }, (_, i) => ({ id: `i${i}`, features: { site: "sport" } }));
+  await send("POST", "shop/impressions", JSON.stringify({ events }));
+  await sees("auto · clicks-stopped");
+  await sees(/clicks-stopped: no click has come where about \d+ were expected/);
+  await sees("no clicks are coming", panel("Feeds"));
+  await shows("Held impressions", "1,200");
+  await shoot("feeds");
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+
+  await press("Accept the fall");
+  await page.keyboard.press("Escape");
+  await page.reload();
+  await shows("Held impressions", "1,200");
+  await press("Accept the fall");
+  await confirm("Accept");
+  await sees("auto · learning");
+  await shows("Examples", "4,200");
+  await shows("Held impressions", "0");
+  await accept.waitFor({ state: "hidden" });
+  assert.deepEqual(faults, []);
+});
+
 test("a notice shows while the format level is below what the pod supports", async () => {
   const { page, faults, sees } = await open(await regretless("serve").address(), 375);
   const notice = page.getByText("The stored format is at level 1");

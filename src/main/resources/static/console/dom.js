@@ -26,6 +26,14 @@ export const count = (number) => number?.toLocaleString("en") ?? "–";
 
 export const figure = (number, digits = 4) => number?.toPrecision(digits) ?? "–";
 
+/** A list of figures. Each has a title, and a function that gives its text from a model. */
+export function figureList(figures) {
+  const node = element("dl", { className: "figures" });
+  const show = (model) => node.replaceChildren(...Object.entries(figures).map(([title, value]) =>
+    element("div", {}, element("dt", {}, title), element("dd", {}, value(model)))));
+  return { node, show };
+}
+
 /** A place for the result of a user's action, which says so while one runs and shows its error if it fails. */
 export function outcome() {
   const node = element("div", { role: "status" });

@@ -9,6 +9,7 @@ export const nameInput = () =>
 
 const COLUMNS = {
   Status: (model) => model.status,
+  Warm: (model) => ({ true: "yes", false: "no" })[model.warm] ?? "–",
   Learner: (model) => model.settings?.learner.type ?? "–",
   Examples: (model) => count(model.examples),
   "Log loss": (model) => figure(model.logLoss),

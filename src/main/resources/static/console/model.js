@@ -2,7 +2,8 @@
 import { call } from "./api.js";
 import { challengersPanel } from "./challengers.js";
 import { charts } from "./charts.js";
-import { count, element, figure } from "./dom.js";
+import { count, element, figure, figureList } from "./dom.js";
+import { feedsPanel } from "./feeds.js";
 import { controlPanel, snapshotsPanel, undoPanel } from "./recovery.js";
 import { predictPanel, trainPanel } from "./trying.js";
 
@@ -20,12 +21,13 @@ const FIGURES = {
 export function modelPage(name, changed) {
   const badge = element("span", { className: "badge", hidden: true });
   const reason = element("p", { className: "notice", hidden: true });
-  const figures = element("dl", { className: "figures" });
+  const cold = element("p", { className: "notice", hidden: true }, "Not warm yet: it has learned too little for its probabilities to be bid on.");
+  const figures = figureList(FIGURES);
   const live = charts();
-  const panels = [predictPanel, trainPanel, challengersPanel, snapshotsPanel, undoPanel, controlPanel]
+  const panels = [feedsPanel, predictPanel, trainPanel, challengersPanel, snapshotsPanel, undoPanel, controlPanel]
     .map((panel) => panel(name, changed));
   const body = element("div", { hidden: true },
-    element("section", {}, figures),
+    element("section", {}, figures.node),
     element("div", { className: "grid" }, live.nodes),
     element("div", { className: "grid" }, panels.map((panel) => panel.node)));
 
@@ -34,13 +36,13 @@ export function modelPage(name, changed) {
     body.hidden = false;
     Object.assign(badge, { hidden: false, textContent: `${model.settings.learner.type} · ${model.status}` });
     badge.classList.toggle("unusual", model.reason != null);
-    Object.assign(reason, { hidden: model.reason == null, textContent: `Not learning: ${model.reason}.` });
-    figures.replaceChildren(...Object.entries(FIGURES).map(([title, value]) =>
-      element("div", {}, element("dt", {}, title), element("dd", {}, value(model)))));
+    Object.assign(reason, { hidden: model.reason == null, textContent: `${model.status}: ${model.reason}.` });
+    cold.hidden = model.warm !== false;
+    figures.show(model);
     live.add(model, traffic);
     await Promise.all(panels.map((panel) => panel.update?.(model)));
   }
 
   const back = element("p", {}, element("a", { href: "#" }, "← All models"));
-  return { title: name, nodes: [back, element("h1", {}, name, badge), reason, body], refresh, close: live.close };
+  return { title: name, nodes: [back, element("h1", {}, name, badge), reason, cold, body], refresh, close: live.close };
 }

@@ -1,0 +1,59 @@
+// The health of a model's feeds, and accepting a fall in clicks.
+import { call } from "./api.js";
+import { confirmed, count, element, figureList, hint, outcome, section } from "./dom.js";
+
+const UNITS = [["d", 86400], ["h", 3600], ["min", 60], ["s", 1]];
+
+function duration(seconds) {
+  if (seconds == null) return "–";
+  const [unit, size] = UNITS.find(([, length]) => seconds >= 2 * length) ?? UNITS.at(-1);
+  return `${Number((seconds / size).toFixed(1))} ${unit}`;
+}
+
+const FIGURES = {
+  "Held impressions": ({ feeds }) => count(feeds.held),
+  "Dropped impressions": ({ join }) => count(join.withheld),
+  "Missing clicks": ({ feeds }) => count(feeds.missingClicks),
+  "Click lag": ({ feeds }) => duration(feeds.clickLagSeconds),
+  "Late clicks": ({ feeds }) => `${(100 * feeds.lateShare).toFixed(1)}%`,
+  "Weight of a click": ({ feeds }) => feeds.correction.toFixed(2),
+  "Window for 99%": ({ feeds }) => duration(feeds.windowFor99PercentSeconds),
+  "Times ahead": ({ feeds }) => count(feeds.futureTimes),
+};
+
+/** The model's status gives a reason for one fault only, and for none while it is frozen. */
+const FAULTS = {
+  "clicks-stopped": "no clicks are coming",
+  "clicks-short": "impressions have far fewer clicks than expected",
+  "clicks-behind": "clicks are being delivered late",
+  "impressions-behind": "far more clicks than usual find no impression",
+  "labels-short": "labelled examples have far fewer clicks than expected, and are learned all the same",
+};
+
+export function feedsPanel(name, changed) {
+  const { node, button } = outcome();
+  const faults = element("div");
+  const figures = figureList(FIGURES);
+
+  const accept = button("Accept the fall", async () => {
+    const question = `Take the present clicks of ${name} as real? Held impressions are learned with the clicks that they have. `
+      + "If a feed is at fault, its probabilities will be too low.";
+    if (await confirmed(question, "Accept")) {
+      await call("POST", `${name}/feeds/accept`);
+      await changed();
+      return element("p", {}, "Accepted. Learning goes on at the present click rate.");
+    }
+  }, "danger");
+
+  function update(model) {
+    // During an upgrade an older pod may answer, which reports no feeds.
+    if (!model.feeds) return;
+    const notices = model.feeds.faults.map((fault) => element("p", { className: "notice" }, `${fault}: ${FAULTS[fault] ?? "see the runbook"}.`));
+    faults.replaceChildren(...(notices.length ? notices : [hint("No faults.")]));
+    accept.hidden = !notices.length;
+    figures.show(model);
+  }
+
+  accept.hidden = true;
+  return { node: section("Feeds", faults, figures.node, accept, node), update };
+}
