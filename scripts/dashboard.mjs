@@ -29,7 +29,7 @@ const ROWS = {
     ["Errors", "reqps", {
       "{{reason}}": `sum by (reason) (${rate("rejected_total")})`, "undefined logits": `sum(${rate("undefined_logits_total")})`,
     }],
-    ["Replicas", "short", { serving: `sum(${series("serving")})`, frozen: `sum(${series("frozen")})` }],
+    ["Replicas", "short", { serving: `sum(${series("serving")})`, frozen: `sum(${series("frozen")})`, warm: `sum(${series("warm")})` }],
   ],
   Accuracy: [
     ["Log loss, in nats", "none", { model: loss, "constant rate": constantLoss }],
@@ -44,12 +44,19 @@ const ROWS = {
     ["Lifetime regret (dense learners)", "short", regret("lifetime_.*|bound")],
   ],
   "Click join": [
-    ["Impressions", "short", { pending: `max(${series("impressions_pending")})`, "clicks missing": `max(${series("clicks_missing")})` }],
+    ["Feed faults (1 while one holds)", "none", { "{{fault}}": `max by (fault) (${series("feed_fault")})` }],
+    ["Impressions", "short", {
+      pending: `max(${series("impressions_pending")})`, "held past their window": `max(${series("impressions_held")})`,
+      "clicks missing": `max(${series("clicks_missing")})`,
+    }],
     ["Clicks", "ops", {
       joined: learned("clicks_joined"), late: learned("clicks_late"), orphan: learned("clicks_orphan"),
-      "impressions withheld": learned("impressions_withheld"),
+      "impressions dropped": learned("impressions_withheld"),
     }],
     ["Share of clicks by delay", "percentunit", { "within {{within}} s": `${delays("10|60|300|600|3600")} / scalar(${delays(".Inf")})` }],
+    ["Lag of the click feed", "s", { lag: `max(${series("clicks_lag_seconds")})` }],
+    ["Share of clicks after the window, which is corrected for", "percentunit", { late: `max(${series("clicks_late_share")})` }],
+    ["Times ahead of the clock", "ops", { events: learned("future_times") }],
   ],
   Storage: [
     ["Memory", "bytes", { used: `max(${series("memory_bytes")})`, "cap on tables": `max(${series("memory_cap_bytes")})` }],

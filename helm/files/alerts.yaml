@@ -72,6 +72,35 @@ groups:
         annotations:
           summary: "Clicks have stopped, so {{ $labels.model }} does not learn impressions."
           runbook: docs/runbook.md#regretlessclicksstopped
+      # The fault must have held for 10 of the last 15 minutes, so a flicker neither fires nor resets the alert.
+      # RegretlessClicksStopped silences it, and the minutes in which that was firing are not counted.
+      - alert: RegretlessFeedFault
+        expr: |
+          count_over_time((
+            max by (namespace, job, model, fault) (regretless_feed_fault{fault!="clicks-stopped"}) == 1
+            unless on (namespace, job, model) ALERTS{alertname="RegretlessClicksStopped", alertstate="firing"}
+          )[15m:15s]) > 40
+          unless on (namespace, job, model) ALERTS{alertname="RegretlessClicksStopped", alertstate="firing"}
+        labels:
+          severity: '{{ if match "short" $labels.fault }}critical{{ else }}warning{{ end }}'
+        annotations:
+          summary: "A feed of {{ $labels.model }} has the fault {{ $labels.fault }}."
+          runbook: docs/runbook.md#regretlessfeedfault
+      - alert: RegretlessImpressionsDropped
+        expr: |
+          max by (namespace, job, model) (increase(regretless_impressions_withheld_total[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.model }} drops impressions without learning them."
+          runbook: docs/runbook.md#regretlessimpressionsdropped
+      - alert: RegretlessTimesAhead
+        expr: |
+          max by (namespace, job, model) (increase(regretless_future_times_total[5m])) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "Events for {{ $labels.model }} are dated ahead of the service's clock."
+          runbook: docs/runbook.md#regretlesstimesahead
       - alert: RegretlessLag
         expr: |
           regretless_log_lag_events > 1000

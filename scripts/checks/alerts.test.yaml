@@ -82,6 +82,60 @@ tests:
       - expr: count by (model) (ALERTS{alertname="RegretlessClicksStopped", alertstate="firing"})
         eval_time: 2h
         exp_samples: [{labels: '{model="bad"}', value: 1}]
+  # "trickle" gets a click now and then, which keeps RegretlessClicksStopped from firing. "resumed" had no clicks
+  # until five minutes ago, and "worse" has had none for seven.
+  - name: RegretlessFeedFault
+    interval: 1m
+    input_series:
+      - {series: 'regretless_feed_fault{model="bad",fault="clicks-short",instance="a"}', values: 0x15 1x5 0 1x8}
+      - {series: 'regretless_feed_fault{model="bad",fault="clicks-short",instance="b"}', values: 0x15 1x5 0 1x6 NaN NaN}
+      - {series: 'regretless_feed_fault{model="bad",fault="clicks-behind"}', values: 1x30}
+      - {series: 'regretless_feed_fault{model="bad",fault="impressions-behind"}', values: 1x30}
+      - {series: 'regretless_feed_fault{model="bad",fault="labels-short"}', values: 1x30}
+      - {series: 'regretless_feed_fault{model="fine",fault="clicks-short"}', values: 0x15 1 1 0 0 0 1 0 0 0 0 1x4}
+      - {series: 'regretless_feed_fault{model="trickle",fault="clicks-short"}', values: 1x30}
+      - {series: 'regretless_feed_fault{model="trickle",fault="clicks-stopped"}', values: 0x14 1x3 0 1x3 0 1x3 0 1}
+      - {series: 'regretless_clicks_missing{model="trickle"}', values: 0x14 60x3 0 60x3 0 60x3 0 60}
+      - {series: 'regretless_feed_fault{model="stopped",fault="clicks-short"}', values: 1x30}
+      - {series: 'regretless_feed_fault{model="stopped",fault="clicks-stopped"}', values: 1x30}
+      - {series: 'regretless_clicks_missing{model="stopped"}', values: 50+9x30}
+      - {series: 'regretless_feed_fault{model="resumed",fault="clicks-short"}', values: 1x30}
+      - {series: 'regretless_clicks_missing{model="resumed"}', values: 50+9x24 0x5}
+      - {series: 'regretless_feed_fault{model="worse",fault="clicks-short"}', values: 1x30}
+      - {series: 'regretless_clicks_missing{model="worse"}', values: 0x22 50+9x7}
+    promql_expr_test:
+      - expr: count by (model, fault, severity) (ALERTS{alertname="RegretlessFeedFault", alertstate="firing"})
+        eval_time: 30m
+        exp_samples:
+          - {labels: '{model="bad",fault="clicks-short",severity="critical"}', value: 1}
+          - {labels: '{model="bad",fault="clicks-behind",severity="warning"}', value: 1}
+          - {labels: '{model="bad",fault="impressions-behind",severity="warning"}', value: 1}
+          - {labels: '{model="bad",fault="labels-short",severity="critical"}', value: 1}
+          - {labels: '{model="trickle",fault="clicks-short",severity="critical"}', value: 1}
+      - expr: count by (model) (ALERTS{alertname="RegretlessClicksStopped", alertstate="firing"})
+        eval_time: 30m
+        exp_samples: [{labels: '{model="stopped"}', value: 1}, {labels: '{model="worse"}', value: 1}]
+      - expr: max_over_time(ALERTS{alertname="RegretlessFeedFault", model=~"fine|stopped|resumed"}[30m])
+        eval_time: 30m
+        exp_samples: []
+  - name: RegretlessImpressionsDropped
+    interval: 1m
+    input_series:
+      - {series: 'regretless_impressions_withheld_total{model="bad"}', values: 0+0x110 900+0x9}
+      - {series: 'regretless_impressions_withheld_total{model="fine"}', values: 0+0x60 900+0x59}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessImpressionsDropped", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessTimesAhead
+    interval: 1m
+    input_series:
+      - {series: 'regretless_future_times_total{model="bad"}', values: 0+5x120}
+      - {series: 'regretless_future_times_total{model="fine"}', values: 0+0x100 5+5x19}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessTimesAhead", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
   - name: RegretlessLag
     interval: 1m
     input_series:
