@@ -16,12 +16,18 @@ auth:
   # Left empty, the chart makes one with random keys. Tools that only render the chart need their own.
   existingSecret: ""
 
-# The heap is 75% of the memory limit, and the models' caps may add up to 70% of the heap.
+# The heap is 75% of the memory limit. The models' caps and pending impressions may add up to 70% of the heap.
+# The ephemeral storage is for /tmp. See the sizing section of docs/operating.md.
 resources:
-  requests: {cpu: "1", memory: 2Gi}
+  requests: {cpu: "1", memory: 2Gi, ephemeral-storage: 4Gi}
   limits: {memory: 2Gi}
 
-# For standalone mode. See the sizing section of docs/operating.md.
+# The source of the volume at /tmp, if not an emptyDir: such as {ephemeral: {volumeClaimTemplate: ...}}. It holds the
+# pending impressions of an uploaded snapshot, and in cluster mode each snapshot on its way to the bucket.
+tmpVolume: {}
+
+# For standalone mode. The default suits one model with up to 4,000 impressions a second of 40 features. Kubernetes
+# does not let an upgrade change it: enlarge the claim itself.
 persistence:
   size: 20Gi
   storageClass: ""

@@ -126,12 +126,14 @@ spec:
               memory: 2Gi
             requests:
               cpu: "1"
+              ephemeral-storage: 4Gi
               memory: 2Gi
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
             - {name: data, mountPath: /data}
       volumes:
-        - {name: tmp, emptyDir: {}}
+        - name: tmp
+          emptyDir: {}
   volumeClaimTemplates:
     - metadata:
         name: data

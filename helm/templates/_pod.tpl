@@ -119,7 +119,8 @@ spec:
         {{- toYaml . | nindent 8 }}
         {{- end }}
   volumes:
-    - {name: tmp, emptyDir: {}}
+    - name: tmp
+      {{- toYaml (.Values.tmpVolume | default (dict "emptyDir" dict)) | nindent 6 }}
     {{- with .Values.extraVolumes }}
     {{- toYaml . | nindent 4 }}
     {{- end }}

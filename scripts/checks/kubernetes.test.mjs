@@ -118,6 +118,18 @@ test("there is no hook in standalone mode, with TLS, or when it is turned off", 
   assert.ok(!hasHook(...CLUSTER, ...values("formatHook.enabled=false")));
 });
 
+test("the temporary directory has space requested for it, and can be a volume of its own", () => {
+  function pod(...settings) {
+    const rendered = helm("template", "helm", ...settings);
+    kubectl(["apply", "--dry-run=server", "--validate=strict", "-f", "-"], rendered);
+    return parseAllDocuments(rendered).find((it) => it.get("kind") === "StatefulSet").toJS().spec.template.spec;
+  }
+  assert.ok(pod().containers[0].resources.requests["ephemeral-storage"]);
+  assert.deepEqual(pod(...values("tmpVolume=null")).volumes, [{ name: "tmp", emptyDir: {} }]);
+  assert.deepEqual(pod(...values("tmpVolume.persistentVolumeClaim.claimName=scratch")).volumes,
+    [{ name: "tmp", persistentVolumeClaim: { claimName: "scratch" } }]);
+});
+
 test("k8s/ is accepted too, and the level does refuse a pod that runs as root", () => {
   kubectl(["apply", "--validate=strict", "-k", "k8s"]);
   admitPod("statefulset/regretless");
