@@ -56,6 +56,11 @@ final class ClickCurve {
         return window * bins / BINS;
     }
 
+    void reset() {
+        Arrays.fill(clicks, 0);
+        total = 0;
+    }
+
     void write(StateSink out) {
         out.putDoubles(clicks);
         out.putDouble(total);

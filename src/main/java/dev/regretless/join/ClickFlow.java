@@ -18,6 +18,13 @@ final class ClickFlow {
 
     private static final double PRIOR_IMPRESSIONS = 10;
 
+    private static final double RECENT_CLICKS = 200;
+    private static final double MIN_RECENT_CLICKS = 50;
+    private static final double MAX_MISSED_SHARE = 0.1;
+
+    /** Beyond this share of late clicks, no correction is attempted. */
+    private static final double MAX_LATE_SHARE = 0.9;
+
     private final Delays delays = new Delays();
     private long joined;
     private long late;
@@ -28,6 +35,12 @@ final class ClickFlow {
 
     /** The entry after the newest impression that has had a click. */
     private long clickedEnd;
+
+    /** Fading counts of clicks: all, those that were late, and those that were late by their delivery alone. */
+    private double recent;
+
+    private double recentLate;
+    private double recentMissed;
 
     void addImpression() {
         impressionsSinceClick++;
@@ -46,6 +59,32 @@ final class ClickFlow {
         late += inWindow ? 0 : 1;
         estimatedLate += inWindow ? 0 : weight;
         delays.add(delay);
+    }
+
+    /**
+     * Notes a recent click. It was {@code missed} if it happened in its window and came after its impression had left.
+     */
+    void observe(boolean counts, boolean missed) {
+        double kept = 1 - 1 / RECENT_CLICKS;
+        recent = recent * kept + 1;
+        recentLate = recentLate * kept + (counts ? 0 : 1);
+        recentMissed = recentMissed * kept + (missed ? 1 : 0);
+    }
+
+    /** Whether enough clicks have been missed to put the probabilities too low. */
+    boolean areBeingMissed() {
+        return recent >= MIN_RECENT_CLICKS && recentMissed > MAX_MISSED_SHARE * recent;
+    }
+
+    /** Whether hardly any click counts, as happens when the two feeds' clocks disagree. */
+    boolean areMostlyLate() {
+        return recent >= MIN_RECENT_CLICKS && recentLate > MAX_LATE_SHARE * recent;
+    }
+
+    void forgetRecent() {
+        recent = 0;
+        recentLate = 0;
+        recentMissed = 0;
     }
 
     void countFutureTime() {
@@ -113,7 +152,7 @@ final class ClickFlow {
 
     void write(StateSink out) {
         LongStream.of(joined, late, impressionsSinceClick, clickedEnd).forEach(out::putLong);
-        out.putDouble(estimatedLate);
+        out.putDoubles(new double[] {estimatedLate, recent, recentLate, recentMissed});
         out.putTime(futureTimes);
         out.putTime(lastClickAt);
         delays.write(out);
@@ -125,6 +164,9 @@ final class ClickFlow {
         impressionsSinceClick = in.getTotal();
         clickedEnd = in.getTotal();
         estimatedLate = in.getSum();
+        recent = in.getSum();
+        recentLate = in.getSum();
+        recentMissed = in.getSum();
         futureTimes = in.getTotal();
         lastClickAt = in.getLong();
         delays.read(in);

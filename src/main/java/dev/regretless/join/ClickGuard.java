@@ -179,15 +179,20 @@ final class ClickGuard {
     void accept() {
         acceptedEnd = impressions.end();
         dropping = false;
-        forgetBaseline();
-    }
-
-    void forgetBaseline() {
         baseline.reset();
         decidedEvidence.reset();
         shortfall = 0;
         alarmEnd = 0;
         runs.clear();
+    }
+
+    /** A longer window can only catch more clicks, so the healthy past stays. Under a shorter one it does not hold. */
+    void changeWindow(boolean shorter) {
+        curve.reset();
+        runs.clear();
+        if (shorter) {
+            accept();
+        }
     }
 
     /** Says that the entries before {@code head} were decided elsewhere. */

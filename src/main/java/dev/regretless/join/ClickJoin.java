@@ -50,12 +50,11 @@ public final class ClickJoin implements Join {
         this.release = new ImpressionRelease(state);
     }
 
-    /** What has been measured about clicks holds for one window only, so a new window starts afresh. */
     @Override
     public void configure(JoinSettings changed) {
         if (changed.window() != state.settings.window()) {
-            state.guard.forgetBaseline();
-            state.lateClicks = new LateClicks();
+            state.guard.changeWindow(changed.window() < state.settings.window());
+            state.lateClicks.changeWindow(state.settings.window(), changed.window());
         }
         state.settings = changed;
     }
@@ -67,6 +66,7 @@ public final class ClickJoin implements Join {
         state.earlyClicks.accept();
         state.watermark.forgetLags();
         state.flow.addClick(impressions.end() - 1, now);
+        state.flow.forgetRecent();
     }
 
     @Override
@@ -80,8 +80,8 @@ public final class ClickJoin implements Join {
     }
 
     @Override
-    public void observeLabel(boolean click, double weight, double probability, long now) {
-        state.labels.add(click, weight, probability, now, state.settings);
+    public void observeLabel(boolean click, double weight, double probability, long wallTime) {
+        state.labels.add(click, weight, probability, wallTime);
     }
 
     @Override
@@ -141,13 +141,21 @@ public final class ClickJoin implements Join {
                 feedStatus(missingClicks > 0));
     }
 
+    private boolean isBehind() {
+        // When traffic falls, the last clicks without times are all from slow users, and that is no lag.
+        boolean evident = state.watermark.hasTimes() || state.flow.isSilent(state.rate(), impressions.end());
+        return (held > 0 && evident && state.watermark.isBehind(state.settings.window()))
+                || (state.head < impressions.end() && state.flow.areMostlyLate())
+                || state.flow.areBeingMissed();
+    }
+
     private FeedStatus feedStatus(boolean stopped) {
         var faults = new ArrayList<FeedFault>();
         for (FeedFault fault : FeedFault.values()) {
             boolean holds = switch (fault) {
                 case CLICKS_STOPPED -> stopped;
                 case CLICKS_SHORT -> state.guard.shortfall() > 0;
-                case CLICKS_BEHIND -> held > 0 && state.watermark.isBehind(state.settings.window());
+                case CLICKS_BEHIND -> isBehind();
                 case IMPRESSIONS_BEHIND -> state.earlyClicks.alarm();
                 case LABELS_SHORT -> state.labels.alarm();
             };

@@ -102,11 +102,13 @@ final class ClickMatcher {
         if (counts && !impressions.is(entry, Impressions.DROPPED)) {
             state.guard.addClick(entry);
         }
-        // A click that only a lagging feed made late says nothing about the impressions that now wait for that lag.
-        if (entry < state.head
-                && !impressions.is(entry, Impressions.DROPPED)
-                && (timed || 2 * age > state.settings.window())) {
-            state.lateClicks.addLate(entry, lateBin(age), 1);
+        // A click that only its delivery made late says nothing about the impressions that now wait for that feed.
+        boolean slowUser = timed ? delay > state.settings.window() : 2 * age > state.settings.window();
+        if (!impressions.is(entry, Impressions.DROPPED)) {
+            state.flow.observe(counts, !counts && timed && !slowUser);
+            if (entry < state.head && slowUser) {
+                state.lateClicks.addLate(entry, lateBin(age), 1);
+            }
         }
     }
 

@@ -156,9 +156,12 @@ final class ClickWatermark {
      * times, since those decide the label.
      */
     long overtime(long sinceArrival, JoinSettings settings) {
-        return 2L * Long.bitCount(timedLags) > Math.min(lagCount, LAG_CLICKS)
-                ? 0
-                : sinceArrival - leastLag - settings.window();
+        return hasTimes() ? 0 : sinceArrival - leastLag - settings.window();
+    }
+
+    /** Whether most of the latest clicks had times. */
+    boolean hasTimes() {
+        return 2L * Long.bitCount(timedLags) > Math.min(lagCount, LAG_CLICKS);
     }
 
     void forgetLags() {

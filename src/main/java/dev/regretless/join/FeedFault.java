@@ -8,7 +8,7 @@ public enum FeedFault {
     /** Impressions have far fewer clicks than the healthy past predicts. */
     CLICKS_SHORT,
 
-    /** Clicks are being delivered half a window late or more. */
+    /** Clicks are being delivered half a window late or more, or too many come too late to count. */
     CLICKS_BEHIND,
 
     /** Far more clicks than usual find no impression. */

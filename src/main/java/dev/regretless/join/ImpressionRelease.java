@@ -33,7 +33,8 @@ final class ImpressionRelease {
         // The guard cannot judge a feed that has never been healthy, or whose lag is longer than the longest wait.
         boolean lost = !delivered
                 && (state.flow.missingClicks(state.rate()) > 0
-                        || (state.watermark.steadyLag() > state.settings.maxWait() && isSilent()));
+                        || (state.watermark.steadyLag() > Math.max(state.settings.maxWait(), state.settings.window())
+                                && isSilent()));
         if (impressions.is(state.head, Impressions.UNDONE)) {
             return true;
         } else if (lost || state.guard.isDropping() || impressions.is(state.head, Impressions.DROPPED)) {
@@ -63,8 +64,15 @@ final class ImpressionRelease {
             return true;
         }
         // Time moves on by itself, except through a silence in which clicks were expected.
-        long heardUntil = isSilent() ? state.flow.lastClickAt() : now;
+        long heardUntil = isSilent() && isWorthWaiting(now) ? state.flow.lastClickAt() : now;
         return heardUntil - impressions.arrival(state.head) >= state.settings.window() + state.watermark.safeLag();
+    }
+
+    /** Without times, a short silence is waited out only while newer impressions may still break it. */
+    private boolean isWorthWaiting(long now) {
+        return impressions.is(state.head, Impressions.TIMED)
+                || now - impressions.arrival(impressions.end() - 1) < state.settings.window()
+                || state.flow.missingClicks(state.rate()) > 0;
     }
 
     private boolean isSilent() {

@@ -29,7 +29,7 @@ public interface Join {
     boolean addClick(Example click, Arrival arrival);
 
     /** Watches the click rate of examples that came with their labels. */
-    void observeLabel(boolean click, double weight, double probability, long now);
+    void observeLabel(boolean click, double weight, double probability, long wallTime);
 
     /**
      * Gives the sink the impressions that are ready, about {@code quota} at most.

@@ -14,7 +14,7 @@ final class JoinState {
     final ClickFlow flow = new ClickFlow();
     final ClickWatermark watermark = new ClickWatermark();
     final IdSample sample = new IdSample();
-    LateClicks lateClicks = new LateClicks();
+    final LateClicks lateClicks = new LateClicks();
     JoinSettings settings;
 
     /** The oldest pending impression. */

@@ -3,6 +3,7 @@ package dev.regretless.join;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ final class LateClicks {
     private static final int BINS = 10;
     private static final int MAX_COHORTS = 1024;
     private static final double MIN_CLICKS = 20;
+    private static final double CARRIED_CLICKS = 200;
     private static final double MAX_CORRECTION = 10;
 
     /** A factor's memory lasts for at least this many clicks, and for at least so many times its bin's age. */
@@ -84,6 +86,34 @@ final class LateClicks {
             bin++;
         }
         return bin == 0 ? 0 : window + edge(bin - 1, window);
+    }
+
+    /**
+     * Carries the factors over to the bins of another window, by interpolation. They count for few clicks, so that new
+     * measurements soon replace them. Clicks between a shorter window and the old one have yet to be measured.
+     */
+    void changeWindow(long old, long window) {
+        double known = Math.min(before[0], CARRIED_CLICKS);
+        double[] factors = new double[BINS];
+        Arrays.setAll(
+                factors,
+                bin -> correctionAt(window + (bin == 0 ? 0 : edge(bin - 1, window)) - old, old)
+                        / correctionAt(window + edge(bin, window) - old, old));
+        for (int bin = 0; bin < BINS; bin++) {
+            before[bin] = factors[bin] > 1 ? known : 0;
+            within[bin] = before[bin] * (factors[bin] - 1);
+        }
+        byFirstEntry.clear();
+        newest = null;
+        multiplyFactors();
+    }
+
+    private double correctionAt(long overdue, long window) {
+        int bin = binOf(overdue, window);
+        long from = bin == 0 ? 0 : edge(bin - 1, window);
+        double share =
+                Math.max(0, Math.min(1, (double) (overdue - from) / (double) Math.max(1, edge(bin, window) - from)));
+        return corrections[bin] + share * (corrections[bin + 1] - corrections[bin]);
     }
 
     /** The first entry whose late click can still be counted. */

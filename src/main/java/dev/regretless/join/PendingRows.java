@@ -57,13 +57,12 @@ public final class PendingRows {
         }
     }
 
-    /** Keeps the rows of all the impressions that have been added since the last call. */
+    /**
+     * Keeps the rows of all the impressions that have been added since the last call. They were in the heap already,
+     * and stay there.
+     */
     void carry(ExampleBatch batch) {
-        try {
-            spool.add(new RowLog.Rows(Arrival.NO_LOG, batch));
-        } catch (IOException e) {
-            throw new IllegalStateException("pending impressions cannot be put in a temporary file: " + e, e);
-        }
+        spool.addToHeap(new RowLog.Rows(Arrival.NO_LOG, batch));
         carriedEnd = impressions.end();
     }
 

@@ -94,7 +94,8 @@ final class RowSpool {
         }
     }
 
-    private void addToHeap(RowLog.Rows rows) {
+    /** Adds a record to the heap whatever its size. No record may be waiting in the file. */
+    void addToHeap(RowLog.Rows rows) {
         inHeap.addLast(rows);
         heapBytes += RECORD_OVERHEAD_BYTES + rows.batch().byteCount();
     }

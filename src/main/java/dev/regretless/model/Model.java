@@ -174,8 +174,7 @@ public final class Model {
     private double learnLabelled(Example example) {
         double otherWeight = example.weight() / learners.settings().negativeSampleRate();
         double probability = learners.learn(example, otherWeight, version, frozen);
-        join.observeLabel(
-                example.click(), example.click() ? example.weight() : otherWeight, probability, clock.elapsed());
+        join.observeLabel(example.click(), example.click() ? example.weight() : otherWeight, probability, clock.mark());
         return probability;
     }
 

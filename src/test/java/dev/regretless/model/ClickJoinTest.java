@@ -258,4 +258,26 @@ class ClickJoinTest {
         Rows.train(model, Format.CSV, "click,ad\n0,a\n0,right");
         assertThat(logged.model().checksum()).isEqualTo(model.checksum());
     }
+
+    @Test
+    void aFewUnclickedImpressionsAfterLabelledExamplesWaitOneWindow() {
+        Rows.train(model, Format.VW, "1 |ad a\n0 |ad a\n".repeat(20));
+        IntStream.range(0, 20).forEach(i -> show("i" + i));
+        pass(60);
+        assertThat(model.status().join().pending()).isZero();
+    }
+
+    @Test
+    void theAlarmOnLabelsEndsAfterAnHourThoughBatchesComeMinutesApart() {
+        var random = new SplittableRandom(1);
+        for (int batch = 0; batch < 20; batch++, second += 300) {
+            double rate = batch < 3 ? 0.04 : 0.005;
+            send(
+                    Event.Feed.EXAMPLES,
+                    random.doubles(3000)
+                            .mapToObj(u -> "{'features':{},'label':" + (u < rate) + "}")
+                            .toArray(String[]::new));
+            assertThat(model.status().join().feeds().faults()).hasSize(batch >= 3 && batch < 15 ? 1 : 0);
+        }
+    }
 }

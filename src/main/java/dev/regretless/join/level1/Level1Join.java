@@ -109,7 +109,7 @@ public final class Level1Join implements Join {
     }
 
     @Override
-    public void observeLabel(boolean click, double weight, double probability, long now) {
+    public void observeLabel(boolean click, double weight, double probability, long wallTime) {
         guard.observe(click, weight);
     }
 

@@ -66,8 +66,9 @@ public record ModelView(
                         + " expected clicks have not come, so impressions are held, and dropped after maxClickWait."
                         + " If the fall is real, POST /feeds/accept";
             case CLICKS_BEHIND ->
-                "clicks are being delivered about " + Math.round(feeds.clickLagSeconds())
-                        + " s late, so impressions wait that much longer, up to maxClickWait";
+                "clicks are coming late (lag " + Math.round(feeds.clickLagSeconds())
+                        + " s). Impressions wait for them up to maxClickWait, and later ones are missed."
+                        + " If the feed is prompt, check clickWindow and the senders' clocks";
             case IMPRESSIONS_BEHIND -> "far more clicks than usual find no impression: those are late or lost";
         };
     }
