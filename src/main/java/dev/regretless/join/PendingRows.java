@@ -58,11 +58,11 @@ public final class PendingRows {
     }
 
     /**
-     * Keeps the rows of all the impressions that have been added since the last call. They were in the heap already,
-     * and stay there.
+     * Keeps the rows of all the impressions that have been added since the last call. 
      */
     void carry(ExampleBatch batch) {
-        spool.addToHeap(new RowLog.Rows(Arrival.NO_LOG, batch));
+        try { spool.keep(new RowLog.Rows(Arrival.NO_LOG, batch)); } catch (IOException e) {
+ throw new IllegalStateException("pending impressions cannot be put in a temporary file: " + e, e); }
         carriedEnd = impressions.end();
     }
 

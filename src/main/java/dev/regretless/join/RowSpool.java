@@ -34,6 +34,15 @@ final class RowSpool {
         return heapBytes;
     }
 
+    /** Adds a record that is in the heap already, and may stay there unless older ones are waiting in the file. */
+    void keep(RowLog.Rows rows) throws IOException {
+        if (file == null) {
+            addToHeap(rows);
+        } else {
+            add(rows);
+        }
+    }
+
     void add(RowLog.Rows rows) throws IOException {
         ExampleBatch batch = rows.batch();
         if (file == null && heapBytes < MAX_HEAP_BYTES) {
@@ -94,8 +103,7 @@ final class RowSpool {
         }
     }
 
-    /** Adds a record to the heap whatever its size. No record may be waiting in the file. */
-    void addToHeap(RowLog.Rows rows) {
+    private void addToHeap(RowLog.Rows rows) {
         inHeap.addLast(rows);
         heapBytes += RECORD_OVERHEAD_BYTES + rows.batch().byteCount();
     }
