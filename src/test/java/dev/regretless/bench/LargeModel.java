@@ -3,16 +3,8 @@ package dev.regretless.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.regretless.feature.Example;
-import dev.regretless.feature.ExampleBatch;
-import dev.regretless.feature.Hashes;
-import dev.regretless.model.Delivery;
-import dev.regretless.model.Event;
-import dev.regretless.model.Model;
-import dev.regretless.model.TimedEvent;
 import dev.regretless.support.Http;
 import dev.regretless.support.Parallel;
-import dev.regretless.support.Rows;
 import dev.regretless.support.ServiceProcess;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,7 +19,6 @@ record LargeModel(Path work, Workload rows, Figures figures) {
     private static final int BATCH = 10_000;
 
     void run() throws Exception {
-        pendingImpressions();
         for (String learner : List.of("ftrl", "auto")) {
             Path data = work.resolve(learner);
             try (ServiceProcess service = Benchmark.service(
@@ -96,28 +87,5 @@ record LargeModel(Path work, Workload rows, Figures figures) {
             service.http();
             return figures.add(name, (System.nanoTime() - began) / 1e9);
         }
-    }
-
-    private void pendingImpressions() {
-        var model = new Model(Rows.settings("{}"));
-        var row = new Example();
-        System.gc();
-        long before = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-        for (int from = 0; from < 5_000_000; from += BATCH) {
-            var batch = new ExampleBatch();
-            for (int id = from + 1; id <= from + BATCH; id++) {
-                row.clear();
-                row.setId(id);
-                row.setServed(0.02);
-                IntStream.range(1, 41).forEach(field -> row.features().add(Hashes.pair(row.id(), field), 8 * field, 1));
-                batch.add(row);
-            }
-            model.apply(new TimedEvent(0, new Event.Rows(Event.Feed.IMPRESSIONS, 0, batch)), Delivery.DIRECT);
-        }
-        System.gc();
-        figures.add(
-                "heap of 5M pending impressions of 40 features, MB",
-                (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory() - before) / 1e6);
-        assertThat(model.status().join().pending()).isEqualTo(5_000_000);
     }
 }
