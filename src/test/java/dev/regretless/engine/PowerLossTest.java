@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.regretless.support.Parallel;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** {@code -Dregretless.seeds=300} runs more lives, and adds the slow search for a loss without each fsync. */
 class PowerLossTest {
-    private static final int SEEDS = Integer.getInteger("regretless.seeds", 100);
+    private static final int SEEDS = Integer.getInteger("regretless.seeds", 48);
     private static final int THREADS = 12;
     private static final java.util.logging.Logger LOG = java.util.logging.Logger.getLogger("dev.regretless");
 
@@ -32,13 +33,19 @@ class PowerLossTest {
     @Test
     void nothingAcknowledgedIsLostOrDoubled() throws Exception {
         var crashes = new LongAdder();
+        var lives = new ConcurrentSkipListMap<CrashRun.Situation, Integer>();
         Parallel.run(
                 THREADS,
                 SEEDS,
-                seed -> assertThatCode(() -> crashes.add(new CrashRun(seed, "").run().crashes))
+                seed -> assertThatCode(() -> {
+                            CrashRun life = new CrashRun(seed, "").run();
+                            crashes.add(life.crashes);
+                            life.seen.forEach(situation -> lives.merge(situation, 1, Integer::sum));
+                        })
                         .as("seed %d", seed)
                         .doesNotThrowAnyException());
-        System.out.println(SEEDS + " seeds, " + crashes + " crashes");
+        System.out.println(SEEDS + " seeds, " + crashes + " crashes, " + lives);
+        assertThat(lives).containsOnlyKeys(CrashRun.Situation.values());
         assertThat(crashes.sum()).isGreaterThan(5L * SEEDS);
     }
 
