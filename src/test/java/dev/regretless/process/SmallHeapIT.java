@@ -20,14 +20,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SmallHeapIT {
+    private static final int SMALL_MODELS = 40;
+    private static final String HEAP = "-Xmx256m";
+
     private static String list(int count, IntFunction<String> member) {
         return IntStream.range(0, count).mapToObj(member).collect(Collectors.joining(","));
     }
 
     @Test
     void inputPastEachLimitIsRefusedInA256MegabyteHeapAndChangesNothing(@TempDir Path data) throws Exception {
-        try (var service =
-                new ServiceProcess(ServiceProcess.java("-Xmx256m"), List.of("--data-dir", data.toString()))) {
+        try (var service = new ServiceProcess(ServiceProcess.java(HEAP), List.of("--data-dir", data.toString()))) {
             Http http = service.http();
             http.put("m", "{}").refused(400, "does not fit the heap");
             http.put("m", "{'memory':'16MiB','features':{'crosses':[['a','a','a','a']]}}")
@@ -48,8 +50,7 @@ class SmallHeapIT {
 
     @Test
     void aModelWithNoRoomForASecondCopyRefusesToMakeOneAndGoesOn(@TempDir Path data) throws Exception {
-        try (var service =
-                new ServiceProcess(ServiceProcess.java("-Xmx256m"), List.of("--data-dir", data.toString()))) {
+        try (var service = new ServiceProcess(ServiceProcess.java(HEAP), List.of("--data-dir", data.toString()))) {
             Http http = service.http();
             http.put("m", "{'memory':'150MiB','regret':{'window':10}}").ok();
             String empty = http.post("m/snapshots", "").ok().path("id").asString();
@@ -67,6 +68,47 @@ class SmallHeapIT {
             http.send("PUT", "m/state", "application/octet-stream", upload).refused(400, "second copy");
             http.lines("m/update", Rows.examples(0, 10)).ok();
         }
+    }
+
+    @Test
+    void manySmallModelsAreRefusedBeforeTheHeapIsFullAndAllComeBackAfterAKill(@TempDir Path data) throws Exception {
+        List<String> arguments = List.of("--data-dir", data.toString());
+        long[] acknowledged = new long[SMALL_MODELS];
+        try (var service = new ServiceProcess(ServiceProcess.java(HEAP), arguments)) {
+            Http http = service.http();
+            for (int model = 0; model < SMALL_MODELS; model++) {
+                http.put("m" + model, "{'learner':{'type':'ftrl'},'memory':'1MiB'}")
+                        .ok();
+            }
+            feedUntilRefused(http, acknowledged).refused(429, "the models fill the heap", "regret.window");
+            http.post("m0/predict", "{'features':{'f':'1'}}").ok();
+            assertThat(service.output()).contains("Writes are being refused").doesNotContain("OutOfMemory");
+        }
+        try (var service = new ServiceProcess(ServiceProcess.java(HEAP), arguments)) {
+            Http http = service.http();
+            for (int model = 0; model < SMALL_MODELS; model++) {
+                assertThat(http.get("m" + model).ok().path("examples").asLong()).isEqualTo(acknowledged[model]);
+            }
+            assertThat(service.output()).doesNotContain("OutOfMemory");
+        }
+    }
+
+    /** The rows are wide, so that the regret windows, which no memory cap covers, soon fill the heap. */
+    private static Http.Reply feedUntilRefused(Http http, long[] acknowledged) {
+        int rows = 200;
+        byte[] batch = IntStream.range(0, rows)
+                .mapToObj(row -> row % 2 + " |f "
+                        + list(200, i -> (row + i) + ":0." + (i + 1)).replace(',', ' '))
+                .collect(Collectors.joining("\n"))
+                .getBytes(UTF_8);
+        for (int sent = 0; sent < 100 * SMALL_MODELS; sent++) {
+            Http.Reply reply = http.send("POST", "m" + sent % SMALL_MODELS + "/update", "text/x-vw", batch);
+            if (reply.status() != 200) {
+                return reply;
+            }
+            acknowledged[sent % SMALL_MODELS] += rows;
+        }
+        throw new AssertionError("nothing was refused");
     }
 
     private static void sendOversizedUpdates(Http http) throws Exception {
