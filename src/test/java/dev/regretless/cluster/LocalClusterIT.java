@@ -73,7 +73,7 @@ class LocalClusterIT extends ClusterScenario {
                             "local",
                             "local",
                             5 << 20),
-                    cluster.directory());
+                    directory);
         }
     }
 }
