@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.regretless.format.Format;
 import dev.regretless.model.Model;
+import dev.regretless.replica.SnapshotId;
 import dev.regretless.server.Server;
 import dev.regretless.store.Log;
 import dev.regretless.store.Logs;
@@ -19,6 +20,9 @@ import dev.regretless.support.Services;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -30,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** Three replicas over Kafka and S3, with parts killed under load. Subclasses say how the parts run. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -37,6 +42,8 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class ClusterScenario {
     private static final String SETTINGS = "{'memory':'8MiB','clickWindow':'2s'}";
     private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final int QUARTER_IMPRESSIONS = 500;
+    private static final int QUARTERS_A_WINDOW = 4;
 
     /** Starts {@code kafka}, {@code s3} or a replica by its number. It waits for a replica to be ready. */
     abstract void start(String name, String... arguments) throws Exception;
@@ -193,5 +200,74 @@ abstract class ClusterScenario {
         replica(3).post("gap/predict", "{'features':{}}").refused(503, "there is a gap");
         replica(1).post("gap/snapshots", "").ok();
         agreedChecksum("gap", 3);
+    }
+
+    /** The window is an hour of event time, so what is pending depends on what was sent and not on how fast. */
+    @Test
+    @Order(5)
+    void heldImpressionsOutliveAKillAndPruningAndAreLearnedFromTheTopicOnceAccepted() throws Exception {
+        replica(1)
+                .put("feeds", "{'learner':{'type':'ftrl'},'memory':'1MiB','clickWindow':'1h'}")
+                .ok();
+        Instant start = Instant.now().minus(Duration.ofDays(1));
+        int healthy = 12;
+        int all = 20;
+        IntStream.range(0, healthy).forEach(quarter -> sendQuarter(start, quarter, 5));
+        awaitLearned("feeds", healthy - QUARTERS_A_WINDOW);
+        for (int quarter = healthy; quarter < all; quarter++) {
+            sendQuarter(start, quarter, 50);
+            replica(5).snapshot("feeds");
+        }
+        await().atMost(PATIENCE)
+                .until(() -> replica(1).get("feeds").ok().path("status").asString(), "clicks-short"::equals);
+        try (Logs kafka = kafka("regretless")) {
+            String oldest = replica(5).get("feeds/snapshots").ok().at("/0/id").asString();
+            assertThat(log(kafka, "feeds").start())
+                    .as("the topic's start, which only pending rows keep before the oldest snapshot")
+                    .isStrictlyBetween(
+                            0L, SnapshotId.parse(oldest).orElseThrow().position());
+        }
+
+        kill("2");
+        start("2");
+        agreedChecksum("feeds", 5);
+        JsonNode held = replica(2).get("feeds").ok();
+        assertThat(held.path("status").asString()).isEqualTo("clicks-short");
+        assertThat(held.path("examples").asInt()).isLessThanOrEqualTo(healthy * QUARTER_IMPRESSIONS);
+        replica(2).copy("feeds", replica(3), "copy");
+
+        for (String model : List.of("feeds", "copy")) {
+            replica(4).post(model + "/feeds/accept", "").ok();
+            awaitLearned(model, all - QUARTERS_A_WINDOW);
+            agreedChecksum(model, 5);
+            JsonNode accepted = replica(2).get(model).ok();
+            assertThat(accepted.path("status").asString()).isEqualTo("learning");
+            assertThat(accepted.path("clicks").asInt())
+                    .isEqualTo(healthy * QUARTER_IMPRESSIONS / 5
+                            + (all - QUARTERS_A_WINDOW - healthy) * QUARTER_IMPRESSIONS / 50);
+        }
+        assertThat(replica(1).checksum("copy")).isEqualTo(replica(2).checksum("feeds"));
+    }
+
+    /** Sends the impressions of a quarter of an hour to one pod, and their clicks to another. */
+    private void sendQuarter(Instant start, int quarter, int oneClickIn) {
+        Instant time = start.plus(Duration.ofMinutes(15L * quarter));
+        var impressions = new ArrayList<String>();
+        var clicks = new ArrayList<String>();
+        for (int id = quarter * QUARTER_IMPRESSIONS; id < (quarter + 1) * QUARTER_IMPRESSIONS; id++) {
+            impressions.add(Rows.json("{'id':%d,'time':'%s','features':{'site':'s%d'}}", id, time, id % 7));
+            if (id % oneClickIn == 0) {
+                clicks.add(Rows.json("{'id':%d,'time':'%s'}", id, time.plusSeconds(1)));
+            }
+        }
+        replica(1 + quarter % 3).lines("feeds/impressions", impressions).ok();
+        replica(1 + (quarter + 1) % 3).lines("feeds/clicks", clicks).ok();
+    }
+
+    private void awaitLearned(String model, int quarters) {
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(
+                                replica(1).get(model).ok().path("examples").asInt())
+                        .isEqualTo(quarters * QUARTER_IMPRESSIONS));
     }
 }
