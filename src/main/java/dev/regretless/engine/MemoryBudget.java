@@ -28,6 +28,9 @@ final class MemoryBudget implements CopyBudget {
     /** The limit. The rest of the heap is for requests and the collector. */
     private static final double HEAP_SHARE = 0.85;
 
+    /** The least that is left, since the service needs about 20 MiB for itself however small the heap is. */
+    private static final long MIN_SPARE_BYTES = 48L << 20;
+
     /** Below the limit, impressions may always take one part in this many of their own model's cap. */
     private static final int PENDING_SHARE = 8;
 
@@ -163,7 +166,8 @@ final class MemoryBudget implements CopyBudget {
     }
 
     private static long heapShare() {
-        return (long) (HEAP_SHARE * (double) Runtime.getRuntime().maxMemory());
+        long heap = Runtime.getRuntime().maxMemory();
+        return Math.min((long) (HEAP_SHARE * (double) heap), heap - MIN_SPARE_BYTES);
     }
 
     private static String mebibytes(long bytes) {

@@ -58,11 +58,14 @@ public final class PendingRows {
     }
 
     /**
-     * Keeps the rows of all the impressions that have been added since the last call. 
+     * Keeps the rows of all the impressions that have been added since the last call.
      */
     void carry(ExampleBatch batch) {
-        try { spool.keep(new RowLog.Rows(Arrival.NO_LOG, batch)); } catch (IOException e) {
- throw new IllegalStateException("pending impressions cannot be put in a temporary file: " + e, e); }
+        try {
+            spool.keep(new RowLog.Rows(Arrival.NO_LOG, batch));
+        } catch (IOException e) {
+            throw new IllegalStateException("pending impressions cannot be put in a temporary file: " + e, e);
+        }
         carriedEnd = impressions.end();
     }
 

@@ -20,8 +20,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SmallHeapIT {
-    private static final int SMALL_MODELS = 40;
+    private static final int SMALL_MODELS = 25;
     private static final String HEAP = "-Xmx256m";
+
+    /** Here the service's own memory is as much as the share of the heap that a larger one keeps free. */
+    private static final String TINY_HEAP = "-Xmx128m";
 
     private static String list(int count, IntFunction<String> member) {
         return IntStream.range(0, count).mapToObj(member).collect(Collectors.joining(","));
@@ -74,7 +77,7 @@ class SmallHeapIT {
     void manySmallModelsAreRefusedBeforeTheHeapIsFullAndAllComeBackAfterAKill(@TempDir Path data) throws Exception {
         List<String> arguments = List.of("--data-dir", data.toString());
         long[] acknowledged = new long[SMALL_MODELS];
-        try (var service = new ServiceProcess(ServiceProcess.java(HEAP), arguments)) {
+        try (var service = new ServiceProcess(ServiceProcess.java(TINY_HEAP), arguments)) {
             Http http = service.http();
             for (int model = 0; model < SMALL_MODELS; model++) {
                 http.put("m" + model, "{'learner':{'type':'ftrl'},'memory':'1MiB'}")
@@ -84,7 +87,7 @@ class SmallHeapIT {
             http.post("m0/predict", "{'features':{'f':'1'}}").ok();
             assertThat(service.output()).contains("Writes are being refused").doesNotContain("OutOfMemory");
         }
-        try (var service = new ServiceProcess(ServiceProcess.java(HEAP), arguments)) {
+        try (var service = new ServiceProcess(ServiceProcess.java(TINY_HEAP), arguments)) {
             Http http = service.http();
             for (int model = 0; model < SMALL_MODELS; model++) {
                 assertThat(http.get("m" + model).ok().path("examples").asLong()).isEqualTo(acknowledged[model]);
