@@ -1,6 +1,7 @@
 package dev.regretless.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.regretless.server.Server;
 import dev.regretless.state.FormatLevel;
@@ -13,6 +14,7 @@ import dev.regretless.support.Services;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -127,11 +129,17 @@ class FirstReleaseIT {
             }
             assertThat(http.checksum("restored"))
                     .isEqualTo(CHECKSUMS.get("restored").path("checksum").asString());
-            assertThat(http.post("restored/predict", QUERY).ok()).isEqualTo(prediction);
+            // A later release may add fields.
+            assertThat(http.post("restored/predict", QUERY).ok().properties()).containsAll(prediction.properties());
 
             http.lines("pending/clicks", Rows.clicks(2200, 2400)).ok();
             assertThat(http.get("pending").ok().at("/join/joined").asInt())
                     .isEqualTo(Rows.clicks(2000, 2400).size());
+            // The first release kept their rows in the heap, and they must have come across.
+            http.send("PATCH", "pending", Rows.json("{'clickWindow':'1s'}")).ok();
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> http.get("pending").ok().at("/join/pending").asInt() == 0);
+            assertThat(http.get("pending").ok().path("examples").asInt()).isEqualTo(1500 + 400);
         }
     }
 
