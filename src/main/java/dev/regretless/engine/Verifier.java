@@ -62,13 +62,18 @@ public final class Verifier {
         for (RestoreSnapshotId pin : snapshots.restoreSnapshots()) {
             note(faults, () -> snapshots.load(pin.name(), pin.position(), machine::parse));
         }
-        note(faults, () -> readWholeLog(snapshots.stream()));
+        note(faults, () -> readLog(snapshots.stream(), 0));
         var follower = new LogFollower<>(logs, snapshots, machine, FOR_EVER);
         try (follower) {
             follower.start();
             follower.awaitSettled(FOR_EVER);
         }
-        String failure = follower.failure();
+        // A start would succeed with damage among the rows of pending impressions, and fail when those are due.
+        var pendingFaults = new ArrayList<String>();
+        if (follower.failure() == null && machine.logFrom() != Long.MAX_VALUE) {
+            note(pendingFaults, () -> readLog(snapshots.stream(), machine.logFrom()));
+        }
+        String failure = pendingFaults.isEmpty() ? follower.failure() : pendingFaults.get(0);
         sound &= failure == null && faults.isEmpty();
         report.accept(what + ": "
                 + (failure != null
@@ -78,9 +83,10 @@ public final class Verifier {
         return failure == null;
     }
 
-    private void readWholeLog(String stream) throws IOException {
+    /** Reads a log to its end, from a position or else from the first record that is kept. */
+    private void readLog(String stream, long from) throws IOException {
         try (Log log = logs.open(stream);
-                Log.Reader records = log.read(log.start())) {
+                Log.Reader records = log.read(Math.max(from, log.start()))) {
             while (records.lag() > 0) {
                 records.next(Duration.ZERO);
             }
@@ -94,7 +100,8 @@ public final class Verifier {
         } else {
             SnapshotId newest = left.get(left.size() - 1);
             report.accept("  To go back to version " + newest.version() + ": copy " + snapshots.describe(newest.name())
-                    + ", delete the model, and PUT the copy to its /state.");
+                    + ", delete the model, and PUT the copy to its /state."
+                    + (newest.logFrom() < newest.position() ? " Its pending impressions will be dropped." : ""));
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.replica.Retention;
 import dev.regretless.support.Cli;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -172,5 +174,27 @@ class DamageTest {
         }
         assertThat(Cli.run("verify", sound).out())
                 .contains("cannot be recovered", "has format 99 and this release reads");
+    }
+
+    @Test
+    void damageUnderPendingImpressionsIsReportedThoughASnapshotCoversIt() throws IOException {
+        Path root = directory.resolve("pending");
+        try (Engine engine = Engines.start(root, clock, Retention.LEAST)) {
+            engine.create("m", Map.of());
+            for (int step = 0; step < 4; step++) {
+                engine.model("m").send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(30 * step, 30 * step + 30)));
+                engine.model("m").snapshot();
+            }
+        }
+        assertThat(Cli.run("verify", root).status()).isZero();
+        Path first = Engines.files(root.resolve("logs")).stream()
+                .filter(file -> file.getParent().getFileName().toString().startsWith("m."))
+                .findFirst()
+                .orElseThrow();
+        Files.write(
+                first,
+                ByteBuffer.wrap(Files.readAllBytes(first)).putInt(100, -1).array());
+        assertThat(Cli.run("verify", root).out())
+                .contains("model m: cannot be recovered", first.toString(), "pending impressions will be dropped");
     }
 }

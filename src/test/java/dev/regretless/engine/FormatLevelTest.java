@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
 import dev.regretless.predict.ModelSettings;
@@ -154,6 +155,39 @@ class FormatLevelTest {
         }
         try (Engine engine = Engines.start(directory.resolve("killed"), clock, Engines.KEEP_ALL)) {
             assertThat(engine.model("m").checksums()).isEqualTo(last);
+        }
+    }
+
+    @Test
+    void theNewJoinWaitsForTheRaiseAndThenTakesOverWhatIsPending() throws IOException {
+        try (Engine engine = Engines.startAtFirstLevel(directory, clock)) {
+            engine.create("m", Rows.document("{'learner':{'type':'ftrl'},'clickWindow':'2s'}"));
+            LiveModel model = engine.model("m");
+            Event.Rows timed = Rows.event(Event.Feed.CLICKS, List.of(Rows.json("{'id':'x','time':1}")));
+            assertThatThrownBy(() -> model.send(timed)).hasMessageContaining("the field 'time' needs format level 2");
+            assertThatThrownBy(model::acceptFeeds).hasMessageContaining("needs format level 2");
+            assertThatThrownBy(() -> model.reconfigure(Map.of("priorRate", 0.1)))
+                    .hasMessageContaining("needs format level 2");
+
+            long kept = model.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(0, 100)))
+                    .version();
+            long unwanted = model.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(100, 150)))
+                    .version();
+            model.send(Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 50)));
+            engine.raiseFormat(FormatLevel.V2);
+            model.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(150, 200)));
+            model.send(Rows.event(Event.Feed.CLICKS, Rows.clicks(50, 200)));
+            model.restorer().undo(new EventRange(false, kept, unwanted), false);
+            for (int second = 0; second < 4; second++) {
+                model.send(timed);
+                clock.advance(1000);
+            }
+
+            engine.create("twin", Rows.document("{'learner':{'type':'ftrl'}}"));
+            Engines.learn(engine.model("twin"), 0, 100);
+            Engines.learn(engine.model("twin"), 150, 200);
+            assertThat(model.checksums().checksum())
+                    .isEqualTo(engine.model("twin").checksums().checksum());
         }
     }
 }
