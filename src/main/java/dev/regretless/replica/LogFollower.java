@@ -265,7 +265,8 @@ public final class LogFollower<R> implements Closeable {
             return "Restart with a larger heap";
         }
         return "If a newer release wrote it, run that release. Otherwise put that back from a backup and restart, or"
-                + " download a sound snapshot (with ?rows=false if that fails), delete the model and upload the snapshot";
+                + " download a sound snapshot (with ?rows=false if that fails), delete the model and"
+                + " upload the snapshot";
     }
 
     /** Waits for the list of snapshots to change, since another replica may store one that covers the damage. */

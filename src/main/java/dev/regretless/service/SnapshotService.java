@@ -6,6 +6,7 @@ import dev.regretless.engine.restore.SnapshotDownload;
 import dev.regretless.replica.SnapshotId;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.List;
 
 /** Takes and lists snapshots, and moves a model in or out as a snapshot. */
@@ -25,9 +26,18 @@ public final class SnapshotService {
         return model.snapshots();
     }
 
-    /** Opens a snapshot, with or without the rows of its pending impressions. The caller closes it. */
-    public SnapshotDownload download(LiveModel model, String id, boolean withRows) throws IOException {
-        return model.download(id, withRows);
+    /**
+     * Where a download goes. It is opened only once the snapshot has been found, so that a refusal can still be sent.
+     */
+    public interface Destination {
+        OutputStream open() throws IOException;
+    }
+
+    /** Writes a snapshot out, with or without the rows of its pending impressions. */
+    public void download(LiveModel model, String id, boolean withRows, Destination destination) throws IOException {
+        try (SnapshotDownload snapshot = model.download(id, withRows)) {
+            snapshot.writeTo(destination.open());
+        }
     }
 
     /** The size past which a transport should stop reading an upload. */

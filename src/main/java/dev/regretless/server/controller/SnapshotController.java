@@ -1,6 +1,5 @@
 package dev.regretless.server.controller;
 
-import dev.regretless.engine.restore.SnapshotDownload;
 import dev.regretless.server.http.BoundedInput;
 import dev.regretless.server.http.RowQuery;
 import dev.regretless.server.http.UnzippedInput;
@@ -55,10 +54,10 @@ class SnapshotController {
             @RequestParam(defaultValue = "true") String rows,
             HttpServletResponse response)
             throws IOException {
-        try (SnapshotDownload snapshot = snapshots.download(models.find(model), id, RowQuery.flag("rows", rows))) {
+        snapshots.download(models.find(model), id, RowQuery.flag("rows", rows), () -> {
             response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
-            snapshot.writeTo(response.getOutputStream());
-        }
+            return response.getOutputStream();
+        });
     }
 
     @PutMapping("/state")
