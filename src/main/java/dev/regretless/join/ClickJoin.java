@@ -177,12 +177,12 @@ public final class ClickJoin implements Join {
                 state.flow.futureTimes());
     }
 
-    /** The position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE}. */
+    @Override
     public long logFrom() {
         return state.rows.logFrom(state.head);
     }
 
-    /** For a state that has come from another log: pending impressions that did not bring their rows are dropped. */
+    @Override
     public void leaveLog() {
         state.rows.abandonLog(state.head);
     }
@@ -202,11 +202,12 @@ public final class ClickJoin implements Join {
         held = in.getTotal();
     }
 
-    /** Writes the sections that say where the rows are. They end a snapshot, and no checksum covers them. */
+    @Override
     public void writeRows(StateSink out) {
         state.rows.write(out);
     }
 
+    @Override
     public void readRows(StateReader in) throws IOException {
         state.rows.read(in, state.head);
     }

@@ -99,16 +99,17 @@ final class ClickMatcher {
             return;
         }
         state.flow.count(counts, delay, 1);
-        if (counts && !impressions.is(entry, Impressions.DROPPED)) {
+        if (impressions.is(entry, Impressions.DROPPED)) {
+            return;
+        }
+        if (counts) {
             state.guard.addClick(entry);
         }
         // A click that only its delivery made late says nothing about the impressions that now wait for that feed.
         boolean slowUser = timed ? delay > state.settings.window() : 2 * age > state.settings.window();
-        if (!impressions.is(entry, Impressions.DROPPED)) {
-            state.flow.observe(counts, !counts && timed && !slowUser);
-            if (entry < state.head && slowUser) {
-                state.lateClicks.addLate(entry, lateBin(age), 1);
-            }
+        state.flow.observe(counts, !counts && timed && !slowUser);
+        if (entry < state.head && slowUser) {
+            state.lateClicks.addLate(entry, lateBin(age), 1);
         }
     }
 

@@ -44,4 +44,22 @@ public interface Join {
     void write(StateSink out);
 
     void read(StateReader in) throws IOException;
+
+    /**
+     * The position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE} if it holds none.
+     */
+    default long logFrom() {
+        return Long.MAX_VALUE;
+    }
+
+    /** For a state that has come from another log: pending impressions that did not bring their rows are dropped. */
+    default void leaveLog() {}
+
+    /**
+     * Writes the sections that say where the rows are, unless {@link #write} includes the rows. They end a snapshot,
+     * and no checksum covers them.
+     */
+    default void writeRows(StateSink out) {}
+
+    default void readRows(StateReader in) throws IOException {}
 }

@@ -236,10 +236,8 @@ public final class Model {
 
     /** For a state that has come from another log: pending impressions that did not bring their rows are dropped. */
     public void leaveLog() {
-        if (join instanceof ClickJoin current) {
-            current.leaveLog();
-            publish();
-        }
+        join.leaveLog();
+        publish();
     }
 
     /**
@@ -293,9 +291,7 @@ public final class Model {
     /** Writes the model to a sink of its own {@link #level}. */
     public void write(StateSink out) {
         writeShared(out);
-        if (join instanceof ClickJoin current) {
-            current.writeRows(out);
-        }
+        join.writeRows(out);
     }
 
     private void writeShared(StateSink out) {
@@ -312,9 +308,8 @@ public final class Model {
             for (Section.Binding section : model.sections()) {
                 section.read(in);
             }
-            if (model.join instanceof ClickJoin current) {
-                current.readRows(in);
-            } else {
+            model.join.readRows(in);
+            if (model.level() == V1) {
                 model.learners.estimateEvidence();
             }
         } catch (IndexOutOfBoundsException | InvalidInputException | Refusal e) {
@@ -344,7 +339,7 @@ public final class Model {
                 learners.settings(),
                 frozen,
                 predictor().isWarm(),
-                join instanceof ClickJoin current ? current.logFrom() : Long.MAX_VALUE,
+                join.logFrom(),
                 learners.meters().tally().copy(),
                 join.status(),
                 learners.challengers().status(),
