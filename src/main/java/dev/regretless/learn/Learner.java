@@ -3,8 +3,9 @@ package dev.regretless.learn;
 import dev.regretless.feature.Features;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
-import dev.regretless.table.FeatureTable;
+import dev.regretless.table.BoundedMemory;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** An online logistic learner. One thread at a time may call the methods declared here, while any number score. */
@@ -27,7 +28,12 @@ public interface Learner extends Scorer {
         return OptionalDouble.empty();
     }
 
-    FeatureTable table();
+    /** Returns what it has found so far, or nothing if it does not look for interactions. */
+    default Optional<Interactions> interactions() {
+        return Optional.empty();
+    }
+
+    BoundedMemory table();
 
     /** The heap that it holds outside its table, which is mostly its matrices. */
     default long matrixBytes() {

@@ -10,7 +10,7 @@ import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
-import dev.regretless.table.FeatureTable;
+import dev.regretless.table.BoundedMemory;
 import java.io.IOException;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -54,7 +54,7 @@ final class Learners {
         return challengers;
     }
 
-    FeatureTable servingTable() {
+    BoundedMemory servingTable() {
         return serving.learner().table();
     }
 
@@ -159,7 +159,7 @@ final class Learners {
 
     /** The bytes of all tables that the memory cap bounds. */
     long tableBytes() {
-        return learnerTables().mapToLong(FeatureTable::bytes).sum()
+        return learnerTables().mapToLong(BoundedMemory::bytes).sum()
                 + (standardiser == null ? 0 : standardiser.table().bytes());
     }
 
@@ -190,7 +190,7 @@ final class Learners {
         challengers.read(in, settings, learnerBytes(settings));
     }
 
-    private Stream<FeatureTable> learnerTables() {
+    private Stream<BoundedMemory> learnerTables() {
         return pipelines().map(pipeline -> pipeline.learner().table());
     }
 

@@ -26,7 +26,7 @@ import dev.regretless.state.Section;
 import dev.regretless.state.StateDigest;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
-import dev.regretless.table.FeatureTable;
+import dev.regretless.table.BoundedMemory;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -332,7 +332,7 @@ public final class Model {
 
     /** Brings {@link #status} up to date, and returns it. Every event does so by itself. */
     public ModelStatus publish() {
-        FeatureTable table = learners.servingTable();
+        BoundedMemory table = learners.servingTable();
         status = new ModelStatus(
                 version,
                 clock.mark(),

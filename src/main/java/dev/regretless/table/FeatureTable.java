@@ -15,7 +15,7 @@ import java.util.function.ToLongFunction;
  * feature's, and a resize copies only a 64th of the table at a time. A new slot is all zeros, which each learner must
  * treat as an unseen feature.
  */
-public final class FeatureTable {
+public final class FeatureTable implements BoundedMemory {
     private static final int SHARD_BITS = 6;
 
     private static final int SHARDS = 1 << SHARD_BITS;
@@ -140,11 +140,12 @@ public final class FeatureTable {
     }
 
     /** Makes the table grow by doubling, which is faster but uses up to twice the memory. The cap still holds. */
+    @Override
     public void growFast() {
         Arrays.stream(shards).forEach(Shard::growFast);
     }
 
-    /** Changes the cap, evicting at once if it has to. */
+    @Override
     public void limit(long memoryBytes) {
         for (Shard shard : shards) {
             shard.limit(memoryBytes / SHARDS, clock + 1);
@@ -152,14 +153,17 @@ public final class FeatureTable {
         }
     }
 
+    @Override
     public long size() {
         return sum(Shard::size);
     }
 
+    @Override
     public long bytes() {
         return sum(shard -> (long) shard.words().length * Long.BYTES);
     }
 
+    @Override
     public long evictions() {
         return sum(Shard::evictions);
     }
