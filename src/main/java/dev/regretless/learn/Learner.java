@@ -13,6 +13,17 @@ public interface Learner extends Scorer {
     /** Learns one example, and returns exactly what {@link #logit} would have returned just before, even NaN. */
     double learn(Features x, boolean click, double weight);
 
+    /**
+     * Learns many showings of one row, and returns exactly what {@link #logit} would have returned just before. By
+     * default they are learned in the small steps of {@link CountSteps}.
+     *
+     * @param clicks the total weight of the showings that were clicked
+     * @param others the total weight of the rest. Neither is negative, and at least one is positive.
+     */
+    default double learnCounts(Features x, double clicks, double others) {
+        return CountSteps.learn(this, x, clicks, others);
+    }
+
     /** Returns the input vector that the last {@link #learn} of {@code x} used. Regret is measured on this input. */
     default Features seen(Features x) {
         return x;

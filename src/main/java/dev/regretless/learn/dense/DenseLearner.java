@@ -101,6 +101,19 @@ public final class DenseLearner implements Learner {
         return Logistic.limit(score + offset);
     }
 
+    /**
+     * The later steps' inputs encode the row's own labels, so regret is measured on the input from before the first.
+     */
+    @Override
+    public double learnCounts(Features x, double clicks, double others) {
+        double[] before = input(x, coordinates, table.find(x), new Input()).x;
+        double offset = offset(x);
+        double z = Learner.super.learnCounts(x, clicks, others);
+        seen.setDense(before);
+        seen.setOffset(offset);
+        return z;
+    }
+
     @Override
     public double[] explain(Features x) {
         Coordinates known = coordinates;

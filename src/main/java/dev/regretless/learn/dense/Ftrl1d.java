@@ -58,6 +58,19 @@ public final class Ftrl1d implements Learner {
         return z;
     }
 
+    /** Its state is the two counts, so their order does not matter. */
+    @Override
+    public double learnCounts(Features x, double clicks, double others) {
+        double z = logit(x);
+        if (clicks > 0) {
+            learn(x, true, clicks);
+        }
+        if (others > 0) {
+            learn(x, false, others);
+        }
+        return z;
+    }
+
     @Override
     public double[] explain(Features x) {
         double[] shares = new double[x.size()];

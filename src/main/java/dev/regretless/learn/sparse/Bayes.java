@@ -56,6 +56,32 @@ public final class Bayes implements Learner {
         return z;
     }
 
+    /** Takes one Laplace step: the logit moves to its posterior mode, and the curvature there narrows the variances. */
+    @Override
+    public double learnCounts(Features x, double clicks, double others) {
+        if (ImplicitStep.isOneExample(clicks, others)) {
+            return learn(x, clicks > 0, clicks + others);
+        }
+        table.claim(x, claimed);
+        double v = logitVariance(x, claimed);
+        double kappa = Logistic.moderation(v);
+        double z = score(x, claimed, kappa);
+        double start = Logistic.clamp(z);
+        double spread = kappa * kappa * v;
+        double end = ImplicitStep.solve(at -> start - spread * ImplicitStep.gradient(at, clicks, others));
+        double h = (clicks + others) * Logistic.curvature(Logistic.sigmoid(-Math.abs(end)));
+        // The two forms are equal, and each is used where it does not magnify the rounding error of the solution.
+        double r = h * spread > 1 ? (start - end) / spread : ImplicitStep.gradient(end, clicks, others);
+        for (int i = 0; i < x.size(); i++) {
+            double s = variance(claimed, i);
+            double gain = s * x.value(i) * kappa;
+            claimed.of(i).set(MEAN, claimed.of(i).get(MEAN) - gain * r);
+            s = Math.max(s - gain * gain * h / (1 + h * spread), Double.MIN_NORMAL);
+            claimed.of(i).set(VARIANCE, s + drift * (priorVariance - s));
+        }
+        return z;
+    }
+
     @Override
     public double[] explain(Features x) {
         Slots slots = table.find(x);

@@ -52,19 +52,8 @@ public final class Ftrl implements Learner {
 
     @Override
     public double learn(Features x, boolean click, double weight) {
-        table.claim(x, claimed);
-        if (weights.length < x.size()) {
-            weights = new double[2 * x.size()];
-        }
-        double z = score(x, claimed, weights);
+        double z = claim(x);
         double r = Logistic.residual(Logistic.clamp(z), click) * weight;
-        for (int i = 0; fadePerExample != 0 && i < x.size(); i++) {
-            Slot slot = claimed.of(i);
-            double fade = fade(slot);
-            slot.set(Z, slot.get(Z) * fade);
-            slot.set(ROOT_N, slot.get(ROOT_N) * fade);
-            slot.set(LEARNED_AT, (double) examples);
-        }
         double perAlpha = 1 / rule.alpha;
         for (int i = 0; i < x.size(); i++) {
             Slot slot = claimed.of(i);
@@ -77,6 +66,57 @@ public final class Ftrl implements Learner {
             slot.set(Z, slot.get(Z) + g - weights[i] * (after - before) * perAlpha);
         }
         examples++;
+        return z;
+    }
+
+    /** Takes one {@link ImplicitStep}. Each showing adds its own g to z and its own g² to n, as it would alone. */
+    @Override
+    public double learnCounts(Features x, double clicks, double others) {
+        if (ImplicitStep.isOneExample(clicks, others)) {
+            return learn(x, clicks > 0, clicks + others);
+        }
+        double z = claim(x);
+        stepAt(ImplicitStep.solve(at -> stepAt(at, x, clicks, others, false)), x, clicks, others, true);
+        examples++;
+        return z;
+    }
+
+    /** Returns the logit after a step with the gradients at the logit {@code at}, and takes the step if told to. */
+    private double stepAt(double at, Features x, double clicks, double others, boolean take) {
+        double ifClick = Logistic.residual(at, true);
+        double ifNone = Logistic.residual(at, false);
+        double r = clicks * ifClick + others * ifNone;
+        double squares = clicks * ifClick * ifClick + others * ifNone * ifNone;
+        double least = Math.max(rule.beta + rule.alpha * rule.l2, MIN_PRECISION);
+        double z = x.offset();
+        for (int i = 0; i < x.size(); i++) {
+            Slot slot = claimed.of(i);
+            double before = slot.get(ROOT_N);
+            double after = Math.sqrt(before * before + squares * x.value(i) * x.value(i));
+            double sum = slot.get(Z) + r * x.value(i) - weights[i] * (after - before) / rule.alpha;
+            z -= (sum - Math.max(-rule.l1, Math.min(rule.l1, sum))) * rule.alpha / (least + after) * x.value(i);
+            if (take) {
+                slot.set(ROOT_N, after);
+                slot.set(Z, sum);
+            }
+        }
+        return z;
+    }
+
+    /** Claims the row's slots, fills {@link #weights}, applies the discount that is due, and returns the logit. */
+    private double claim(Features x) {
+        table.claim(x, claimed);
+        if (weights.length < x.size()) {
+            weights = new double[2 * x.size()];
+        }
+        double z = score(x, claimed, weights);
+        for (int i = 0; fadePerExample != 0 && i < x.size(); i++) {
+            Slot slot = claimed.of(i);
+            double fade = fade(slot);
+            slot.set(Z, slot.get(Z) * fade);
+            slot.set(ROOT_N, slot.get(ROOT_N) * fade);
+            slot.set(LEARNED_AT, (double) examples);
+        }
         return z;
     }
 
