@@ -74,6 +74,8 @@ paths:
         - {$ref: "#/components/parameters/SkipInvalid"}
         - {name: label, in: query, description: The label's column, schema: {type: string}}
         - {name: id, in: query, description: The column of event ids, schema: {type: string}}
+        - {name: clicks, in: query, description: "A column of click counts, in place of a label", schema: {type: string}}
+        - {name: impressions, in: query, description: The column that says in how many showings, schema: {type: string}}
         - {name: weight, in: query, description: The column of weights, schema: {type: string}}
         - {name: ignore, in: query, description: "Fields to leave out, between commas", schema: {type: string}}
         - {name: header, in: query, description: Whether a table has a header, schema: {type: boolean}}
@@ -535,11 +537,18 @@ components:
     Prediction: {type: object, required: [probability], properties: {id: {type: string}, probability: *number}}
     Example:
       type: object
-      required: [features, label]
+      description: It has either a label, or clicks and impressions.
+      required: [features]
       properties: &example
         id: {type: string, description: An example with an id that has come before is not learned again}
         features: {$ref: "#/components/schemas/Features"}
         label: {type: integer, description: "1 for a click, and 0 or -1 for none; true and false are taken too"}
+        clicks: {type: integer, minimum: 0, description: How many of the impressions were clicked}
+        impressions:
+          type: integer
+          minimum: 0
+          maximum: 1000000000
+          description: How many showings the row stands for. With 0 it is passed over. Above 1, 409 at format level 1.
         weight: *number
         time: &eventTime
           type: string
@@ -586,7 +595,7 @@ components:
         accepted: {type: integer}
         duplicates: {type: integer}
         version: *count
-        unlabelled: {type: integer, description: Lines of Vowpal Wabbit text with no label}
+        unlabelled: {type: integer, description: "Rows with nothing to learn: Vowpal Wabbit text with no label, or counts of 0 impressions"}
         skipped: {type: integer}
         errors: {type: array, items: {type: string}, description: Why the first ten skipped rows were}
     ExplainRequest: {type: object, required: [features], example: {features: {site: news}}, properties: {features: {$ref: "#/components/schemas/Features"}}}
@@ -618,7 +627,7 @@ components:
     RecentLoss:
       type: object
       description: The log loss on the latest examples that stay, with the range learned and without.
-      properties: {examples: {type: integer}, with: *figure, without: *figure}
+      properties: {examples: *count, with: *figure, without: *figure}
     RaiseFormat:
       type: object
       example: {}

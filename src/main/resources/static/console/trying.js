@@ -25,9 +25,9 @@ export function predictPanel(name) {
 
 export function trainPanel(name, changed) {
   const { node, form } = outcome();
-  async function train({ file, label, ignore }) {
+  async function train({ file, label, clicks, impressions, ignore }) {
     const [chosen] = file.files;
-    const query = new URLSearchParams([label, ignore].filter((it) => it.value).map((it) => [it.name, it.value]));
+    const query = new URLSearchParams([label, clicks, impressions, ignore].filter((it) => it.value).map((it) => [it.name, it.value]));
     const [, type] = MEDIA_TYPES.find(([pattern]) => pattern.test(chosen.name));
     const receipt = await call("POST", `${name}/update?${query}`, chosen, type).catch((error) => {
       if (error.status === 413) error.message += `. For a large file: regretless replay FILE --server ${location.origin} --model ${name}`;
@@ -39,6 +39,8 @@ export function trainPanel(name, changed) {
   const fields = form(train,
     labelled("File", element("input", { type: "file", name: "file", required: true })),
     labelled("Label column (optional)", element("input", { name: "label" })),
+    labelled("Or a column of click counts", element("input", { name: "clicks" })),
+    labelled("With a column of impression counts", element("input", { name: "impressions" })),
     labelled("Columns to ignore, between commas (optional)", element("input", { name: "ignore" })),
     submit("Train"));
   const panel = section("Train from a file", hint("Drop a CSV, JSON Lines, Vowpal Wabbit or LIBSVM file here."), fields, node);

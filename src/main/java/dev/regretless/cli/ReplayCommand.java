@@ -12,6 +12,7 @@ import dev.regretless.cli.replay.RowSource;
 import dev.regretless.cli.replay.Upload;
 import dev.regretless.engine.restore.SnapshotFile;
 import dev.regretless.error.InvalidInputException;
+import dev.regretless.format.CountColumns;
 import dev.regretless.format.Format;
 import dev.regretless.format.Json;
 import dev.regretless.format.ReadOptions;
@@ -67,6 +68,14 @@ final class ReplayCommand extends Subcommand {
             description = "The label's column, if it has none of the usual names.")
     @Nullable
     String label;
+
+    @Option(names = "--clicks", paramLabel = "COLUMN", description = "A column of click counts, in place of a label.")
+    @Nullable
+    String clicks;
+
+    @Option(names = "--impressions", paramLabel = "COLUMN", description = "The column that says in how many showings.")
+    @Nullable
+    String impressions;
 
     @Option(
             names = "--id",
@@ -141,7 +150,7 @@ final class ReplayCommand extends Subcommand {
         var source = new RowSource(
                 files,
                 format,
-                new ReadOptions(RowKind.EXAMPLE, label, id, weight, !noHeader),
+                new ReadOptions(RowKind.EXAMPLE, label, countColumns(), id, weight, !noHeader),
                 ignored,
                 skipInvalid,
                 err());
@@ -155,6 +164,14 @@ final class ReplayCommand extends Subcommand {
             replay(all, source);
         }
         return 0;
+    }
+
+    private @Nullable CountColumns countColumns() {
+        try {
+            return CountColumns.of(clicks, impressions, label);
+        } catch (InvalidInputException e) {
+            throw usageError(String.valueOf(e.getMessage()));
+        }
     }
 
     private void replay(List<ModelSettings> all, RowSource source) throws IOException, InterruptedException {

@@ -5,10 +5,14 @@ public final class Example {
     /** The {@link #time} of a row whose sender gave none. */
     public static final long NO_TIME = -1;
 
+    /** The most {@link #impressions} that one row may have. */
+    public static final int MAX_IMPRESSIONS = 1_000_000_000;
+
     private final Features features = new Features();
     private long id;
-    private boolean labelled;
-    private boolean click;
+
+    private int clicks;
+    private int impressions;
     private double weight = 1;
     private double served = Double.NaN;
     private long time = NO_TIME;
@@ -16,8 +20,8 @@ public final class Example {
     public void clear() {
         features.clear();
         id = 0;
-        labelled = false;
-        click = false;
+        clicks = 0;
+        impressions = 0;
         weight = 1;
         served = Double.NaN;
         time = NO_TIME;
@@ -27,8 +31,8 @@ public final class Example {
     public Example set(Example other) {
         features.set(other.features);
         id = other.id;
-        labelled = other.labelled;
-        click = other.click;
+        clicks = other.clicks;
+        impressions = other.impressions;
         weight = other.weight;
         served = other.served;
         time = other.time;
@@ -49,16 +53,40 @@ public final class Example {
     }
 
     public boolean labelled() {
-        return labelled;
+        return impressions > 0;
     }
 
+    /** Whether it has any click. */
     public boolean click() {
-        return click;
+        return clicks > 0;
     }
 
     public void setLabel(boolean clicked) {
-        labelled = true;
-        click = clicked;
+        setCounts(clicked ? 1 : 0, 1);
+    }
+
+    /** Makes it stand for so many showings, each of the row's weight. One showing is a label, and none is no label. */
+    public void setCounts(int clickCount, int impressionCount) {
+        clicks = clickCount;
+        impressions = impressionCount;
+    }
+
+    /** Whether it stands for more than one showing. */
+    public boolean hasCounts() {
+        return impressions > 1;
+    }
+
+    public int impressions() {
+        return impressions;
+    }
+
+    public int clicks() {
+        return clicks;
+    }
+
+    /** The showings that were not clicked. */
+    public int others() {
+        return impressions - clicks;
     }
 
     /** The probability that was served for this impression, or NaN if the caller did not say. */

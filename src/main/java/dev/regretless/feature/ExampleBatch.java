@@ -11,9 +11,10 @@ import java.util.function.Consumer;
 /**
  * Examples in the form that the log stores, about nine bytes a feature. Numbers are little-endian.
  *
- * <p>An example is a byte of flags; its id, weight, offset, served probability and time, where the flags say so; a
- * count; and its features. A feature is a one-byte code for its tag, its key and, unless it is 1, its value. The first
- * time that a tag occurs, the code is preceded by an escape and followed by the tag. So a batch is read from its start.
+ * <p>An example is a byte of flags; its id, weight, offset, served probability, time and counts, where the flags say
+ * so; a count; and its features. A feature is a one-byte code for its tag, its key and, unless it is 1, its value. The
+ * first time that a tag occurs, the code is preceded by an escape and followed by the tag. So a batch is read from its
+ * start.
  */
 public final class ExampleBatch {
     private static final int LABELLED = 1;
@@ -23,13 +24,14 @@ public final class ExampleBatch {
     private static final int HAS_OFFSET = 16;
     private static final int HAS_SERVED = 32;
     private static final int HAS_TIME = 64;
+    private static final int HAS_COUNTS = 128;
     /** The bit of a stored tag that {@link Tags} leaves free. */
     private static final int HAS_VALUE = 4;
 
     private static final int CODES = 255;
     private static final int ESCAPE = 255;
     private static final int CODES_TRIED = 4;
-    private static final int MAX_HEAD_BYTES = 45;
+    private static final int MAX_HEAD_BYTES = 53;
     private static final int MAX_FEATURE_BYTES = 22;
 
     /**
@@ -49,6 +51,7 @@ public final class ExampleBatch {
     private int end;
     private int count;
     private boolean hasTimes;
+    private boolean hasCounts;
 
     public ExampleBatch() {
         this(1024);
@@ -74,6 +77,11 @@ public final class ExampleBatch {
     /** Whether a row with a time has been added, which the first release cannot read. A view does not know. */
     public boolean hasTimes() {
         return hasTimes;
+    }
+
+    /** The same for a row with counts. */
+    public boolean hasCounts() {
+        return hasCounts;
     }
 
     public int byteCount() {
@@ -108,7 +116,12 @@ public final class ExampleBatch {
                 | putIf(example.weight() != 1, Double.doubleToLongBits(example.weight()), HAS_WEIGHT)
                 | putIf(x.offset() != 0, Double.doubleToLongBits(x.offset()), HAS_OFFSET)
                 | putIf(!Double.isNaN(example.served()), Double.doubleToLongBits(example.served()), HAS_SERVED)
-                | putIf(example.time() != Example.NO_TIME, example.time(), HAS_TIME));
+                | putIf(example.time() != Example.NO_TIME, example.time(), HAS_TIME)
+                | putIf(
+                        example.hasCounts(),
+                        (long) example.impressions() << Integer.SIZE | example.clicks(),
+                        HAS_COUNTS));
+        hasCounts |= example.hasCounts();
         hasTimes |= example.time() != Example.NO_TIME;
         putInt(x.size());
         putFeatures(x);
@@ -121,6 +134,7 @@ public final class ExampleBatch {
         end = 0;
         count = 0;
         hasTimes = false;
+        hasCounts = false;
     }
 
     /** Reads each example into {@code scratch} in turn and hands that to {@code action}. */
@@ -220,6 +234,9 @@ public final class ExampleBatch {
             x.setOffset(getDoubleIf(flags & HAS_OFFSET, 0));
             into.setServed(getDoubleIf(flags & HAS_SERVED, Double.NaN));
             into.setTime((flags & HAS_TIME) != 0 ? getLong() : Example.NO_TIME);
+            if ((flags & HAS_COUNTS) != 0) {
+                into.setCounts(getInt(), getInt());
+            }
             getFeatures(x, getInt());
             read++;
             return true;

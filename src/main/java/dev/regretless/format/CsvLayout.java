@@ -9,13 +9,15 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 
 /**
  * A table's separator and where its header is, worked out from its first rows.
  *
  * <p>The header is the first row that names the label's column, under the separator that gives it the most cells. So a
  * title above it is passed over, but never a row of data: those have no such cell. Without such a row, it is the first
- * of the widest rows, and then serves to list the columns in the error.
+ * that names both columns of counts. Failing that it is the first of the widest rows, and then serves to list the
+ * columns in the error.
  *
  * @param rowsBefore how many rows come before the header, empty lines aside
  */
@@ -28,6 +30,22 @@ record CsvLayout(char separator, int rowsBefore) {
 
     static CsvLayout of(InputStream text, ReadOptions options) throws IOException {
         String sample = Text.peek(text, SAMPLE_BYTES);
+        CountColumns counts = options.counts();
+        Predicate<List<String>> named = counts != null
+                ? counts::areAmong
+                : cells -> cells.stream().anyMatch(cell -> isLabelColumn(cell, options));
+        CsvLayout layout = search(sample, options, named);
+        if (!options.header() || !options.labelled() || layout.hasHeader(sample, named)) {
+            return layout;
+        }
+        return search(sample, options, CountColumns.USUAL::areAmong);
+    }
+
+    private boolean hasHeader(String sample, Predicate<List<String>> isHeader) {
+        return firstRows(sample, separator).stream().skip(rowsBefore).limit(1).anyMatch(isHeader);
+    }
+
+    private static CsvLayout search(String sample, ReadOptions options, Predicate<List<String>> isHeader) {
         var best = new CsvLayout(',', 0);
         long bestScore = 0;
         for (char separator : SEPARATORS) {
@@ -35,7 +53,7 @@ record CsvLayout(char separator, int rowsBefore) {
             for (int row = 0; row < rows.size(); row++) {
                 List<String> cells = rows.get(row);
                 long filled = cells.stream().filter(cell -> !cell.isBlank()).count();
-                boolean named = options.header() && cells.stream().anyMatch(cell -> isLabelColumn(cell, options));
+                boolean named = options.header() && isHeader.test(cells);
                 long score = (options.header() ? filled : Math.min(filled, 1) * cells.size())
                         + (named ? Integer.MAX_VALUE : 0L);
                 if (score > bestScore) {

@@ -34,11 +34,14 @@ final class CsvRows implements FileRows {
     private final FeatureHasher hasher;
     private final Iterator<Cells> records;
     private final boolean decimalCommas;
+    private final boolean readsCounts;
     private final List<String> names = new ArrayList<>();
-    /** Each column's field, or null for the label, the id and the weight. */
+    /** Each column's field, or null for the label, the counts, the id and the weight. */
     private final List<@Nullable Field> fields = new ArrayList<>();
 
     private final int label;
+    private final int clicks;
+    private final int impressions;
     private final int id;
     private final int weight;
     private final Cells cells = new Cells();
@@ -65,11 +68,16 @@ final class CsvRows implements FileRows {
             names.add(name.isEmpty() ? "column" + (c + 1) : name);
         }
         pending = any && !options.header();
-        label = any ? labelColumn(options) : -1;
+        CountColumns counts = any ? countColumns(options) : null;
+        clicks = counts == null ? -1 : column(counts.clicks());
+        impressions = counts == null ? -1 : column(counts.impressions());
+        readsCounts = counts != null && options.labelled();
+        label = any && counts == null ? labelColumn(options) : -1;
         id = any ? column(options.id()) : -1;
         weight = any ? column(options.weight()) : -1;
         for (int c = 0; c < names.size(); c++) {
-            fields.add(c == label || c == id || c == weight ? null : hasher.field(names.get(c)));
+            boolean reserved = c == label || c == clicks || c == impressions || c == id || c == weight;
+            fields.add(reserved ? null : hasher.field(names.get(c)));
         }
     }
 
@@ -86,12 +94,14 @@ final class CsvRows implements FileRows {
                     "it has " + cells.count() + " cells, and the table has " + names.size() + " columns");
         }
         for (int c = 0; decimalCommas && c < cells.count(); c++) {
-            if (c != id && c != label) {
+            if (c != id && c != label && c != clicks && c != impressions) {
                 cells.pointCommas(c, DECIMAL_COMMA);
             }
         }
         if (label >= 0) {
             into.setLabel(Labels.parse(names.get(label), cells.get(label)));
+        } else if (readsCounts) {
+            Counts.set(into, names.get(clicks), count(clicks), count(impressions));
         }
         if (id >= 0) {
             hasher.setId(into, cells.get(id).strip());
@@ -106,6 +116,10 @@ final class CsvRows implements FileRows {
             }
         }
         return true;
+    }
+
+    private int count(int column) {
+        return Counts.parse(names.get(column), cells.get(column), decimalCommas);
     }
 
     private double weight() {
@@ -137,6 +151,15 @@ final class CsvRows implements FileRows {
         }
     }
 
+    /** Beside a label, and in a table to be scored, columns of the usual names are features like any other. */
+    private @Nullable CountColumns countColumns(ReadOptions options) {
+        boolean usual = options.labelled()
+                && options.label() == null
+                && CountColumns.USUAL.areAmong(names)
+                && names.stream().noneMatch(name -> CsvLayout.isLabelColumn(name, options));
+        return options.counts() == null && usual ? CountColumns.USUAL : options.counts();
+    }
+
     private int labelColumn(ReadOptions options) throws UnreadableInputException {
         if (!options.header() && options.label() == null) {
             return options.labelled() ? 0 : -1;
@@ -150,7 +173,8 @@ final class CsvRows implements FileRows {
         String wanted =
                 options.label() == null ? String.join(", ", CsvLayout.LABEL_NAMES) : UserText.quote(options.label());
         throw noColumn((found.length == 0 ? "no column has" : "several columns have") + " the label's name (" + wanted
-                + "); name one with --label or ?label=, or say --no-header or ?header=false");
+                + "); name one with --label or ?label=, or say --no-header or ?header=false"
+                + ". For counts, name two with --clicks and --impressions, or ?clicks= and &impressions=");
     }
 
     private int column(@Nullable String name) throws UnreadableInputException {
@@ -192,7 +216,13 @@ final class CsvRows implements FileRows {
     public String source() {
         var line = new ByteArrayOutputStream();
         try (JsonGenerator json = Json.generator(line)) {
-            json.writeStartObject().writeBooleanProperty("label", Labels.parse(Labels.FIELD, cells.get(label)));
+            json.writeStartObject();
+            if (readsCounts) {
+                json.writeNumberProperty(Counts.CLICKS, count(clicks))
+                        .writeNumberProperty(Counts.IMPRESSIONS, count(impressions));
+            } else {
+                json.writeBooleanProperty(Labels.FIELD, Labels.parse(Labels.FIELD, cells.get(label)));
+            }
             if (id >= 0) {
                 json.writeStringProperty("id", cells.get(id).strip());
             }

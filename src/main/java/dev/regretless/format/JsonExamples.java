@@ -14,9 +14,13 @@ import tools.jackson.core.JsonToken;
 
 /** Reads the members of a JSON example, hashing each value as it goes by. */
 final class JsonExamples {
+    private static final int ABSENT = -1;
+
     private final FeatureHasher hasher;
     private final RowKind kind;
     private boolean hasFeatures;
+    private int clicks;
+    private int impressions;
 
     JsonExamples(FeatureHasher hasher, RowKind kind) {
         this.hasher = hasher;
@@ -32,10 +36,17 @@ final class JsonExamples {
     /** Reads the rest of an object whose first key has been read. */
     void readFrom(JsonParser json, @Nullable String firstKey, Example into) {
         hasFeatures = false;
+        clicks = ABSENT;
+        impressions = ABSENT;
         for (String key = firstKey; key != null; key = json.nextName()) {
             boolean absent = json.nextToken() == JsonToken.VALUE_NULL;
             if (!kind.keys().contains(key)) {
-                throw new InvalidInputException(key, Options.unknownKey(key, kind.keys()));
+                boolean count = key.equals(Counts.CLICKS) || key.equals(Counts.IMPRESSIONS);
+                throw new InvalidInputException(
+                        key,
+                        count
+                                ? "counts belong to examples, which go to /update; this feed takes single events"
+                                : Options.unknownKey(key, kind.keys()));
             }
             if (!absent) {
                 readMember(json, key, into);
@@ -44,12 +55,26 @@ final class JsonExamples {
         if (!hasFeatures && kind != RowKind.CLICK) {
             throw new InvalidInputException("features", "is missing");
         }
-        if (kind == RowKind.EXAMPLE && !into.labelled()) {
+        if (clicks != ABSENT || impressions != ABSENT) {
+            setCounts(into);
+        } else if (kind == RowKind.EXAMPLE && !into.labelled()) {
             throw new InvalidInputException(Labels.FIELD, "is missing");
         }
         if ((kind == RowKind.IMPRESSION || kind == RowKind.CLICK) && into.id() == 0) {
             throw new InvalidInputException("id", "is missing");
         }
+    }
+
+    private void setCounts(Example into) {
+        if (into.labelled()) {
+            throw new InvalidInputException(
+                    Labels.FIELD, "cannot stand beside 'clicks' and 'impressions', which replace it");
+        } else if (clicks == ABSENT || impressions == ABSENT) {
+            throw new InvalidInputException(
+                    clicks == ABSENT ? Counts.CLICKS : Counts.IMPRESSIONS,
+                    "is missing; 'clicks' and 'impressions' go together");
+        }
+        Counts.set(into, Counts.CLICKS, clicks, impressions);
     }
 
     private void readMember(JsonParser json, String key, Example into) {
@@ -59,6 +84,8 @@ final class JsonExamples {
                 hasFeatures = true;
             }
             case "label" -> into.setLabel(Labels.parse(key, scalar(json, key)));
+            case Counts.CLICKS -> clicks = Counts.parse(key, scalar(json, key), false);
+            case Counts.IMPRESSIONS -> impressions = Counts.parse(key, scalar(json, key), false);
             case "id" -> hasher.setId(into, scalar(json, key));
             case "time" -> into.setTime(EventTimes.parse(key, json.getString(), System.currentTimeMillis()));
             case "probability" -> {

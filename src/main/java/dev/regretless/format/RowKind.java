@@ -10,7 +10,8 @@ public enum RowKind {
     IMPRESSION,
     CLICK;
 
-    private static final List<String> EXAMPLE_KEYS = List.of("features", "label", "id", "weight", "time");
+    private static final List<String> EXAMPLE_KEYS =
+            List.of("features", "label", "id", "weight", "time", Counts.CLICKS, Counts.IMPRESSIONS);
     private static final List<String> IMPRESSION_KEYS = List.of("id", "features", "probability", "weight", "time");
     private static final List<String> CLICK_KEYS = List.of("id", "time");
 

@@ -80,8 +80,8 @@ public final class ClickJoin implements Join {
     }
 
     @Override
-    public void observeLabel(boolean click, double weight, double probability, long wallTime) {
-        state.labels.add(click, weight, probability, wallTime);
+    public void observeLabels(Example row, double otherWeight, double probability, long wallTime) {
+        state.labels.add(row, otherWeight, probability, wallTime);
     }
 
     @Override

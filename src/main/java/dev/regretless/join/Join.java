@@ -28,8 +28,8 @@ public interface Join {
     /** Returns false for a repeat. */
     boolean addClick(Example click, Arrival arrival);
 
-    /** Watches the click rate of examples that came with their labels. */
-    void observeLabel(boolean click, double weight, double probability, long wallTime);
+    /** Watches the click rate of examples that came with their labels. A non-click weighs {@code otherWeight}. */
+    void observeLabels(Example row, double otherWeight, double probability, long wallTime);
 
     /**
      * Gives the sink the impressions that are ready, about {@code quota} at most.

@@ -1,5 +1,6 @@
 package dev.regretless.join;
 
+import dev.regretless.feature.Example;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -16,6 +17,15 @@ final class LabelGuard {
     private static final double PERIOD_CLICKS = 100;
     private static final long MAX_ALARM_MILLIS = Duration.ofHours(1).toMillis();
 
+    /**
+     * A row of counts is one kind of traffic. A block with counts needs this many rows to be a mix, as other blocks
+     * are.
+     */
+    private static final int MIXED_ROWS = 32;
+
+    /** Even then it may be one campaign's rows, so it takes three such blocks to raise the alarm. */
+    private static final double MAX_COUNTS_EVIDENCE = 0.4 * Cusum.CEILING;
+
     private final ClickBaseline baseline = new ClickBaseline();
     private final Cusum test = new Cusum();
     private double examples;
@@ -27,15 +37,24 @@ final class LabelGuard {
 
     private long healthyAt;
 
+    /** The rows of this block, from its first row of counts on. */
+    private int sinceCounts;
+
     ClickBaseline baseline() {
         return baseline;
     }
 
-    void add(boolean click, double weight, double probability, long wallTime) {
+    void add(Example row, double otherWeight, double probability, long wallTime) {
+        double clickWeight = row.clicks() * row.weight();
+        double weight = clickWeight + row.others() * otherWeight;
         examples += weight;
         score += weight * probability;
-        clicks += click ? weight : 0;
-        if (rate > 0 ? examples * rate >= BLOCK_CLICKS : click) {
+        clicks += clickWeight;
+        if (sinceCounts > 0 || row.hasCounts()) {
+            sinceCounts = Math.min(MIXED_ROWS, sinceCounts + 1);
+        }
+        boolean mixed = sinceCounts == 0 || sinceCounts == MIXED_ROWS;
+        if (mixed && (rate > 0 ? examples * rate >= BLOCK_CLICKS : clicks > 0)) {
             endBlock(wallTime);
         }
     }
@@ -43,7 +62,8 @@ final class LabelGuard {
     private void endBlock(long wallTime) {
         if (baseline.isReady()) {
             rate = test.sum() == 0 ? baseline.forecast(examples, score) / examples : rate;
-            test.add(baseline.evidence(examples * rate, clicks, 0));
+            double evidence = baseline.evidence(examples * rate, clicks, 0);
+            test.add(sinceCounts > 0 ? Math.min(evidence, MAX_COUNTS_EVIDENCE) : evidence);
         }
         if (!test.alarm()) {
             healthyAt = wallTime;
@@ -55,6 +75,7 @@ final class LabelGuard {
         examples = 0;
         score = 0;
         clicks = 0;
+        sinceCounts = 0;
     }
 
     boolean alarm() {
@@ -73,6 +94,7 @@ final class LabelGuard {
         test.write(out);
         out.putDoubles(new double[] {examples, score, clicks, rate});
         out.putTime(healthyAt);
+        out.putLong(sinceCounts);
     }
 
     void read(StateReader in) throws IOException {
@@ -83,5 +105,6 @@ final class LabelGuard {
         clicks = in.getSum();
         rate = in.getSum();
         healthyAt = in.getLong();
+        sinceCounts = in.getCount(MIXED_ROWS);
     }
 }

@@ -19,6 +19,9 @@ final class CountSteps {
     private static final double GRADIENT = 0.25;
     private static final int MAX_DRAWS = 256;
 
+    /** Keeps a huge row of one label from making the learner so certain that it hardly moves again. */
+    private static final double MAX_WEIGHT = 1000;
+
     private CountSteps() {}
 
     static double learn(Learner learner, Features x, double clicks, double others) {
@@ -43,6 +46,7 @@ final class CountSteps {
     }
 
     private static double weightOfDraw(double z, boolean click, double left) {
-        return Math.min(left, Math.max(1, GRADIENT / Math.abs(Logistic.residual(z, click))));
+        double weight = Math.max(1, GRADIENT / Math.abs(Logistic.residual(z, click)));
+        return Math.min(left, Math.min(weight, MAX_WEIGHT));
     }
 }

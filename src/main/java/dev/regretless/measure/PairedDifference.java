@@ -33,14 +33,23 @@ public final class PairedDifference {
     public record Interval(double mean, double lower, double upper) {}
 
     public void add(double firstLogit, double secondLogit, boolean click, double clickWeight, double otherWeight) {
-        double ifClick = Logistic.loss(secondLogit, true) - Logistic.loss(firstLogit, true);
-        double ifNone = (ifClick + secondLogit - firstLogit) * otherWeight;
-        double difference = click ? ifClick * clickWeight : ifNone;
-        largest = Math.max(largest, Math.max(Math.abs(ifClick * clickWeight), Math.abs(ifNone)));
-        examples++;
-        weights += click ? clickWeight : otherWeight;
-        sum += difference;
-        squares += difference * difference;
+        add(firstLogit, secondLogit, click ? 1 : 0, click ? 0 : 1, clickWeight, otherWeight);
+    }
+
+    /**
+     * Adds several examples that were given the same two logits. Each is a difference of its own, with the weight of
+     * one example, so the bound c does not grow with the counts.
+     */
+    public void add(
+            double firstLogit, double secondLogit, int clicks, int others, double clickWeight, double otherWeight) {
+        double unweighted = Logistic.loss(secondLogit, true) - Logistic.loss(firstLogit, true);
+        double ifClick = unweighted * clickWeight;
+        double ifNone = (unweighted + secondLogit - firstLogit) * otherWeight;
+        largest = Math.max(largest, Math.max(Math.abs(ifClick), Math.abs(ifNone)));
+        examples += (long) clicks + others;
+        weights += clicks * clickWeight + others * otherWeight;
+        sum += clicks * ifClick + others * ifNone;
+        squares += clicks * ifClick * ifClick + others * ifNone * ifNone;
     }
 
     public long examples() {

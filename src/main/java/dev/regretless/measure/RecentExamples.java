@@ -1,6 +1,8 @@
 package dev.regretless.measure;
 
+import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * The latest examples as the learner saw them, for the window regret. Rows are appended to chunks, and a chunk that is
  * part of a {@link #view} is never reused. So taking a view copies no rows, and learning continues while a solver reads
  * it.
+ *
+ * <p>Counts are kept as a row for each label. The first counts for all their examples and the second for none, so the
+ * two leave together, once the newer rows fill the window by themselves.
  */
 public final class RecentExamples {
     /**
@@ -29,6 +34,7 @@ public final class RecentExamples {
 
     private int rows;
     private long features;
+    private long examples;
     private int limit;
     private long bytes;
 
@@ -36,10 +42,11 @@ public final class RecentExamples {
         this.limit = limit;
     }
 
-    public void limit(int examples) {
-        limit = examples;
-        for (; rows > limit || features > MAX_FEATURES; rows--) {
+    public void limit(int windowExamples) {
+        limit = windowExamples;
+        for (; rows > 0 && isOldestDue(); rows--) {
             RowChunk oldest = chunks.getFirst();
+            examples -= oldest.count(dropped);
             features -= oldest.features(dropped++);
             if (dropped == oldest.size()) {
                 bytes -= chunks.removeFirst().bytes();
@@ -49,14 +56,20 @@ public final class RecentExamples {
         }
     }
 
-    public void add(Features x, boolean click, double weight, double loss) {
+    private boolean isOldestDue() {
+        int count = chunks.getFirst().count(dropped);
+        return count == 0 || examples - count >= limit || features > MAX_FEATURES;
+    }
+
+    public void add(Features x, boolean click, double weight, double loss, int count) {
         if (chunks.isEmpty() || !chunks.getLast().hasRoomFor(x)) {
             chunks.addLast(spare != null && spare.hasRoomFor(x) ? spare : new RowChunk(x.size()));
             spare = null;
             bytes += chunks.getLast().bytes();
         }
-        chunks.getLast().add(x, click, weight, loss);
+        chunks.getLast().add(x, click, weight, loss, count);
         rows++;
+        examples += count;
         features += x.size();
         limit(limit);
     }
@@ -92,18 +105,26 @@ public final class RecentExamples {
             out.putBoolean(row.click());
             out.putDouble(row.weight());
             out.putDouble(row.loss());
+            if (out.level().includes(FormatLevel.V2)) {
+                out.putLong(row.count());
+            }
         }
     }
 
     public void read(StateReader in) throws IOException {
         var x = new Features();
-        for (int left = in.getCount(limit); left > 0; left--) {
+        for (int left = in.getCount(limit + 1); left > 0; left--) {
             x.clear();
             for (int size = in.getCount(MAX_FEATURES); size > 0; size--) {
                 x.add(in.getLong(), 0, in.getDouble());
             }
             x.setOffset(in.getDouble());
-            add(x, in.getBoolean(), in.getDouble(), in.getDouble());
+            add(
+                    x,
+                    in.getBoolean(),
+                    in.getDouble(),
+                    in.getDouble(),
+                    in.level().includes(FormatLevel.V2) ? in.getCount(Example.MAX_IMPRESSIONS) : 1);
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.regretless.measure;
 
+import dev.regretless.feature.Example;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -7,7 +9,7 @@ import java.util.HashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The learner's loss on each of the latest examples, keyed by model version, for comparing two histories of a model.
+ * The learner's loss on each of the latest rows, keyed by model version, for comparing two histories of a model.
  */
 public final class RecentLosses {
     private static final int SIZE = 10_000;
@@ -15,14 +17,17 @@ public final class RecentLosses {
     private final long[] versions = new long[SIZE];
     private final double[] losses = new double[SIZE];
     private final double[] weights = new double[SIZE];
+    private final int[] counts = new int[SIZE];
     private int size;
     private int next;
 
     /** Mean log losses over the examples that two histories share. They are null if there are none. */
     public record Comparison(
-            int examples, @Nullable Double with, @Nullable Double without) {}
+            long examples, @Nullable Double with, @Nullable Double without) {}
 
-    public void add(long version, double loss, double weight) {
+    /** Adds a row that stands for {@code count} examples, with their mean loss and their total weight. */
+    public void add(long version, double loss, double weight, int count) {
+        counts[next] = count;
         versions[next] = version;
         losses[next] = loss;
         weights[next] = weight;
@@ -36,14 +41,14 @@ public final class RecentLosses {
         for (int i = 0; i < other.size; i++) {
             otherLoss.put(other.versions[i], other.losses[i]);
         }
-        int shared = 0;
+        long shared = 0;
         double weight = 0;
         double with = 0;
         double without = 0;
         for (int i = 0; i < size; i++) {
             Double loss = otherLoss.get(versions[i]);
             if (loss != null) {
-                shared++;
+                shared += counts[i];
                 weight += weights[i];
                 with += weights[i] * losses[i];
                 without += weights[i] * loss;
@@ -59,12 +64,19 @@ public final class RecentLosses {
             out.putLong(versions[i]);
             out.putDouble(losses[i]);
             out.putDouble(weights[i]);
+            if (out.level().includes(FormatLevel.V2)) {
+                out.putLong(counts[i]);
+            }
         }
     }
 
     public void read(StateReader in) throws IOException {
         for (int left = in.getCount(SIZE); left > 0; left--) {
-            add(in.getLong(), in.getDouble(), in.getDouble());
+            add(
+                    in.getLong(),
+                    in.getDouble(),
+                    in.getDouble(),
+                    in.level().includes(FormatLevel.V2) ? in.getCount(Example.MAX_IMPRESSIONS) : 1);
         }
     }
 }

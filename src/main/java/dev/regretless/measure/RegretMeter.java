@@ -50,10 +50,14 @@ public final class RegretMeter {
         immediate = false;
     }
 
-    /** Counts the example that the learner has just learned, to which it gave logit z and probability p. */
-    public void add(Features x, double z, double p, double exampleLoss, boolean click, double weight) {
+    /**
+     * Counts one label of the row that the learner has just learned, to which it gave logit z and probability p.
+     *
+     * @param count the row's examples, or 0 if they were counted with its other label
+     */
+    public void add(Features x, double z, double p, double exampleLoss, boolean click, double weight, int count) {
         Features seen = learner.seen(x);
-        window.add(seen, click, weight, exampleLoss);
+        window.add(seen, click, weight, exampleLoss, count);
         if (lifetime != null) {
             lifetime.add(seen, z, p, click, weight);
         }

@@ -14,7 +14,9 @@ final class RowChunk {
     private static final int WORDS = 1 << 13;
     private static final int ROWS = 512;
 
-    /** A row is its flags, offset, weight and loss, then its keys, and then its values. */
+    /**
+     * A row is its flags with its count above them, its offset, weight and loss, then its keys, and then its values.
+     */
     private static final int HEAD_WORDS = 4;
 
     private static final int CLICK = 1;
@@ -39,6 +41,11 @@ final class RowChunk {
 
         boolean click() {
             return has(CLICK);
+        }
+
+        /** How many examples it counts for. */
+        int count() {
+            return (int) (words[start] >>> Integer.SIZE);
         }
 
         double offset() {
@@ -79,11 +86,15 @@ final class RowChunk {
         return features[row];
     }
 
+    int count(int row) {
+        return (int) (words[starts[row]] >>> Integer.SIZE);
+    }
+
     boolean hasRoomFor(Features x) {
         return size < ROWS && starts[size] + HEAD_WORDS + 2 * x.size() <= words.length;
     }
 
-    void add(Features x, boolean click, double weight, double loss) {
+    void add(Features x, boolean click, double weight, double loss, int count) {
         int start = starts[size];
         int end = start + HEAD_WORDS;
         int flags = click ? CLICK : 0;
@@ -99,7 +110,7 @@ final class RowChunk {
             }
             end += x.size();
         }
-        words[start] = flags;
+        words[start] = (long) count << Integer.SIZE | flags;
         words[start + 1] = Double.doubleToRawLongBits(x.offset());
         words[start + 2] = Double.doubleToRawLongBits(weight);
         words[start + 3] = Double.doubleToRawLongBits(loss);

@@ -30,6 +30,11 @@ public final class Tally {
     public record Bin(double upTo, double examples, double clicks, double predictedClicks) {}
 
     public void add(double probability, double exampleLoss, boolean click, double weight) {
+        add(probability, exampleLoss, click, weight, 1);
+    }
+
+    /** Adds {@code count} examples that have the same probability and label, and this weight in all. */
+    public void add(double probability, double exampleLoss, boolean click, double weight, int count) {
         int bin = 0;
         while (probability > EDGES[bin]) {
             bin++;
@@ -38,8 +43,8 @@ public final class Tally {
         clicks[bin] += click ? weight : 0;
         predicted[bin] += weight * probability;
         loss += weight * exampleLoss;
-        exampleCount++;
-        clickCount += click ? 1 : 0;
+        exampleCount += count;
+        clickCount += click ? count : 0;
     }
 
     public Tally copy() {

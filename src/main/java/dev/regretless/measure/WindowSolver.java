@@ -65,7 +65,8 @@ final class WindowSolver {
         }
         double own = rows.stream().mapToDouble(row -> row.weight() * row.loss()).sum();
         double slack = SLACK * (own + atMost);
-        return new Regret.Window(rows.size(), radius, own - atMost - slack, own - atLeast + slack, version);
+        int examples = rows.stream().mapToInt(RowChunk.Row::count).sum();
+        return new Regret.Window(examples, radius, own - atMost - slack, own - atLeast + slack, version);
     }
 
     private Point at(double[] u) {

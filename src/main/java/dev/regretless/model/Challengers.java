@@ -80,9 +80,9 @@ final class Challengers {
 
     void take(Example row, double otherWeight, double servingLogit, boolean frozen, UndefinedLogits undefined) {
         for (Challenger challenger : byName.values()) {
-            double z = challenger.pipeline.take(
-                    row.features(), row.click(), row.click() ? row.weight() : otherWeight, frozen);
-            challenger.difference.add(servingLogit, undefined.replace(z), row.click(), row.weight(), otherWeight);
+            double z = challenger.pipeline.take(row, otherWeight, frozen);
+            challenger.difference.add(
+                    servingLogit, undefined.replace(z), row.clicks(), row.others(), row.weight(), otherWeight);
         }
     }
 

@@ -75,7 +75,7 @@ final class Learners {
      * @param version that of the event which brought it
      */
     double learn(Example example, double otherWeight, long version, boolean scoreOnly) {
-        double weight = example.click() ? example.weight() : otherWeight;
+
         if (standardiser != null && scoreOnly) {
             standardiser.apply(example.features());
         } else if (standardiser != null) {
@@ -83,14 +83,14 @@ final class Learners {
         }
         if (predictor.usesPrior() && Double.isNaN(example.served())) {
             // The meters judge what would have been served, which no theorem on the learner's regret covers.
-            double own = serving.take(example.features(), false, weight, true);
+            double own = serving.take(example, otherWeight, true);
             example.setServed(Logistic.sigmoid(predictor.served(own)));
             meters.regret().markDelayed();
         }
-        double z = undefined.replace(serving.take(example.features(), example.click(), weight, scoreOnly));
+        double z = undefined.replace(serving.take(example, otherWeight, scoreOnly));
         challengers.take(example, otherWeight, z, scoreOnly, undefined);
 
-        return meters.add(example, weight, z, scoreOnly ? null : serving.input(), version);
+        return meters.add(example, otherWeight, z, scoreOnly ? null : serving.input(), version);
     }
 
     /** This and the next three return whether anything changed. */

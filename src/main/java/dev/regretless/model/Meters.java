@@ -25,23 +25,42 @@ final class Meters {
     }
 
     /**
-     * Counts an example, and returns the probability that it was scored by: the served one, if that is known.
+     * Counts a row's examples, and returns the probability that they were scored by: the served one, if that is known.
      *
+     * @param otherWeight the weight of one non-click
      * @param learned what the learner has just learned, or null if the model is frozen
      */
-    double add(Example row, double weight, double ownLogit, @Nullable Features learned, long version) {
+    double add(Example row, double otherWeight, double ownLogit, @Nullable Features learned, long version) {
+        double clicks = row.clicks() * row.weight();
+        double others = row.others() * otherWeight;
+        double clickLoss = row.clicks() > 0 ? Logistic.loss(ownLogit, true) : 0;
+        double otherLoss = row.others() > 0 ? Logistic.loss(ownLogit, false) : 0;
+        double weight = clicks + others;
+        recent.add(version, clicks / weight * clickLoss + others / weight * otherLoss, weight, row.impressions());
         double z = ownLogit;
-        double loss = Logistic.loss(z, row.click());
-        recent.add(version, loss, weight);
         if (!Double.isNaN(row.served())) {
             z = Logistic.clamp(StrictMath.log(row.served() / (1 - row.served())));
-            loss = Logistic.loss(z, row.click());
+            clickLoss = row.clicks() > 0 ? Logistic.loss(z, true) : 0;
+            otherLoss = row.others() > 0 ? Logistic.loss(z, false) : 0;
         }
         double p = Logistic.sigmoid(z);
-        tally.add(p, loss, row.click(), weight);
-        auc.add(z, row.click(), weight);
-        if (learned != null) {
-            regret.add(learned, z, p, loss, row.click(), weight);
+        if (row.clicks() > 0) {
+            tally.add(p, clickLoss, true, clicks, row.clicks());
+            auc.add(z, true, clicks);
+            if (learned != null) {
+                regret.add(learned, z, p, clickLoss, true, clicks, row.impressions());
+            }
+        }
+        if (row.others() > 0) {
+            tally.add(p, otherLoss, false, others, row.others());
+            auc.add(z, false, others);
+            if (learned != null) {
+                regret.add(learned, z, p, otherLoss, false, others, row.click() ? 0 : row.impressions());
+            }
+        }
+        if (row.hasCounts() && learned != null) {
+            // All its examples were scored before any was learned, which the theorems do not allow for.
+            regret.markDelayed();
         }
         return p;
     }

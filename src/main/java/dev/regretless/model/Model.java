@@ -174,7 +174,7 @@ public final class Model {
     private double learnLabelled(Example example) {
         double otherWeight = example.weight() / learners.settings().negativeSampleRate();
         double probability = learners.learn(example, otherWeight, version, frozen);
-        join.observeLabel(example.click(), example.click() ? example.weight() : otherWeight, probability, clock.mark());
+        join.observeLabels(example, otherWeight, probability, clock.mark());
         return probability;
     }
 
@@ -280,8 +280,8 @@ public final class Model {
                 Section.of("learner", V1).bind(learners::writeServing, learners::readServing),
                 Section.of("tally", V1).bind(meters.tally()::write, meters.tally()::read),
                 Section.of("auc", V1).bind(meters.auc()::write, meters.auc()::read),
-                Section.of("recent-losses", V1).bind(meters.recent()::write, meters.recent()::read),
-                Section.of("regret", V1).bind(meters.regret()::write, meters.regret()::read),
+                Section.of("recent-losses", V1, V2).bind(meters.recent()::write, meters.recent()::read),
+                Section.of("regret", V1, V2).bind(meters.regret()::write, meters.regret()::read),
                 Section.of("challengers", V1, V2).bind(learners.challengers()::write, learners::readChallengers),
                 Section.of("evidence", V2).bind(learners::writeEvidence, learners::readEvidence),
                 Section.of("ids", V1).bind(deduplicator::write, deduplicator::read),

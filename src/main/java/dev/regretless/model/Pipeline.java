@@ -1,5 +1,6 @@
 package dev.regretless.model;
 
+import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.learn.Learner;
 import dev.regretless.predict.Evidence;
@@ -26,15 +27,22 @@ final class Pipeline {
         return evidence;
     }
 
-    /** Scores a row, learns it unless frozen, and returns the logit. For the writer alone. */
-    double take(Features row, boolean click, double weight, boolean frozen) {
-        input.set(row);
+    /**
+     * Scores a row, learns it unless frozen, and returns the logit. For the writer alone.
+     *
+     * @param otherWeight the weight of one non-click
+     */
+    double take(Example row, double otherWeight, boolean frozen) {
+        input.set(row.features());
         expander.expand(input);
         if (frozen) {
             return learner.logit(input);
         }
-        evidence.add(click, weight);
-        return learner.learn(input, click, weight);
+        double others = row.others() * otherWeight;
+        evidence.add(row.clicks(), others);
+        return row.hasCounts()
+                ? learner.learnCounts(input, row.clicks() * row.weight(), others)
+                : learner.learn(input, row.click(), row.click() ? row.weight() : otherWeight);
     }
 
     /** What the learner was given by the last {@link #take}. */

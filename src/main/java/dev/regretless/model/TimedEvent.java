@@ -37,11 +37,16 @@ public record TimedEvent(long time, Event event) {
      * Refuses an event that pods which read only up to {@code level} could not apply.
      */
     public void checkStorableAt(FormatLevel level) {
-        level.require(levelNeeded(), event instanceof Event.Rows ? "the field 'time'" : "this call");
+        String subject = "this call";
+        if (event instanceof Event.Rows rows) {
+            subject = rows.batch().hasCounts() ? "a row with 'clicks' and 'impressions'" : "the field 'time'";
+        }
+        level.require(levelNeeded(), subject);
     }
 
     private FormatLevel levelNeeded() {
-        return event instanceof Event.Rows rows && rows.batch().hasTimes()
+        return event instanceof Event.Rows rows
+                        && (rows.batch().hasTimes() || rows.batch().hasCounts())
                 ? FormatLevel.V2
                 : EventKinds.of(event).since();
     }

@@ -13,9 +13,9 @@ public final class Evidence {
     private double others;
 
     /** A click counts once whatever its weight. A non-click's weight says how many it stands for. */
-    public void add(boolean click, double weight) {
-        clicks += click ? 1 : 0;
-        others += click ? 0 : weight;
+    public void add(int clickCount, double otherWeight) {
+        clicks += clickCount;
+        others += otherWeight;
     }
 
     public void set(double clickCount, double otherCount) {

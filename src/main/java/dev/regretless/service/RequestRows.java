@@ -80,7 +80,10 @@ final class RequestRows {
                     "the table is one line, with no rows; curl -d drops line breaks, and --data-binary keeps them");
         }
         return format.reader(
-                text, hasher, new ReadOptions(kind, options.label(), options.id(), options.weight(), options.header()));
+                text,
+                hasher,
+                new ReadOptions(
+                        kind, options.label(), options.counts(), options.id(), options.weight(), options.header()));
     }
 
     private static boolean isOneLine(byte[] body) {

@@ -1,5 +1,6 @@
 package dev.regretless.service;
 
+import dev.regretless.format.CountColumns;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param skipInvalid whether a write passes over bad rows, instead of being refused whole
  * @param ignored the names of fields to drop
  * @param label the label's column, if it does not have one of the usual names
+ * @param counts the columns of clicks and impressions, if the caller has named them
  * @param id the column of event ids, if any
  * @param weight the column of weights, if any
  * @param header whether a table's first row names its columns
@@ -18,12 +20,13 @@ public record RowOptions(
         boolean skipInvalid,
         List<String> ignored,
         @Nullable String label,
+        @Nullable CountColumns counts,
         @Nullable String id,
         @Nullable String weight,
         boolean header) {
     /** The default options for a format. */
     public static RowOptions of(RowFormat format) {
-        return new RowOptions(format, false, List.of(), null, null, null, true);
+        return new RowOptions(format, false, List.of(), null, null, null, null, true);
     }
 
     boolean isJson() {

@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * What came of a write.
  *
- * @param unlabelled lines of Vowpal Wabbit text that had no label, and so were not learned
+ * @param unlabelled rows with nothing to learn: Vowpal Wabbit text with no label, or counts of no impressions
  * @param skipped bad rows that were passed over
  * @param faults what was wrong with the first few skipped rows
  */

@@ -19,7 +19,8 @@ class RecentExamplesTest {
     }
 
     private static void add(RecentExamples window, int from, int to) {
-        IntStream.range(from, to).forEach(number -> window.add(row(number), number % 5 == 0, number + 1, number + 2));
+        IntStream.range(from, to)
+                .forEach(number -> window.add(row(number), number % 5 == 0, number + 1, number + 2, 1));
     }
 
     private static void check(List<RowChunk.Row> rows, int from, int to) {

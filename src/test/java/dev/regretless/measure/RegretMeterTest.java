@@ -88,7 +88,7 @@ class RegretMeterTest {
 
     private static Seen step(Learner learner, RegretMeter meter, Features x, boolean click, double weight) {
         double z = learner.learn(x, click, weight);
-        meter.add(x, z, Logistic.sigmoid(z), Logistic.loss(z, click), click, weight);
+        meter.add(x, z, Logistic.sigmoid(z), Logistic.loss(z, click), click, weight, 1);
         Features seen = learner.seen(x);
         Map<Long, Double> values =
                 IntStream.range(0, seen.size()).boxed().collect(Collectors.toMap(seen::key, seen::value));

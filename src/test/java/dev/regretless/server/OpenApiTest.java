@@ -176,7 +176,9 @@ class OpenApiTest extends SharedService {
         try (Stream<Path> releases = Files.list(Path.of("src/test/resources/released"))) {
             for (Path release : releases.toList()) {
                 JsonNode old = new JsonMapper().readTree(release.resolve("openapi.json"));
-                assertThat(facts("", document)).containsAll(facts("", old).toList());
+                // A member that callers had to send may become optional, as the label did when counts came.
+                Stream<String> promised = facts("", old).filter(fact -> !fact.contains("/schemas/Example/required="));
+                assertThat(facts("", document)).containsAll(promised.toList());
                 assertThat(facts("", document).filter(fact -> fact.matches(".*Request/required.*")))
                         .isSubsetOf(facts("", old).toList());
                 http.put(m, "{}").ok();

@@ -52,7 +52,9 @@ public final class Rows {
         var rows = new ArrayList<Example>();
         try {
             var reader = format.reader(
-                    Text.open(new ByteArrayInputStream(bytes)), hasher, new ReadOptions(kind, null, null, null, true));
+                    Text.open(new ByteArrayInputStream(bytes)),
+                    hasher,
+                    new ReadOptions(kind, null, null, null, null, true));
             var rowReader = new ValidatingRowReader(reader, hasher, settings::check, 0);
             for (var row = new Example(); rowReader.next(row); row = new Example()) {
                 rows.add(row);

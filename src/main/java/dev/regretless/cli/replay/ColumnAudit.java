@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Checks a table's first rows for columns that have a new value in nearly every row, or that leak the label. */
 final class ColumnAudit {
@@ -20,9 +21,13 @@ final class ColumnAudit {
     private static final double NEARLY_ALL = 0.9;
     private static final double MISSES_A_RARE_LABEL = 0.05;
 
+    /** Reports of counts mostly have their ratio in a column too. */
+    private static final Pattern CLICK_RATE = Pattern.compile("(?i)ctr(\\W.*)?|click.?(through.?)?rate");
+
     private final Map<Integer, Column> byField = new LinkedHashMap<>();
     private int rows;
     private int clicks;
+    private boolean counts;
 
     /**
      * Predicts each label as the majority label so far for the column's value. A missing value counts as one more
@@ -62,7 +67,7 @@ final class ColumnAudit {
     }
 
     void observe(Example row) {
-        if (rows == ROWS || byField.isEmpty()) {
+        if (rows == ROWS || byField.isEmpty() || !row.labelled()) {
             return;
         }
         Features x = row.features();
@@ -75,6 +80,7 @@ final class ColumnAudit {
         byField.values().forEach(column -> column.observe(row.click()));
         rows++;
         clicks += row.click() ? 1 : 0;
+        counts |= row.hasCounts();
     }
 
     List<String> warnings() {
@@ -82,7 +88,10 @@ final class ColumnAudit {
         var warnings = new ArrayList<String>();
         for (Column column : byField.values()) {
             String name = UserText.quote(column.name);
-            if (rarer >= MIN_OF_EACH_LABEL && column.misses <= MISSES_A_RARE_LABEL * rarer) {
+            boolean leaks = counts
+                    ? CLICK_RATE.matcher(column.name).matches()
+                    : rarer >= MIN_OF_EACH_LABEL && column.misses <= MISSES_A_RARE_LABEL * rarer;
+            if (leaks) {
                 warnings.add("column " + name
                         + " gives the label away, so the results are too good to be true; use --ignore " + name);
             } else if (rows >= MIN_ROWS && column.fresh >= NEARLY_ALL * rows) {

@@ -109,8 +109,8 @@ public final class Level1Join implements Join {
     }
 
     @Override
-    public void observeLabel(boolean click, double weight, double probability, long wallTime) {
-        guard.observe(click, weight);
+    public void observeLabels(Example row, double otherWeight, double probability, long wallTime) {
+        guard.observe(row.click(), row.click() ? row.weight() : otherWeight);
     }
 
     @Override

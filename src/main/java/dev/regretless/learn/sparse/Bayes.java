@@ -72,12 +72,13 @@ public final class Bayes implements Learner {
         double h = (clicks + others) * Logistic.curvature(Logistic.sigmoid(-Math.abs(end)));
         // The two forms are equal, and each is used where it does not magnify the rounding error of the solution.
         double r = h * spread > 1 ? (start - end) / spread : ImplicitStep.gradient(end, clicks, others);
+        double drifted = 1 - StrictMath.pow(1 - drift, clicks + others);
         for (int i = 0; i < x.size(); i++) {
             double s = variance(claimed, i);
             double gain = s * x.value(i) * kappa;
             claimed.of(i).set(MEAN, claimed.of(i).get(MEAN) - gain * r);
             s = Math.max(s - gain * gain * h / (1 + h * spread), Double.MIN_NORMAL);
-            claimed.of(i).set(VARIANCE, s + drift * (priorVariance - s));
+            claimed.of(i).set(VARIANCE, s + drifted * (priorVariance - s));
         }
         return z;
     }

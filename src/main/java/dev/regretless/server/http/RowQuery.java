@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.format.CountColumns;
 import dev.regretless.format.Format;
 import dev.regretless.service.RowFormat;
 import dev.regretless.service.RowOptions;
@@ -25,7 +26,8 @@ import org.springframework.web.util.UriComponentsBuilder;
 
 /** Reads {@link RowOptions} from a request's content type and query string. */
 public final class RowQuery {
-    private static final List<String> KEYS = List.of("skipInvalid", "label", "id", "weight", "ignore", "header");
+    private static final List<String> KEYS =
+            List.of("skipInvalid", "label", "clicks", "impressions", "id", "weight", "ignore", "header");
 
     /** The media types that mean JSON. The last two are what curl and browsers send by default. */
     private static final Set<String> JSON =
@@ -57,6 +59,7 @@ public final class RowQuery {
                 (write || file) && flag(parameters, "skipInvalid", false),
                 ignore == null ? List.of() : List.of(ignore.split(",", -1)),
                 parameters.get("label"),
+                CountColumns.of(parameters.get("clicks"), parameters.get("impressions"), parameters.get("label")),
                 parameters.get("id"),
                 parameters.get("weight"),
                 !file || flag(parameters, "header", true));

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record UndoView(long events, Recent recent, boolean dryRun, long version) {
     /** The mean log loss on the latest examples that stay, with the undone events and without. Null if none stay. */
     public record Recent(
-            int examples, @Nullable Double with, @Nullable Double without) {}
+            long examples, @Nullable Double with, @Nullable Double without) {}
 
     public static UndoView of(Restorer.Undone undone) {
         RecentLosses.Comparison recent = undone.recent();
