@@ -34,6 +34,7 @@ const ROWS = {
   Accuracy: [
     ["Log loss, in nats", "none", { model: loss, "constant rate": constantLoss }],
     ["Normalised entropy (under 1 beats the constant rate)", "none", { model: `${loss} / ${constantLoss}` }],
+    ["Labels grouped (while 1, these figures mislead)", "none", { grouped: `max(${series("labels_grouped")})` }],
     ["Calibration (predicted over observed)", "none", { all: `${learned("predicted_clicks")} / ${clicks}` }],
     ["Calibration by bin", "none", { "up to {{bin}}": `${byBin("predicted_clicks")} / (${byBin("clicks")} > 0)` }],
     ["Challengers: log loss less the serving learner's", "none",

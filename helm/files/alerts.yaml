@@ -55,6 +55,14 @@ groups:
         annotations:
           summary: "{{ $labels.model }} predicts worse than a constant rate."
           runbook: docs/runbook.md#regretlessworsethanconstant
+      - alert: RegretlessLabelsGrouped
+        expr: |
+          max by (namespace, job, model) (avg_over_time(regretless_labels_grouped[15m])) > 0.5
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.model }} is sent rows that are sorted or grouped by label."
+          runbook: docs/runbook.md#regretlesslabelsgrouped
       - alert: RegretlessUpdatesSilent
         expr: |
           max by (namespace, job, model) (rate(regretless_examples_total[15m]) + regretless_impressions_pending) == 0

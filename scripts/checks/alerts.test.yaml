@@ -60,6 +60,15 @@ tests:
       - expr: count by (model) (ALERTS{alertname="RegretlessWorseThanConstant", alertstate="firing"})
         eval_time: 2h
         exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessLabelsGrouped
+    interval: 1m
+    input_series:
+      - {series: 'regretless_labels_grouped{model="bad"}', values: 0+0x90 1+0x25 0 1+0x3}
+      - {series: 'regretless_labels_grouped{model="fine"}', values: 0+0x112 1+0x3 0+0x3}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessLabelsGrouped", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
   - name: RegretlessUpdatesSilent
     interval: 1m
     input_series:

@@ -473,6 +473,7 @@ components:
         features: *count
         regret: {$ref: "#/components/schemas/Regret"}
         calibrationBins: {type: array, items: {$ref: "#/components/schemas/CalibrationBin"}}
+        labelOrder: {$ref: "#/components/schemas/LabelOrder"}
         frozen: {type: boolean}
         warm: &warm {type: boolean, description: False while the model has too little evidence to bid on}
         memoryBytes: *count
@@ -480,6 +481,14 @@ components:
         join: {$ref: "#/components/schemas/Join"}
         feeds: {$ref: "#/components/schemas/Feeds"}
         challengers: {type: array, items: {$ref: "#/components/schemas/Challenger"}}
+    LabelOrder:
+      type: object
+      nullable: true
+      description: Whether labels come sorted or grouped, which makes the figures misleading. Null at format level 1.
+      properties:
+        grouped: {type: boolean, description: Whether the latest labels do}
+        share: {type: number, format: double, description: "The share of all clicks that did, or of all non-clicks if that is larger"}
+        warning: {type: string, nullable: true, description: What that means and what to do}
     CalibrationBin: {type: object, properties: {upTo: *number, examples: *number, clicks: *number, predictedClicks: *number}}
     Regret:
       type: object
@@ -596,6 +605,7 @@ components:
         duplicates: {type: integer}
         version: *count
         unlabelled: {type: integer, description: "Rows with nothing to learn: Vowpal Wabbit text with no label, or counts of 0 impressions"}
+        warning: {type: string, description: "Present if the model's latest examples, with these, are grouped by label"}
         skipped: {type: integer}
         errors: {type: array, items: {type: string}, description: Why the first ten skipped rows were}
     ExplainRequest: {type: object, required: [features], example: {features: {site: news}}, properties: {features: {$ref: "#/components/schemas/Features"}}}

@@ -22,6 +22,7 @@ export function modelPage(name, changed) {
   const badge = element("span", { className: "badge", hidden: true });
   const reason = element("p", { className: "notice", hidden: true });
   const cold = element("p", { className: "notice", hidden: true }, "Not warm yet: it has learned too little for its probabilities to be bid on.");
+  const order = element("p", { className: "notice", hidden: true });
   const figures = figureList(FIGURES);
   const live = charts();
   const panels = [feedsPanel, predictPanel, trainPanel, challengersPanel, snapshotsPanel, undoPanel, controlPanel]
@@ -38,11 +39,13 @@ export function modelPage(name, changed) {
     badge.classList.toggle("unusual", model.reason != null);
     Object.assign(reason, { hidden: model.reason == null, textContent: `${model.status}: ${model.reason}.` });
     cold.hidden = model.warm !== false;
+    const warning = model.labelOrder?.warning;
+    Object.assign(order, { hidden: !warning, textContent: warning ? `Warning: ${warning}.` : "" });
     figures.show(model);
     live.add(model, traffic);
     await Promise.all(panels.map((panel) => panel.update?.(model)));
   }
 
   const back = element("p", {}, element("a", { href: "#" }, "← All models"));
-  return { title: name, nodes: [back, element("h1", {}, name, badge), reason, cold, body], refresh, close: live.close };
+  return { title: name, nodes: [back, element("h1", {}, name, badge), reason, cold, order, body], refresh, close: live.close };
 }

@@ -34,7 +34,8 @@ export function trainPanel(name, changed) {
       throw error;
     });
     changed();
-    return element("p", {}, `Learned ${count(receipt.accepted)} rows of ${chosen.name}.`);
+    const learned = element("p", {}, `Learned ${count(receipt.accepted)} rows of ${chosen.name}.`);
+    return receipt.warning ? [learned, element("p", { className: "notice" }, `Warning: ${receipt.warning}.`)] : learned;
   }
   const fields = form(train,
     labelled("File", element("input", { type: "file", name: "file", required: true })),

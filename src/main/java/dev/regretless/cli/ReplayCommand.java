@@ -194,6 +194,7 @@ final class ReplayCommand extends Subcommand {
     }
 
     private void print(List<Outcome> outcomes) {
+        Outcome.warnings(outcomes).forEach(warning -> err().println("warning: " + warning));
         out().println(json ? Outcome.json(outcomes) : Outcome.text(outcomes));
     }
 

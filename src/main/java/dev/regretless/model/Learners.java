@@ -90,6 +90,9 @@ final class Learners {
         double z = undefined.replace(serving.take(example, otherWeight, scoreOnly));
         challengers.take(example, otherWeight, z, scoreOnly, undefined);
 
+        if (!scoreOnly && settings.level().includes(FormatLevel.V2)) {
+            meters.labelOrder().add(example);
+        }
         return meters.add(example, otherWeight, z, scoreOnly ? null : serving.input(), version);
     }
 

@@ -5,6 +5,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Auc;
+import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.RecentLosses;
 import dev.regretless.measure.RegretMeter;
 import dev.regretless.measure.Tally;
@@ -18,6 +19,7 @@ final class Meters {
     private final Tally tally = new Tally();
     private final Auc auc = new Auc();
     private final RecentLosses recent = new RecentLosses();
+    private final LabelOrder labelOrder = new LabelOrder();
     private RegretMeter regret;
 
     Meters(Learner learner, int regretWindow) {
@@ -85,6 +87,10 @@ final class Meters {
 
     RecentLosses recent() {
         return recent;
+    }
+
+    LabelOrder labelOrder() {
+        return labelOrder;
     }
 
     RegretMeter regret() {

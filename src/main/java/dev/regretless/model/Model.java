@@ -284,6 +284,7 @@ public final class Model {
                 Section.of("regret", V1, V2).bind(meters.regret()::write, meters.regret()::read),
                 Section.of("challengers", V1, V2).bind(learners.challengers()::write, learners::readChallengers),
                 Section.of("evidence", V2).bind(learners::writeEvidence, learners::readEvidence),
+                Section.of("label-order", V2).bind(meters.labelOrder()::write, meters.labelOrder()::read),
                 Section.of("ids", V1).bind(deduplicator::write, deduplicator::read),
                 Section.of("join", V1, V2).bind(join::write, join::read));
     }
@@ -341,6 +342,7 @@ public final class Model {
                 predictor().isWarm(),
                 join.logFrom(),
                 learners.meters().tally().copy(),
+                level() == V1 ? null : learners.meters().labelOrder().status(),
                 join.status(),
                 learners.challengers().status(),
                 table.size(),

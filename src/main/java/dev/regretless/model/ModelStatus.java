@@ -1,9 +1,11 @@
 package dev.regretless.model;
 
 import dev.regretless.join.JoinStatus;
+import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.Tally;
 import dev.regretless.predict.ModelSettings;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A model between two events. Any thread may hold one.
@@ -11,6 +13,7 @@ import java.util.List;
  * @param warm whether the serving learner has learned enough to bid on
  * @param logFrom the position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE}
  * @param time the wall-clock time up to which click windows have been counted
+ * @param labelOrder null at format level 1, which cannot store that meter
  * @param tableBytes what the memory cap bounds, for the serving learner and each challenger
  * @param otherBytes remembered event ids and idempotency keys, meters and matrices
  */
@@ -22,6 +25,7 @@ public record ModelStatus(
         boolean warm,
         long logFrom,
         Tally tally,
+        LabelOrder.@Nullable Status labelOrder,
         JoinStatus join,
         List<ChallengerStatus> challengers,
         long features,

@@ -1,5 +1,6 @@
 package dev.regretless.model;
 
+import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.Regret;
 import dev.regretless.measure.Tally;
 import java.util.List;
@@ -21,7 +22,8 @@ public record Summary(
         @Nullable Double calibration,
         long features,
         Regret regret,
-        List<Tally.Bin> calibrationBins) {
+        List<Tally.Bin> calibrationBins,
+        LabelOrder.@Nullable Status labelOrder) {
     /** The model as it is now, beside the regret intervals that were last solved. */
     public static Summary of(Model model, Regret regret) {
         ModelStatus status = model.status();
@@ -35,7 +37,8 @@ public record Summary(
                 ratio(tally.predictedClicks(), tally.clicks()),
                 status.features(),
                 regret.with(tally),
-                tally.bins());
+                tally.bins(),
+                status.labelOrder());
     }
 
     private static @Nullable Double ratio(double numerator, double denominator) {

@@ -3,6 +3,7 @@ package dev.regretless.service;
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.model.Receipt;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What came of a write.
@@ -10,5 +11,11 @@ import java.util.List;
  * @param unlabelled rows with nothing to learn: Vowpal Wabbit text with no label, or counts of no impressions
  * @param skipped bad rows that were passed over
  * @param faults what was wrong with the first few skipped rows
+ * @param warning set if the model's latest examples, with these, are grouped by label
  */
-public record WriteResult(Receipt receipt, long unlabelled, long skipped, List<InvalidInputException> faults) {}
+public record WriteResult(
+        Receipt receipt,
+        long unlabelled,
+        long skipped,
+        List<InvalidInputException> faults,
+        @Nullable String warning) {}

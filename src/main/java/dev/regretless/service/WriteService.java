@@ -8,7 +8,10 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Hashes;
 import dev.regretless.format.RowKind;
+import dev.regretless.measure.LabelOrder;
 import dev.regretless.model.Event;
+import dev.regretless.model.Model;
+import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.Predictor;
@@ -49,12 +52,14 @@ public final class WriteService {
             throw new Refusal(Reason.BUSY, "as many writes are under way as the limit, " + limits.concurrentWrites());
         }
         try {
-            Parsed parsed = parse(model.model().predictor(), kindOf(feed), body, options);
+            Model target = model.model();
+            Parsed parsed = parse(target.predictor(), kindOf(feed), body, options);
             long key = idempotencyKey == null || idempotencyKey.isEmpty() ? 0 : Hashes.of(idempotencyKey);
             Receipt receipt = parsed.batch.count() == 0
                     ? new Receipt(0, 0, model.model().status().version())
                     : model.send(new Event.Rows(feed, key, parsed.batch));
-            return new WriteResult(receipt, parsed.unlabelled, parsed.skipped, parsed.faults);
+            String warning = feed == Event.Feed.EXAMPLES ? orderWarning(target.status()) : null;
+            return new WriteResult(receipt, parsed.unlabelled, parsed.skipped, parsed.faults, warning);
         } finally {
             underWay.release();
         }
@@ -77,6 +82,11 @@ public final class WriteService {
         } finally {
             parsers.release();
         }
+    }
+
+    private static @Nullable String orderWarning(ModelStatus status) {
+        LabelOrder.Status order = status.labelOrder();
+        return order != null && order.grouped() ? order.warning() : null;
     }
 
     private void checkRecordSize(ExampleBatch batch) {

@@ -48,6 +48,7 @@ class HealthyFeedsTest {
             }
         }
         assertThat(simulation.join().withheld()).isZero();
+        assertThat(simulation.logged.model().status().labelOrder().share()).isZero();
     }
 
     @ParameterizedTest

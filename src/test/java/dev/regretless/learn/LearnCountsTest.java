@@ -1,6 +1,5 @@
 package dev.regretless.learn;
 
-import java.util.function.DoubleSupplier;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -14,6 +13,7 @@ import dev.regretless.support.Rows;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Random;
+import java.util.function.DoubleSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,8 +87,9 @@ class LearnCountsTest {
         learner.learnCounts(ad(0), 0, 1e21);
         learner.learnCounts(ad(1), 1e15, 0);
         learner.learnCounts(ad(2), 1e-300, 1e-300);
-        DoubleSupplier error = () -> Math.abs(learner.logit(ad(0)) - Math.log(1 / 9.0)) + Math.abs(learner.logit(ad(1)) - Math.log(1 / 9.0));
-double before = error.getAsDouble();
+        DoubleSupplier error = () ->
+                Math.abs(learner.logit(ad(0)) - Math.log(1 / 9.0)) + Math.abs(learner.logit(ad(1)) - Math.log(1 / 9.0));
+        double before = error.getAsDouble();
         for (int row = 0; row < 20; row++) {
             learner.learnCounts(ad(row % 2), 1e14, 9e14);
         }

@@ -1,8 +1,10 @@
 package dev.regretless.cli.replay;
 
 import dev.regretless.cli.plot.Plot;
+import dev.regretless.error.UserText;
 import dev.regretless.format.Json;
 import dev.regretless.model.Summary;
+import dev.regretless.server.wire.LabelOrderView;
 import dev.regretless.server.wire.RegretView;
 import dev.regretless.server.wire.SummaryView;
 import java.util.ArrayList;
@@ -30,6 +32,16 @@ public record Outcome(String learner, SummaryView summary, Map<String, Double> i
         var byLearner = new LinkedHashMap<String, SummaryView>();
         outcomes.forEach(outcome -> byLearner.put(outcome.learner, outcome.summary));
         return Json.write(outcomes.size() == 1 ? outcomes.get(0).summary : byLearner);
+    }
+
+    /** The warnings about the figures. Learners that saw the same rows share them. */
+    public static List<String> warnings(List<Outcome> outcomes) {
+        return outcomes.stream()
+                .flatMap(outcome -> Stream.ofNullable(outcome.summary.labelOrder()))
+                .flatMap(order -> Stream.ofNullable(order.warning()))
+                .map(UserText::printable)
+                .distinct()
+                .toList();
     }
 
     public static String text(List<Outcome> outcomes) {
@@ -68,6 +80,10 @@ public record Outcome(String learner, SummaryView summary, Map<String, Double> i
         var figures = new LinkedHashMap<String, String>();
         figures.put("Examples", show("%,d", summary.examples()));
         figures.put("Clicks", show("%,d", summary.clicks()));
+        LabelOrderView order = summary.labelOrder();
+        if (order != null && order.warning() != null) {
+            figures.put("Grouped by label, so the figures mislead", show("%.0f%%", Math.ceil(100 * order.share())));
+        }
         figures.put("Log loss (nats)", show("%.6f", summary.logLoss()));
         figures.put("Normalised entropy (constant rate = 1)", show("%.4f", summary.normalizedEntropy()));
         figures.put("AUC", show("%.4f", summary.auc()));

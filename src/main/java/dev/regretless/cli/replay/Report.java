@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** One self-contained HTML page about a replay. It has no script and loads nothing. */
 public record Report(List<String> files, List<Outcome> outcomes, List<LearnerRun> runs, List<String> warnings) {
@@ -33,7 +34,8 @@ public record Report(List<String> files, List<Outcome> outcomes, List<LearnerRun
             meter { width: 14rem; } .warning { background: #fff4d6; padding: .5rem 1rem; }
             </style></head><body>
             <h1>Replay of %s</h1>
-            <p>Each row was scored before it was learned, so these figures are those of live traffic.</p>
+            <p>Each row was scored before it was learned, so for rows in the order of time these figures are those of
+            live traffic.</p>
             %s%s
             <h2>Learning curve and calibration</h2>
             <p>A lower loss is better. A calibrated learner lies on the diagonal.</p>%s%s
@@ -51,7 +53,7 @@ public record Report(List<String> files, List<Outcome> outcomes, List<LearnerRun
         return String.format(
                 PAGE,
                 Plot.escape(files.stream().map(file -> new File(file).getName()).collect(Collectors.joining(", "))),
-                warnings.stream()
+                Stream.concat(Outcome.warnings(outcomes).stream(), warnings.stream())
                         .map(warning -> "<p class=\"warning\">" + Plot.escape(warning) + "</p>")
                         .collect(Collectors.joining()),
                 summary(),

@@ -69,6 +69,10 @@ final class ModelMetrics {
                     "bin",
                     upTo);
         }
+        group.gauge(
+                "labels.grouped",
+                "1 while the latest labels come sorted or grouped, which makes the figures misleading",
+                status(it -> it.labelOrder() != null && it.labelOrder().grouped() ? 1 : 0));
         group.gauge("frozen", "1 while the model does not learn", status(it -> it.frozen() ? 1 : 0));
         group.gauge("features", "Features in the serving learner's table", status(it -> (double) it.features()));
         group.gauge("memory.bytes", "All that the model holds in the heap", status(it -> (double) it.memoryBytes()));

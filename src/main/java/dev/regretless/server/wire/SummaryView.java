@@ -14,7 +14,8 @@ public record SummaryView(
         @Nullable Double calibration,
         long features,
         RegretView regret,
-        List<Bin> calibrationBins) {
+        List<Bin> calibrationBins,
+        @Nullable LabelOrderView labelOrder) {
     /** The examples whose probability was above the previous bin's {@code upTo} and at most this bin's. */
     public record Bin(double upTo, double examples, double clicks, double predictedClicks) {}
 
@@ -30,6 +31,7 @@ public record SummaryView(
                 RegretView.of(summary.regret()),
                 summary.calibrationBins().stream()
                         .map(bin -> new Bin(bin.upTo(), bin.examples(), bin.clicks(), bin.predictedClicks()))
-                        .toList());
+                        .toList(),
+                LabelOrderView.of(summary.labelOrder()));
     }
 }
