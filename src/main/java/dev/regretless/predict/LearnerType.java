@@ -2,7 +2,7 @@ package dev.regretless.predict;
 
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.LearnerFactory;
-import dev.regretless.learn.auto.Auto;
+import dev.regretless.learn.auto.revision1.AutoRevision1;
 import dev.regretless.learn.dense.Aioli;
 import dev.regretless.learn.dense.Averaged;
 import dev.regretless.learn.dense.Ball;
@@ -49,7 +49,7 @@ public enum LearnerType {
     /** Its revisions, from number 1 on. */
     private List<Revision> revisions() {
         return switch (this) {
-            case AUTO -> List.of(new Revision(FormatLevel.V1, options -> Auto::new));
+            case AUTO -> List.of(new Revision(FormatLevel.V1, options -> AutoRevision1::new));
             case FTRL -> List.of(new Revision(FormatLevel.V1, LearnerType::ftrl));
             case BAYES -> List.of(new Revision(FormatLevel.V1, LearnerType::bayes));
             case FTRL_1D -> List.of(new Revision(FormatLevel.V1, LearnerType::ftrl1d));

@@ -1,4 +1,4 @@
-package dev.regretless.learn.auto;
+package dev.regretless.learn.auto.revision1;
 
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.table.Slot;
@@ -6,7 +6,7 @@ import dev.regretless.table.Slots;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One row as {@link Auto} reads it: the numbers from each feature's slot, and their sums. Not thread-safe. */
+/** One row as {@link AutoRevision1} reads it: the numbers from each feature's slot, and their sums. Not thread-safe. */
 final class AutoRow {
     /**
      * The offsets of the words in a slot. Each gradient descent has its weight and then Σg². Each Bayesian filter has

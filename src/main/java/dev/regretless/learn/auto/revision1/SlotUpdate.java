@@ -1,4 +1,4 @@
-package dev.regretless.learn.auto;
+package dev.regretless.learn.auto.revision1;
 
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.learn.sparse.Bayes;

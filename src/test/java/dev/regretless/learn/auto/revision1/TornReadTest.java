@@ -1,4 +1,4 @@
-package dev.regretless.learn.auto;
+package dev.regretless.learn.auto.revision1;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -48,7 +48,7 @@ class TornReadTest {
 
     /** One feature as a prediction reads it, and its field's inputs to the blend. */
     private record Reading(AutoRow row, double[] inputs) {
-        static Reading of(Auto auto, Features x) {
+        static Reading of(AutoRevision1 auto, Features x) {
             var reading = new Reading(AutoRow.withTerms(), new double[Blend.start(1)]);
             auto.table().find(x, reading.row.slots);
             reading.row.copySlots(1);
@@ -66,8 +66,8 @@ class TornReadTest {
 
     /** The reader's results over the two updates in which a changed click rate makes the feature's precision fall. */
     private static Interleavings.Results atAChangeOfRate(ToDoubleFunction<Reading> part) {
-        var auto = new Auto(false, MEMORY_BYTES);
-        var twin = new Auto(false, MEMORY_BYTES);
+        var auto = new AutoRevision1(false, MEMORY_BYTES);
+        var twin = new AutoRevision1(false, MEMORY_BYTES);
         Features x = row(Tags.CATEGORY, 1, 1);
         for (int t = 0; t < 20_000; t++) {
             auto.learn(x, t % 5 == 0, 1);
@@ -113,7 +113,7 @@ class TornReadTest {
 
     @Test
     void aPredictionThatAnUpdateOverlapsReadsTheRowAgain() {
-        var auto = new Auto(true, MEMORY_BYTES);
+        var auto = new AutoRevision1(true, MEMORY_BYTES);
         Features x = row(Tags.CATEGORY, 1, 1);
         IntStream.range(0, 100).forEach(t -> auto.learn(x, t % 5 == 0, 1));
         Interleavings.beforeNextLoad(() -> auto.learn(x, true, 1));

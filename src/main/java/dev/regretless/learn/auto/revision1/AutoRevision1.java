@@ -1,4 +1,4 @@
-package dev.regretless.learn.auto;
+package dev.regretless.learn.auto.revision1;
 
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Magnitudes;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every base learner uses the overall log-odds as its offset. The logit is computed from sums over the features, so
  * an auction's shared features are read only once.
  */
-public final class Auto implements Learner {
+public final class AutoRevision1 implements Learner {
     static final int MAX_FIELDS = 128;
 
     private static final double BASE_RATE_FADING = 1e-4;
@@ -76,7 +76,7 @@ public final class Auto implements Learner {
     private long examples;
     private long features;
 
-    public Auto(boolean intercept, long memoryBytes) {
+    public AutoRevision1(boolean intercept, long memoryBytes) {
         this.intercept = intercept;
         this.table = new FeatureTable(AutoRow.WORDS, memoryBytes);
     }

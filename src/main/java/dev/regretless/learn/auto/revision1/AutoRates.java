@@ -1,9 +1,9 @@
-package dev.regretless.learn.auto;
+package dev.regretless.learn.auto.revision1;
 
 /**
- * The learning rates and priors of {@link Auto}'s base learners. They are derived from two statistics of the stream.
- * One is the mean number of features in a row, since all of a row's features correct the same error. The other is the
- * Fisher information of an example, which is small when clicks are rare.
+ * The learning rates and priors of {@link AutoRevision1}'s base learners. They are derived from two statistics of the
+ * stream. One is the mean number of features in a row, since all of a row's features correct the same error. The other
+ * is the Fisher information of an example, which is small when clicks are rare.
  *
  * @param priorCount the strength of a category's prior, in examples of the rarer label
  * @param detectorMemory the memory of each feature's drift test, in Fisher information Σp(1 − p)

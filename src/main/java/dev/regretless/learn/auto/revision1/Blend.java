@@ -1,4 +1,4 @@
-package dev.regretless.learn.auto;
+package dev.regretless.learn.auto.revision1;
 
 import dev.regretless.learn.math.Covariance;
 import dev.regretless.learn.math.Vectors;
@@ -8,8 +8,8 @@ import java.io.IOException;
 import java.util.Arrays;
 
 /**
- * The stacking layer of {@link Auto}. It is an extended Kalman filter, that is, a Newton step with a Gaussian prior.
- * Its inputs are the logits of four base learners and four more inputs for each field.
+ * The stacking layer of {@link AutoRevision1}. It is an extended Kalman filter, that is, a Newton step with a Gaussian
+ * prior. Its inputs are the logits of four base learners and four more inputs for each field.
  *
  * <p>A step costs O(d²). Once there is enough evidence the weights move slowly, so gradients are summed over a
  * mini-batch of up to 32 examples. The Hessian of the whole mini-batch is approximated from its last input.
@@ -42,7 +42,7 @@ final class Blend {
     private final double[] fieldVariances = {0.04, 0.03, 0.003, 0.005};
     private final Covariance covariance = Covariance.batched();
     /** The initial weights mostly mix the slow gradient descent and the narrow filter. */
-    private double[] weights = Arrays.copyOf(new double[] {0.25, 0, 0.4, 0.025}, start(Auto.MAX_FIELDS));
+    private double[] weights = Arrays.copyOf(new double[] {0.25, 0, 0.4, 0.025}, start(AutoRevision1.MAX_FIELDS));
 
     private double[] gradient = new double[0];
     private double curvature;

@@ -1,10 +1,10 @@
-package dev.regretless.learn.auto;
+package dev.regretless.learn.auto.revision1;
 
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 
-/** The statistics that {@link Auto} keeps for one field, across all of the field's features. */
+/** The statistics that {@link AutoRevision1} keeps for one field, across all of the field's features. */
 final class AutoField {
     private static final double STEP_DAMPING = 0.5;
     private static final double MAX_DEVIATIONS = 4;

@@ -1,5 +1,0 @@
-/** The learner that needs no tuning, and its parts. */
-@NullMarked
-package dev.regretless.learn.auto;
-
-import org.jspecify.annotations.NullMarked;
