@@ -1,5 +1,6 @@
 package dev.regretless.predict;
 
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.regretless.error.InvalidInputException;
@@ -24,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  * {@link #finish} or by a validating reader.
  */
 public final class Predictor {
-    private final ModelSettings settings;
+    private static final FeatureName FACTORS = new FeatureName("(factors)", "");
+private static final FeatureName ROW_COUNTS = new FeatureName("(counts of this row)", "");
+
+private final ModelSettings settings;
     private final Scorer scorer;
     private final Evidence evidence;
     private final double priorLogit;
@@ -146,15 +150,28 @@ public final class Predictor {
         double trust = trust();
         Arrays.setAll(shares, i -> trust * shares[i]);
         var byName = new LinkedHashMap<FeatureName, Double>();
-        double bias = logit;
         for (int i = 0; i < row.size(); i++) {
             FeatureName name = requireNonNull(row.names()).get(row.key(i));
             if (name != null) {
                 byName.merge(name, shares[i], Double::sum);
-                bias -= shares[i];
+                
             }
         }
-        List<Contribution> contributions = byName.entrySet().stream()
+        Scorer.InteractionShares found = scorer.explainInteractions(row);
+for (Scorer.CrossShare cross : found.crosses()) {
+    Map<Long, FeatureName> names = requireNonNull(row.names());
+    FeatureName first = requireNonNull(names.get(row.key(cross.first())));
+    byName.merge(first.crossedWith(requireNonNull(names.get(row.key(cross.second())))), trust * cross.share(), Double::sum);
+    
+}
+if (found.factors() != 0) {
+    byName.merge(FACTORS, trust * found.factors(), Double::sum);
+}
+if (found.rowCounts() != 0) {
+    byName.merge(ROW_COUNTS, trust * found.rowCounts(), Double::sum);
+}
+double bias = logit - byName.values().stream().mapToDouble(Double::doubleValue).sum();
+List<Contribution> contributions = byName.entrySet().stream()
                 .map(it -> new Contribution(it.getKey().field(), it.getKey().value(), it.getValue() + 0.0))
                 .sorted(Comparator.comparingDouble(contribution -> -Math.abs(contribution.share)))
                 .toList();

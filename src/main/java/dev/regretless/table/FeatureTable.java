@@ -1,5 +1,6 @@
 package dev.regretless.table;
 
+import java.util.function.LongPredicate;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -179,10 +180,13 @@ public final class FeatureTable implements BoundedMemory {
         }
     }
 
-    public void read(StateReader in) throws IOException {
+    public void read(StateReader in) throws IOException { read(in, word -> true); }
+
+/** Loads a table whose words must each pass a check, beyond being a finite double. */
+public void read(StateReader in, LongPredicate isSound) throws IOException {
         clock = in.getLong();
         for (Shard shard : shards) {
-            shard.read(in);
+            shard.read(in, isSound);
         }
         publish();
     }

@@ -1,5 +1,6 @@
 package dev.regretless.table;
 
+import java.util.function.LongPredicate;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -26,7 +27,7 @@ final class Shard {
     /** Below this many slots, short probes matter more than memory, so the shard keeps a low load factor. */
     private static final int SMALL_SLOTS = 4096;
 
-    private static final double SMALL_LOAD = 0.35;
+    private static final double SMALL_LOAD = 0.35; 
 
     private final int stride;
     private final Placement placement;
@@ -113,7 +114,7 @@ final class Shard {
         occupied().forEach(at -> out.putMember(words, at, stride));
     }
 
-    void read(StateReader in) throws IOException {
+    void read(StateReader in, LongPredicate isSound) throws IOException {
         evictions = in.getLong();
         size = in.getCount(room(maxSlots));
         allocate(Math.min(maxSlots, MIN_SLOTS + size + size / 3));
@@ -125,6 +126,7 @@ final class Shard {
             words[at + 1] = in.getLong();
             for (int word = HEAD_WORDS; word < stride; word++) {
                 words[at + word] = Double.doubleToRawLongBits(in.getDouble());
+StateReader.require(isSound.test(words[at + word]), "a feature has a number that is not finite");
             }
         }
     }

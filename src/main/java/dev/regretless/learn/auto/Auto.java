@@ -1,0 +1,208 @@
+package dev.regretless.learn.auto;
+
+import dev.regretless.learn.Interactions;
+import dev.regretless.state.StateReader;
+import dev.regretless.table.BoundedMemory;
+import dev.regretless.feature.Hashes;
+import org.jspecify.annotations.Nullable;
+import dev.regretless.state.StateSink;
+import dev.regretless.learn.Learner;
+import java.util.function.ToDoubleFunction;
+import java.util.Optional;
+import java.io.IOException;
+import dev.regretless.feature.Features;
+/**
+ * The learner that needs no tuning, in its second revision. The {@link LinearModel} scores a row's features and the
+ * terms of the {@link FoundCrosses}, and the {@link Factors} correct its logit while that helps. While labels come
+ * grouped, rows wait in a {@link ShuffleBuffer} until their batch is whole.
+ */
+public final class Auto implements Learner {
+    private static final int RESIZE_EVERY = 4096;
+
+    
+    private static final double FIRST_BATCH_SHARE = 1.0 / 8;
+
+    private final LinearModel linear;
+    private final @Nullable InteractionLearners interactions;
+    private final RowCounts rowCounts = new RowCounts();
+private final LabelRuns runs = new LabelRuns();
+    private final ShuffleBuffer buffer = new ShuffleBuffer(this::learnNow);
+    private final MemoryShares memory;
+    private final Features seen = new Features();
+    private RowScorer learning;
+    private double lastOffset;
+    private double examples;
+    private long steps;
+
+    public Auto(Constants constants, boolean intercept, boolean findsInteractions, long memoryBytes) {
+        linear = new LinearModel(constants, intercept, memoryBytes);
+        interactions = findsInteractions ? new InteractionLearners(new FoundCrosses(linear), new Factors(constants, linear.index(), intercept)) : null;
+        memory = new MemoryShares(linear.table(), rowCounts.table(), buffer, interactions, memoryBytes);
+        learning = new RowScorer(linear, rowCounts, CrossSet.EMPTY, null, true);
+    }
+
+    private CrossSet crosses() {
+        return interactions == null ? CrossSet.EMPTY : interactions.crosses().inUse();
+    }
+
+    private @Nullable Factors servedFactors() {
+        return interactions != null && interactions.factors().areServed() ? interactions.factors() : null;
+    }
+
+    private RowScorer scorer(boolean keepsTerms) {
+        return new RowScorer(linear, rowCounts, crosses(), servedFactors(), keepsTerms);
+    }
+
+    @Override
+    public double logit(Features x) {
+        return scorer(false).logit(x);
+    }
+
+    @Override
+    public ToDoubleFunction<Features> sharing(Features context) {
+        return scorer(false).sharing(context)::logit;
+    }
+
+    @Override
+    public double[] explain(Features x) {
+        return scorer(true).explain(x);
+    }
+
+    @Override
+    public InteractionShares explainInteractions(Features x) {
+        return scorer(true).explainInteractions(x);
+    }
+
+    @Override
+    public double noise(Features x, long seed) {
+        return scorer(true).noise(x, seed);
+    }
+
+    @Override
+    public double learn(Features x, boolean click, double weight) {
+        lastOffset = x.offset() + linear.offset();
+        LabelRuns.Role role = runs.add(x, click, weight);
+        if (!runs.areGrouped() && buffer.isEmpty()) {
+            return step(x, Labels.of(click, weight));
+        }
+        double logit = writersScorer().logit(x);
+        buffer.add(x, click, weight, role);
+        if (!runs.areGrouped()) {
+            buffer.release();
+        }
+        return logit;
+    }
+
+    @Override
+    public double learnCounts(Features x, double clicks, double others) {
+        lastOffset = x.offset() + linear.offset();
+        return learnNow(x, new Labels(clicks, others, true));
+    }
+
+    private double learnNow(Features x, Labels labels) {
+        if (!labels.counted()) {
+            return step(x, labels);
+        }
+        double logit = writersScorer().logit(x);
+        double spread = linear.index().locate(x, new int[x.size()]) ? learning.linearRow().narrowSpread : Double.POSITIVE_INFINITY;
+double curvature = Labels.of(true, 1).at(logit).curvature();
+// The first batch brings half the information that the row's logit has already, and at most a share of the row's.
+double firstSize = Math.min(0.5 / (curvature * spread), Math.max(1 / curvature, labels.weight() * FIRST_BATCH_SHARE));
+CountSplitter.split(labels.clicks(), labels.others(), firstSize, steps, batch -> step(x, batch));
+rowCounts.add(RowCounts.hashSum(x, learning.linearRow()), x.offset(), labels, linear.usualCurvature());
+return logit; }
+
+    private RowScorer writersScorer() {
+        if (!learning.uses(crosses(), servedFactors())) {
+            learning = scorer(true);
+        }
+        return learning;
+    }
+
+    /** Takes one step in every part, and returns the logit from before it. */
+    private double step(Features x, Labels labels) {
+        RowScorer scorer = writersScorer();
+        Features all = scorer.expand(x);
+        LinearRow row = scorer.linearRow();
+        if (!linear.claim(all, row)) {
+            double withoutNewFields = logit(x);
+            linear.index().add(all);
+            step(x, labels);
+            return withoutNewFields;
+        }
+        var step = new LearningStep(labels, scorer.offset(x), linear.score(row), labels.weight() * linear.usualCurvature(), Hashes.pair(++steps, 0));
+        double logit = scorer.claimFactors(x, step);
+        if (Double.isNaN(logit)) {
+            // Learning from it would spread the damage to every feature of the row.
+            return logit;
+        }
+        double served = scorer.withRowCounts(x, logit);
+examples += labels.examples();
+if (!labels.counted()) {
+    rowCounts.age(Math.min(1, step.information()));
+}
+if (interactions == null) {
+    linear.learn(all, row, step);
+    return served;
+}
+interactions.crosses().observe(x, scorer, step, logit);
+interactions.factors().learn(x, row, scorer.factorRow(), step);
+linear.learn(all, row, step);
+interactions.crosses().review((long) examples);
+if (steps % RESIZE_EVERY == 0) {
+    memory.followGrowth();
+}
+return served;
+}
+
+@Override public Features seen(Features x) {
+        seen.set(x);
+        seen.setOffset(lastOffset);
+        return seen;
+    }
+
+    @Override
+    public Optional<Interactions> interactions() {
+        return Optional.ofNullable(interactions).map(it -> new Interactions(it.crosses().describe(), it.factors().describe()));
+    }
+
+    @Override
+    public BoundedMemory table() {
+        return memory;
+    }
+
+    @Override
+    public long matrixBytes() {
+        return linear.matrixBytes();
+    }
+
+    @Override
+    public void write(StateSink out) {
+        out.putLong(steps);
+        out.putDouble(examples);
+        memory.write(out);
+        runs.write(out);
+        buffer.write(out);
+rowCounts.write(out);
+        linear.write(out);
+        if (interactions != null) {
+            interactions.crosses().write(out);
+            interactions.factors().write(out);
+        }
+    }
+
+    @Override
+    public void read(StateReader in) throws IOException {
+        steps = in.getTotal();
+        examples = in.getSum();
+        memory.read(in);
+        runs.read(in);
+        buffer.read(in);
+rowCounts.read(in);
+        linear.read(in);
+        if (interactions != null) {
+            interactions.crosses().read(in);
+            interactions.factors().read(in);
+        }
+    }
+}

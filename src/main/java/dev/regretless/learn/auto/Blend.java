@@ -1,0 +1,161 @@
+package dev.regretless.learn.auto;
+
+import dev.regretless.state.StateSink;
+import dev.regretless.learn.math.Covariance;
+import java.util.Arrays;
+import dev.regretless.learn.math.Vectors;
+import dev.regretless.state.StateReader;
+import java.io.IOException;
+/**
+ * Logistic regression on a few dense inputs by an extended Kalman filter, that is, Newton steps with a Gaussian prior.
+ * It learns how far to trust the outputs of other learners.
+ *
+ * <p>A step costs O(d²). Once there is enough evidence the weights move slowly, so gradients are summed over a
+ * mini-batch. The Hessian of the whole mini-batch is approximated from one of its inputs, drawn in proportion to its curvature.
+ */
+final class Blend {
+    private static final double INFORMATION_PER_BATCH_EXAMPLE = 125;
+private static final double INPUTS_PER_BATCH_EXAMPLE = 6;
+private static final double STEPS_PER_BATCH_EXAMPLE = 1000;
+
+    /** No step is longer than this, in prior standard deviations. */
+    private static final double MAX_STEP = 1;
+
+    /** From this sum of curvature and gradient, a step is implicit. That costs d², and lighter ones do well without. */
+private static final double HEAVY = 8;
+
+private final double[] priorVariances;
+    private final double drift;
+    private final double damping;
+    private final int maxBatch;
+    private final Covariance covariance = Covariance.batched();
+    private final double[] weights;
+    private double[] gradient = new double[0];
+    private double[] drawn = new double[0];
+private double curvature;
+    private double ageing;
+    private double batched;
+    private double information;
+private long steps;
+
+    Blend(Constants constants, double[] firstWeights, double[] priorVariances, int maxBatch) {
+        this.weights = Arrays.copyOf(firstWeights, priorVariances.length);
+        this.priorVariances = priorVariances;
+        this.drift = constants.of(Constant.BLEND_DRIFT);
+        this.damping = constants.of(Constant.BLEND_DAMPING);
+        this.maxBatch = maxBatch;
+    }
+
+    /** Returns the weights, which any thread may read. Those of inputs that have not been seen are 0. */
+    double[] weights() {
+        return weights;
+    }
+
+    /**
+     * Adds a step's inputs, and returns whether it completed a mini-batch.
+     *
+     * @param d the derivatives of the step's labels at {@code logit}
+     */
+    boolean update(double[] x, LearningStep step, double logit, Derivatives d) {
+if (x.length > gradient.length) {
+    covariance.grow(x.length, input -> priorVariances[input]);
+    gradient = Arrays.copyOf(gradient, x.length);
+    drawn = Arrays.copyOf(drawn, x.length);
+}
+Derivatives own = d.curvature() + Math.abs(d.gradient()) > HEAVY ? implicit(x, step.labels(), logit) : d;
+Vectors.addScaled(gradient, own.gradient(), x);
+curvature += own.curvature();
+if (step.otherUniform() * curvature <= own.curvature()) {
+    System.arraycopy(x, 0, drawn, 0, x.length);
+}
+steps++;
+ageing += d.ageing();
+batched += Math.max(1, Math.max(4 * d.curvature(), Math.abs(d.gradient())));
+if (batched < batchSize(x.length)) {
+    return false;
+}
+double[] q = new double[x.length];
+double[] move = new double[x.length];
+covariance.times(drawn, q, gradient, move);
+double v = Math.max(0, Vectors.dot(drawn, q));
+double k = curvature / (1 + curvature * v);
+Vectors.addScaled(move, -k * Vectors.dot(q, gradient), q);
+covariance.subtract(k, q);
+move(move, v);
+return true;
+}
+
+/** Returns derivatives from which a Newton step ends where the implicit step for heavy labels does. */
+private Derivatives implicit(double[] x, Labels labels, double logit) {
+double[] q = new double[x.length];
+covariance.times(x, q);
+double v = Math.max(0, Vectors.dot(x, q));
+Derivatives there = labels.forStep(logit, v);
+return new Derivatives(there.gradient() * (1 + there.curvature() * v), there.curvature());
+}
+
+    /** Where clicks are rare, information comes too slowly to bound the cost, so a wide blend also goes by its age. */
+private double batchSize(int inputs) {
+    double affordable = Math.min(inputs / INPUTS_PER_BATCH_EXAMPLE, (double) steps / STEPS_PER_BATCH_EXAMPLE);
+    return Math.min(maxBatch, Math.max(affordable, information / INFORMATION_PER_BATCH_EXAMPLE));
+}
+
+private void move(double[] step, double logitVariance) {
+        double length = 0;
+        for (int i = 0; i < step.length; i++) {
+            length += step[i] * step[i] / priorVariances[i];
+            covariance.loosen(i, drift * ageing, priorVariances[i]);
+        }
+        // When the logit's variance is large, the curvature at the mean is a poor guide, and a full step would overshoot.
+        Vectors.addScaled(weights, -Math.min(1 / (1 + damping * logitVariance), MAX_STEP / Math.sqrt(length)), step);
+        information += ageing;
+        Arrays.fill(gradient, 0);
+        curvature = 0;
+        ageing = 0;
+        batched = 0;
+    }
+
+    /** Moves each variance a share of the way back to its prior, so that the weights adapt quickly after a change. */
+    void inflateVariances(double share) {
+        for (int i = 0; i < gradient.length; i++) {
+            covariance.loosen(i, share, priorVariances[i]);
+        }
+        information = 0;
+    }
+
+    /** Starts an input's weight again from 0 and its prior, for when the input has got another meaning. */
+    void reset(int input) {
+        weights[input] = 0;
+        if (input < gradient.length) {
+            gradient[input] = 0;
+drawn[input] = 0;
+            covariance.reset(input, priorVariances[input]);
+        }
+    }
+
+    long bytes() {
+        return (long) Double.BYTES * gradient.length * gradient.length;
+    }
+
+    void write(StateSink out) {
+        out.putLong(gradient.length);
+        out.putDoubles(gradient);
+out.putDoubles(drawn);
+        out.putDoubles(weights);
+        out.putDoubles(new double[] {curvature, ageing, batched, information});
+        out.putLong(steps);
+covariance.write(out);
+    }
+
+    void read(StateReader in, int maxInputs) throws IOException {
+        gradient = in.getDoubles(in.getCount(maxInputs));
+        drawn = in.getDoubles(gradient.length);
+System.arraycopy(in.getDoubles(weights.length), 0, weights, 0, weights.length);
+        curvature = in.getSum();
+        ageing = in.getSum();
+        batched = in.getSum();
+        information = in.getSum();
+        steps = in.getTotal();
+covariance.read(in, gradient.length);
+    }
+}

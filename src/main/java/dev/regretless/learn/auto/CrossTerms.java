@@ -1,0 +1,93 @@
+package dev.regretless.learn.auto;
+
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Hashes;
+/**
+ * Adds the terms of the found crosses to rows. A list takes part with its first few members, in the order of their
+ * keys. For one thread.
+ */
+final class CrossTerms {
+    private static final int MAX_MEMBERS = 8;
+    private static final int SIDES = 2 * CrossSet.PLACES;
+
+    private final CrossSet crosses;
+    private final Features row = new Features();
+
+    /** For each side, its members' keys, values and positions in their row. The shared ones come first. */
+    private final long[] keys;
+
+private final double[] values;
+private final int[] positions;
+    private final int[] counts = new int[SIDES];
+    private final int[] sharedCounts = new int[SIDES];
+
+    /** Receives the positions of a term and of its two features. */
+    interface Visitor {
+        void accept(int term, int first, int second);
+    }
+
+    CrossTerms(CrossSet crosses) {
+        this.crosses = crosses;
+int size = 2 * crosses.span() * MAX_MEMBERS;
+keys = new long[size]; values = new double[size]; positions = new int[size];
+    }
+
+    CrossSet crosses() {
+        return crosses;
+    }
+
+    /** Returns {@code x} followed by each term that has one of its features. The next call overwrites the result. */
+    Features expand(Features x) {
+        System.arraycopy(sharedCounts, 0, counts, 0, SIDES);
+        int places = 0;
+        for (int i = 0; i < x.size(); i++) {
+            for (int sides = crosses.possibleSides(x.tag(i)); sides != 0; sides &= sides - 1) {
+                int side = Integer.numberOfTrailingZeros(sides);
+                if (crosses.side(side) == x.tag(i) && counts[side] < MAX_MEMBERS) {
+                    int at = side * MAX_MEMBERS + counts[side]++;
+                    keys[at] = x.key(i);
+                    values[at] = x.value(i);
+                    positions[at] = i;
+                    places |= 1 << (side / 2);
+                }
+            }
+        }
+        if (places == 0) {
+            return x;
+        }
+        row.set(x);
+        for (; places != 0; places &= places - 1) {
+            addTerms(Integer.numberOfTrailingZeros(places));
+        }
+        return row;
+    }
+
+    private void addTerms(int place) {
+        int side = 2 * place;
+        for (int i = 0; i < counts[side]; i++) {
+            int first = side * MAX_MEMBERS + i;
+            for (int j = i < sharedCounts[side] ? sharedCounts[side + 1] : 0; j < counts[side + 1]; j++) {
+                int second = (side + 1) * MAX_MEMBERS + j;
+                row.add(Hashes.pair(keys[first], keys[second]), CrossSet.tagOf(place), values[first] * values[second]);
+            }
+        }
+    }
+
+    /** Makes the row that was just expanded the context of all later ones. */
+    void share() {
+        System.arraycopy(counts, 0, sharedCounts, 0, SIDES);
+    }
+
+    /** Visits one place's terms in the row that was just expanded from {@code size} features, with no context. */
+    void forEach(int place, int size, Visitor visitor) {
+        int term = size;
+        for (int before = 0; before < place; before++) {
+            term += counts[2 * before] * counts[2 * before + 1];
+        }
+        for (int i = 0; i < counts[2 * place]; i++) {
+            for (int j = 0; j < counts[2 * place + 1]; j++) {
+                visitor.accept(term++, positions[2 * place * MAX_MEMBERS + i], positions[(2 * place + 1) * MAX_MEMBERS + j]);
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+package dev.regretless.learn.auto;
+
+import java.util.Arrays;
+import dev.regretless.learn.Interactions;
+import dev.regretless.table.Halves;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.state.StateReader;
+import org.jspecify.annotations.Nullable;
+import dev.regretless.state.StateSink;
+import java.util.List;
+import dev.regretless.table.FeatureTable;
+import java.io.IOException;
+import dev.regretless.feature.Features;
+/**
+ * Decides when the {@link FactorMachine} learns and whether it is served. A small {@link Blend} of its outputs and the
+ * linear model's score gives a correction to the logit. The correction is served only while it clearly lowers the loss.
+ *
+ * <p>Otherwise predictions do not read the factors at all, and the machine learns from a sample of the rows, within a
+ * budget of features a row. The budget shrinks the longer the factors have been of no use, but never to 0.
+ */
+final class Factors {
+    private static final int SCORE = 0;
+    private static final int PAIRS = 1;
+    private static final int LINEAR = 2;
+    private static final int CONSTANT = 3;
+    private static final double RECALIBRATION_VARIANCE = 0.01;
+    private static final double NEVER = Double.POSITIVE_INFINITY;
+private static final int MAX_BATCH = 16;
+    private static final int REVIEW_EVERY = 512;
+
+    private static final double LEAST_SIGNIFICANCE = 3;
+
+    /** The {@link Gain#rate} from which the factors are served. They stay until it has fallen to half of it. */
+    private static final double LEAST_RATE = 0.002;
+
+    /** At first every row of up to this many features is learned. Of wider ones, a few features a row on average. */
+private static final double NARROW_ROW = 22;
+
+private static final double WIDE_ROW_BUDGET = 3;
+private static final double LEAST_PATIENCE = 1.0 / 16;
+
+    /** The budget shrinks once the factors have been of no use for this much Fisher information. */
+    private static final double PATIENCE = 100_000;
+
+    private final FieldIndex index;
+    private final double constant;
+    private final double leastSightings;
+    private final FeatureTable table;
+    private final FactorGroups groups;
+    private final FactorMachine machine;
+    private final Blend blend;
+    private final Gain gain = new Gain();
+    private final FactorRow learning = new FactorRow();
+    private final boolean[] noGroups = new boolean[FactorGroups.COUNT];
+    private final double[] inputs = new double[CONSTANT + 1];
+    private volatile boolean served;
+    private double idle;
+    private long steps;
+
+    Factors(Constants constants, FieldIndex index, boolean intercept) {
+        this.index = index;
+        this.constant = intercept ? 1 : 0;
+        this.leastSightings = constants.of(Constant.FACTOR_SIGHTINGS);
+        this.table = new FeatureTable(FactorRow.WORDS, 0);
+        this.groups = new FactorGroups(constants);
+        this.machine = new FactorMachine(constants, groups);
+        double trust = constants.of(Constant.FACTOR_TRUST);
+        this.blend = new Blend(constants, new double[0], new double[] {trust, trust, trust, RECALIBRATION_VARIANCE}, MAX_BATCH);
+        
+    }
+
+    FeatureTable table() {
+        return table;
+    }
+
+    boolean areServed() {
+        return served;
+    }
+
+    /** Reads a row's served features, and adds them to the sums of {@code shared} unless that is null. */
+    void read(Features x, LinearRow linear, FactorRow row, @Nullable FactorRow shared) {
+        row.select(x, linear, groups.served(), leastSightings, NEVER); table.find(row, row.slots);
+        row.add(groups.scales, shared);
+    }
+
+    /** Like {@link #read}, but the row can then be learned. */
+void claim(Features x, LinearRow linear, FactorRow row) {
+    row.select(x, linear, groups.served(), leastSightings, NEVER); claim(row);
+}
+
+private void claim(FactorRow row) {
+    table.claim(row, row.slots);
+    row.add(groups.scales, null);
+}
+
+/** Returns what is added to the linear model's logit. */
+    double correction(FactorRow row, double score) {
+        return blend.weights()[SCORE] * score + share(row) + blend.weights()[CONSTANT] * constant;
+    }
+
+    /** Returns the part of the correction that comes from the factors' own numbers. */
+    double share(FactorRow row) {
+        return blend.weights()[PAIRS] * row.pairs() + blend.weights()[LINEAR] * row.linear;
+    }
+
+    /** Returns the factor that the correction puts on the linear model's score. */
+    double scoreFactor() {
+        return 1 + blend.weights()[SCORE];
+    }
+
+    double noise(FactorRow row, long seed) {
+        return blend.weights()[PAIRS] * row.noise(groups.scales, seed);
+    }
+
+    /**
+     * Learns a step, before the linear model does.
+     *
+     * @param claimed the row as it was just claimed for serving, or null if the factors are not served
+     */
+    void learn(Features x, LinearRow linear, @Nullable FactorRow claimed, LearningStep step) {
+double share = sampledShare(x.size(), claimed != null);
+boolean sampled = step.uniform() < share;
+if (claimed == null && !sampled) {
+    return;
+}
+groups.meet(index);
+FactorRow row = claimed == null ? learning : claimed;
+if (claimed == null) {
+    read(x, linear, row, null);
+}
+judge(row, step, claimed == null ? share : 1);
+if (sampled) {
+    // A feature gets factors when the sample can be expected to have had it a few times.
+    row = learning;
+    row.select(x, linear, claimed == null ? noGroups : groups.served(), leastSightings, leastSightings / share);
+    claim(row);
+}
+machine.learn(row, x.size(), step, sampled);
+        if (++steps % REVIEW_EVERY == 0) {
+            groups.review();
+            served = served ? gain.rate() > LEAST_RATE / 2 : gain.rate() > LEAST_RATE && gain.significance() > LEAST_SIGNIFICANCE;
+        }
+    }
+
+    /** Returns the share of rows that the machine learns with all groups taking part. */
+private double sampledShare(double features, boolean isServed) {
+    double narrowness = NARROW_ROW / features;
+    double eager = Math.max(narrowness * narrowness * narrowness, WIDE_ROW_BUDGET / features);
+    double patience = Math.max(LEAST_PATIENCE, Math.min(1, PATIENCE / (1 + idle)));
+    return Math.min(1, isServed ? WIDE_ROW_BUDGET / features : Math.min(1, eager) * patience);
+}
+
+/** Measures the correction's gain and trains its blend, on a step that stands for 1/share of the stream's. */
+    private void judge(FactorRow row, LearningStep step, double share) {
+        double score = Logistic.clamp(step.score());
+        double without = step.offset() + score;
+        double logit = without + correction(row, score);
+Derivatives d = step.labels().at(logit);
+inputs[PAIRS] = row.pairs();
+// The rest of the correction is linear, and is not worth the factors' cost by itself.
+double pairs = blend.weights()[PAIRS] * inputs[PAIRS];
+gain.add(step.labels().lossSaved(logit - pairs, logit), pairs, step, d);
+        idle = served ? 0 : idle + Math.min(1, step.information()) / share;
+        inputs[SCORE] = score;
+        inputs[LINEAR] = row.linear;
+        inputs[CONSTANT] = constant;
+        blend.update(inputs, step, logit, d);
+    }
+
+    Interactions.Factors describe() {
+        return new Interactions.Factors(served, FactorRow.RANK, table.size(), served ? groups.describe(index) : List.of(), served ? gain.perExample() : 0);
+    }
+
+    void write(StateSink out) {
+        out.putBoolean(served);
+        out.putDouble(idle);
+        out.putLong(steps);
+        gain.write(out);
+        blend.write(out);
+        groups.write(out);
+        machine.write(out);
+        table.write(out);
+    }
+
+    void read(StateReader in) throws IOException {
+        served = in.getBoolean();
+        idle = in.getSum();
+        steps = in.getTotal();
+        gain.read(in);
+        blend.read(in, inputs.length);
+        groups.read(in);
+        machine.read(in);
+        table.read(in, Halves::areFinite);
+    }
+}

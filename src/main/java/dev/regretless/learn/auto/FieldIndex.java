@@ -1,0 +1,75 @@
+package dev.regretless.learn.auto;
+
+import dev.regretless.state.StateSink;
+import java.util.Arrays;
+import dev.regretless.learn.Coordinates;
+import java.util.OptionalInt;
+import java.io.IOException;
+import dev.regretless.state.StateReader;
+import dev.regretless.feature.Features;
+/**
+ * Gives each learned field a coordinate, and knows which fields have never been learned. Those are left out of a
+ * prediction. One thread adds to it, and any may read it.
+ */
+final class FieldIndex {
+    static final int MAX_FIELDS = 128;
+    static final int UNKNOWN = -1;
+
+    private static final int FILTER_BITS = 15;
+
+    /** A one-hash Bloom filter of the learned tags. It answers for the fields that came too late for a coordinate. */
+    private final long[] learnedTags = new long[(1 << FILTER_BITS) / Long.SIZE];
+
+    private volatile Coordinates coordinates = new Coordinates(MAX_FIELDS);
+
+    int size() {
+        return coordinates.size();
+    }
+
+    /** Puts each feature's coordinate, or {@link #UNKNOWN}, in {@code into}. Returns whether all are known. */
+    boolean locate(Features x, int[] into) {
+        Coordinates now = coordinates;
+        boolean known = true;
+        for (int i = 0; i < x.size(); i++) {
+            into[i] = now.find(x, i);
+            if (into[i] == UNKNOWN) {
+                int bit = bit(x.tag(i));
+                boolean shares = now.size() == MAX_FIELDS && (learnedTags[bit >>> 6] & (1L << bit)) != 0;
+                into[i] = shares ? now.shared(x, i) : UNKNOWN;
+                known &= shares;
+            }
+        }
+        return known;
+    }
+
+    /** Makes all of the row's fields known. */
+    void add(Features x) {
+        for (int i = 0; i < x.size(); i++) {
+            int bit = bit(x.tag(i));
+            learnedTags[bit >>> 6] |= 1L << bit;
+        }
+        coordinates = coordinates.locate(x, new int[x.size()]);
+    }
+
+    /** Returns the tag of the categories that have this coordinate, or nothing if a linear feature has it. */
+    OptionalInt tag(int coordinate) {
+        long owner = coordinates.owner(coordinate);
+        return owner == (int) owner ? OptionalInt.of((int) owner) : OptionalInt.empty();
+    }
+
+    private static int bit(int tag) {
+        return (tag * 0x9e3779b9) >>> (Integer.SIZE - FILTER_BITS);
+    }
+
+    void write(StateSink out) {
+        coordinates.write(out);
+        Arrays.stream(learnedTags).forEach(out::putLong);
+    }
+
+    void read(StateReader in) throws IOException {
+        coordinates = coordinates.read(in);
+        for (int i = 0; i < learnedTags.length; i++) {
+            learnedTags[i] = in.getLong();
+        }
+    }
+}
