@@ -39,6 +39,8 @@ const ROWS = {
     ["Calibration by bin", "none", { "up to {{bin}}": `${byBin("predicted_clicks")} / (${byBin("clicks")} > 0)` }],
     ["Challengers: log loss less the serving learner's", "none",
       { "{{challenger}} {{estimate}}": `max by (challenger, estimate) (${series("challenger_difference")})` }],
+    ["Interactions in use", "short", { "found crosses": `max(${series("found_crosses")})`, "factors (1 if active)": `max(${series("factors_active")})` }],
+    ["Gain of interactions, in nats an example", "none", { "{{kind}}": `max by (kind) (${series("interaction_gain")})` }],
     ["Regret to the best constant rate", "short", regret("constant")],
     ["Window regret, with its interval", "short", regret("window_.*")],
     ["The regret window", "short", { examples: `max(${series("regret_window_examples")})`, radius: `max(${series("regret_window_radius")})` }],

@@ -151,6 +151,43 @@ test("a fault in a feed shows with its reason, until the fall is accepted", asyn
   assert.deepEqual(faults, []);
 });
 
+test("a sorted file earns a warning, and interactions show by name, as text", async () => {
+  const address = await regretless("serve").address();
+  const { page, faults, panel, press, sees, shoot } = await open(address, 375);
+  const settings = JSON.stringify({ learner: { type: "ftrl" } });
+  await fetch(new URL("v1/models/shop", address), { method: "PUT", body: settings });
+  await fetch(new URL("v1/models/shop/challengers/other", address), { method: "PUT", body: settings });
+  await page.getByRole("link", { name: "shop" }).click();
+  async function train(text) {
+    await page.getByLabel("File", { exact: true }).setInputFiles({ name: "log.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
+    await press("Train");
+  }
+  await train(`click,site\n${"0,news\n".repeat(300)}${"1,news\n".repeat(30)}`);
+  await sees("sorted or grouped by label", panel("Train from a file"));
+  await page.getByText("sorted or grouped by label").nth(1).waitFor();
+  await page.getByLabel("Or a column of click counts").fill("taps");
+  await page.getByLabel("With a column of impression counts").fill("views");
+  await train("site,taps,views\nnews,7,1000\n");
+  await sees("1,330");
+  assert.ok(await page.getByRole("heading", { name: "Interactions" }).isHidden());
+
+  const interactions = {
+    crosses: [{ fields: ["<b>user</b>", "item"], foundAt: 3200, gain: 0.0481 }],
+    factors: { active: true, rank: 8, features: 10, fields: ["item", "w".repeat(64)], gain: 0.0062 },
+  };
+  await page.route("**/v1/models/shop", async (route) => {
+    const model = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...model, interactions, challengers: model.challengers.map((it) => ({ ...it, interactions })) } });
+  });
+  await panel("Interactions").getByRole("row", { name: "<b>user</b> x item 0.0481 3,200" }).waitFor();
+  await sees("Found: <b>user</b> x item; Factors over item", panel("Challengers"));
+  await shoot("interactions");
+  assert.equal(await page.locator("main b").count(), 0);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  await page.unrouteAll({ behavior: "wait" });
+  assert.deepEqual(faults, []);
+});
+
 test("a notice shows while the format level is below what the pod supports", async () => {
   const { page, faults, sees } = await open(await regretless("serve").address(), 375);
   const notice = page.getByText("The stored format is at level 1");

@@ -430,7 +430,8 @@ components:
       description: Each type takes only its own keys.
       properties:
         type: {type: string, enum: [auto, ftrl, bayes, ftrl-1d, ons, ftal, aioli, ogd]}
-        revision: {type: integer}
+        revision: {type: integer, description: "1 or 2 for auto, and 1 for the others (the newest)"}
+        interactions: {type: boolean, description: Whether revision 2 of auto looks for crosses and factors (true)}
         alpha: &number {type: number, format: double}
         beta: *number
         l1: *number
@@ -474,6 +475,7 @@ components:
         regret: {$ref: "#/components/schemas/Regret"}
         calibrationBins: {type: array, items: {$ref: "#/components/schemas/CalibrationBin"}}
         labelOrder: {$ref: "#/components/schemas/LabelOrder"}
+        interactions: {$ref: "#/components/schemas/Interactions"}
         frozen: {type: boolean}
         warm: &warm {type: boolean, description: False while the model has too little evidence to bid on}
         memoryBytes: *count
@@ -489,6 +491,27 @@ components:
         grouped: {type: boolean, description: Whether the latest labels do}
         share: {type: number, format: double, description: "The share of all clicks that did, or of all non-clicks if that is larger"}
         warning: {type: string, nullable: true, description: What that means and what to do}
+    Interactions:
+      type: object
+      nullable: true
+      description: What the learner has found by itself, or null if it does not look for interactions.
+      properties:
+        crosses: {type: array, description: "Those in use, the largest gain first", items: {$ref: "#/components/schemas/FoundCross"}}
+        factors: {$ref: "#/components/schemas/Factors"}
+    FoundCross:
+      type: object
+      properties:
+        fields: {type: array, items: {type: string}}
+        foundAt: {type: integer, format: int64, description: The examples that the learner had learned when it adopted the cross}
+        gain: &gain {type: number, format: double, description: The log loss that each recent example would add without the term}
+    Factors:
+      type: object
+      properties:
+        active: {type: boolean, description: Whether they are part of predictions}
+        rank: {type: integer}
+        features: {type: integer, format: int64, description: How many features have factors}
+        fields: {type: array, items: {type: string}, description: "Those that take part, the most important first"}
+        gain: *gain
     CalibrationBin: {type: object, properties: {upTo: *number, examples: *number, clicks: *number, predictedClicks: *number}}
     Regret:
       type: object
@@ -661,6 +684,7 @@ components:
         examples: *count
         difference: {$ref: "#/components/schemas/Difference"}
         verdict: {type: string, description: "better, worse or undecided"}
+        interactions: {$ref: "#/components/schemas/Interactions"}
     Difference:
       type: object
       nullable: true

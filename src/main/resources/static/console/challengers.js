@@ -1,12 +1,15 @@
 // Challengers: adding, comparing, promoting and removing them.
 import { call } from "./api.js";
 import { confirmed, count, element, figure, hint, labelled, outcome, rebuild, section, select, submit } from "./dom.js";
+import { terms } from "./interactions.js";
 import { LEARNERS, nameInput } from "./list.js";
 
-function standing({ verdict, examples, difference }) {
+function standing({ verdict, examples, difference, interactions }) {
   if (!difference) return "No examples yet.";
   const { mean, lower, upper } = difference;
-  return `${verdict}: log loss ${figure(mean, 2)} (${figure(lower, 2)} to ${figure(upper, 2)}) on ${count(examples)} examples`;
+  const found = interactions ? terms(interactions).map(([term]) => term) : [];
+  return `${verdict}: log loss ${figure(mean, 2)} (${figure(lower, 2)} to ${figure(upper, 2)}) on ${count(examples)} examples`
+    + (found.length ? `. Found: ${found.join("; ")}` : "");
 }
 
 export function challengersPanel(model, changed) {

@@ -4,6 +4,7 @@ import { challengersPanel } from "./challengers.js";
 import { charts } from "./charts.js";
 import { count, element, figure, figureList } from "./dom.js";
 import { feedsPanel } from "./feeds.js";
+import { interactionsPanel } from "./interactions.js";
 import { controlPanel, snapshotsPanel, undoPanel } from "./recovery.js";
 import { predictPanel, trainPanel } from "./trying.js";
 
@@ -25,7 +26,7 @@ export function modelPage(name, changed) {
   const order = element("p", { className: "notice", hidden: true });
   const figures = figureList(FIGURES);
   const live = charts();
-  const panels = [feedsPanel, predictPanel, trainPanel, challengersPanel, snapshotsPanel, undoPanel, controlPanel]
+  const panels = [interactionsPanel, feedsPanel, predictPanel, trainPanel, challengersPanel, snapshotsPanel, undoPanel, controlPanel]
     .map((panel) => panel(name, changed));
   const body = element("div", { hidden: true },
     element("section", {}, figures.node),

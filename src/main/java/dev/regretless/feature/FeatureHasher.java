@@ -5,19 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.UserText;
 import java.math.BigDecimal;
-import java.util.HashMap;
 import java.util.Map;
 
 /** Turns named values into features. Every input format goes through it, so they all agree. For one thread. */
 public final class FeatureHasher {
-    private static final int MAX_CACHED_FIELDS = 1024;
-    private static final int MAX_CACHED_NAME = 64;
+
     private static final long TRUE = Hashes.ofValue("true");
     private static final long FALSE = Hashes.ofValue("false");
     private static final long UNNAMED = Hashes.ofValue("");
 
-    private final Map<String, FieldKind> kinds = new HashMap<>();
-    private final Map<String, Field> fields = new HashMap<>();
+    private final FieldCache fields;
     private final Crosses crosses;
     private final InputLimits limits;
     private final PlainValue plain = new PlainValue();
@@ -26,7 +23,7 @@ public final class FeatureHasher {
     private byte[] utf8 = new byte[64];
 
     public FeatureHasher(FeatureSettings settings, InputLimits limits) {
-        settings.fields().forEach((name, kind) -> kinds.put(Field.fold(name), kind));
+        this.fields = new FieldCache(settings.fields());
         this.crosses = new Crosses(settings.crosses());
         this.limits = limits;
     }
@@ -36,16 +33,22 @@ public final class FeatureHasher {
     }
 
     public Field field(String name) {
-        Field field = fields.get(name);
+        Field field = fields.cached(name);
         if (field == null) {
             checkLength(name, name.length());
-            FieldKind others = kinds.getOrDefault(FeatureSettings.OTHERS, FieldKind.AUTO);
-            field = new Field(name, Field.hashOf(name), kinds.getOrDefault(Field.fold(name), others));
-            if (fields.size() < MAX_CACHED_FIELDS && name.length() <= MAX_CACHED_NAME) {
-                fields.put(name, field);
-            }
+            field = fields.resolve(name);
         }
         return field;
+    }
+
+    /** From now on, notes the first few hundred fields that are read and that the directory lacks, unless ignored. */
+    public void noteNamesMissingFrom(FieldNames directory) {
+        fields.noteNamesMissingFrom(directory);
+    }
+
+    /** The names that have been noted since {@link #noteNamesMissingFrom} was last called. */
+    public FieldNames notedNames() {
+        return fields.notedNames();
     }
 
     /**

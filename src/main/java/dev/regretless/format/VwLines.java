@@ -23,6 +23,9 @@ import java.util.function.DoubleConsumer;
  * </pre>
  */
 final class VwLines extends LineReader {
+    /** Names the base in an error. It is no field of the model, so it does not come from the hasher. */
+    private static final Field BASE = new Field("base", 0, FieldKind.NUMERIC);
+
     private final FeatureHasher hasher;
     /** The namespaces of the line before, in order. Lines mostly repeat them, and then no string is made. */
     private final List<Namespace> namespaces = new ArrayList<>();
@@ -66,12 +69,7 @@ final class VwLines extends LineReader {
             switch (words++) {
                 case 0 -> into.setLabel(Labels.parse(Labels.FIELD, string(from, to)));
                 case 1 -> parseNumber("weight", from, to, weight -> hasher.setWeight(into, weight));
-                case 2 ->
-                    parseNumber(
-                            "base",
-                            from,
-                            to,
-                            base -> into.features().setOffset(hasher.checked(hasher.field("base"), base)));
+                case 2 -> parseNumber("base", from, to, base -> into.features().setOffset(hasher.checked(BASE, base)));
                 default -> throw invalid(Labels.FIELD, from, to, "is one word too many; is a pipe missing?");
             }
             from = skipSpace(to);

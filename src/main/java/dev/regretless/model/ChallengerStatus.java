@@ -16,7 +16,8 @@ public record ChallengerStatus(
         Map<String, Object> settings,
         FormatLevel defaults,
         long examples,
-        PairedDifference.@Nullable Interval difference) {
+        PairedDifference.@Nullable Interval difference,
+        @Nullable NamedInteractions interactions) {
     /** {@code better} or {@code worse} once the interval leaves 0 out, and {@code undecided} until then. */
     public String verdict() {
         if (difference == null || (difference.lower() <= 0 && difference.upper() >= 0)) {

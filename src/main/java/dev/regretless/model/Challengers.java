@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
+import dev.regretless.feature.FieldNames;
 import dev.regretless.measure.PairedDifference;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.UndefinedLogits;
@@ -98,10 +99,15 @@ final class Challengers {
         }
     }
 
-    List<ChallengerStatus> status() {
+    List<ChallengerStatus> status(FieldNames names) {
         var all = new ArrayList<ChallengerStatus>();
         byName.forEach((name, it) -> all.add(new ChallengerStatus(
-                name, it.settings, it.defaults, it.difference.examples(), it.difference.interval())));
+                name,
+                it.settings,
+                it.defaults,
+                it.difference.examples(),
+                it.difference.interval(),
+                it.pipeline.interactions(names))));
         return all;
     }
 

@@ -1,6 +1,7 @@
 package dev.regretless.model;
 
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.FieldNames;
 import dev.regretless.state.FormatLevel;
 import java.util.Map;
 
@@ -13,8 +14,16 @@ public sealed interface Event {
         CLICKS
     }
 
-    /** One request's rows, with the hash of its {@code Idempotency-Key} or 0. */
-    record Rows(Feed feed, long idempotencyKey, ExampleBatch batch) implements Event {}
+    /**
+     * One request's rows, with the hash of its {@code Idempotency-Key} or 0.
+     *
+     * @param names those of its fields' names that the model lacked when it was sent
+     */
+    record Rows(Feed feed, long idempotencyKey, ExampleBatch batch, FieldNames names) implements Event {
+        public Rows(Feed feed, long idempotencyKey, ExampleBatch batch) {
+            this(feed, idempotencyKey, batch, FieldNames.NONE);
+        }
+    }
 
     /** Time has passed, and the log was open. */
     record Tick() implements Event {}

@@ -4,7 +4,6 @@ import static dev.regretless.state.FormatLevel.V1;
 import static dev.regretless.state.FormatLevel.V2;
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.feature.ExampleBatch;
 import dev.regretless.settings.Documents;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.FormatLevel;
@@ -18,12 +17,9 @@ import java.util.stream.Collectors;
 
 /** The one table of event kinds: each one's code, level, writer, reader and effect. */
 final class EventKinds {
-    /** In the order of their stored numbers. */
-    private static final List<Event.Feed> FEEDS =
-            List.of(Event.Feed.EXAMPLES, Event.Feed.IMPRESSIONS, Event.Feed.CLICKS);
 
     static final List<EventKind<?>> ALL = List.of(
-            new EventKind<>(0, V1, Event.Rows.class, EventKinds::encodeRows, EventKinds::decodeRows, Model::applyRows),
+            new EventKind<>(0, V1, Event.Rows.class, StoredRows::encode, StoredRows::decode, Model::applyRows),
             new EventKind<>(
                     1,
                     V1,
@@ -105,21 +101,6 @@ final class EventKinds {
             throw new BadStateException("an event is of kind " + code + ", which this release does not know");
         }
         return kind;
-    }
-
-    private static ByteBuffer[] encodeRows(Event.Rows rows) {
-        ByteBuffer head = ByteBuffer.allocate(1 + Long.BYTES + Integer.BYTES)
-                .put((byte) FEEDS.indexOf(rows.feed()))
-                .putLong(rows.idempotencyKey())
-                .putInt(rows.batch().count());
-        return new ByteBuffer[] {head.flip(), rows.batch().bytes()};
-    }
-
-    private static Event.Rows decodeRows(ByteBuffer body) {
-        Event.Feed feed = FEEDS.get(body.get());
-        long idempotencyKey = body.getLong();
-        int count = body.getInt();
-        return new Event.Rows(feed, idempotencyKey, new ExampleBatch(body, count));
     }
 
     private static void writeChallenger(Event.AddChallenger add, StateSink out) {

@@ -2,6 +2,7 @@ package dev.regretless.model;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FieldKind;
+import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.Standardiser;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.predict.ModelSettings;
@@ -56,6 +57,11 @@ final class Learners {
 
     BoundedMemory servingTable() {
         return serving.learner().table();
+    }
+
+    @Nullable
+    NamedInteractions interactions(FieldNames names) {
+        return serving.interactions(names);
     }
 
     UndefinedLogits undefinedLogits() {

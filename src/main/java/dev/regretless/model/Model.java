@@ -8,6 +8,7 @@ import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.FieldNames;
 import dev.regretless.join.Arrival;
 import dev.regretless.join.ClickJoin;
 import dev.regretless.join.Handling;
@@ -48,6 +49,7 @@ public final class Model {
     private Deduplicator deduplicator = new Deduplicator();
     private ModelClock clock = new ModelClock();
     private Join join;
+    private FieldNames fieldNames = FieldNames.NONE;
     private boolean frozen;
     private long version;
     private long leftOut;
@@ -121,6 +123,11 @@ public final class Model {
         return Logistic.sigmoid(predictor().logit(example.features()));
     }
 
+    /** Adds names to the directory of fields, which format level 1 does without. It does not count as a version. */
+    public void nameFields(FieldNames names) {
+        fieldNames = level() == V1 ? fieldNames : fieldNames.with(names);
+    }
+
     private void passTime(TimedEvent timed, Delivery delivery) {
         clock.observe(timed.time(), level());
         long quota = timed.event() instanceof Event.Rows rows
@@ -153,6 +160,7 @@ public final class Model {
             }
             delivery.pause().run();
         }
+        nameFields(rows.names());
         int accepted = (int) (version - before);
         return new Receipt(accepted, rows.batch().count() - accepted, version);
     }
@@ -230,6 +238,8 @@ public final class Model {
             deduplicator = level() == V1 ? deduplicator : replaced.deduplicator;
             learners.use(learners.settings().withFeedOf(replaced.learners.settings()));
         }
+        // The impressions that stay pending may have fields that the stored state has not heard of.
+        nameFields(cause == Event.Cause.UPLOAD ? FieldNames.NONE : replaced.fieldNames);
         version = Math.max(version, replaced.version + 1);
         publish();
     }
@@ -285,6 +295,7 @@ public final class Model {
                 Section.of("challengers", V1, V2).bind(learners.challengers()::write, learners::readChallengers),
                 Section.of("evidence", V2).bind(learners::writeEvidence, learners::readEvidence),
                 Section.of("label-order", V2).bind(meters.labelOrder()::write, meters.labelOrder()::read),
+                Section.of("field-names", V2).bind(fieldNames::write, in -> fieldNames = FieldNames.read(in)),
                 Section.of("ids", V1).bind(deduplicator::write, deduplicator::read),
                 Section.of("join", V1, V2).bind(join::write, join::read));
     }
@@ -344,11 +355,13 @@ public final class Model {
                 learners.meters().tally().copy(),
                 level() == V1 ? null : learners.meters().labelOrder().status(),
                 join.status(),
-                learners.challengers().status(),
+                learners.challengers().status(fieldNames),
+                fieldNames,
+                learners.interactions(fieldNames),
                 table.size(),
                 table.evictions(),
                 learners.tableBytes(),
-                deduplicator.bytes() + learners.otherBytes());
+                deduplicator.bytes() + fieldNames.bytes() + learners.otherBytes());
         return status;
     }
 }

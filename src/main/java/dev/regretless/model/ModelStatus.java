@@ -1,5 +1,6 @@
 package dev.regretless.model;
 
+import dev.regretless.feature.FieldNames;
 import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.Tally;
@@ -14,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param logFrom the position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE}
  * @param time the wall-clock time up to which click windows have been counted
  * @param labelOrder null at format level 1, which cannot store that meter
+ * @param interactions those of the serving learner, or null if it does not look for any
  * @param tableBytes what the memory cap bounds, for the serving learner and each challenger
- * @param otherBytes remembered event ids and idempotency keys, meters and matrices
+ * @param otherBytes remembered event ids and idempotency keys, the names of fields, meters and matrices
  */
 public record ModelStatus(
         long version,
@@ -28,6 +30,8 @@ public record ModelStatus(
         LabelOrder.@Nullable Status labelOrder,
         JoinStatus join,
         List<ChallengerStatus> challengers,
+        FieldNames fieldNames,
+        @Nullable NamedInteractions interactions,
         long features,
         long evictions,
         long tableBytes,

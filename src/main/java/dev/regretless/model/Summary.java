@@ -23,7 +23,8 @@ public record Summary(
         long features,
         Regret regret,
         List<Tally.Bin> calibrationBins,
-        LabelOrder.@Nullable Status labelOrder) {
+        LabelOrder.@Nullable Status labelOrder,
+        @Nullable NamedInteractions interactions) {
     /** The model as it is now, beside the regret intervals that were last solved. */
     public static Summary of(Model model, Regret regret) {
         ModelStatus status = model.status();
@@ -38,7 +39,8 @@ public record Summary(
                 status.features(),
                 regret.with(tally),
                 tally.bins(),
-                status.labelOrder());
+                status.labelOrder(),
+                status.interactions());
     }
 
     private static @Nullable Double ratio(double numerator, double denominator) {

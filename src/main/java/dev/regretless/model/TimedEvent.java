@@ -46,7 +46,9 @@ public record TimedEvent(long time, Event event) {
 
     private FormatLevel levelNeeded() {
         return event instanceof Event.Rows rows
-                        && (rows.batch().hasTimes() || rows.batch().hasCounts())
+                        && (rows.batch().hasTimes()
+                                || rows.batch().hasCounts()
+                                || rows.names().size() > 0)
                 ? FormatLevel.V2
                 : EventKinds.of(event).since();
     }

@@ -6,6 +6,7 @@ import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.Hashes;
 import dev.regretless.format.RowKind;
 import dev.regretless.measure.LabelOrder;
@@ -16,6 +17,7 @@ import dev.regretless.model.Receipt;
 import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.Predictor;
 import dev.regretless.replica.CooperativeYield;
+import dev.regretless.state.FormatLevel;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -33,7 +35,8 @@ public final class WriteService {
     private final Semaphore parsers =
             new Semaphore(Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
 
-    private record Parsed(ExampleBatch batch, long unlabelled, long skipped, List<InvalidInputException> faults) {}
+    private record Parsed(
+            ExampleBatch batch, FieldNames names, long unlabelled, long skipped, List<InvalidInputException> faults) {}
 
     public WriteService(ServiceLimits limits) {
         this.limits = limits;
@@ -53,11 +56,11 @@ public final class WriteService {
         }
         try {
             Model target = model.model();
-            Parsed parsed = parse(target.predictor(), kindOf(feed), body, options);
+            Parsed parsed = parse(target, kindOf(feed), body, options);
             long key = idempotencyKey == null || idempotencyKey.isEmpty() ? 0 : Hashes.of(idempotencyKey);
             Receipt receipt = parsed.batch.count() == 0
                     ? new Receipt(0, 0, model.model().status().version())
-                    : model.send(new Event.Rows(feed, key, parsed.batch));
+                    : model.send(new Event.Rows(feed, key, parsed.batch, parsed.names));
             String warning = feed == Event.Feed.EXAMPLES ? orderWarning(target.status()) : null;
             return new WriteResult(receipt, parsed.unlabelled, parsed.skipped, parsed.faults, warning);
         } finally {
@@ -65,9 +68,11 @@ public final class WriteService {
         }
     }
 
-    private Parsed parse(Predictor predictor, RowKind kind, byte[] body, RowOptions options) throws IOException {
+    private Parsed parse(Model model, RowKind kind, byte[] body, RowOptions options) throws IOException {
+        Predictor predictor = model.predictor();
         parsers.acquireUninterruptibly();
         try (HasherPool.Loan loan = predictor.hashers().borrow(limits.input(), options.ignored())) {
+            loan.hasher().noteNamesMissingFrom(model.status().fieldNames());
             var rows = new RequestRows(body, options, kind, loan.hasher(), predictor.settings(), limits.request());
             var batch = new ExampleBatch(body.length + SPARE_BATCH_BYTES);
             var yielding = new CooperativeYield();
@@ -78,7 +83,16 @@ public final class WriteService {
                 }
                 yielding.offer();
             }
-            return new Parsed(batch, rows.count() - batch.count(), rows.skipped(), rows.faults());
+            FieldNames names = loan.hasher().notedNames();
+            // Names are never a reason to refuse rows. Those that cannot be stored now come with a later request.
+            boolean storable =
+                    model.level().includes(FormatLevel.V2) && batch.byteCount() + names.bytes() <= limits.recordBytes();
+            return new Parsed(
+                    batch,
+                    storable ? names : FieldNames.NONE,
+                    rows.count() - batch.count(),
+                    rows.skipped(),
+                    rows.faults());
         } finally {
             parsers.release();
         }

@@ -4,6 +4,7 @@ import dev.regretless.cli.plot.Plot;
 import dev.regretless.error.UserText;
 import dev.regretless.format.Json;
 import dev.regretless.model.Summary;
+import dev.regretless.server.wire.InteractionsView;
 import dev.regretless.server.wire.LabelOrderView;
 import dev.regretless.server.wire.RegretView;
 import dev.regretless.server.wire.SummaryView;
@@ -106,6 +107,17 @@ public record Outcome(String learner, SummaryView summary, Map<String, Double> i
         }
         if (regret.bound() != null) {
             figures.put("The theorem's bound", show("%,.1f", regret.bound()));
+        }
+        InteractionsView found = summary.interactions();
+        if (found != null) {
+            figures.put("Crosses found", show("%,d", found.crosses().size()));
+            found.crosses()
+                    .forEach(cross -> figures.put(
+                            "Gain of " + UserText.printable(String.join(" x ", cross.fields())) + " (nats)",
+                            show("%.6f", cross.gain())));
+            figures.put(
+                    "Gain of the factors (nats)",
+                    found.factors().active() ? show("%.6f", found.factors().gain()) : "not in use");
         }
         return figures;
     }

@@ -83,6 +83,7 @@ public final class Replay {
         } finally {
             reading.cancel(true);
         }
+        runs.forEach(run -> run.model().nameFields(source.fieldNames()));
         runs.forEach(LearnerRun::mark);
     }
 

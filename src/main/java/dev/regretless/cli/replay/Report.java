@@ -3,8 +3,10 @@ package dev.regretless.cli.replay;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.cli.plot.Plot;
+import dev.regretless.server.wire.InteractionsView;
 import dev.regretless.server.wire.SummaryView;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -42,7 +44,7 @@ public record Report(List<String> files, List<Outcome> outcomes, List<LearnerRun
             <h2>Regret</h2>
             <p>The learner's total loss less that of the best constant rate. Below 0, the features are paying.</p>%s
             <h2>The fields that matter most to %s</h2>
-            <p>How far each moves the log-odds: the standard deviation of its share, over recent rows.</p>%s
+            <p>How far each moves the log-odds: the standard deviation of its share, over recent rows.</p>%s%s
             </body></html>
             """;
 
@@ -56,17 +58,42 @@ public record Report(List<String> files, List<Outcome> outcomes, List<LearnerRun
                 Stream.concat(Outcome.warnings(outcomes).stream(), warnings.stream())
                         .map(warning -> "<p class=\"warning\">" + Plot.escape(warning) + "</p>")
                         .collect(Collectors.joining()),
-                summary(),
+                table(Outcome.table(outcomes)),
                 Plot.svg(List.of(learningCurve())),
                 Plot.svg(List.of(calibration())),
                 Plot.svg(List.of(regret())),
                 best.learner(),
-                fields(best));
+                fields(best),
+                outcomes.stream().map(Report::interactions).collect(Collectors.joining()));
     }
 
-    private String summary() {
+    private static String interactions(Outcome outcome) {
+        InteractionsView found = outcome.summary().interactions();
+        if (found == null) {
+            return "";
+        }
+        var rows = new ArrayList<>(List.of(List.of("Term", "Gain (nats)", "Found at example")));
+        for (InteractionsView.Cross cross : found.crosses()) {
+            rows.add(List.of(
+                    String.join(" x ", cross.fields()),
+                    String.format(Locale.ROOT, "%.6f", cross.gain()),
+                    String.format(Locale.ROOT, "%,d", cross.foundAt())));
+        }
+        InteractionsView.Factors factors = found.factors();
+        if (factors.active()) {
+            rows.add(List.of(
+                    "Factors of rank " + factors.rank() + " over " + String.join(", ", factors.fields()),
+                    String.format(Locale.ROOT, "%.6f", factors.gain()),
+                    "-"));
+        }
+        String body = rows.size() == 1
+                ? "<p>None: no cross or factor has paid so far.</p>"
+                : "<p>A gain is the log loss that each recent example would add without the term.</p>" + table(rows);
+        return "<h2>The interactions that " + outcome.learner() + " found</h2>" + body;
+    }
+
+    private static String table(List<List<String>> rows) {
         var table = new StringBuilder("<table>");
-        List<List<String>> rows = Outcome.table(outcomes);
         for (int row = 0; row < rows.size(); row++) {
             String tag = row == 0 ? "th" : "td";
             table.append("<tr>");

@@ -6,6 +6,7 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
+import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.FileRows;
 import dev.regretless.format.Format;
@@ -44,6 +45,7 @@ public final class RowSource {
     private final boolean skipInvalid;
     private final PrintWriter messages;
     private final List<String> warnings = new ArrayList<>();
+    private FieldNames fieldNames = FieldNames.NONE;
 
     /** Receives the rows. */
     interface Sink {
@@ -72,6 +74,11 @@ public final class RowSource {
         return warnings;
     }
 
+    /** The names of the fields, once all rows have been read. */
+    FieldNames fieldNames() {
+        return fieldNames;
+    }
+
     List<String> ignored() {
         return ignored;
     }
@@ -85,6 +92,7 @@ public final class RowSource {
                 .<Consumer<Features>>map(one -> one::check)
                 .reduce(Consumer::andThen)
                 .orElseThrow();
+        hasher.noteNamesMissingFrom(FieldNames.NONE);
         long rows = 0;
         for (String file : files) {
             String name = file.equals("-") ? "standard input" : file;
@@ -112,6 +120,7 @@ public final class RowSource {
                 warnings.subList(known, warnings.size()).forEach(warning -> messages.println("warning: " + warning));
             }
         }
+        fieldNames = hasher.notedNames();
         if (rows == 0) {
             throw new IOException("there are no rows in " + String.join(", ", files));
         }

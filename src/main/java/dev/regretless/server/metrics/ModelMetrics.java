@@ -29,6 +29,7 @@ final class ModelMetrics {
         this.traffic = new Traffic(group);
         this.challengers = new ChallengerMetrics(model, group.sibling());
         addLearning();
+        InteractionMetrics.add(group, this::status);
         addRegret();
         addJoin();
         addFeeds();

@@ -15,7 +15,8 @@ public record ChallengerView(
         Map<String, Object> settings,
         long examples,
         @Nullable Difference difference,
-        String verdict) {
+        String verdict,
+        @Nullable InteractionsView interactions) {
     /** The challenger's mean log loss minus the serving learner's, with its confidence interval. */
     public record Difference(double mean, double lower, double upper) {}
 
@@ -26,6 +27,7 @@ public record ChallengerView(
                 challenger.settings(),
                 challenger.examples(),
                 interval == null ? null : new Difference(interval.mean(), interval.lower(), interval.upper()),
-                challenger.verdict());
+                challenger.verdict(),
+                InteractionsView.of(challenger.interactions()));
     }
 }

@@ -15,7 +15,8 @@ public record SummaryView(
         long features,
         RegretView regret,
         List<Bin> calibrationBins,
-        @Nullable LabelOrderView labelOrder) {
+        @Nullable LabelOrderView labelOrder,
+        @Nullable InteractionsView interactions) {
     /** The examples whose probability was above the previous bin's {@code upTo} and at most this bin's. */
     public record Bin(double upTo, double examples, double clicks, double predictedClicks) {}
 
@@ -32,6 +33,7 @@ public record SummaryView(
                 summary.calibrationBins().stream()
                         .map(bin -> new Bin(bin.upTo(), bin.examples(), bin.clicks(), bin.predictedClicks()))
                         .toList(),
-                LabelOrderView.of(summary.labelOrder()));
+                LabelOrderView.of(summary.labelOrder()),
+                InteractionsView.of(summary.interactions()));
     }
 }

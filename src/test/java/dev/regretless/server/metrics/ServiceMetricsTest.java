@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.regretless.engine.LiveModel;
+import dev.regretless.learn.Interactions;
+import dev.regretless.model.Model;
+import dev.regretless.model.ModelStatus;
 import dev.regretless.service.LocalEngine;
+import dev.regretless.support.GivenInteractions;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
@@ -61,5 +65,22 @@ class ServiceMetricsTest extends LocalEngine {
                 .hasSize(8)
                 .filteredOn(line -> !line.endsWith(" 0.0"))
                 .containsExactly("regretless_rejected_total{model=\"\",reason=\"" + label + "\"} 1.0");
+    }
+
+    @Test
+    void interactionsAreCountedAndTheirGainsSummed() {
+        var found = new Interactions(
+                List.of(new Interactions.Cross(8, 16, 1, 0.5), new Interactions.Cross(8, 24, 2, 0.25)),
+                new Interactions.Factors(true, 8, 70, List.of(8), 0.125));
+        ModelStatus status = new Model(GivenInteractions.settings(found)).status();
+        var group = new MeterGroup(registry, "m");
+        InteractionMetrics.add(group, figure -> () -> figure.applyAsDouble(status));
+        assertThat(registry.scrape().lines())
+                .contains(
+                        "regretless_found_crosses{model=\"m\"} 2.0",
+                        "regretless_factors_active{model=\"m\"} 1.0",
+                        "regretless_interaction_gain{kind=\"crosses\",model=\"m\"} 0.75",
+                        "regretless_interaction_gain{kind=\"factors\",model=\"m\"} 0.125");
+        group.remove();
     }
 }

@@ -1,0 +1,50 @@
+package dev.regretless.model;
+
+import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.FieldNames;
+import dev.regretless.state.FormatLevel;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateWriter;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/**
+ * The stored body of an {@link Event.Rows}: a byte for the feed, the idempotency key, the count, and the batch. If the
+ * first byte has {@link #HAS_NAMES}, a length and a small state stream with the names come before the batch.
+ */
+final class StoredRows {
+    /** In the order of their stored numbers. */
+    private static final List<Event.Feed> FEEDS =
+            List.of(Event.Feed.EXAMPLES, Event.Feed.IMPRESSIONS, Event.Feed.CLICKS);
+
+    private static final int HAS_NAMES = 64;
+
+    private StoredRows() {}
+
+    static ByteBuffer[] encode(Event.Rows rows) {
+        boolean named = rows.names().size() > 0;
+        byte[] names = named ? StateWriter.toBytes(FormatLevel.V2, rows.names()::write) : new byte[0];
+        ByteBuffer head = ByteBuffer.allocate(1 + Long.BYTES + 2 * Integer.BYTES + names.length)
+                .put((byte) (FEEDS.indexOf(rows.feed()) | (named ? HAS_NAMES : 0)))
+                .putLong(rows.idempotencyKey())
+                .putInt(rows.batch().count());
+        if (named) {
+            head.putInt(names.length).put(names);
+        }
+        return new ByteBuffer[] {head.flip(), rows.batch().bytes()};
+    }
+
+    static Event.Rows decode(ByteBuffer body) throws IOException {
+        int first = body.get();
+        long idempotencyKey = body.getLong();
+        int count = body.getInt();
+        FieldNames names = FieldNames.NONE;
+        if ((first & HAS_NAMES) != 0) {
+            int length = body.getInt();
+            names = StateReader.read(body.slice(body.position(), length), FieldNames::read);
+            body.position(body.position() + length);
+        }
+        return new Event.Rows(FEEDS.get(first & ~HAS_NAMES), idempotencyKey, new ExampleBatch(body, count), names);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.regretless.cli;
+
+import static dev.regretless.support.GivenInteractions.field;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.regretless.cli.replay.Outcome;
+import dev.regretless.cli.replay.Replay;
+import dev.regretless.cli.replay.Report;
+import dev.regretless.cli.replay.RowSource;
+import dev.regretless.feature.Crosses;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Tags;
+import dev.regretless.format.Format;
+import dev.regretless.format.ReadOptions;
+import dev.regretless.learn.Interactions;
+import dev.regretless.support.GivenInteractions;
+import dev.regretless.support.Rows;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.json.JsonMapper;
+
+class InteractionsShownTest {
+    @Test
+    void aReplayShowsThemByNameInItsJsonItsTableAndItsReport(@TempDir Path directory)
+            throws IOException, InterruptedException {
+        Features crossed = Rows.read(Rows.settings("{}"), Format.CSV, "click,site,hour\n1,a,b")
+                .get(0)
+                .features();
+        new Crosses(List.of(List.of("hour", "site"))).append(crossed);
+        var found = new Interactions(
+                List.of(new Interactions.Cross(field("<b>user</b>"), field("item"), 3200, 0.0481)),
+                new Interactions.Factors(
+                        true, 8, 70, List.of(field("item"), Tags.field(crossed.tag(2)), 0x1a2b3c48), 0.0062));
+        Path log = Files.writeString(
+                directory.resolve("log.csv"), "click,<b>User</b>,Item,site,hour" + "\n1,u,i,s,h\n0,v,j,s,h".repeat(20));
+        var replay = new Replay(List.of(GivenInteractions.settings(found)), true);
+        replay.run(
+                new RowSource(
+                        List.of(log.toString()),
+                        null,
+                        ReadOptions.DEFAULT,
+                        List.of(),
+                        false,
+                        new PrintWriter(new StringWriter())),
+                null);
+        List<Outcome> outcomes = replay.outcomes();
+
+        assertThat(new JsonMapper().readTree(Outcome.json(outcomes)).path("interactions"))
+                .hasToString(Rows.json("{'crosses':[{'fields':['<b>User</b>','Item'],'foundAt':3200,'gain':0.0481}],"
+                        + "'factors':{'active':true,'rank':8,'features':70,"
+                        + "'fields':['Item','site x hour','(unknown field 1a2b3c48)'],'gain':0.0062}}"));
+        assertThat(Outcome.text(outcomes))
+                .containsPattern("<b>User</b> x Item \\(nats\\) +0.048100")
+                .containsPattern("factors \\(nats\\) +0.006200");
+        assertThat(new Report(List.of("log.csv"), outcomes, replay.runs(), List.of()).html())
+                .contains(
+                        "User&lt;/b&gt; x Item</td><td>0.048100</td><td>3,200",
+                        "Factors of rank 8 over Item, site x hour")
+                .doesNotContain("<b>");
+    }
+}
