@@ -12,19 +12,31 @@ public final class Features implements KeyList {
 
     static final long ONE = Double.doubleToRawLongBits(1);
 
-    long[] keys; int[] tags; double[] values;
+    long[] keys;
+    int[] tags;
+    double[] values;
     int size;
     private double offset;
     private @Nullable Map<Long, FeatureName> names;
 
-    public Features() { this(64); }
+    public Features() {
+        this(64);
+    }
 
-private Features(int capacity) { keys = new long[capacity]; tags = new int[capacity]; values = new double[capacity]; }
+    private Features(int capacity) {
+        keys = new long[capacity];
+        tags = new int[capacity];
+        values = new double[capacity];
+    }
 
-/** Returns a copy that has no spare room. */
-public Features copy() { var copy = new Features(size); copy.set(this); return copy; }
+    /** Returns a copy that has no spare room. */
+    public Features copy() {
+        var copy = new Features(size);
+        copy.set(this);
+        return copy;
+    }
 
-@Override
+    @Override
     public int size() {
         return size;
     }
@@ -91,13 +103,15 @@ public Features copy() { var copy = new Features(size); copy.set(this); return c
     }
 
     /** Returns a hash of the keys, values and offset. It depends on the order of the features. */
-public long contentHash() {
-    long hash = Double.doubleToLongBits(offset + 0.0);
-    for (int i = 0; i < size; i++) { hash = hash * 0x9e3779b97f4a7c15L + (keys[i] ^ Long.rotateLeft(Double.doubleToRawLongBits(values[i]), 21)); }
-    return Hashes.pair(hash, size);
-}
+    public long contentHash() {
+        long hash = Double.doubleToLongBits(offset + 0.0);
+        for (int i = 0; i < size; i++) {
+            hash = hash * 0x9e3779b97f4a7c15L + (keys[i] ^ Long.rotateLeft(Double.doubleToRawLongBits(values[i]), 21));
+        }
+        return Hashes.pair(hash, size);
+    }
 
-public void copyKeysTo(long[] into, int at) {
+    public void copyKeysTo(long[] into, int at) {
         System.arraycopy(keys, 0, into, at, size);
     }
 

@@ -9,7 +9,7 @@ import java.io.IOException;
 public final class BaseRate {
     private static final double MAX_DISCOUNTING = 4;
 
-private final double fading;
+    private final double fading;
     private double clicks = 0.5;
     private double others = 0.5;
 
@@ -32,18 +32,22 @@ private final double fading;
         updateOdds();
     }
 
-    /** Adds both labels at once. They discount the old counts no more than a few examples would, however many they are. */
-public void addCounts(double newClicks, double newOthers) {
-    double kept = 1 / (1 + fading * Math.min(MAX_DISCOUNTING, (newClicks + newOthers) * information()));
-    clicks = 0.5 + (clicks - 0.5) * kept + newClicks;
-    others = 0.5 + (others - 0.5) * kept + newOthers;
-    updateOdds();
-}
+    /**
+     * Adds both labels at once. They discount the old counts no more than a few examples would, however many they are.
+     */
+    public void addCounts(double newClicks, double newOthers) {
+        double kept = 1 / (1 + fading * Math.min(MAX_DISCOUNTING, (newClicks + newOthers) * information()));
+        clicks = 0.5 + (clicks - 0.5) * kept + newClicks;
+        others = 0.5 + (others - 0.5) * kept + newOthers;
+        updateOdds();
+    }
 
-/** Returns the count of the rarer label. */
-public double rarerCount() { return Math.min(clicks, others); }
+    /** Returns the count of the rarer label. */
+    public double rarerCount() {
+        return Math.min(clicks, others);
+    }
 
-private void updateOdds() {
+    private void updateOdds() {
         odds = clicks / others;
         logOdds = Logarithm.of(odds);
     }

@@ -55,15 +55,21 @@ public final class Coordinates {
     }
 
     /** Returns the coordinate that was assigned to feature i's field, or −1 if none was. */
-public int find(Features x, int i) { return index[probe(field(x, i))] - 1; }
+    public int find(Features x, int i) {
+        return index[probe(field(x, i))] - 1;
+    }
 
-/** Returns the coordinate that feature i shares, if its field came after all had been assigned. */
-public int shared(Features x, int i) { return Math.floorMod(Hashes.pair(field(x, i), 0), cap); }
+    /** Returns the coordinate that feature i shares, if its field came after all had been assigned. */
+    public int shared(Features x, int i) {
+        return Math.floorMod(Hashes.pair(field(x, i), 0), cap);
+    }
 
-/** Returns what a coordinate was assigned to: a tag, or the key of a linear feature. */
-public long owner(int coordinate) { return fields[coordinate]; }
+    /** Returns what a coordinate was assigned to: a tag, or the key of a linear feature. */
+    public long owner(int coordinate) {
+        return fields[coordinate];
+    }
 
-private Coordinates extendedBy(Features x) {
+    private Coordinates extendedBy(Features x) {
         LongStream all = LongStream.concat(
                 Arrays.stream(fields), IntStream.range(0, x.size()).mapToLong(i -> field(x, i)));
         return new Coordinates(cap, all.distinct().limit(cap).toArray());

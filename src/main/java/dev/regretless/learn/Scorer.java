@@ -1,10 +1,9 @@
 package dev.regretless.learn;
 
-import java.util.List;
-import java.util.OptionalDouble;
 import dev.regretless.feature.Features;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.table.Slot;
+import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -17,11 +16,12 @@ import java.util.function.ToDoubleFunction;
  * <ul>
  *   <li>Every stored number is read whole, as a value that it has had. A 64-bit JVM does not split such a number.
  *   <li>No feature gets another's weight, and no field another's coordinate, unless they share it by hash.
- *   <li>{@code auto} reads each weight as a value that it has had, given the prior that is read, and a feature's two counts as a pair that it has had. The entries of a factor vector may come from different updates.
- *   <li>Revision 1 of {@code auto} stores each Bayesian weight as a ratio of two numbers. The weight that is read lies between 0 and
- *       one that the feature has had, given the prior that is read. A category's two counts are within 1% of a pair
- *       that it has had, or both read as 0. This relies on {@link Slot#getPair}, which cannot detect a number that
- *       changes and changes back, bit for bit, between two of its reads.
+ *   <li>{@code auto} reads each weight as a value that it has had, given the prior that is read, and a feature's two
+ *       counts as a pair that it has had. The entries of a factor vector may come from different updates.
+ *   <li>Revision 1 of {@code auto} stores each Bayesian weight as a ratio of two numbers. The weight that is read lies
+ *       between 0 and one that the feature has had, given the prior that is read. A category's two counts are within 1%
+ *       of a pair that it has had, or both read as 0. This relies on {@link Slot#getPair}, which cannot detect a number
+ *       that changes and changes back, bit for bit, between two of its reads.
  *   <li>The other learners may combine a feature's numbers from different updates: z and √n in {@code ftrl}, the mean
  *       and variance in {@code bayes}, and the two counts in the dense learners. AIOLI's matrix may be read during an
  *       update, but it can only move the score towards 0.
@@ -50,14 +50,16 @@ public interface Scorer {
     /** Returns each feature's share of the logit. The rest is the interactions, the offset and the base rate. */
     double[] explain(Features x);
 
-/** A share of the logit that belongs to two features of a row together, which are given by their positions. */
-record CrossShare(int first, int second, double share) {}
+    /** A share of the logit that belongs to two features of a row together, which are given by their positions. */
+    record CrossShare(int first, int second, double share) {}
 
-/** The shares of the logit that belong to found crosses, to the factors, and to the counts of this very row. */
-record InteractionShares(List<CrossShare> crosses, double factors, double rowCounts) {}
+    /** The shares of the logit that belong to found crosses, to the factors, and to the counts of this very row. */
+    record InteractionShares(List<CrossShare> crosses, double factors, double rowCounts) {}
 
-/** Returns the shares that {@link #explain} leaves out, since they belong to no single feature. */
-default InteractionShares explainInteractions(Features x) { return new InteractionShares(List.of(), 0, 0); }
+    /** Returns the shares that {@link #explain} leaves out, since they belong to no single feature. */
+    default InteractionShares explainInteractions(Features x) {
+        return new InteractionShares(List.of(), 0, 0);
+    }
 
     /**
      * Returns the change in the logit under one sample of the weights from the posterior, for Thompson sampling. The

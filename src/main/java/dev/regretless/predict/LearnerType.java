@@ -1,9 +1,9 @@
 package dev.regretless.predict;
 
-import dev.regretless.learn.auto.Constants;
-import dev.regretless.learn.auto.Auto;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.LearnerFactory;
+import dev.regretless.learn.auto.Auto;
+import dev.regretless.learn.auto.Constants;
 import dev.regretless.learn.auto.revision1.AutoRevision1;
 import dev.regretless.learn.dense.Aioli;
 import dev.regretless.learn.dense.Averaged;
@@ -51,7 +51,10 @@ public enum LearnerType {
     /** Its revisions, from number 1 on. */
     private List<Revision> revisions() {
         return switch (this) {
-            case AUTO -> List.of(new Revision(FormatLevel.V1, options -> AutoRevision1::new), new Revision(FormatLevel.V2, LearnerType::auto));
+            case AUTO ->
+                List.of(
+                        new Revision(FormatLevel.V1, options -> AutoRevision1::new),
+                        new Revision(FormatLevel.V2, LearnerType::auto));
             case FTRL -> List.of(new Revision(FormatLevel.V1, LearnerType::ftrl));
             case BAYES -> List.of(new Revision(FormatLevel.V1, LearnerType::bayes));
             case FTRL_1D -> List.of(new Revision(FormatLevel.V1, LearnerType::ftrl1d));
@@ -78,11 +81,11 @@ public enum LearnerType {
     }
 
     private static LearnerFactory auto(Options options) {
-boolean interactions = options.flag("interactions", true);
-return (intercept, memoryBytes) -> new Auto(Constants.RELEASED, intercept, interactions, memoryBytes);
-}
+        boolean interactions = options.flag("interactions", true);
+        return (intercept, memoryBytes) -> new Auto(Constants.RELEASED, intercept, interactions, memoryBytes);
+    }
 
-private static LearnerFactory ftrl1d(Options options) {
+    private static LearnerFactory ftrl1d(Options options) {
         double radius = options.number("radius", 5, 1e-3, Logistic.MAX_LOGIT);
         return (intercept, memoryBytes) -> new Ftrl1d(radius, memoryBytes);
     }

@@ -1,6 +1,5 @@
 package dev.regretless.predict;
 
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.regretless.error.InvalidInputException;
@@ -14,6 +13,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Predictor {
     private static final FeatureName FACTORS = new FeatureName("(factors)", "");
-private static final FeatureName ROW_COUNTS = new FeatureName("(counts of this row)", "");
+    private static final FeatureName ROW_COUNTS = new FeatureName("(counts of this row)", "");
 
-private final ModelSettings settings;
+    private final ModelSettings settings;
     private final Scorer scorer;
     private final Evidence evidence;
     private final double priorLogit;
@@ -154,24 +154,26 @@ private final ModelSettings settings;
             FeatureName name = requireNonNull(row.names()).get(row.key(i));
             if (name != null) {
                 byName.merge(name, shares[i], Double::sum);
-                
             }
         }
         Scorer.InteractionShares found = scorer.explainInteractions(row);
-for (Scorer.CrossShare cross : found.crosses()) {
-    Map<Long, FeatureName> names = requireNonNull(row.names());
-    FeatureName first = requireNonNull(names.get(row.key(cross.first())));
-    byName.merge(first.crossedWith(requireNonNull(names.get(row.key(cross.second())))), trust * cross.share(), Double::sum);
-    
-}
-if (found.factors() != 0) {
-    byName.merge(FACTORS, trust * found.factors(), Double::sum);
-}
-if (found.rowCounts() != 0) {
-    byName.merge(ROW_COUNTS, trust * found.rowCounts(), Double::sum);
-}
-double bias = logit - byName.values().stream().mapToDouble(Double::doubleValue).sum();
-List<Contribution> contributions = byName.entrySet().stream()
+        for (Scorer.CrossShare cross : found.crosses()) {
+            Map<Long, FeatureName> names = requireNonNull(row.names());
+            FeatureName first = requireNonNull(names.get(row.key(cross.first())));
+            byName.merge(
+                    first.crossedWith(requireNonNull(names.get(row.key(cross.second())))),
+                    trust * cross.share(),
+                    Double::sum);
+        }
+        if (found.factors() != 0) {
+            byName.merge(FACTORS, trust * found.factors(), Double::sum);
+        }
+        if (found.rowCounts() != 0) {
+            byName.merge(ROW_COUNTS, trust * found.rowCounts(), Double::sum);
+        }
+        double bias = logit
+                - byName.values().stream().mapToDouble(Double::doubleValue).sum();
+        List<Contribution> contributions = byName.entrySet().stream()
                 .map(it -> new Contribution(it.getKey().field(), it.getKey().value(), it.getValue() + 0.0))
                 .sorted(Comparator.comparingDouble(contribution -> -Math.abs(contribution.share)))
                 .toList();

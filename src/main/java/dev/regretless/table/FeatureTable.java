@@ -1,10 +1,10 @@
 package dev.regretless.table;
 
-import java.util.function.LongPredicate;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.LongPredicate;
 import java.util.function.ToLongFunction;
 
 /**
@@ -180,10 +180,12 @@ public final class FeatureTable implements BoundedMemory {
         }
     }
 
-    public void read(StateReader in) throws IOException { read(in, word -> true); }
+    public void read(StateReader in) throws IOException {
+        read(in, word -> true);
+    }
 
-/** Loads a table whose words must each pass a check, beyond being a finite double. */
-public void read(StateReader in, LongPredicate isSound) throws IOException {
+    /** Loads a table whose words must each pass a check, beyond being a finite double. */
+    public void read(StateReader in, LongPredicate isSound) throws IOException {
         clock = in.getLong();
         for (Shard shard : shards) {
             shard.read(in, isSound);

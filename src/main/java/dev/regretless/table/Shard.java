@@ -1,11 +1,11 @@
 package dev.regretless.table;
 
-import java.util.function.LongPredicate;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -27,7 +27,7 @@ final class Shard {
     /** Below this many slots, short probes matter more than memory, so the shard keeps a low load factor. */
     private static final int SMALL_SLOTS = 4096;
 
-    private static final double SMALL_LOAD = 0.35; 
+    private static final double SMALL_LOAD = 0.35;
 
     private final int stride;
     private final Placement placement;
@@ -126,7 +126,7 @@ final class Shard {
             words[at + 1] = in.getLong();
             for (int word = HEAD_WORDS; word < stride; word++) {
                 words[at + word] = Double.doubleToRawLongBits(in.getDouble());
-StateReader.require(isSound.test(words[at + word]), "a feature has a number that is not finite");
+                StateReader.require(isSound.test(words[at + word]), "a feature has a number that is not finite");
             }
         }
     }

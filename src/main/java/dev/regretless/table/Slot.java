@@ -16,11 +16,15 @@ public record Slot(long[] words, int start) {
     }
 
     /** Returns a word's bits, for a learner that keeps {@link Halves} in it. */
-public long bits(int word) { return words[start + word]; }
+    public long bits(int word) {
+        return words[start + word];
+    }
 
-public void setBits(int word, long bits) { words[start + word] = bits; }
+    public void setBits(int word, long bits) {
+        words[start + word] = bits;
+    }
 
-/** Two neighbouring words, as they were at one moment. */
+    /** Two neighbouring words, as they were at one moment. */
     public record Pair(double first, double second) {}
 
     /**

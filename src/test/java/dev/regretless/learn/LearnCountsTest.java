@@ -23,7 +23,7 @@ class LearnCountsTest {
     private static final double[] RATES = {0.004, 0.03, 0.15};
 
     static Stream<String> learners() {
-        return Stream.of("'auto','revision':1", "'ftrl'", "'bayes'", "'ons'", "'ftal'", "'aioli'", "'ogd'");
+        return Stream.of("'auto'", "'auto','revision':1", "'ftrl'", "'bayes'", "'ons'", "'ftal'", "'aioli'", "'ogd'");
     }
 
     private static Learner learner(String type) {

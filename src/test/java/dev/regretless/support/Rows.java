@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -48,8 +49,13 @@ public final class Rows {
     }
 
     public static List<Example> read(ModelSettings settings, Format format, RowKind kind, byte[] bytes) {
-        var hasher = new FeatureHasher(settings.features(), InputLimits.DEFAULT);
         var rows = new ArrayList<Example>();
+        forEach(settings, format, kind, bytes, rows::add);
+        return rows;
+    }
+
+    static void forEach(ModelSettings settings, Format format, RowKind kind, byte[] bytes, Consumer<Example> action) {
+        var hasher = new FeatureHasher(settings.features(), InputLimits.DEFAULT);
         try {
             var reader = format.reader(
                     Text.open(new ByteArrayInputStream(bytes)),
@@ -57,14 +63,13 @@ public final class Rows {
                     new ReadOptions(kind, null, null, null, null, true));
             var rowReader = new ValidatingRowReader(reader, hasher, settings::check, 0);
             for (var row = new Example(); rowReader.next(row); row = new Example()) {
-                rows.add(row);
+                action.accept(row);
             }
         } catch (UnreadableInputException e) {
             throw e.fault();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return rows;
     }
 
     public static List<Example> read(ModelSettings settings, Format format, String text) {

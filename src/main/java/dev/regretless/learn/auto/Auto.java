@@ -1,31 +1,33 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.learn.Interactions;
-import dev.regretless.state.StateReader;
-import dev.regretless.table.BoundedMemory;
-import dev.regretless.feature.Hashes;
-import org.jspecify.annotations.Nullable;
-import dev.regretless.state.StateSink;
-import dev.regretless.learn.Learner;
-import java.util.function.ToDoubleFunction;
-import java.util.Optional;
-import java.io.IOException;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.Hashes;
+import dev.regretless.learn.Interactions;
+import dev.regretless.learn.Learner;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import dev.regretless.table.BoundedMemory;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The learner that needs no tuning, in its second revision. The {@link LinearModel} scores a row's features and the
  * terms of the {@link FoundCrosses}, and the {@link Factors} correct its logit while that helps. While labels come
- * grouped, rows wait in a {@link ShuffleBuffer} until their batch is whole.
+ * grouped, rows wait in a {@link ShuffleBuffer} until their batch is whole. {@link RowCounts} remembers the rows that
+ * came as large counts.
  */
 public final class Auto implements Learner {
     private static final int RESIZE_EVERY = 4096;
 
-    
     private static final double FIRST_BATCH_SHARE = 1.0 / 8;
 
     private final LinearModel linear;
     private final @Nullable InteractionLearners interactions;
     private final RowCounts rowCounts = new RowCounts();
-private final LabelRuns runs = new LabelRuns();
+    private final Dispersion dispersion = new Dispersion();
+    private final LabelRuns runs = new LabelRuns();
     private final ShuffleBuffer buffer = new ShuffleBuffer(this::learnNow);
     private final MemoryShares memory;
     private final Features seen = new Features();
@@ -36,7 +38,9 @@ private final LabelRuns runs = new LabelRuns();
 
     public Auto(Constants constants, boolean intercept, boolean findsInteractions, long memoryBytes) {
         linear = new LinearModel(constants, intercept, memoryBytes);
-        interactions = findsInteractions ? new InteractionLearners(new FoundCrosses(linear), new Factors(constants, linear.index(), intercept)) : null;
+        interactions = findsInteractions
+                ? new InteractionLearners(new FoundCrosses(linear), new Factors(constants, linear.index(), intercept))
+                : null;
         memory = new MemoryShares(linear.table(), rowCounts.table(), buffer, interactions, memoryBytes);
         learning = new RowScorer(linear, rowCounts, CrossSet.EMPTY, null, true);
     }
@@ -95,6 +99,9 @@ private final LabelRuns runs = new LabelRuns();
 
     @Override
     public double learnCounts(Features x, double clicks, double others) {
+        if (clicks + others == 1 && clicks * others == 0) {
+            return learn(x, clicks > 0, 1);
+        }
         lastOffset = x.offset() + linear.offset();
         return learnNow(x, new Labels(clicks, others, true));
     }
@@ -104,13 +111,18 @@ private final LabelRuns runs = new LabelRuns();
             return step(x, labels);
         }
         double logit = writersScorer().logit(x);
-        double spread = linear.index().locate(x, new int[x.size()]) ? learning.linearRow().narrowSpread : Double.POSITIVE_INFINITY;
-double curvature = Labels.of(true, 1).at(logit).curvature();
-// The first batch brings half the information that the row's logit has already, and at most a share of the row's.
-double firstSize = Math.min(0.5 / (curvature * spread), Math.max(1 / curvature, labels.weight() * FIRST_BATCH_SHARE));
-CountSplitter.split(labels.clicks(), labels.others(), firstSize, steps, batch -> step(x, batch));
-rowCounts.add(RowCounts.hashSum(x, learning.linearRow()), x.offset(), labels, linear.usualCurvature());
-return logit; }
+        double spread = linear.index().locate(x, new int[x.size()])
+                ? learning.linearRow().narrowSpread
+                : Double.POSITIVE_INFINITY;
+        double curvature = Labels.of(true, 1).at(logit).curvature();
+        // The first batch brings half the information that the row's logit has already, and at most a share of the
+        // row's.
+        double firstSize =
+                Math.min(0.5 / (curvature * spread), Math.max(1 / curvature, labels.weight() * FIRST_BATCH_SHARE));
+        CountSplitter.split(labels.clicks(), labels.others(), firstSize, steps, batch -> step(x, batch));
+        rowCounts.add(RowCounts.hashSum(x, learning.linearRow()), x.offset(), labels, linear.usualCurvature());
+        return logit;
+    }
 
     private RowScorer writersScorer() {
         if (!learning.uses(crosses(), servedFactors())) {
@@ -130,32 +142,41 @@ return logit; }
             step(x, labels);
             return withoutNewFields;
         }
-        var step = new LearningStep(labels, scorer.offset(x), linear.score(row), labels.weight() * linear.usualCurvature(), Hashes.pair(++steps, 0));
+        double offset = scorer.offset(x);
+        double score = linear.score(row);
+        var step = new LearningStep(
+                labels,
+                offset,
+                score,
+                labels.weight() * linear.usualCurvature(),
+                dispersion.add(labels, offset + score),
+                Hashes.pair(++steps, 0));
         double logit = scorer.claimFactors(x, step);
         if (Double.isNaN(logit)) {
             // Learning from it would spread the damage to every feature of the row.
             return logit;
         }
         double served = scorer.withRowCounts(x, logit);
-examples += labels.examples();
-if (!labels.counted()) {
-    rowCounts.age(Math.min(1, step.information()));
-}
-if (interactions == null) {
-    linear.learn(all, row, step);
-    return served;
-}
-interactions.crosses().observe(x, scorer, step, logit);
-interactions.factors().learn(x, row, scorer.factorRow(), step);
-linear.learn(all, row, step);
-interactions.crosses().review((long) examples);
-if (steps % RESIZE_EVERY == 0) {
-    memory.followGrowth();
-}
-return served;
-}
+        examples += labels.examples();
+        if (!labels.counted()) {
+            rowCounts.age(Math.min(1, step.information()));
+        }
+        if (interactions == null) {
+            linear.learn(all, row, step);
+            return served;
+        }
+        interactions.crosses().observe(x, scorer, step, logit);
+        interactions.factors().learn(x, row, scorer.factorRow(), step);
+        linear.learn(all, row, step);
+        interactions.crosses().review((long) examples);
+        if (steps % RESIZE_EVERY == 0) {
+            memory.followGrowth();
+        }
+        return served;
+    }
 
-@Override public Features seen(Features x) {
+    @Override
+    public Features seen(Features x) {
         seen.set(x);
         seen.setOffset(lastOffset);
         return seen;
@@ -163,7 +184,9 @@ return served;
 
     @Override
     public Optional<Interactions> interactions() {
-        return Optional.ofNullable(interactions).map(it -> new Interactions(it.crosses().describe(), it.factors().describe()));
+        return Optional.ofNullable(interactions)
+                .map(it ->
+                        new Interactions(it.crosses().describe(), it.factors().describe()));
     }
 
     @Override
@@ -181,9 +204,10 @@ return served;
         out.putLong(steps);
         out.putDouble(examples);
         memory.write(out);
+        dispersion.write(out);
         runs.write(out);
         buffer.write(out);
-rowCounts.write(out);
+        rowCounts.write(out);
         linear.write(out);
         if (interactions != null) {
             interactions.crosses().write(out);
@@ -196,9 +220,10 @@ rowCounts.write(out);
         steps = in.getTotal();
         examples = in.getSum();
         memory.read(in);
+        dispersion.read(in);
         runs.read(in);
         buffer.read(in);
-rowCounts.read(in);
+        rowCounts.read(in);
         linear.read(in);
         if (interactions != null) {
             interactions.crosses().read(in);

@@ -1,30 +1,39 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.state.StateSink;
 import dev.regretless.learn.math.Covariance;
-import java.util.Arrays;
 import dev.regretless.learn.math.Vectors;
 import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
 import java.io.IOException;
+import java.util.Arrays;
+
 /**
  * Logistic regression on a few dense inputs by an extended Kalman filter, that is, Newton steps with a Gaussian prior.
  * It learns how far to trust the outputs of other learners.
  *
  * <p>A step costs O(d²). Once there is enough evidence the weights move slowly, so gradients are summed over a
- * mini-batch. The Hessian of the whole mini-batch is approximated from one of its inputs, drawn in proportion to its curvature.
+ * mini-batch. The Hessian of the whole mini-batch is approximated from one of its inputs, drawn in proportion to its
+ * curvature.
  */
 final class Blend {
     private static final double INFORMATION_PER_BATCH_EXAMPLE = 125;
-private static final double INPUTS_PER_BATCH_EXAMPLE = 6;
-private static final double STEPS_PER_BATCH_EXAMPLE = 1000;
+    private static final double INPUTS_PER_BATCH_EXAMPLE = 6;
+    private static final double UNBATCHED_STEPS = 8000;
+
+    /** After this much information the drift is halved. */
+    private static final double YOUTH = 500;
+
+    private static final double LEAST_DRIFT = 0.02;
 
     /** No step is longer than this, in prior standard deviations. */
     private static final double MAX_STEP = 1;
 
     /** From this sum of curvature and gradient, a step is implicit. That costs d², and lighter ones do well without. */
-private static final double HEAVY = 8;
+    private static final double HEAVY = 8;
 
-private final double[] priorVariances;
+    private final double[] priorVariances;
+    private final double[] firstWeights;
+    private final double travelShare;
     private final double drift;
     private final double damping;
     private final int maxBatch;
@@ -32,15 +41,17 @@ private final double[] priorVariances;
     private final double[] weights;
     private double[] gradient = new double[0];
     private double[] drawn = new double[0];
-private double curvature;
+    private double curvature;
     private double ageing;
     private double batched;
     private double information;
-private long steps;
+    private long steps;
 
     Blend(Constants constants, double[] firstWeights, double[] priorVariances, int maxBatch) {
         this.weights = Arrays.copyOf(firstWeights, priorVariances.length);
+        this.firstWeights = weights.clone();
         this.priorVariances = priorVariances;
+        this.travelShare = constants.of(Constant.BLEND_TRAVEL);
         this.drift = constants.of(Constant.BLEND_DRIFT);
         this.damping = constants.of(Constant.BLEND_DAMPING);
         this.maxBatch = maxBatch;
@@ -51,62 +62,68 @@ private long steps;
         return weights;
     }
 
-    /**
-     * Adds a step's inputs, and returns whether it completed a mini-batch.
-     *
-     * @param d the derivatives of the step's labels at {@code logit}
-     */
-    boolean update(double[] x, LearningStep step, double logit, Derivatives d) {
-if (x.length > gradient.length) {
-    covariance.grow(x.length, input -> priorVariances[input]);
-    gradient = Arrays.copyOf(gradient, x.length);
-    drawn = Arrays.copyOf(drawn, x.length);
-}
-Derivatives own = d.curvature() + Math.abs(d.gradient()) > HEAVY ? implicit(x, step.labels(), logit) : d;
-Vectors.addScaled(gradient, own.gradient(), x);
-curvature += own.curvature();
-if (step.otherUniform() * curvature <= own.curvature()) {
-    System.arraycopy(x, 0, drawn, 0, x.length);
-}
-steps++;
-ageing += d.ageing();
-batched += Math.max(1, Math.max(4 * d.curvature(), Math.abs(d.gradient())));
-if (batched < batchSize(x.length)) {
-    return false;
-}
-double[] q = new double[x.length];
-double[] move = new double[x.length];
-covariance.times(drawn, q, gradient, move);
-double v = Math.max(0, Vectors.dot(drawn, q));
-double k = curvature / (1 + curvature * v);
-Vectors.addScaled(move, -k * Vectors.dot(q, gradient), q);
-covariance.subtract(k, q);
-move(move, v);
-return true;
-}
+    /** Adds a step's inputs and the logit that they gave, and returns whether it completed a mini-batch. */
+    boolean update(double[] x, LearningStep step, double logit) {
+        // Weighted examples are noisier than their weights say, and the blend would take that noise for evidence.
+        Labels labels = step.labels().times(1 / step.dispersion());
+        Derivatives d = labels.at(logit);
+        if (x.length > gradient.length) {
+            covariance.grow(x.length, input -> priorVariances[input]);
+            gradient = Arrays.copyOf(gradient, x.length);
+            drawn = Arrays.copyOf(drawn, x.length);
+        }
+        Derivatives own = d.curvature() + Math.abs(d.gradient()) > HEAVY ? implicit(x, labels, logit) : d;
+        Vectors.addScaled(gradient, own.gradient(), x);
+        curvature += own.curvature();
+        if (step.otherUniform() * curvature <= own.curvature()) {
+            System.arraycopy(x, 0, drawn, 0, x.length);
+        }
+        steps++;
+        ageing += d.ageing();
+        batched += Math.max(1, Math.max(4 * d.curvature(), Math.abs(d.gradient())));
+        if (batched < batchSize(x.length)) {
+            return false;
+        }
+        double[] q = new double[x.length];
+        double[] move = new double[x.length];
+        covariance.times(drawn, q, gradient, move);
+        double v = Math.max(0, Vectors.dot(drawn, q));
+        double k = curvature / (1 + curvature * v);
+        Vectors.addScaled(move, -k * Vectors.dot(q, gradient), q);
+        covariance.subtract(k, q);
+        move(move, v);
+        return true;
+    }
 
-/** Returns derivatives from which a Newton step ends where the implicit step for heavy labels does. */
-private Derivatives implicit(double[] x, Labels labels, double logit) {
-double[] q = new double[x.length];
-covariance.times(x, q);
-double v = Math.max(0, Vectors.dot(x, q));
-Derivatives there = labels.forStep(logit, v);
-return new Derivatives(there.gradient() * (1 + there.curvature() * v), there.curvature());
-}
+    /** Returns derivatives from which a Newton step ends where the implicit step for heavy labels does. */
+    private Derivatives implicit(double[] x, Labels labels, double logit) {
+        double[] q = new double[x.length];
+        covariance.times(x, q);
+        double v = Math.max(0, Vectors.dot(x, q));
+        Derivatives there = labels.forStep(logit, v);
+        return new Derivatives(there.gradient() * (1 + there.curvature() * v), there.curvature());
+    }
 
     /** Where clicks are rare, information comes too slowly to bound the cost, so a wide blend also goes by its age. */
-private double batchSize(int inputs) {
-    double affordable = Math.min(inputs / INPUTS_PER_BATCH_EXAMPLE, (double) steps / STEPS_PER_BATCH_EXAMPLE);
-    return Math.min(maxBatch, Math.max(affordable, information / INFORMATION_PER_BATCH_EXAMPLE));
-}
+    private double batchSize(int inputs) {
+        double age = (double) steps / UNBATCHED_STEPS;
+        double affordable = Math.min(inputs / INPUTS_PER_BATCH_EXAMPLE, age * age);
+        return Math.min(maxBatch, Math.max(affordable, information / INFORMATION_PER_BATCH_EXAMPLE));
+    }
 
-private void move(double[] step, double logitVariance) {
+    private void move(double[] step, double logitVariance) {
+        // The best weights move while the other learners are young. Later, drift would only follow noise.
+        double share = drift * ageing * Math.max(LEAST_DRIFT, YOUTH / (YOUTH + information));
         double length = 0;
         for (int i = 0; i < step.length; i++) {
             length += step[i] * step[i] / priorVariances[i];
-            covariance.loosen(i, drift * ageing, priorVariances[i]);
+            // A weight that has had to go far from its start is likely to move further, so it is kept looser.
+            double travelled = weights[i] - firstWeights[i];
+            covariance.loosen(
+                    i, share, priorVariances[i] + travelShare * travelled * travelled * travelled * travelled);
         }
-        // When the logit's variance is large, the curvature at the mean is a poor guide, and a full step would overshoot.
+        // When the logit's variance is large, the curvature at the mean is a poor guide, and a full step would
+        // overshoot.
         Vectors.addScaled(weights, -Math.min(1 / (1 + damping * logitVariance), MAX_STEP / Math.sqrt(length)), step);
         information += ageing;
         Arrays.fill(gradient, 0);
@@ -128,7 +145,7 @@ private void move(double[] step, double logitVariance) {
         weights[input] = 0;
         if (input < gradient.length) {
             gradient[input] = 0;
-drawn[input] = 0;
+            drawn[input] = 0;
             covariance.reset(input, priorVariances[input]);
         }
     }
@@ -140,22 +157,22 @@ drawn[input] = 0;
     void write(StateSink out) {
         out.putLong(gradient.length);
         out.putDoubles(gradient);
-out.putDoubles(drawn);
+        out.putDoubles(drawn);
         out.putDoubles(weights);
         out.putDoubles(new double[] {curvature, ageing, batched, information});
         out.putLong(steps);
-covariance.write(out);
+        covariance.write(out);
     }
 
     void read(StateReader in, int maxInputs) throws IOException {
         gradient = in.getDoubles(in.getCount(maxInputs));
         drawn = in.getDoubles(gradient.length);
-System.arraycopy(in.getDoubles(weights.length), 0, weights, 0, weights.length);
+        System.arraycopy(in.getDoubles(weights.length), 0, weights, 0, weights.length);
         curvature = in.getSum();
         ageing = in.getSum();
         batched = in.getSum();
         information = in.getSum();
         steps = in.getTotal();
-covariance.read(in, gradient.length);
+        covariance.read(in, gradient.length);
     }
 }

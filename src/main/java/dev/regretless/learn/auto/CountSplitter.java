@@ -1,7 +1,8 @@
 package dev.regretless.learn.auto;
 
-import java.util.function.Consumer;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
+
 /**
  * Splits a row of counts into batches of growing size. Each batch's clicks are drawn without replacement, so the
  * batches are distributed as those of the same examples shuffled. With the same share of clicks in each, one batch

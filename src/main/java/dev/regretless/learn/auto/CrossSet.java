@@ -1,6 +1,7 @@
 package dev.regretless.learn.auto;
 
 import java.util.stream.IntStream;
+
 /**
  * The found crosses that are in use. Each has one of a few numbered places, and its terms have that place's tag. It is
  * immutable, so a reader keeps one for a whole auction.
@@ -45,9 +46,11 @@ final class CrossSet {
     }
 
     /** Returns one more than the highest place in use. */
-int span() { return Integer.SIZE - Integer.numberOfLeadingZeros(usedPlaces); }
+    int span() {
+        return Integer.SIZE - Integer.numberOfLeadingZeros(usedPlaces);
+    }
 
-boolean has(int place) {
+    boolean has(int place) {
         return (usedPlaces >> place & 1) != 0;
     }
 

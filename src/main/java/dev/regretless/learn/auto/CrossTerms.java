@@ -2,6 +2,7 @@ package dev.regretless.learn.auto;
 
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
+
 /**
  * Adds the terms of the found crosses to rows. A list takes part with its first few members, in the order of their
  * keys. For one thread.
@@ -16,8 +17,8 @@ final class CrossTerms {
     /** For each side, its members' keys, values and positions in their row. The shared ones come first. */
     private final long[] keys;
 
-private final double[] values;
-private final int[] positions;
+    private final double[] values;
+    private final int[] positions;
     private final int[] counts = new int[SIDES];
     private final int[] sharedCounts = new int[SIDES];
 
@@ -28,8 +29,10 @@ private final int[] positions;
 
     CrossTerms(CrossSet crosses) {
         this.crosses = crosses;
-int size = 2 * crosses.span() * MAX_MEMBERS;
-keys = new long[size]; values = new double[size]; positions = new int[size];
+        int size = 2 * crosses.span() * MAX_MEMBERS;
+        keys = new long[size];
+        values = new double[size];
+        positions = new int[size];
     }
 
     CrossSet crosses() {
@@ -86,7 +89,8 @@ keys = new long[size]; values = new double[size]; positions = new int[size];
         }
         for (int i = 0; i < counts[2 * place]; i++) {
             for (int j = 0; j < counts[2 * place + 1]; j++) {
-                visitor.accept(term++, positions[2 * place * MAX_MEMBERS + i], positions[(2 * place + 1) * MAX_MEMBERS + j]);
+                visitor.accept(
+                        term++, positions[2 * place * MAX_MEMBERS + i], positions[(2 * place + 1) * MAX_MEMBERS + j]);
             }
         }
     }

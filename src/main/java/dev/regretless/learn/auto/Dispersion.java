@@ -1,8 +1,10 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.state.StateSink;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
 import java.io.IOException;
+
 /**
  * How much noisier a stream's residuals are than those of unweighted examples. Where one non-click in a hundred is kept
  * with a weight of 100, a sum of residuals wanders further by chance, and a drift test must allow for that.
@@ -15,18 +17,38 @@ final class Dispersion {
 
     private double otherWeight = 1;
 
-    void add(Labels labels) {
-        if (labels.clicks() > 0) { clickWeight += SHARE * ((labels.counted() ? 1 : labels.clicks()) - clickWeight); }
-        if (labels.others() > 0) { otherWeight += SHARE * ((labels.counted() ? 1 : labels.others()) - otherWeight); }
+    /** The recent mean of the dispersion, weighted by information. */
+    private double mean = 1;
+
+    /**
+     * Adds a step, and returns the variance of its gradient for each unit of Fisher information, whatever its label.
+     */
+    double add(Labels labels, double logit) {
+        if (labels.clicks() > 0) {
+            clickWeight += SHARE * ((labels.counted() ? 1 : labels.clicks()) - clickWeight);
+        }
+        if (labels.others() > 0) {
+            otherWeight += SHARE * ((labels.counted() ? 1 : labels.others()) - otherWeight);
+        }
+        if (clickWeight == 1 && otherWeight == 1) {
+            return 1;
+        }
+        double p = Logistic.sigmoid(Logistic.clamp(logit));
+        double own = (1 - p) * clickWeight + p * otherWeight;
+        mean += SHARE * Math.min(1, labels.weight() * p * (1 - p)) * (own - mean);
+        // A row shares features with other rows, and those features' sums have the others' noise too.
+        return Math.max(1, Math.max(own, mean));
     }
 
-    /** Returns the variance of the gradient for each unit of Fisher information, at a step's predicted rate. */
-    double at(Labels labels, Derivatives d) {
-        double p = (d.gradient() + labels.clicks()) / labels.weight();
-        return Math.max(1, (1 - p) * clickWeight + p * otherWeight);
+    void write(StateSink out) {
+        out.putDouble(clickWeight);
+        out.putDouble(otherWeight);
+        out.putDouble(mean);
     }
 
-    void write(StateSink out) { out.putDouble(clickWeight); out.putDouble(otherWeight); }
-
-    void read(StateReader in) throws IOException { clickWeight = in.getSum(); otherWeight = in.getSum(); }
+    void read(StateReader in) throws IOException {
+        clickWeight = in.getSum();
+        otherWeight = in.getSum();
+        mean = in.getSum();
+    }
 }

@@ -1,15 +1,16 @@
 package dev.regretless.learn.auto;
 
-import java.util.stream.IntStream;
-import java.util.Arrays;
-import dev.regretless.state.StateReader;
-import dev.regretless.state.StateSink;
 import dev.regretless.feature.Tags;
 import dev.regretless.learn.math.Vectors;
-import java.util.stream.Stream;
-import java.util.List;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * The scale that each group of features has in the factorisation machine, and which groups are served. A group is a
  * field's coordinate, except that all linear features share one. The scales of fields that do not interact go to 0.
@@ -34,8 +35,8 @@ final class FactorGroups {
     private final double[] importances = new double[COUNT];
 
     private volatile boolean[] served = new boolean[COUNT];
-    
-private int known;
+
+    private int known;
 
     FactorGroups(Constants constants) {
         rate = constants.of(Constant.SCALE_RATE);
@@ -53,9 +54,7 @@ private int known;
         return served;
     }
 
-    
-
-/** Gives new fields their first scale. A number's magnitude starts low, since the number is often an id. */
+    /** Gives new fields their first scale. A number's magnitude starts low, since the number is often an id. */
     void meet(FieldIndex index) {
         for (; known < index.size(); known++) {
             scales[known] = Tags.form(index.tag(known).orElse(0)) == Tags.MAGNITUDE ? magnitudeScale : 1;
@@ -81,9 +80,7 @@ private int known;
         Vectors.scale(importances, KEPT_A_REVIEW);
     }
 
-    
-
-private Stream<Integer> byImportance() {
+    private Stream<Integer> byImportance() {
         return IntStream.range(0, COUNT)
                 .filter(group -> importances[group] > 0)
                 .boxed()

@@ -1,21 +1,16 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.table.Halves;
-import dev.regretless.state.StateReader;
-import dev.regretless.learn.math.Logistic;
-import java.io.IOException;
 import dev.regretless.feature.Hashes;
-import dev.regretless.state.StateSink;
 import dev.regretless.learn.math.Vectors;
-import dev.regretless.table.FeatureTable;
+import dev.regretless.table.Halves;
 import dev.regretless.table.Slot;
+
 /**
- * A factorisation machine (Rendle 2010) that learns what the linear model leaves. Each feature has a vector with one
+ * A factorisation machine (Rendle 2010) that is a whole model beside the linear one. Each feature has a vector with one
  * variance, which takes the place of a learning rate, and a linear weight of its own.
  */
 final class FactorMachine {
     private static final double USUAL_FEATURES = 10;
-    private static final double MAX_BASE_WEIGHT = 4;
 
     /** The variance that each unit of information adds, so that a frequent feature never stops learning. */
     private static final double DRIFT = 1e-6;
@@ -26,26 +21,20 @@ final class FactorMachine {
     private final Constants constants;
     private final double informationShare;
     private final double informationFloor;
-    private final double baseRate;
-    
+    private final double leastScale;
+
     private final FactorGroups groups;
 
     /** For each feature of the row, the derivative of the logit with respect to its group's scale. */
-private double[] slopes = new double[0];
-
-    /** The weight of the linear model's score in the machine's own logit, and its AdaGrad sum. */
-    private double baseWeight;
-
-    private double baseSquares = 1;
+    private double[] slopes = new double[0];
 
     FactorMachine(Constants constants, FactorGroups groups) {
         this.constants = constants;
-        
+
         this.groups = groups;
         informationShare = constants.of(Constant.FACTOR_INFORMATION) / FactorRow.RANK;
+        leastScale = constants.of(Constant.LEAST_SCALE);
         informationFloor = constants.of(Constant.FACTOR_FLOOR);
-        baseRate = constants.of(Constant.FACTOR_BASE_RATE);
-        baseWeight = constants.of(Constant.FACTOR_BASE_WEIGHT);
     }
 
     /**
@@ -55,22 +44,28 @@ private double[] slopes = new double[0];
      * @param ranksGroups whether the row is one of those that all groups take part in
      */
     void learn(FactorRow row, int rowSize, LearningStep step, boolean ranksGroups) {
-        
+
         for (int i = 0; i < row.size(); i++) {
             if (row.slots.of(i).bits(FactorRow.VARIANCE) == 0) {
-                start(row.slots.of(i), row.keys()[i], rowSize); row.addFeature(i, groups.scales); } }
+                start(row.slots.of(i), row.keys()[i], rowSize);
+                row.addFeature(i, groups.scales);
+            }
+        }
         double sumSquare = Vectors.dot(row.sum, row.sum);
-double spread = spread(row, sumSquare);
-        double score = Logistic.clamp(step.score());
-        Derivatives d = SlotStep.filterStep(step.labels(), step.offset(), baseWeight * score + row.linear + (sumSquare - row.squares) / 2, spread);
+        double spread = spread(row, sumSquare);
+
+        Derivatives d =
+                SlotStep.filterStep(step.labels(), step.offset(), row.linear + (sumSquare - row.squares) / 2, spread);
         if (step.labels().areHeavy()) {
             d = d.times(Math.min(1, MAX_HEAVY_MOVE / Math.max(MAX_HEAVY_MOVE, Math.abs(d.gradient()) * spread)));
         }
-        double g = d.gradient() * score;
-        baseSquares += g * g;
-        baseWeight = Math.max(0, Math.min(MAX_BASE_WEIGHT, baseWeight - baseRate * g / Math.sqrt(baseSquares)));
-        if (slopes.length < row.size()) { slopes = new double[row.size()]; }
-for (int i = 0; i < row.size(); i++) { slopes[i] = update(row, i, sumSquare, d, step.dither()); }
+
+        if (slopes.length < row.size()) {
+            slopes = new double[row.size()];
+        }
+        for (int i = 0; i < row.size(); i++) {
+            slopes[i] = update(row, i, sumSquare, d, step.dither());
+        }
         for (int i = 0; i < row.size(); i++) {
             if (ranksGroups) {
                 groups.addImportance(row.groups[i], groups.scales[row.groups[i]] * slopes[i]);
@@ -79,7 +74,9 @@ for (int i = 0; i < row.size(); i++) { slopes[i] = update(row, i, sumSquare, d, 
         }
     }
 
-    /** The first vector is small, and drawn from the key. It only has to break the symmetry, and a large one is noise. */
+    /**
+     * The first vector is small, and drawn from the key. It only has to break the symmetry, and a large one is noise.
+     */
     private void start(Slot slot, long key, int rowSize) {
         double variance = constants.of(Constant.FACTOR_VARIANCE) * Math.sqrt(USUAL_FEATURES / rowSize);
         double unit = constants.of(Constant.FACTOR_START) * Math.sqrt(variance) * 0x1p-31;
@@ -92,52 +89,51 @@ for (int i = 0; i < row.size(); i++) { slopes[i] = update(row, i, sumSquare, d, 
     }
 
     /** Returns the variance of the row's logit. It takes each vector to be at right angles to the sum of the others. */
-private double spread(FactorRow row, double sumSquare) {
-    double spread = 0;
-    for (int i = 0; i < row.size(); i++) {
-        Slot slot = row.slots.of(i);
-        double x = row.values[i];
-        double scale = groups.scales[row.groups[i]] * x;
-        double others = Math.max(sumSquare, row.squares) - row.ownSquares[i];
-        spread += Halves.first(slot.bits(FactorRow.VARIANCE)) * scale * scale * others + Halves.second(slot.bits(FactorRow.LINEAR)) * x * x;
+    private double spread(FactorRow row, double sumSquare) {
+        double spread = 0;
+        for (int i = 0; i < row.size(); i++) {
+            Slot slot = row.slots.of(i);
+            double x = row.values[i];
+            double scale = groups.scales[row.groups[i]] * x;
+            double others = Math.max(sumSquare, row.squares) - row.ownSquares[i];
+            spread += Halves.first(slot.bits(FactorRow.VARIANCE)) * scale * scale * others
+                    + Halves.second(slot.bits(FactorRow.LINEAR)) * x * x;
+        }
+        return spread;
     }
-    return spread;
-}
 
     /** Updates a feature's slot, and returns the derivative of the logit with respect to its group's scale. */
-private double update(FactorRow row, int i, double sumSquare, Derivatives d, long dither) {
+    private double update(FactorRow row, int i, double sumSquare, Derivatives d, long dither) {
         Slot slot = row.slots.of(i);
         double x = row.values[i];
         double scale = groups.scales[row.groups[i]] * x;
         double variance = Halves.first(slot.bits(FactorRow.VARIANCE));
-        double pull = -d.gradient() * variance * scale;
+        // A vector goes on learning when its field's scale is near 0. Otherwise the scale could never come back.
+        double learningScale = Math.copySign(Math.max(Math.abs(scale), leastScale * Math.abs(x)), scale);
+        double pull = -d.gradient() * variance * learningScale;
         double kept = 1 - pull * scale;
         double[] sum = row.sum;
         double along = 0;
-for (int word = 0; word < FactorRow.LINEAR; word++) {
-    long bits = slot.bits(word);
-    double a = Halves.first(bits);
-    double b = Halves.second(bits);
-    along += a * sum[2 * word] + b * sum[2 * word + 1];
-    slot.setBits(word, Halves.of(kept * a + pull * sum[2 * word], kept * b + pull * sum[2 * word + 1], dither));
-}
-double othersSquare = Math.max(0, sumSquare - 2 * scale * along + row.ownSquares[i]);
-double information = d.curvature() * (informationShare * scale * scale * othersSquare + informationFloor * x * x);
-        slot.setBits(FactorRow.VARIANCE, Halves.of(variance / (1 + variance * information) + DRIFT * d.ageing(), 0, dither));
+        for (int word = 0; word < FactorRow.LINEAR; word++) {
+            long bits = slot.bits(word);
+            double a = Halves.first(bits);
+            double b = Halves.second(bits);
+            along += a * sum[2 * word] + b * sum[2 * word + 1];
+            slot.setBits(word, Halves.of(kept * a + pull * sum[2 * word], kept * b + pull * sum[2 * word + 1], dither));
+        }
+        double othersSquare = Math.max(0, sumSquare - 2 * scale * along + row.ownSquares[i]);
+        double information = d.curvature()
+                * (informationShare * learningScale * learningScale * othersSquare + informationFloor * x * x);
+        slot.setBits(
+                FactorRow.VARIANCE, Halves.of(variance / (1 + variance * information) + DRIFT * d.ageing(), 0, dither));
         long linear = slot.bits(FactorRow.LINEAR);
         double linearVariance = Halves.second(linear);
-        slot.setBits(FactorRow.LINEAR, Halves.of(
-                Halves.first(linear) - linearVariance * d.gradient() * x,
-                linearVariance / (1 + linearVariance * d.curvature() * x * x) + DRIFT * d.ageing(), dither));
-return scale == 0 ? x * along : x * (along - row.ownSquares[i] / scale); }
-
-    void write(StateSink out) {
-        out.putDouble(baseWeight);
-        out.putDouble(baseSquares);
-    }
-
-    void read(StateReader in) throws IOException {
-        baseWeight = in.getSum();
-        baseSquares = in.getSum();
+        slot.setBits(
+                FactorRow.LINEAR,
+                Halves.of(
+                        Halves.first(linear) - linearVariance * d.gradient() * x,
+                        linearVariance / (1 + linearVariance * d.curvature() * x * x) + DRIFT * d.ageing(),
+                        dither));
+        return scale == 0 ? x * along : x * (along - row.ownSquares[i] / scale);
     }
 }

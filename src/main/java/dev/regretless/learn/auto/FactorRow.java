@@ -1,17 +1,19 @@
 package dev.regretless.learn.auto;
 
-import java.util.Arrays;
-import dev.regretless.learn.math.Vectors;
-import dev.regretless.table.KeyList;
-import dev.regretless.table.Halves;
-import dev.regretless.table.Slots;
-import dev.regretless.table.Slot;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
+import dev.regretless.learn.math.Vectors;
+import dev.regretless.table.Halves;
+import dev.regretless.table.KeyList;
+import dev.regretless.table.Slot;
+import dev.regretless.table.Slots;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The features of one row that have factors, and their sums. With u = scale × value × vector for each feature, the
- * pairs add up to (|Σu|² − Σ|u|²)/2. The sums are additive, so an auction's shared features are read once. For one thread.
+ * pairs add up to (|Σu|² − Σ|u|²)/2. The sums are additive, so an auction's shared features are read once. For one
+ * thread.
  */
 final class FactorRow implements KeyList {
     static final int RANK = 16;
@@ -29,11 +31,11 @@ final class FactorRow implements KeyList {
 
     int[] groups = new int[0];
     double[] values = new double[0];
-    
-/** Each feature's |u|². */
-double[] ownSquares = new double[0];
 
-private long[] keys = new long[0];
+    /** Each feature's |u|². */
+    double[] ownSquares = new double[0];
+
+    private long[] keys = new long[0];
     private int size;
 
     @Override
@@ -46,25 +48,30 @@ private long[] keys = new long[0];
         return keys;
     }
 
-    /** Chooses the features that have been seen often enough: so many times in the wanted groups, and so many in others. */
+    /**
+     * Chooses the features that have been seen often enough: so many times in the wanted groups, and so many in others.
+     */
     void select(Features x, LinearRow row, boolean[] wanted, double leastWanted, double leastOther) {
         if (keys.length < x.size()) {
             keys = new long[x.size()];
             groups = new int[x.size()];
             values = new double[x.size()];
-ownSquares = new double[x.size()];
+            ownSquares = new double[x.size()];
         }
         size = 0;
         int[] coordinates = row.coordinates;
-for (int i = 0; i < x.size(); i++) {
-    int group = FactorGroups.of(x.tag(i), coordinates[i]);
-    double least = wanted[group] ? leastWanted : leastOther;
-if (least < Double.POSITIVE_INFINITY && row.values[i] != 0 && x.key(i) != Features.INTERCEPT_KEY && row.sightings(i) >= least) {
-        keys[size] = x.key(i);
-        groups[size] = group;
-        values[size++] = row.values[i];
-    }
-}
+        for (int i = 0; i < x.size(); i++) {
+            int group = FactorGroups.of(x.tag(i), coordinates[i]);
+            double least = wanted[group] ? leastWanted : leastOther;
+            if (least < Double.POSITIVE_INFINITY
+                    && row.values[i] != 0
+                    && x.key(i) != Features.INTERCEPT_KEY
+                    && row.sightings(i) >= least) {
+                keys[size] = x.key(i);
+                groups[size] = group;
+                values[size++] = row.values[i];
+            }
+        }
     }
 
     /** Adds up the selected features' slots, starting from the sums of {@code shared} unless that is null. */
@@ -76,7 +83,9 @@ if (least < Double.POSITIVE_INFINITY && row.values[i] != 0 && x.key(i) != Featur
         }
         squares = shared == null ? 0 : shared.squares;
         linear = shared == null ? 0 : shared.linear;
-        for (int i = 0; i < size; i++) { addFeature(i, scales); }
+        for (int i = 0; i < size; i++) {
+            addFeature(i, scales);
+        }
     }
 
     double pairs() {
@@ -84,26 +93,26 @@ if (least < Double.POSITIVE_INFINITY && row.values[i] != 0 && x.key(i) != Featur
     }
 
     /** Adds a feature to the {@link #sum} and {@link #squares}, and its linear weight to {@link #linear}. */
-void addFeature(int i, double[] scales) {
-    Slot slot = slots.of(i);
-    double scale = scales[groups[i]] * values[i];
-    double even = 0;
-    double odd = 0;
-    for (int word = 0; word < LINEAR; word++) {
-        long bits = slot.bits(word);
-        double a = scale * Halves.first(bits);
-        double b = scale * Halves.second(bits);
-        sum[2 * word] += a;
-        sum[2 * word + 1] += b;
-        even += a * a;
-        odd += b * b;
+    void addFeature(int i, double[] scales) {
+        Slot slot = slots.of(i);
+        double scale = scales[groups[i]] * values[i];
+        double even = 0;
+        double odd = 0;
+        for (int word = 0; word < LINEAR; word++) {
+            long bits = slot.bits(word);
+            double a = scale * Halves.first(bits);
+            double b = scale * Halves.second(bits);
+            sum[2 * word] += a;
+            sum[2 * word + 1] += b;
+            even += a * a;
+            odd += b * b;
+        }
+        ownSquares[i] = even + odd;
+        squares += even + odd;
+        linear += values[i] * Halves.first(slot.bits(LINEAR));
     }
-    ownSquares[i] = even + odd;
-squares += even + odd;
-    linear += values[i] * Halves.first(slot.bits(LINEAR));
-}
 
-/** Returns the change in {@link #pairs}, to first order, under one sample of the vectors. */
+    /** Returns the change in {@link #pairs}, to first order, under one sample of the vectors. */
     double noise(double[] scales, long seed) {
         double noise = 0;
         for (int i = 0; i < size; i++) {

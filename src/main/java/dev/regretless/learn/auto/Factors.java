@@ -1,16 +1,16 @@
 package dev.regretless.learn.auto;
 
-import java.util.Arrays;
+import dev.regretless.feature.Features;
 import dev.regretless.learn.Interactions;
-import dev.regretless.table.Halves;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateReader;
-import org.jspecify.annotations.Nullable;
 import dev.regretless.state.StateSink;
-import java.util.List;
 import dev.regretless.table.FeatureTable;
+import dev.regretless.table.Halves;
 import java.io.IOException;
-import dev.regretless.feature.Features;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Decides when the {@link FactorMachine} learns and whether it is served. A small {@link Blend} of its outputs and the
  * linear model's score gives a correction to the logit. The correction is served only while it clearly lowers the loss.
@@ -25,7 +25,7 @@ final class Factors {
     private static final int CONSTANT = 3;
     private static final double RECALIBRATION_VARIANCE = 0.01;
     private static final double NEVER = Double.POSITIVE_INFINITY;
-private static final int MAX_BATCH = 16;
+    private static final int MAX_BATCH = 16;
     private static final int REVIEW_EVERY = 512;
 
     private static final double LEAST_SIGNIFICANCE = 3;
@@ -34,10 +34,10 @@ private static final int MAX_BATCH = 16;
     private static final double LEAST_RATE = 0.002;
 
     /** At first every row of up to this many features is learned. Of wider ones, a few features a row on average. */
-private static final double NARROW_ROW = 22;
+    private static final double NARROW_ROW = 22;
 
-private static final double WIDE_ROW_BUDGET = 3;
-private static final double LEAST_PATIENCE = 1.0 / 16;
+    private static final double WIDE_ROW_BUDGET = 3;
+    private static final double LEAST_PATIENCE = 1.0 / 16;
 
     /** The budget shrinks once the factors have been of no use for this much Fisher information. */
     private static final double PATIENCE = 100_000;
@@ -65,8 +65,8 @@ private static final double LEAST_PATIENCE = 1.0 / 16;
         this.groups = new FactorGroups(constants);
         this.machine = new FactorMachine(constants, groups);
         double trust = constants.of(Constant.FACTOR_TRUST);
-        this.blend = new Blend(constants, new double[0], new double[] {trust, trust, trust, RECALIBRATION_VARIANCE}, MAX_BATCH);
-        
+        this.blend = new Blend(
+                constants, new double[0], new double[] {trust, trust, trust, RECALIBRATION_VARIANCE}, MAX_BATCH);
     }
 
     FeatureTable table() {
@@ -79,21 +79,23 @@ private static final double LEAST_PATIENCE = 1.0 / 16;
 
     /** Reads a row's served features, and adds them to the sums of {@code shared} unless that is null. */
     void read(Features x, LinearRow linear, FactorRow row, @Nullable FactorRow shared) {
-        row.select(x, linear, groups.served(), leastSightings, NEVER); table.find(row, row.slots);
+        row.select(x, linear, groups.served(), leastSightings, NEVER);
+        table.find(row, row.slots);
         row.add(groups.scales, shared);
     }
 
     /** Like {@link #read}, but the row can then be learned. */
-void claim(Features x, LinearRow linear, FactorRow row) {
-    row.select(x, linear, groups.served(), leastSightings, NEVER); claim(row);
-}
+    void claim(Features x, LinearRow linear, FactorRow row) {
+        row.select(x, linear, groups.served(), leastSightings, NEVER);
+        claim(row);
+    }
 
-private void claim(FactorRow row) {
-    table.claim(row, row.slots);
-    row.add(groups.scales, null);
-}
+    private void claim(FactorRow row) {
+        table.claim(row, row.slots);
+        row.add(groups.scales, null);
+    }
 
-/** Returns what is added to the linear model's logit. */
+    /** Returns what is added to the linear model's logit. */
     double correction(FactorRow row, double score) {
         return blend.weights()[SCORE] * score + share(row) + blend.weights()[CONSTANT] * constant;
     }
@@ -118,57 +120,64 @@ private void claim(FactorRow row) {
      * @param claimed the row as it was just claimed for serving, or null if the factors are not served
      */
     void learn(Features x, LinearRow linear, @Nullable FactorRow claimed, LearningStep step) {
-double share = sampledShare(x.size(), claimed != null);
-boolean sampled = step.uniform() < share;
-if (claimed == null && !sampled) {
-    return;
-}
-groups.meet(index);
-FactorRow row = claimed == null ? learning : claimed;
-if (claimed == null) {
-    read(x, linear, row, null);
-}
-judge(row, step, claimed == null ? share : 1);
-if (sampled) {
-    // A feature gets factors when the sample can be expected to have had it a few times.
-    row = learning;
-    row.select(x, linear, claimed == null ? noGroups : groups.served(), leastSightings, leastSightings / share);
-    claim(row);
-}
-machine.learn(row, x.size(), step, sampled);
+        double share = sampledShare(x.size(), claimed != null);
+        boolean sampled = step.uniform() < share;
+        if (claimed == null && !sampled) {
+            return;
+        }
+        groups.meet(index);
+        FactorRow row = claimed == null ? learning : claimed;
+        if (claimed == null) {
+            read(x, linear, row, null);
+        }
+        judge(row, step, claimed == null ? share : 1);
+        if (sampled) {
+            // A feature gets factors when the sample can be expected to have had it a few times.
+            row = learning;
+            row.select(x, linear, claimed == null ? noGroups : groups.served(), leastSightings, leastSightings / share);
+            claim(row);
+        }
+        machine.learn(row, x.size(), step, sampled);
         if (++steps % REVIEW_EVERY == 0) {
             groups.review();
-            served = served ? gain.rate() > LEAST_RATE / 2 : gain.rate() > LEAST_RATE && gain.significance() > LEAST_SIGNIFICANCE;
+            served = served
+                    ? gain.rate() > LEAST_RATE / 2
+                    : gain.rate() > LEAST_RATE && gain.significance() > LEAST_SIGNIFICANCE;
         }
     }
 
     /** Returns the share of rows that the machine learns with all groups taking part. */
-private double sampledShare(double features, boolean isServed) {
-    double narrowness = NARROW_ROW / features;
-    double eager = Math.max(narrowness * narrowness * narrowness, WIDE_ROW_BUDGET / features);
-    double patience = Math.max(LEAST_PATIENCE, Math.min(1, PATIENCE / (1 + idle)));
-    return Math.min(1, isServed ? WIDE_ROW_BUDGET / features : Math.min(1, eager) * patience);
-}
+    private double sampledShare(double features, boolean isServed) {
+        double narrowness = NARROW_ROW / features;
+        double eager = Math.max(narrowness * narrowness * narrowness, WIDE_ROW_BUDGET / features);
+        double patience = Math.max(LEAST_PATIENCE, Math.min(1, PATIENCE / (1 + idle)));
+        return Math.min(1, isServed ? WIDE_ROW_BUDGET / features : Math.min(1, eager) * patience);
+    }
 
-/** Measures the correction's gain and trains its blend, on a step that stands for 1/share of the stream's. */
+    /** Measures the correction's gain and trains its blend, on a step that stands for 1/share of the stream's. */
     private void judge(FactorRow row, LearningStep step, double share) {
         double score = Logistic.clamp(step.score());
         double without = step.offset() + score;
         double logit = without + correction(row, score);
-Derivatives d = step.labels().at(logit);
-inputs[PAIRS] = row.pairs();
-// The rest of the correction is linear, and is not worth the factors' cost by itself.
-double pairs = blend.weights()[PAIRS] * inputs[PAIRS];
-gain.add(step.labels().lossSaved(logit - pairs, logit), pairs, step, d);
+        Derivatives d = step.labels().at(logit);
+        inputs[PAIRS] = row.pairs();
+        // The rest of the correction is linear, and is not worth the factors' cost by itself.
+        double pairs = blend.weights()[PAIRS] * inputs[PAIRS];
+        gain.add(step.labels().lossSaved(logit - pairs, logit), pairs, step, d, 1);
         idle = served ? 0 : idle + Math.min(1, step.information()) / share;
         inputs[SCORE] = score;
         inputs[LINEAR] = row.linear;
         inputs[CONSTANT] = constant;
-        blend.update(inputs, step, logit, d);
+        blend.update(inputs, step, logit);
     }
 
     Interactions.Factors describe() {
-        return new Interactions.Factors(served, FactorRow.RANK, table.size(), served ? groups.describe(index) : List.of(), served ? gain.perExample() : 0);
+        return new Interactions.Factors(
+                served,
+                FactorRow.RANK,
+                table.size(),
+                served ? groups.describe(index) : List.of(),
+                served ? gain.perExample() : 0);
     }
 
     void write(StateSink out) {
@@ -178,7 +187,7 @@ gain.add(step.labels().lossSaved(logit - pairs, logit), pairs, step, d);
         gain.write(out);
         blend.write(out);
         groups.write(out);
-        machine.write(out);
+
         table.write(out);
     }
 
@@ -189,7 +198,7 @@ gain.add(step.labels().lossSaved(logit - pairs, logit), pairs, step, d);
         gain.read(in);
         blend.read(in, inputs.length);
         groups.read(in);
-        machine.read(in);
+
         table.read(in, Halves::areFinite);
     }
 }

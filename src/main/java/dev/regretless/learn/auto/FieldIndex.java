@@ -1,12 +1,13 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.state.StateSink;
-import java.util.Arrays;
-import dev.regretless.learn.Coordinates;
-import java.util.OptionalInt;
-import java.io.IOException;
-import dev.regretless.state.StateReader;
 import dev.regretless.feature.Features;
+import dev.regretless.learn.Coordinates;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.OptionalInt;
+
 /**
  * Gives each learned field a coordinate, and knows which fields have never been learned. Those are left out of a
  * prediction. One thread adds to it, and any may read it.
@@ -31,15 +32,19 @@ final class FieldIndex {
         Coordinates now = coordinates;
         boolean known = true;
         for (int i = 0; i < x.size(); i++) {
-            into[i] = now.find(x, i);
-            if (into[i] == UNKNOWN) {
-                int bit = bit(x.tag(i));
-                boolean shares = now.size() == MAX_FIELDS && (learnedTags[bit >>> 6] & (1L << bit)) != 0;
-                into[i] = shares ? now.shared(x, i) : UNKNOWN;
-                known &= shares;
+            int coordinate = now.find(x, i);
+            if (coordinate == UNKNOWN) {
+                coordinate = sharedCoordinate(now, x, i);
+                known &= coordinate != UNKNOWN;
             }
+            into[i] = coordinate;
         }
         return known;
+    }
+
+    private int sharedCoordinate(Coordinates now, Features x, int i) {
+        int bit = bit(x.tag(i));
+        return now.size() == MAX_FIELDS && (learnedTags[bit >>> 6] & (1L << bit)) != 0 ? now.shared(x, i) : UNKNOWN;
     }
 
     /** Makes all of the row's fields known. */

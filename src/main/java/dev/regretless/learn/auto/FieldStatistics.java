@@ -3,6 +3,7 @@ package dev.regretless.learn.auto;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
+
 /**
  * What is learned about one field across its features: how wide their prior should be, and the mean and spread of
  * their level. The level is the logarithm of a number, or of how often a category has been seen.
@@ -67,7 +68,8 @@ final class FieldStatistics {
     }
 
     void write(StateSink out) {
-        out.putDoubles(new double[] {precisionFactor, priorSlope, priorSquares, share, mean, variance, inverseDeviation});
+        out.putDoubles(
+                new double[] {precisionFactor, priorSlope, priorSquares, share, mean, variance, inverseDeviation});
     }
 
     void read(StateReader in) throws IOException {

@@ -1,19 +1,20 @@
 package dev.regretless.learn.auto;
 
-import java.util.stream.IntStream;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Hashes;
+import dev.regretless.feature.Tags;
 import dev.regretless.learn.Interactions;
-import java.util.OptionalInt;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateReader;
-import dev.regretless.feature.Hashes;
 import dev.regretless.state.StateSink;
-import dev.regretless.feature.Tags;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.List;
 import java.io.IOException;
 import java.util.Comparator;
-import dev.regretless.feature.Features;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * Adopts the crosses that the {@link PairSearch} finds, and drops those that stop paying. An adopted cross's terms are
  * ordinary features of the {@link LinearModel}.
@@ -30,12 +31,16 @@ final class FoundCrosses {
     /** The {@link Gain#rate} below which a cross is dropped. */
     private static final double LEAST_RATE = 0.001;
 
+    /** Each cross is measured on one step in eight, and its gain remembers twice as long as that of the factors. */
+    private static final double MEASURED_AGEING = CrossSet.PLACES / 2.0;
+
     private static final double MEAN_PRIOR_WEIGHT = 1;
 
     private final LinearModel linear;
     private final MeanCache cache = new MeanCache();
     private final PairSearch search;
-    private final Adoption[] adoptions = Stream.generate(() -> new Adoption(0)).limit(CrossSet.PLACES).toArray(Adoption[]::new);
+    private final Adoption[] adoptions =
+            Stream.generate(() -> new Adoption(0)).limit(CrossSet.PLACES).toArray(Adoption[]::new);
     private volatile CrossSet crosses = CrossSet.EMPTY;
     private long steps;
 
@@ -87,7 +92,8 @@ final class FoundCrosses {
         });
         Adoption adoption = adoptions[place];
         adoption.age += CrossSet.PLACES * step.information();
-        adoption.gain.add(step.labels().lossSaved(logit - interaction[0], logit), interaction[0], step, d);
+        adoption.gain.add(
+                step.labels().lossSaved(logit - interaction[0], logit), interaction[0], step, d, MEASURED_AGEING);
     }
 
     /** Now and then adopts or drops a cross. It must be called after the linear model has learned the step. */
@@ -97,17 +103,25 @@ final class FoundCrosses {
         }
         Optional<PairTrial> best = search.best();
         boolean full = crosses.places().count() == CrossSet.PLACES;
-        double least = full ? Math.max(LEAST_RATE, best.map(trial -> trial.rate() / 2).orElse(0.0)) : LEAST_RATE;
+        double least =
+                full ? Math.max(LEAST_RATE, best.map(trial -> trial.rate() / 2).orElse(0.0)) : LEAST_RATE;
         crosses.places()
                 .filter(place -> adoptions[place].age > PROBATION && adoptions[place].gain.rate() < least)
                 .boxed()
                 .min(Comparator.comparingDouble(place -> adoptions[place].gain.rate()))
                 .ifPresent(place -> use(crosses.without(place), place));
-        OptionalInt free = IntStream.range(0, CrossSet.PLACES).filter(place -> !crosses.has(place)).findFirst();
+        OptionalInt free = IntStream.range(0, CrossSet.PLACES)
+                .filter(place -> !crosses.has(place))
+                .findFirst();
         if (best.isPresent() && free.isPresent()) {
             PairTrial trial = best.get();
             FieldIndex index = linear.index();
-            use(crosses.with(free.getAsInt(), index.tag(trial.first).orElseThrow(), index.tag(trial.second).orElseThrow()), free.getAsInt());
+            use(
+                    crosses.with(
+                            free.getAsInt(),
+                            index.tag(trial.first).orElseThrow(),
+                            index.tag(trial.second).orElseThrow()),
+                    free.getAsInt());
             adoptions[free.getAsInt()] = new Adoption(examples);
             search.restartWithout(trial);
         }

@@ -1,8 +1,9 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.state.StateSink;
 import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
 import java.io.IOException;
+
 /** The log loss that a term has saved lately. Old steps fade as new ones bring Fisher information. */
 final class Gain {
     private static final double MEMORY = 4000;
@@ -12,9 +13,12 @@ final class Gain {
     private double information;
     private double weight;
 
-    /** Adds a step in which the term was {@code term}, and saved {@code loss}. */
-    void add(double loss, double term, LearningStep step, Derivatives d) {
-        double kept = 1 / (1 + Math.min(1, step.information()) / MEMORY);
+    /**
+     * Adds a step in which the term was {@code term}, and saved {@code loss}. It stands for {@code steps} of the
+     * stream's.
+     */
+    void add(double loss, double term, LearningStep step, Derivatives d, double steps) {
+        double kept = 1 / (1 + steps * Math.min(1, step.information()) / MEMORY);
         saved = saved * kept + loss;
         variance = variance * kept * kept + term * term * step.labels().variance(d);
         information = information * kept + step.information();

@@ -2,7 +2,10 @@ package dev.regretless.learn.auto;
 
 import java.util.Arrays;
 import java.util.List;
-/** The order and the priors of the inputs of the linear model's {@link Blend}: four logits, then four for each field. */
+
+/**
+ * The order and the priors of the inputs of the linear model's {@link Blend}: four logits, then four for each field.
+ */
 final class Inputs {
     static final int GRADIENT = 0;
     static final int NARROW = 1;
@@ -20,9 +23,12 @@ final class Inputs {
     static final int GROUP = 4;
 
     private static final int MAX_BATCH = 128;
-    private static final List<Constant> WEIGHTS = List.of(Constant.GRADIENT_WEIGHT, Constant.NARROW_WEIGHT, Constant.WIDE_WEIGHT);
-    private static final List<Constant> LOGIT_VARIANCES = List.of(Constant.GRADIENT_TRUST, Constant.NARROW_TRUST, Constant.WIDE_TRUST, Constant.UNMODERATED_TRUST);
-    private static final List<Constant> FIELD_VARIANCES = List.of(Constant.LOG_ODDS_TRUST, Constant.SHARE_TRUST, Constant.LEVEL_TRUST, Constant.PRESENCE_TRUST);
+    private static final List<Constant> WEIGHTS =
+            List.of(Constant.GRADIENT_WEIGHT, Constant.NARROW_WEIGHT, Constant.WIDE_WEIGHT);
+    private static final List<Constant> LOGIT_VARIANCES =
+            List.of(Constant.GRADIENT_TRUST, Constant.NARROW_TRUST, Constant.WIDE_TRUST, Constant.UNMODERATED_TRUST);
+    private static final List<Constant> FIELD_VARIANCES =
+            List.of(Constant.LOG_ODDS_TRUST, Constant.SHARE_TRUST, Constant.LEVEL_TRUST, Constant.PRESENCE_TRUST);
 
     private Inputs() {}
 

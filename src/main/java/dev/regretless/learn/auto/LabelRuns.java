@@ -1,24 +1,26 @@
 package dev.regretless.learn.auto;
 
 import dev.regretless.feature.Features;
-import dev.regretless.state.StateSink;
-import java.util.Arrays;
-import java.io.IOException;
 import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.Arrays;
+
 /**
  * Watches the runs of equal labels, to tell when they come grouped and where each batch begins.
  *
  * <p>With the long-run click rate p, a run of c clicks has the size c(1 − p), and a run of n non-clicks the size np.
  * In shuffled rows both are about 1 or less. A cumulative sum test on the smaller of two neighbouring runs finds
- * grouping. One long run alone is not enough, since a real change looks the same. A second such test counts the pairs: a weighted row that follows one with the same features and the other label.
+ * grouping. One long run alone is not enough, since a real change looks the same. A second such test counts the pairs:
+ * a weighted row that follows one with the same features and the other label.
  */
 final class LabelRuns {
     private static final double ALLOWANCE = 5;
     private static final double THRESHOLD = 10;
     private static final double MAX_SCORE = 40;
     private static final double PAIR_THRESHOLD = 4;
-private static final double UNPAIRED_COST = 0.5;
-private static final double KEPT_A_RUN = 0.99;
+    private static final double UNPAIRED_COST = 0.5;
+    private static final double KEPT_A_RUN = 0.99;
     private static final double IMBALANCE_SHARE = 0.1;
 
     /** A run with this many times the rows of any recent one is taken as a real change. */
@@ -37,31 +39,39 @@ private static final double KEPT_A_RUN = 0.99;
     private double rows;
     private double longestRows;
     private double score;
-private double pairScore;
-private long lastHash;
-private double lastWeight;
+    private double pairScore;
+    private long lastHash;
+    private double lastWeight;
     private boolean grouped;
 
     /** What a row is to the rows before it. */
-enum Role { CONTINUES_BATCH, BEGINS_BATCH, COMPLETES_PAIR }
-
-Role add(Features x, boolean click, double weight) {
-    int next = click ? 1 : 0;
-    boolean flipped = next != label;
-    // Most rows are plain non-clicks. Such a row is seldom half of a pair, so it is not worth hashing.
-    long hash = click || weight > 1 ? x.contentHash() : 0;
-    boolean paired = flipped && hash == lastHash && Math.max(weight, lastWeight) > 1;
-    lastHash = paired ? 0 : hash;
-    lastWeight = weight;
-    if (flipped) {
-        pairScore = Math.max(0, Math.min(2 * PAIR_THRESHOLD, pairScore + (paired ? 1 : -UNPAIRED_COST)));
-        endRun(next);
+    enum Role {
+        CONTINUES_BATCH,
+        BEGINS_BATCH,
+        COMPLETES_PAIR
     }
+
+    Role add(Features x, boolean click, double weight) {
+        int next = click ? 1 : 0;
+        boolean flipped = next != label;
+        // Most rows are plain non-clicks. Such a row is seldom half of a pair, so it is not worth hashing.
+        long hash = click || weight > 1 ? x.contentHash() : 0;
+        boolean paired = flipped && hash == lastHash && Math.max(weight, lastWeight) > 1;
+        lastHash = paired ? 0 : hash;
+        lastWeight = weight;
+        if (flipped) {
+            pairScore = Math.max(0, Math.min(2 * PAIR_THRESHOLD, pairScore + (paired ? 1 : -UNPAIRED_COST)));
+            endRun(next);
+        }
         runs[label] += weight;
         if (++rows > OVERLONG * (longestRows + 1)) {
-            score = 0; pairScore = 0; grouped = false;
+            score = 0;
+            pairScore = 0;
+            grouped = false;
         }
-        return paired ? Role.COMPLETES_PAIR : flipped && label == openingLabel ? Role.BEGINS_BATCH : Role.CONTINUES_BATCH;
+        return paired
+                ? Role.COMPLETES_PAIR
+                : flipped && label == openingLabel ? Role.BEGINS_BATCH : Role.CONTINUES_BATCH;
     }
 
     boolean areGrouped() {
@@ -96,7 +106,7 @@ Role add(Features x, boolean click, double weight) {
         out.putDoubles(runs);
         out.putDoubles(imbalances);
         out.putDoubles(new double[] {rows, longestRows, score, pairScore, lastWeight});
-out.putLong(lastHash);
+        out.putLong(lastHash);
         out.putBoolean(label == 1);
         out.putBoolean(openingLabel == 1);
         out.putBoolean(grouped);
@@ -108,7 +118,11 @@ out.putLong(lastHash);
         in.getSums(imbalances);
         rows = in.getSum();
         longestRows = in.getSum();
-        score = in.getSum(); pairScore = in.getSum(); lastWeight = in.getSum(); lastHash = in.getLong(); label = in.getBoolean() ? 1 : 0;
+        score = in.getSum();
+        pairScore = in.getSum();
+        lastWeight = in.getSum();
+        lastHash = in.getLong();
+        label = in.getBoolean() ? 1 : 0;
         openingLabel = in.getBoolean() ? 1 : 0;
         grouped = in.getBoolean();
     }

@@ -1,8 +1,9 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Exponential;
+import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Logistic;
+
 /**
  * What one learning step observes: a total weight of clicks and of non-clicks, all with the same features.
  *
@@ -25,9 +26,11 @@ record Labels(double clicks, double others, boolean counted) {
         return counted ? weight() : 1;
     }
 
-    
+    Labels times(double factor) {
+        return new Labels(factor * clicks, factor * others, counted);
+    }
 
-/** Whether a plain gradient step might overshoot. */
+    /** Whether a plain gradient step might overshoot. */
     boolean areHeavy() {
         return weight() > 1;
     }
@@ -40,9 +43,9 @@ record Labels(double clicks, double others, boolean counted) {
     }
 
     /**
-     * Returns the derivatives for a part whose logit moves by −reach × gradient. Heavy labels take an implicit step: the
-     * derivatives are those at the logit where the step ends. So it stops short of the labels' own rate, as many small
-     * steps would (Karampatziakis and Langford 2011).
+     * Returns the derivatives for a part whose logit moves by −reach × gradient. Heavy labels take an implicit step:
+     * the derivatives are those at the logit where the step ends. So it stops short of the labels' own rate, as many
+     * small steps would (Karampatziakis and Langford 2011).
      */
     Derivatives forStep(double logit, double reach) {
         Derivatives here = at(logit);
@@ -78,7 +81,9 @@ record Labels(double clicks, double others, boolean counted) {
         return (d.gradient() * d.gradient() + clicks * others) / weight;
     }
 
-    /** Estimates the gradient's variance. It averages the expected and the observed, so one rare click proves nothing. */
+    /**
+     * Estimates the gradient's variance. It averages the expected and the observed, so one rare click proves nothing.
+     */
     double variance(Derivatives d) {
         return ((counted ? 1 : weight()) * d.curvature() + d.gradient() * d.gradient()) / 2;
     }

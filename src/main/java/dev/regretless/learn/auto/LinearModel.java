@@ -1,23 +1,20 @@
 package dev.regretless.learn.auto;
 
-import java.util.stream.IntStream;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Tags;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.learn.math.Vectors;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
-import java.util.stream.Stream;
-import dev.regretless.feature.Magnitudes;
+import dev.regretless.table.FeatureTable;
+import dev.regretless.table.Halves;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.OptionalInt;
-import dev.regretless.table.Halves;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.regretless.feature.Tags;
-import dev.regretless.learn.math.Vectors;
-import dev.regretless.learn.math.Logarithm;
-import dev.regretless.table.FeatureTable;
-import java.io.IOException;
-import dev.regretless.table.Slot;
-import dev.regretless.table.Slots;
-import dev.regretless.feature.Features;
+
 /**
  * The part of {@link Auto} that is a sum over features. Each feature's slot holds four cheap base learners: gradient
  * descent, Bayesian filters with a narrow and a wide prior, and click counts. A {@link Blend} learns how much weight to
@@ -30,24 +27,25 @@ final class LinearModel {
     private static final int RATES_EVERY = 64;
 
     /** The Fisher information after which the fields' statistics come from a sample of the rows. */
-private static final double FIELD_SAMPLE_FROM = 3000;
+    private static final double FIELD_SAMPLE_FROM = 3000;
 
-private static final double LEAST_FIELD_SAMPLE = 0.2;
+    private static final double LEAST_FIELD_SAMPLE = 0.2;
 
-private final Constants constants;
+    private final Constants constants;
     private final FeatureTable table;
     private final FieldIndex index = new FieldIndex();
-    private final FieldStatistics[] fields = Stream.generate(FieldStatistics::new).limit(FieldIndex.MAX_FIELDS).toArray(FieldStatistics[]::new);
+    private final FieldStatistics[] fields =
+            Stream.generate(FieldStatistics::new).limit(FieldIndex.MAX_FIELDS).toArray(FieldStatistics[]::new);
     private final Offset offset;
     private final Blend blend;
     private final StreamChanges changes;
-private final Dispersion dispersion = new Dispersion();
+
     private Rates rates;
     private double[] inputs = new double[0];
     private double ratedFeatures = 1;
     private double ratedInformation = 1;
     private double information;
-private long steps;
+    private long steps;
     private long features;
 
     LinearModel(Constants constants, boolean intercept, long memoryBytes) {
@@ -85,12 +83,12 @@ private long steps;
         table.find(x, row.slots);
         row.begin(x.size(), shared);
         index.locate(x, row.coordinates);
-        sum(x, row, null);
+        row.add(x, rates, fields, blend.weights(), offset.odds(), null);
     }
 
     /**
-     * Reads a row for {@link #learn}. If it has a new field, nothing is read or changed, and the result is false: {@link
-     * FieldIndex#add} must come first.
+     * Reads a row for {@link #learn}. If it has a new field, nothing is read or changed, and the result is false:
+     * {@link FieldIndex#add} must come first.
      */
     boolean claim(Features x, LinearRow row) {
         row.begin(x.size(), null);
@@ -99,87 +97,8 @@ private long steps;
         }
         table.claim(x, row.slots);
         inputs = Vectors.zeros(inputs, Inputs.start(index.size()));
-        sum(x, row, inputs);
+        row.add(x, rates, fields, blend.weights(), offset.odds(), inputs);
         return true;
-    }
-
-    /** Adds each feature to the row's sums, and to the blend's inputs unless {@code into} is null. */
-    private void sum(Features x, LinearRow row, double @Nullable [] into) {
-        // This loop is most of a prediction's time, so all that it reads or adds to is held in local variables.
-        Rates now = rates;
-        double narrowPrecision = now.narrowPrecision();
-        double widePrecision = now.widePrecision();
-        double[] w = blend.weights();
-        double odds = offset.odds();
-        double priorCount = now.priorCount() * Math.max(1, odds);
-        int[] coordinates = row.coordinates;
-        double[] values = row.values;
-        Slots slots = row.slots;
-        double gradient = 0;
-        double narrowMean = 0;
-        double narrowSpread = 0;
-        double wideMean = 0;
-        double wideSpread = 0;
-        double fieldTerms = 0;
-        for (int i = 0, size = x.size(); i < size; i++) {
-            int coordinate = coordinates[i];
-            if (coordinate == FieldIndex.UNKNOWN) {
-                values[i] = 0;
-                continue;
-            }
-            Slot slot = slots.of(i);
-            long narrow = slot.bits(LinearRow.NARROW);
-            long wide = slot.bits(LinearRow.WIDE);
-            long counts = slot.bits(LinearRow.COUNTS);
-            FieldStatistics field = fields[coordinate];
-            int form = Tags.form(x.tag(i));
-            double value = x.value(i) == 1 && form < Tags.NUMERIC ? 1 : withoutUnit(x.value(i), slot);
-            values[i] = value;
-
-            double narrowPrior = field.precisionFactor * (form == Tags.MAGNITUDE ? now.magnitudePrecision() : narrowPrecision);
-            double narrowVariance = 1 / (narrowPrior + Halves.second(narrow));
-            double wideVariance = 1 / (widePrecision + Halves.second(wide));
-            double wideShare = value * Halves.first(wide) * wideVariance;
-            gradient += value * Halves.first(slot.bits(LinearRow.GRADIENT));
-            narrowMean += value * Halves.first(narrow) * narrowVariance;
-            narrowSpread += value * value * narrowVariance;
-            wideMean += wideShare;
-            wideSpread += value * value * wideVariance;
-
-            double clicks = Halves.first(counts);
-            double others = Halves.second(counts);
-            double level = form == Tags.CATEGORY ? now.level(clicks + others) : numberLevel(x, i);
-            double levelInput = now.levelScale() * (form == Tags.CATEGORY ? value * field.centred(level) : field.standardised(level));
-            // A linear feature has no click rate of its own, so its level stands in for the log-odds, whose weight has
-            // a wider prior in the blend.
-            double prior = priorCount * field.countFactor;
-            double logOdds = form >= Tags.NUMERIC ? levelInput : value * Logarithm.roughly((clicks + prior) / (others * odds + prior));
-            int at = Inputs.start(coordinate);
-            double direct = (w[at + Inputs.PRESENCE] * value + w[at + Inputs.WIDE_SHARE] * wideShare) + (w[at + Inputs.LOG_ODDS] * logOdds + w[at + Inputs.LEVEL] * levelInput);
-            fieldTerms += direct;
-            if (row.keepsTerms) {
-                row.term(i).set(narrowPrior, narrowVariance, wideVariance, level, direct);
-            }
-            if (into != null) {
-                into[at + Inputs.PRESENCE] += value;
-                into[at + Inputs.WIDE_SHARE] += wideShare;
-                into[at + Inputs.LOG_ODDS] += logOdds;
-                into[at + Inputs.LEVEL] += levelInput;
-            }
-        }
-        row.add(gradient, narrowMean, narrowSpread, wideMean, wideSpread, fieldTerms);
-    }
-
-    /** Divides a value by the largest magnitude that its feature has had. */
-    private static double withoutUnit(double value, Slot slot) {
-        double largest = Math.abs(Halves.second(slot.bits(LinearRow.HISTORY)));
-        return value == 0 ? 0 : value / Math.max(Math.abs(value), largest);
-    }
-
-    private static double numberLevel(Features x, int i) {
-        double number = Tags.isLinear(x.tag(i)) ? x.value(i) : Magnitudes.value(x.key(i));
-        double size = Logarithm.roughly(1 + Math.abs(number));
-        return number < 0 ? -size : size;
     }
 
     /** Learns the row that was just claimed. */
@@ -188,20 +107,20 @@ private long steps;
         double logit = step.offset() + step.score();
         Derivatives d = labels.at(logit);
         row.fillInputs(inputs, offset.lag());
-        dispersion.add(labels);
-var update = new SlotStep(row, x.size(), rates, step, offset.lag(), d, dispersion.at(labels, d), changes.era());
+
+        var update = new SlotStep(row, x.size(), rates, step, offset.lag(), d, changes.era());
         // A field's statistics settle early. From then on a sample of the rows serves, which saves a sixth of the time.
-if (step.uniform() < Math.max(LEAST_FIELD_SAMPLE, FIELD_SAMPLE_FROM / (1 + information))) {
-    observeFields(x, row, update);
-}
-information += Math.min(1, step.information());
-for (int i = 0; i < x.size(); i++) {
-    update.apply(row.slots.of(i), row.term(i), row.values[i], x.value(i));
-}
+        if (step.uniform() < Math.max(LEAST_FIELD_SAMPLE, FIELD_SAMPLE_FROM / (1 + information))) {
+            observeFields(x, row, update);
+        }
+        information += Math.min(1, step.information());
+        for (int i = 0; i < x.size(); i++) {
+            update.apply(row, i, x.value(i));
+        }
         if (changes.observe(Logistic.clamp(logit) - step.offset(), labels, d)) {
             blend.inflateVariances(constants.of(Constant.BLEND_RESET));
         }
-        if (blend.update(inputs, step, logit, d)) {
+        if (blend.update(inputs, step, logit)) {
             double rate = constants.of(Constant.PRIOR_RATE);
             for (int c = 0; c < index.size(); c++) {
                 fields[c].updatePrior(rate);
@@ -215,14 +134,18 @@ for (int i = 0; i < x.size(); i++) {
     }
 
     private void observeFields(Features x, LinearRow row, SlotStep update) {
-for (int i = 0; i < x.size(); i++) {
-    LinearRow.Term term = row.term(i);
-    double fading = Tags.form(x.tag(i)) == Tags.CATEGORY ? rates.levelFading() : NUMBER_LEVEL_FADING;
-    fields[row.coordinates[i]].observe(term.level, fading, update.priorSlope(row.slots.of(i), term, row.values[i]));
-}
-}
+        for (int i = 0; i < x.size(); i++) {
+            LinearRow.Term term = row.term(i);
+            double fading = Tags.form(x.tag(i)) == Tags.CATEGORY ? rates.levelFading() : NUMBER_LEVEL_FADING;
+            fields[row.coordinates[i]].observe(
+                    term.level, fading, update.priorSlope(row.slots.of(i), term, row.values[i]));
+        }
+    }
 
-private void updateRates(double featuresPerRow, double baseInformation) { ratedFeatures = featuresPerRow; ratedInformation = baseInformation; rates = Rates.of(constants, featuresPerRow, baseInformation);
+    private void updateRates(double featuresPerRow, double baseInformation) {
+        ratedFeatures = featuresPerRow;
+        ratedInformation = baseInformation;
+        rates = Rates.of(constants, featuresPerRow, baseInformation);
     }
 
     /** Forgets what is known about a tag's field, and lets the blend adapt, for when a cross comes or goes. */
@@ -230,27 +153,30 @@ private void updateRates(double featuresPerRow, double baseInformation) { ratedF
         for (int c = 0; c < index.size(); c++) {
             if (index.tag(c).equals(OptionalInt.of(tag))) {
                 fields[c] = new FieldStatistics();
-                IntStream.range(Inputs.start(c), Inputs.start(c + 1)).forEach(blend::reset); } }
-information = 0;
+                IntStream.range(Inputs.start(c), Inputs.start(c + 1)).forEach(blend::reset);
+            }
+        }
+        information = 0;
         blend.inflateVariances(constants.of(Constant.BLEND_RESET));
     }
 
-    
-/** Returns the Fisher information of an example at the overall rate. */
-double usualCurvature() { return offset.information() / 4; }
+    /** Returns the Fisher information of an example at the overall rate. */
+    double usualCurvature() {
+        return offset.information() / 4;
+    }
 
-long matrixBytes() {
+    long matrixBytes() {
         return blend.bytes();
     }
 
     void write(StateSink out) {
         out.putLong(steps);
         out.putLong(features);
-out.putDouble(information);
+        out.putDouble(information);
         out.putDouble(ratedFeatures);
         out.putDouble(ratedInformation);
         changes.write(out);
-dispersion.write(out);
+
         offset.write(out);
         index.write(out);
         Arrays.stream(fields, 0, index.size()).forEach(field -> field.write(out));
@@ -261,10 +187,10 @@ dispersion.write(out);
     void read(StateReader in) throws IOException {
         steps = in.getTotal();
         features = in.getTotal();
-information = in.getSum();
+        information = in.getSum();
         updateRates(in.getSum(), in.getSum());
         changes.read(in);
-dispersion.read(in);
+
         offset.read(in);
         index.read(in);
         for (int c = 0; c < index.size(); c++) {

@@ -1,17 +1,25 @@
 package dev.regretless.learn.auto;
 
-import java.util.stream.Stream;
-import dev.regretless.table.Halves;
-import dev.regretless.table.Slots;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Magnitudes;
+import dev.regretless.feature.Tags;
+import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.table.Halves;
 import dev.regretless.table.Slot;
+import dev.regretless.table.Slots;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One row as the {@link LinearModel} reads it: the numbers from each feature's slot, and their sums. The sums are
  * additive, so an auction's shared features are read once. For one thread.
  */
 final class LinearRow {
-    /** Each word of a slot has two {@link Halves}. A filter has its mean times its precision, and the data's part of that precision. */
+    /**
+     * Each word of a slot has two {@link Halves}. A filter has its mean times its precision, and the data's part of
+     * that precision.
+     */
     static final int NARROW = 0;
 
     static final int WIDE = 1;
@@ -40,8 +48,8 @@ final class LinearRow {
     double wideSpread;
     double fieldTerms;
 
-    final boolean keepsTerms;
-private Term[] terms = new Term[0];
+    private final boolean keepsTerms;
+    private Term[] terms = new Term[0];
 
     /** The numbers computed for one feature. One object needs one bounds check, where parallel arrays need several. */
     static final class Term {
@@ -53,8 +61,14 @@ private Term[] terms = new Term[0];
         /** The feature's contribution to the logit through the blend's inputs for its field. */
         double direct;
 
-void set(double prior, double narrow, double wide, double featureLevel, double fieldTerm) {
-narrowPrior = prior; narrowVariance = narrow; wideVariance = wide; level = featureLevel; direct = fieldTerm; } }
+        void set(double prior, double narrow, double wide, double featureLevel, double fieldTerm) {
+            narrowPrior = prior;
+            narrowVariance = narrow;
+            wideVariance = wide;
+            level = featureLevel;
+            direct = fieldTerm;
+        }
+    }
 
     /** A prediction needs only the sums, and no terms. */
     LinearRow(boolean keepsTerms) {
@@ -82,10 +96,100 @@ narrowPrior = prior; narrowVariance = narrow; wideVariance = wide; level = featu
         fieldTerms = shared == null ? 0 : shared.fieldTerms;
     }
 
-    void add(double descent, double narrow, double narrowVariance, double wide, double wideVariance, double direct) {
-gradient += descent; narrowMean += narrow; narrowSpread += narrowVariance; wideMean += wide; wideSpread += wideVariance; fieldTerms += direct; }
+    /**
+     * Adds each feature to the sums, and to the blend's inputs unless {@code into} is null. The slots and coordinates
+     * must have been looked up.
+     *
+     * @param w the blend's weights
+     * @param odds the overall odds of a click
+     */
+    void add(Features x, Rates now, FieldStatistics[] fields, double[] w, double odds, double @Nullable [] into) {
+        // This loop is most of a prediction's time. So it adds to local variables, and passes no slot to another
+        // method, which would make the JIT allocate it.
+        double narrowPrecision = now.narrowPrecision();
+        double widePrecision = now.widePrecision();
 
-/** Returns the faded weight of the examples that have had a feature. */
+        double priorCount = now.priorCount() * Math.max(1, odds);
+
+        double gradient = 0;
+        double narrowMean = 0;
+        double narrowSpread = 0;
+        double wideMean = 0;
+        double wideSpread = 0;
+        double fieldTerms = 0;
+        for (int i = 0, size = x.size(); i < size; i++) {
+            int coordinate = coordinates[i];
+            if (coordinate == FieldIndex.UNKNOWN) {
+                values[i] = 0;
+                continue;
+            }
+            Slot slot = slots.of(i);
+            long narrow = slot.bits(LinearRow.NARROW);
+            long wide = slot.bits(LinearRow.WIDE);
+            long counts = slot.bits(LinearRow.COUNTS);
+            FieldStatistics field = fields[coordinate];
+            int form = Tags.form(x.tag(i));
+            double value =
+                    x.value(i) == 1 && form < Tags.NUMERIC ? 1 : withoutUnit(x.value(i), slot.bits(LinearRow.HISTORY));
+            values[i] = value;
+
+            double narrowPrior =
+                    field.precisionFactor * (form == Tags.MAGNITUDE ? now.magnitudePrecision() : narrowPrecision);
+            double narrowVariance = 1 / (narrowPrior + Halves.second(narrow));
+            double wideVariance = 1 / (widePrecision + Halves.second(wide));
+            double wideShare = value * Halves.first(wide) * wideVariance;
+            gradient += value * Halves.first(slot.bits(LinearRow.GRADIENT));
+            narrowMean += value * Halves.first(narrow) * narrowVariance;
+            narrowSpread += value * value * narrowVariance;
+            wideMean += wideShare;
+            wideSpread += value * value * wideVariance;
+
+            double clicks = Halves.first(counts);
+            double others = Halves.second(counts);
+            double level = form == Tags.CATEGORY ? now.level(clicks + others) : numberLevel(x, i);
+            double levelInput = now.levelScale()
+                    * (form == Tags.CATEGORY ? value * field.centred(level) : field.standardised(level));
+            // A linear feature has no click rate of its own, so its level stands in for the log-odds, whose weight has
+            // a wider prior in the blend.
+            double prior = priorCount * field.countFactor;
+            double logOdds = form >= Tags.NUMERIC
+                    ? levelInput
+                    : value * Logarithm.roughly((clicks + prior) / (others * odds + prior));
+            int at = Inputs.start(coordinate);
+            double direct = (w[at + Inputs.PRESENCE] * value + w[at + Inputs.WIDE_SHARE] * wideShare)
+                    + (w[at + Inputs.LOG_ODDS] * logOdds + w[at + Inputs.LEVEL] * levelInput);
+            fieldTerms += direct;
+            if (keepsTerms) {
+                terms[i].set(narrowPrior, narrowVariance, wideVariance, level, direct);
+            }
+            if (into != null) {
+                into[at + Inputs.PRESENCE] += value;
+                into[at + Inputs.WIDE_SHARE] += wideShare;
+                into[at + Inputs.LOG_ODDS] += logOdds;
+                into[at + Inputs.LEVEL] += levelInput;
+            }
+        }
+        this.gradient += gradient;
+        this.narrowMean += narrowMean;
+        this.narrowSpread += narrowSpread;
+        this.wideMean += wideMean;
+        this.wideSpread += wideSpread;
+        this.fieldTerms += fieldTerms;
+    }
+
+    /** Divides a value by the largest magnitude that its feature has had. */
+    private static double withoutUnit(double value, long history) {
+        double largest = Math.abs(Halves.second(history));
+        return value == 0 ? 0 : value / Math.max(Math.abs(value), largest);
+    }
+
+    private static double numberLevel(Features x, int i) {
+        double number = Tags.isLinear(x.tag(i)) ? x.value(i) : Magnitudes.value(x.key(i));
+        double size = Logarithm.roughly(1 + Math.abs(number));
+        return number < 0 ? -size : size;
+    }
+
+    /** Returns the faded weight of the examples that have had a feature. */
     double sightings(int feature) {
         long counts = slots.of(feature).bits(COUNTS);
         return Halves.first(counts) + Halves.second(counts);
@@ -120,7 +224,8 @@ gradient += descent; narrowMean += narrow; narrowSpread += narrowVariance; wideM
         return term.direct
                 + values[feature]
                         * (blend[Inputs.GRADIENT] * Halves.first(slot.bits(GRADIENT))
-                                + (blend[Inputs.NARROW] * Logistic.moderation(narrowSpread) + blend[Inputs.UNMODERATED]) * narrow
+                                + (blend[Inputs.NARROW] * Logistic.moderation(narrowSpread) + blend[Inputs.UNMODERATED])
+                                        * narrow
                                 + blend[Inputs.WIDE] * Logistic.moderation(wideSpread) * wide);
     }
 }

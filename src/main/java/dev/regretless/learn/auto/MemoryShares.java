@@ -1,11 +1,12 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.state.StateSink;
-import java.io.IOException;
-import dev.regretless.table.FeatureTable;
 import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
 import dev.regretless.table.BoundedMemory;
+import dev.regretless.table.FeatureTable;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+
 /** Divides the memory cap among the parts of {@link Auto}. The features' slots get all that the others may not use. */
 final class MemoryShares implements BoundedMemory {
     private static final long KIB = 1024;
@@ -16,17 +17,22 @@ final class MemoryShares implements BoundedMemory {
 
     private final FeatureTable features;
     private final FeatureTable rows;
-private final ShuffleBuffer buffer;
+    private final ShuffleBuffer buffer;
     private final @Nullable InteractionLearners interactions;
     private long cap;
 
     /** The number of features that the factors' share was worked out for. */
     private long sizedFor;
 
-    MemoryShares(FeatureTable features, FeatureTable rows, ShuffleBuffer buffer, @Nullable InteractionLearners interactions, long cap) {
+    MemoryShares(
+            FeatureTable features,
+            FeatureTable rows,
+            ShuffleBuffer buffer,
+            @Nullable InteractionLearners interactions,
+            long cap) {
         this.features = features;
         this.rows = rows;
-this.buffer = buffer;
+        this.buffer = buffer;
         this.interactions = interactions;
         divide(cap);
     }
@@ -42,11 +48,14 @@ this.buffer = buffer;
         long cacheBytes = Math.min(MIB, cap / 16);
         buffer.limit(bufferBytes);
         long rowBytes = Math.min(4 * MIB, cap / 32);
-rows.limit(rowBytes);
-features.limit(cap - rowBytes - bufferBytes - (interactions == null ? 0 : cacheBytes + cap / 5));
+        rows.limit(rowBytes);
+        features.limit(cap - rowBytes - bufferBytes - (interactions == null ? 0 : cacheBytes + cap / 5));
         if (interactions != null) {
             interactions.crosses().limit(cacheBytes);
-            interactions.factors().table().limit(Math.min(cap / 5, Math.max(32 * MIB, FACTOR_BYTES_A_FEATURE * sizedFor)));
+            interactions
+                    .factors()
+                    .table()
+                    .limit(Math.min(cap / 5, Math.max(32 * MIB, FACTOR_BYTES_A_FEATURE * sizedFor)));
         }
     }
 
@@ -65,7 +74,13 @@ features.limit(cap - rowBytes - bufferBytes - (interactions == null ? 0 : cacheB
 
     @Override
     public long bytes() {
-        return features.bytes() + rows.bytes() + buffer.bytes() + (interactions == null ? 0 : interactions.crosses().bytes() + interactions.factors().table().bytes());
+        return features.bytes()
+                + rows.bytes()
+                + buffer.bytes()
+                + (interactions == null
+                        ? 0
+                        : interactions.crosses().bytes()
+                                + interactions.factors().table().bytes());
     }
 
     @Override

@@ -1,9 +1,10 @@
 package dev.regretless.learn.auto;
 
 import dev.regretless.learn.BaseRate;
+import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
-import dev.regretless.state.StateReader;
+
 /**
  * The overall log-odds, and the anchor that the base learners add their weights to.
  *
@@ -42,12 +43,11 @@ final class Offset {
     void add(Labels labels) {
         double reach = 2 / baseRate.rarerCount();
         baseRate.addCounts(labels.clicks(), labels.others());
-         anchor += Math.max(-reach, Math.min(reach, logOdds() - anchor));
+        anchor += Math.max(-reach, Math.min(reach, logOdds() - anchor));
         lag = anchor - logOdds();
     }
 
-    
-void write(StateSink out) {
+    void write(StateSink out) {
         baseRate.write(out);
         out.putDouble(anchor);
     }

@@ -1,14 +1,14 @@
 package dev.regretless.learn.auto;
 
+import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
-import dev.regretless.state.StateReader;
+
 /**
  * Tests whether the past residuals of a pair of fields' values predict their next one. Where the fields do not
  * interact, the {@link #significance} is about standard normal, or lower.
  */
 final class PairTrial {
-    
 
     /** The fields' coordinates. */
     final int first;
@@ -25,17 +25,18 @@ final class PairTrial {
     }
 
     /** Returns the hash of a row's pair of values, or 0 if it lacks one, given its key at each coordinate or else 0. */
-long hash(long[] keys) {
-    long a = keys[first];
-    long b = keys[second];
-    return a == 0 || b == 0 ? 0 : (a + Long.rotateLeft(b, 29)) * 0x9e3779b97f4a7c15L;
-}
+    long hash(long[] keys) {
+        long a = keys[first];
+        long b = keys[second];
+        return a == 0 || b == 0 ? 0 : (a + Long.rotateLeft(b, 29)) * 0x9e3779b97f4a7c15L;
+    }
 
-/** Adds a step, given the mean residual that its pair of values had before. */
-void observe(double mean, double gradient, double curvature, double variance, double stepInformation) { information += stepInformation;
-    gain += mean * (gradient - curvature * mean / 4);
-    noise += variance * mean * mean;
-}
+    /** Adds a step, given the mean residual that its pair of values had before. */
+    void observe(double mean, double gradient, double curvature, double variance, double stepInformation) {
+        information += stepInformation;
+        gain += mean * (gradient - curvature * mean / 4);
+        noise += variance * mean * mean;
+    }
 
     double significance() {
         return gain / Math.sqrt(noise + 1);

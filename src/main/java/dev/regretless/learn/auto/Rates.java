@@ -1,7 +1,8 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Exponential;
+import dev.regretless.learn.math.Logarithm;
+
 /**
  * The learning rates and priors of the base learners. They follow two statistics of the stream. One is the mean number
  * of features in a row, since all of a row's features correct the same error. The other is the base rate's 4p(1 − p),
@@ -43,7 +44,7 @@ record Rates(
                 precision / constants.of(Constant.WIDE_VARIANCE),
                 constants.of(Constant.NARROW_DRIFT),
                 constants.of(Constant.WIDE_DRIFT),
-                constants.of(Constant.PRIOR_COUNT) * power(information, 0.3),
+                constants.of(Constant.PRIOR_COUNT) * power(information, 0.4),
                 constants.of(Constant.COUNT_FADING),
                 constants.of(Constant.LEVEL_START),
                 constants.of(Constant.LEVEL_CAP),
@@ -56,9 +57,11 @@ record Rates(
     }
 
     /** Returns the level of a category that has been seen so many times. */
-double level(double sightings) { return Logarithm.roughly(levelStart + (sightings < levelCap ? sightings : levelCap)); }
+    double level(double sightings) {
+        return Logarithm.coarsely(levelStart + (sightings < levelCap ? sightings : levelCap));
+    }
 
-private static double power(double base, double exponent) {
+    private static double power(double base, double exponent) {
         return Exponential.of(exponent * Logarithm.of(base));
     }
 }

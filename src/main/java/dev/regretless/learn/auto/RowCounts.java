@@ -1,24 +1,25 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.table.Halves;
-import dev.regretless.table.FeatureTable;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Hashes;
+import dev.regretless.learn.math.Logarithm;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
-import dev.regretless.feature.Features;
+import dev.regretless.table.FeatureTable;
+import dev.regretless.table.Halves;
 import dev.regretless.table.KeyList;
-import dev.regretless.feature.Hashes;
-import dev.regretless.table.Slots;
-import dev.regretless.learn.math.Logarithm;
 import dev.regretless.table.Slot;
+import dev.regretless.table.Slots;
 import java.io.IOException;
+
 /**
  * Remembers the counts of whole rows that came with many examples, and draws their logits towards their own rate. A
  * report may have a million examples in each of ten rows. That settles each row's rate, but is far too few steps for
  * the other parts to agree on it.
  *
  * <p>A row's logit differs from the model's by an effect with a narrow prior. The prior widens when the counts
- * contradict the model beyond doubt. Counts lose weight with age, and quickly once single examples come, which the other
- * parts follow better.
+ * contradict the model beyond doubt. Counts lose weight with age, and quickly once single examples come, which the
+ * other parts follow better.
  */
 final class RowCounts {
     private static final int COUNTS = 0;
@@ -27,9 +28,9 @@ final class RowCounts {
     private static final int UPDATED = 1;
 
     private static final double EFFECT_VARIANCE = 0.03;
-    
-/** The deviance beyond which counts contradict a rate. Chance exceeds it once in 5,000 times. */
-private static final double DOUBT = 14;
+
+    /** The deviance beyond which counts contradict a rate. Chance exceeds it once in 5,000 times. */
+    private static final double DOUBT = 14;
 
     /** A row is remembered once it comes with this much information. */
     private static final double LEAST_INFORMATION = 2;
@@ -96,11 +97,15 @@ private static final double DOUBT = 14;
             return;
         }
         double pooled = logOdds(new Labels(old.clicks() + labels.clicks(), old.others() + labels.others(), true));
-double kept = deviance(old, pooled) + deviance(labels, pooled) > DOUBT ? 0 : 1;
+        double kept = deviance(old, pooled) + deviance(labels, pooled) > DOUBT ? 0 : 1;
         var slots = new Slots();
         table.claim(key, slots);
         long dither = Hashes.pair(hashSum, Double.doubleToLongBits(clock)) >>> Integer.SIZE;
-        slots.of(0).setBits(COUNTS, Halves.of(kept * old.clicks() + labels.clicks(), kept * old.others() + labels.others(), dither));
+        slots.of(0)
+                .setBits(
+                        COUNTS,
+                        Halves.of(
+                                kept * old.clicks() + labels.clicks(), kept * old.others() + labels.others(), dither));
         slots.of(0).set(UPDATED, clock);
         expiry = clock + MAX_AGE;
     }
@@ -117,12 +122,14 @@ double kept = deviance(old, pooled) + deviance(labels, pooled) > DOUBT ? 0 : 1;
         var counts = new Labels(Halves.first(word), Halves.second(word), true);
         double age = Math.max(0, clock - slot.get(UPDATED));
         double kept = Math.max(0, 1 - age / MAX_AGE) / (1 + age / variance(counts));
-        return new Labels(kept * counts.clicks(), kept * counts.others(), true);
+        return counts.times(kept);
     }
 
-    private static double deviance(Labels counts, double logit) { return 2 * counts.lossSaved(logit, logOdds(counts)); }
+    private static double deviance(Labels counts, double logit) {
+        return 2 * counts.lossSaved(logit, logOdds(counts));
+    }
 
-private static double logOdds(Labels counts) {
+    private static double logOdds(Labels counts) {
         return Logarithm.of((counts.clicks() + 0.5) / (counts.others() + 0.5));
     }
 

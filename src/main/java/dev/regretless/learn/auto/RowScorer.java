@@ -1,14 +1,14 @@
 package dev.regretless.learn.auto;
 
-import java.util.stream.IntStream;
+import dev.regretless.feature.Features;
 import dev.regretless.learn.Scorer;
 import dev.regretless.learn.math.Logistic;
-import java.util.OptionalDouble;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import dev.regretless.learn.sparse.Bayes;
-import dev.regretless.feature.Features;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Scores rows with the crosses and the factors that were in use when it was made. It keeps the numbers of the last row,
  * for learning and explaining. For one thread.
@@ -16,19 +16,20 @@ import dev.regretless.feature.Features;
 final class RowScorer {
     private final LinearModel linear;
     private final RowCounts rowCounts;
-private final @Nullable CrossTerms crosses;
+    private final @Nullable CrossTerms crosses;
     private final @Nullable Factors factors;
     private LinearRow linearRow;
     private @Nullable FactorRow factorRow;
     private @Nullable LinearRow sharedLinear;
     private @Nullable FactorRow sharedFactors;
     private double sharedOffset;
-private long sharedHashSum;
+    private long sharedHashSum;
 
     /** Makes a scorer that uses {@code factors} unless that is null. */
-    RowScorer(LinearModel linear, RowCounts rowCounts, CrossSet crosses, @Nullable Factors factors, boolean keepsTerms) {
+    RowScorer(
+            LinearModel linear, RowCounts rowCounts, CrossSet crosses, @Nullable Factors factors, boolean keepsTerms) {
         this.linear = linear;
-this.rowCounts = rowCounts;
+        this.rowCounts = rowCounts;
         this.crosses = crosses.isEmpty() ? null : new CrossTerms(crosses);
         this.factors = factors;
         this.linearRow = new LinearRow(keepsTerms);
@@ -43,7 +44,8 @@ this.rowCounts = rowCounts;
         return linearRow;
     }
 
-    @Nullable FactorRow factorRow() {
+    @Nullable
+    FactorRow factorRow() {
         return factorRow;
     }
 
@@ -53,38 +55,47 @@ this.rowCounts = rowCounts;
     }
 
     double logit(Features x) {
-    return withRowCounts(x, modelLogit(x));
-}
+        return withRowCounts(x, modelLogit(x));
+    }
 
-private double modelLogit(Features x) {
-    linear.read(expand(x), linearRow, sharedLinear);
-    if (factors != null && factorRow != null) { factors.read(x, linearRow, factorRow, sharedFactors); }
-return withFactors(offset(x), linear.score(linearRow));
-}
+    private double modelLogit(Features x) {
+        linear.read(expand(x), linearRow, sharedLinear);
+        if (factors != null && factorRow != null) {
+            factors.read(x, linearRow, factorRow, sharedFactors);
+        }
+        return withFactors(offset(x), linear.score(linearRow));
+    }
 
     double offset(Features x) {
         return x.offset() + sharedOffset + linear.offset();
     }
 
     /** Returns the logit of a row whose linear part has been claimed, and claims its factors if they are served. */
-double claimFactors(Features x, LearningStep step) {
-    if (factors != null && factorRow != null) { factors.claim(x, linearRow, factorRow); }
-    return withFactors(step.offset(), step.score());
-}
+    double claimFactors(Features x, LearningStep step) {
+        if (factors != null && factorRow != null) {
+            factors.claim(x, linearRow, factorRow);
+        }
+        return withFactors(step.offset(), step.score());
+    }
 
-private double withFactors(double offset, double score) {
-    return Logistic.limit(offset + score + (factors == null || factorRow == null ? 0 : factors.correction(factorRow, score)));
-}
+    private double withFactors(double offset, double score) {
+        return Logistic.limit(
+                offset + score + (factors == null || factorRow == null ? 0 : factors.correction(factorRow, score)));
+    }
 
     /** Returns the served logit of a row whose linear part has been read. */
-double withRowCounts(Features x, double logit) {
-    return rowCounts.isEmpty() ? logit : Logistic.limit(logit + rowCounts.correction(sharedHashSum + RowCounts.hashSum(x, linearRow), sharedOffset + x.offset(), logit));
-}
+    double withRowCounts(Features x, double logit) {
+        return rowCounts.isEmpty()
+                ? logit
+                : Logistic.limit(logit
+                        + rowCounts.correction(
+                                sharedHashSum + RowCounts.hashSum(x, linearRow), sharedOffset + x.offset(), logit));
+    }
 
-/** Reads a context once, and adds it to every later row. */
+    /** Reads a context once, and adds it to every later row. */
     RowScorer sharing(Features context) {
         modelLogit(context);
-sharedHashSum = RowCounts.hashSum(context, linearRow);
+        sharedHashSum = RowCounts.hashSum(context, linearRow);
         if (crosses != null) {
             crosses.share();
         }
@@ -107,13 +118,18 @@ sharedHashSum = RowCounts.hashSum(context, linearRow);
         return IntStream.range(0, x.size()).mapToDouble(this::share).toArray();
     }
 
-    Scorer.InteractionShares explainInteractions(Features x) { double logit = modelLogit(x);
+    Scorer.InteractionShares explainInteractions(Features x) {
+        double logit = modelLogit(x);
         List<Scorer.CrossShare> shares = new ArrayList<>();
         for (int place = 0; place < CrossSet.PLACES; place++) {
-            forEachTerm(place, x.size(), (term, first, second) -> shares.add(new Scorer.CrossShare(first, second, share(term))));
+            forEachTerm(
+                    place,
+                    x.size(),
+                    (term, first, second) -> shares.add(new Scorer.CrossShare(first, second, share(term))));
         }
         double ownCounts = withRowCounts(x, logit) - logit;
-return new Scorer.InteractionShares(shares, factors == null || factorRow == null ? 0 : factors.share(factorRow), ownCounts);
+        return new Scorer.InteractionShares(
+                shares, factors == null || factorRow == null ? 0 : factors.share(factorRow), ownCounts);
     }
 
     private double share(int feature) {
@@ -126,7 +142,9 @@ return new Scorer.InteractionShares(shares, factors == null || factorRow == null
         Features all = expand(x);
         double noise = factors == null || factorRow == null ? 0 : factors.noise(factorRow, seed);
         for (int i = 0; i < all.size(); i++) {
-            noise += Math.sqrt(linearRow.term(i).narrowVariance) * linearRow.values[i] * Bayes.standardNormal(seed, all.key(i));
+            noise += Math.sqrt(linearRow.term(i).narrowVariance)
+                    * linearRow.values[i]
+                    * Bayes.standardNormal(seed, all.key(i));
         }
         return noise;
     }

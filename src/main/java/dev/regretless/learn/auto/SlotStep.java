@@ -1,12 +1,13 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.table.Halves;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.table.Halves;
 import dev.regretless.table.Slot;
+
 /** Applies one step's labels to the base learners in the slot of each feature of a row. */
 final class SlotStep {
     private static final double MAX_JUMP = 2;
-private static final double MISFIT_VARIANCE = 0.03;
+    private static final double MISFIT_VARIANCE = 0.03;
 
     private final Rates rates;
     private final Labels labels;
@@ -14,8 +15,10 @@ private static final double MISFIT_VARIANCE = 0.03;
     private final long dither;
     private final Derivatives narrow;
     private final Derivatives wide;
-    
-private final double descent; 
+
+    private final double narrowDrift;
+    private final double wideDrift;
+    private final double descent;
     private final double squares;
     private final double residual;
     private final double keptResiduals;
@@ -25,38 +28,46 @@ private final double descent;
 
     /**
      * Works out what is the same for all of a row's features.
+     *
      * @param lag see {@link Offset#lag}
      * @param blended the derivatives at the blended logit
-     * @param dispersion see {@link Dispersion#at}
      */
-SlotStep(LinearRow row, int size, Rates rates, LearningStep step, double lag, Derivatives blended, double dispersion, double era) {
-double anchor = step.offset() + lag;
+    SlotStep(LinearRow row, int size, Rates rates, LearningStep step, double lag, Derivatives blended, double era) {
+        double anchor = step.offset() + lag;
         this.rates = rates;
         this.labels = step.labels();
         this.era = era;
         this.dither = step.dither();
         narrow = filterStep(labels, anchor, row.narrowMean, row.narrowSpread);
         wide = filterStep(labels, anchor, row.wideMean, row.wideSpread);
-        
-Derivatives explicit = labels.at(anchor + row.gradient);
+
+        narrowDrift = rates.narrowDrift() * narrow.ageing();
+        wideDrift = rates.wideDrift() * wide.ageing();
+        Derivatives explicit = labels.at(anchor + row.gradient);
         squares = labels.squaredResiduals(explicit);
-        descent = (labels.areHeavy() ? labels.forStep(anchor + row.gradient, reach(row, size, rates, squares)) : explicit).gradient();
+        descent = (labels.areHeavy()
+                        ? labels.forStep(anchor + row.gradient, reach(row, size, rates, squares))
+                        : explicit)
+                .gradient();
         residual = blended.gradient();
         keptResiduals = 1 / (1 + blended.curvature() / rates.testMemory());
         keptCounts = 1 / (1 + blended.ageing() * rates.countFading());
-        
-        residualThreshold = rates.testThreshold() * (dispersion * rates.testMemory() / 2 + heavyVariance(labels, blended, row.narrowSpread));
+
+        residualThreshold = rates.testThreshold()
+                * (step.dispersion() * rates.testMemory() / 2 + heavyVariance(labels, blended, row.narrowSpread));
         double information = rates.testMemory() + blended.curvature();
         jumpScale = rates.featureJump() / (information * information);
     }
 
     /** Returns the variance that a heavy step adds to the drift test. Counts may differ from the model by its error. */
-private static double heavyVariance(Labels labels, Derivatives d, double spread) {
-    if (!labels.areHeavy()) { return 0; }
-    return labels.counted() ? d.curvature() * (1 + d.curvature() * (spread + MISFIT_VARIANCE)) : labels.variance(d);
-}
+    private static double heavyVariance(Labels labels, Derivatives d, double spread) {
+        if (!labels.areHeavy()) {
+            return 0;
+        }
+        return labels.counted() ? d.curvature() * (1 + d.curvature() * (spread + MISFIT_VARIANCE)) : labels.variance(d);
+    }
 
-/** Returns the derivatives with respect to a filter's sum, whose logit is moderated by its variance. */
+    /** Returns the derivatives with respect to a filter's sum, whose logit is moderated by its variance. */
     static Derivatives filterStep(Labels labels, double anchor, double mean, double spread) {
         double kappa = Logistic.moderation(spread);
 
@@ -84,17 +95,37 @@ private static double heavyVariance(Labels labels, Derivatives d, double spread)
      */
     double priorSlope(Slot slot, LinearRow.Term term, double x) {
         double variance = term.narrowVariance;
-        return narrow.gradient() * x * Halves.first(slot.bits(LinearRow.NARROW)) * variance * variance * term.narrowPrior;
+        return narrow.gradient()
+                * x
+                * Halves.first(slot.bits(LinearRow.NARROW))
+                * variance
+                * variance
+                * term.narrowPrior;
     }
 
-    /** Updates the slot of a feature whose value is {@code raw}, or x without its unit. */
-    void apply(Slot slot, LinearRow.Term term, double x, double raw) {
-        long descending = slot.bits(LinearRow.GRADIENT);
-        double sum = Halves.second(descending) + squares * x * x;
-        slot.setBits(LinearRow.GRADIENT, Halves.of(Halves.first(descending) - rate(rates, sum) * descent * x, sum, dither));
+    /** Updates the slot of feature i, whose value with its unit is {@code raw}. */
+    void apply(LinearRow row, int i, double raw) {
+        Slot slot = row.slots.of(i);
+        LinearRow.Term term = row.term(i);
+        double x = row.values[i];
+        descend(slot, x);
+        double jump = testForDrift(slot, x, Math.abs(raw));
+        filter(slot, LinearRow.NARROW, narrow, x, term.narrowVariance, term.narrowPrior, jump + narrowDrift);
+        filter(slot, LinearRow.WIDE, wide, x, term.wideVariance, rates.widePrecision(), jump + wideDrift);
+        count(slot, jump);
+    }
 
-        // A large sum of residuals means that the feature's rate has changed. The variance that is then added to its
-        // weights is about the square of the change.
+    private void descend(Slot slot, double x) {
+        long stored = slot.bits(LinearRow.GRADIENT);
+        double sum = Halves.second(stored) + squares * x * x;
+        slot.setBits(LinearRow.GRADIENT, Halves.of(Halves.first(stored) - rate(rates, sum) * descent * x, sum, dither));
+    }
+
+    /**
+     * Returns the variance to add to a feature's weights, which is 0 unless its rate or the whole stream has changed. A
+     * large sum of residuals shows a change of its rate, and the variance is then about the square of that change.
+     */
+    private double testForDrift(Slot slot, double x, double magnitude) {
         long history = slot.bits(LinearRow.HISTORY);
         double residuals = Halves.first(history) * keptResiduals + residual * x;
         double largest = Halves.second(history) * era;
@@ -104,11 +135,12 @@ private static double heavyVariance(Labels labels, Derivatives d, double spread)
             residuals = 0;
             largest = Math.abs(largest);
         }
-        slot.setBits(LinearRow.HISTORY, Halves.of(residuals, era * (Math.abs(raw) > largest ? Math.abs(raw) : largest), 0));
+        // The largest magnitude is rounded down, so that it stays as it is while no value exceeds it.
+        slot.setBits(LinearRow.HISTORY, Halves.of(residuals, era * (magnitude > largest ? magnitude : largest), 0));
+        return jump;
+    }
 
-        filter(slot, LinearRow.NARROW, narrow, x, term.narrowVariance, term.narrowPrior, jump + rates.narrowDrift() * narrow.ageing());
-        filter(slot, LinearRow.WIDE, wide, x, term.wideVariance, rates.widePrecision(), jump + rates.wideDrift() * wide.ageing());
-
+    private void count(Slot slot, double jump) {
         long counts = slot.bits(LinearRow.COUNTS);
         double clicks = Halves.first(counts) + labels.clicks();
         double others = Halves.second(counts) + labels.others();

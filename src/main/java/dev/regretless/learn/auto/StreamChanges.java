@@ -1,9 +1,10 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.state.StateSink;
-import dev.regretless.state.StateReader;
 import dev.regretless.learn.math.Logarithm;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
 import java.io.IOException;
+
 /**
  * Detects concept drift in the stream as a whole. While the learner is calibrated, the residual has mean 0 at every
  * score. After the true rates change, the scores are overconfident, so the mean of residual times score becomes

@@ -124,14 +124,19 @@ public final class Covariance {
     }
 
     /** Makes a coordinate independent of the others again, with the given variance. */
-public void reset(int i, double variance) {
-    double[][] s = rows;
-    for (int j = 0; j < s.length; j++) { s[i][j] = 0; s[j][i] = 0; }
-    s[i][i] = variance;
-    for (int t = 0; t < count; t++) { deferred[t][i] = 0; }
-}
+    public void reset(int i, double variance) {
+        double[][] s = rows;
+        for (int j = 0; j < s.length; j++) {
+            s[i][j] = 0;
+            s[j][i] = 0;
+        }
+        s[i][i] = variance;
+        for (int t = 0; t < count; t++) {
+            deferred[t][i] = 0;
+        }
+    }
 
-public DMatrixRMaj toMatrix() {
+    public DMatrixRMaj toMatrix() {
         double[][] s = Arrays.stream(rows).map(double[]::clone).toArray(double[][]::new);
         applyDeferred(s, count);
         return new DMatrixRMaj(s);

@@ -7,9 +7,10 @@ import java.util.stream.IntStream;
 public final class Logarithm {
     private static final double LN_2 = 0.6931471805599453;
     private static final int FRACTION_BITS = 52;
+    private static final int UPPER_BITS = FRACTION_BITS - Integer.SIZE;
     private static final int HALF_BITS = FRACTION_BITS / 2;
-private static final int BULGE_IN_256THS = 89;
-private static final int STEP_BITS = 7;
+    private static final int BULGE_IN_256THS = 89;
+    private static final int STEP_BITS = 7;
     private static final int STEPS = 1 << STEP_BITS;
     private static final int REST_BITS = FRACTION_BITS - STEP_BITS;
     private static final double[] INVERSES = IntStream.range(0, STEPS)
@@ -20,17 +21,22 @@ private static final int STEP_BITS = 7;
 
     private Logarithm() {}
 
-/**
- * Returns ln x to within 0.006 for a positive, finite x, with no table. A double's bits, read as an integer, join the
- * powers of two by straight lines, and a parabola corrects for the curve between them.
- */
-public static double roughly(double x) {
-    long bits = Double.doubleToRawLongBits(x) - ((long) Double.MAX_EXPONENT << FRACTION_BITS);
-    long fraction = (bits >>> (FRACTION_BITS - HALF_BITS)) & ((1L << HALF_BITS) - 1);
-    long bulge = fraction * ((1L << HALF_BITS) - fraction) * BULGE_IN_256THS >> 8;
-    return (double) (bits + bulge) * (LN_2 / (1L << FRACTION_BITS));
-}
+    /** Returns ln x to within 0.06. A double's bits, read as an integer, join the powers of two by straight lines. */
+    public static double coarsely(double x) {
+        return (double) ((int) (Double.doubleToRawLongBits(x) >> Integer.SIZE) - (Double.MAX_EXPONENT << UPPER_BITS))
+                * (LN_2 / (1 << UPPER_BITS));
+    }
 
+    /**
+     * Returns ln x to within 0.006 for a positive, finite x, with no table. It adds a parabola to the straight lines of
+     * {@link #coarsely}.
+     */
+    public static double roughly(double x) {
+        long bits = Double.doubleToRawLongBits(x) - ((long) Double.MAX_EXPONENT << FRACTION_BITS);
+        long fraction = (bits >>> (FRACTION_BITS - HALF_BITS)) & ((1L << HALF_BITS) - 1);
+        long bulge = (fraction * ((1L << HALF_BITS) - fraction) * BULGE_IN_256THS) >> 8;
+        return (double) (bits + bulge) * (LN_2 / (1L << FRACTION_BITS));
+    }
 
     /**
      * Returns ln x for a positive, finite x. With x = 2^k·(1 + j/128)·(1 + r), r is small, so four terms of the series
