@@ -39,7 +39,7 @@ record LargeModel(Path work, Workload rows, Figures figures) {
         }
     }
 
-    private void fill(Http http, String learner) {
+    void fill(Http http, String learner) {
         http.put("m", "{'learner':{'type':'%s'},'memory':'2GiB'}", learner).ok();
         for (int from = 0; from < Workload.WIDE_FEATURES / Workload.WIDE_NEW_A_ROW; from += BATCH) {
             String lines =

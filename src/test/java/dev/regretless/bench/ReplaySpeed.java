@@ -8,7 +8,7 @@ import java.util.List;
 /** Whole processes on files. */
 record ReplaySpeed(Path work, Workload rows, Figures figures) {
     private static final int ROWS = Integer.getInteger("rows", 3_000_000);
-    private static final List<String> REPLAY = List.of("bin/regretless", "replay");
+    static final List<String> REPLAY = List.of("bin/regretless", "replay");
 
     void run() throws Exception {
         Path text = Workload.write(work.resolve("criteo.vw"), "", ROWS, i -> rows.vw.get(i % rows.vw.size()));
@@ -53,7 +53,7 @@ record ReplaySpeed(Path work, Workload rows, Figures figures) {
         return figures.add(name, ROWS / seconds(program, arguments));
     }
 
-    private static double seconds(List<String> program, String arguments) throws Exception {
+    static double seconds(List<String> program, String arguments) throws Exception {
         long began = System.nanoTime();
         assertThat(Benchmark.command(program, arguments).start().waitFor()).isZero();
         return (System.nanoTime() - began) / 1e9;

@@ -1,5 +1,9 @@
 package dev.regretless.process;
 
+import dev.regretless.support.SimulatedLog;
+import java.util.Comparator;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -29,7 +33,7 @@ class DeterminismIT {
         try (var service = new ServiceProcess(data)) {
             Http http = service.http();
             for (String type : List.of(
-                    "'auto'",
+                    "'auto','revision':1",
                     "'ftrl','halfLife':500",
                     "'bayes'",
                     "'ons'",
@@ -43,6 +47,33 @@ class DeterminismIT {
                 http.lines(name + "/update", Rows.examples(0, 8000)).ok();
                 CHECKSUMS.add(http.stateChecksum(name));
             }
+            trainEveryPartOfAuto(http);
+            CHECKSUMS.add(http.stateChecksum("auto"));
+        }
+    }
+
+    /** Its log has interactions, then counts, and then batches that are grouped by label. */
+    private static void trainEveryPartOfAuto(Http http) {
+        http.put("auto", "{'memory':'1MiB'}").ok();
+        String taste = new SimulatedLog(SimulatedLog.Kind.TASTE, 14_000, 30, 30, 2).csv();
+        http.send("POST", "auto/update", "text/csv", taste.getBytes(UTF_8)).ok();
+        JsonNode found = http.get("auto").ok().path("interactions");
+        assertThat(found.path("crosses").findValues("fields"))
+                .map(JsonNode::toString)
+                .containsAnyOf("[\"user\",\"item\"]", "[\"item\",\"user\"]");
+        assertThat(found.at("/factors/active").asBoolean()).isTrue();
+        http.lines(
+                        "auto/update",
+                        IntStream.range(0, 30)
+                                .mapToObj(i -> Rows.json(
+                                        "{'features':{'user':'v%d'},'clicks':%d,'impressions':5000}", i, 20 * i))
+                                .toList())
+                .ok();
+        for (int from = 0; from < 1500; from += 300) {
+            List<String> grouped = Rows.examples(from, from + 300).stream()
+                    .sorted(Comparator.comparing(row -> row.contains("true")))
+                    .toList();
+            http.lines("auto/update", grouped).ok();
         }
     }
 
