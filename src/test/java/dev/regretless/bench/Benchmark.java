@@ -37,8 +37,10 @@ public final class Benchmark {
         if (wanted.test("pending")) {
             new ManyPending(work, rows, figures).run();
         }
-        if (wanted.test("revisions")) { new Revisions(work, rows, figures).run(); }
-figures.print();
+        if (wanted.test("revisions")) {
+            new Revisions(work, rows, figures).run();
+        }
+        figures.print();
     }
 
     static ProcessBuilder command(List<String> program, String arguments) {

@@ -1,11 +1,12 @@
 package dev.regretless.bench;
 
+import dev.regretless.support.Http;
+import dev.regretless.support.Rows;
+import dev.regretless.support.ServiceProcess;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.nio.file.Path;
-import dev.regretless.support.Rows;
-import dev.regretless.support.Http;
-import dev.regretless.support.ServiceProcess;
+
 /** The second revision of {@code auto} beside the first, on Criteo's rows: learning, auctions and memory. */
 record Revisions(Path work, Workload rows, Figures figures) {
     private static final int ROWS = Integer.getInteger("rows", 1_000_000);
@@ -51,9 +52,17 @@ record Revisions(Path work, Workload rows, Figures figures) {
     private Load auctions(Http http, int revision) {
         String name = "revision-" + revision;
         http.put(name, settings(revision)).ok();
-        http.lines(name + "/update", IntStream.range(0, rows.vw.size()).mapToObj(rows::example).toList()).ok();
+        http.lines(
+                        name + "/update",
+                        IntStream.range(0, rows.vw.size())
+                                .mapToObj(rows::example)
+                                .toList())
+                .ok();
         return Load.http(
-                http.address(), "/v1/models/" + name + "/predict", "application/json", i -> rows.auction(i, CANDIDATES));
+                http.address(),
+                "/v1/models/" + name + "/predict",
+                "application/json",
+                i -> rows.auction(i, CANDIDATES));
     }
 
     private double candidates(int revision, Load auctions) throws Exception {

@@ -1,9 +1,5 @@
 package dev.regretless.process;
 
-import dev.regretless.support.SimulatedLog;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -11,14 +7,18 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.regretless.support.Http;
 import dev.regretless.support.Rows;
 import dev.regretless.support.ServiceProcess;
+import dev.regretless.support.SimulatedLog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 /** One log gives one model, interpreted and compiled, on this JDK and on the one that {@code JDK25_HOME} names. */
 class DeterminismIT {
