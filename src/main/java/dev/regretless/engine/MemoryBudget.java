@@ -1,5 +1,6 @@
 package dev.regretless.engine;
 
+import dev.regretless.table.FeatureTable;
 import dev.regretless.engine.restore.CopyBudget;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
@@ -8,6 +9,8 @@ import dev.regretless.model.ModelStatus;
 import dev.regretless.replica.StorageWork;
 import dev.regretless.state.FormatLevel;
 import java.io.IOException;
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.concurrent.Semaphore;
@@ -44,7 +47,11 @@ final class MemoryBudget implements CopyBudget {
     /** How much the ids, the join and the regret window may grow by for each such byte. */
     private static final long OTHER_GROWTH_PER_BYTE = 2;
 
-    private final Semaphore spareCopy = new Semaphore(1);
+    /** It is 0 under the other collectors. */
+private static final long REGION_BYTES = Long.parseLong(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+.getVMOption("G1HeapRegionSize").getValue());
+
+private final Semaphore spareCopy = new Semaphore(1);
     private final EngineSettings settings;
     private final Supplier<Collection<LiveModel>> models;
     private final long limit;
@@ -95,19 +102,28 @@ final class MemoryBudget implements CopyBudget {
     @Override
     public void reserveCopy(long bytes) {
         long room = roomForCopy();
-        if (bytes > room) {
+long needed = inWholeRegions(bytes);
+if (needed > room) {
             throw new Refusal(
                     Reason.LIMIT,
-                    "a second copy of the model does not fit the heap: it needs " + mebibytes(bytes) + ", and "
+                    "a second copy of the model does not fit the heap: it needs " + mebibytes(needed) + ", and "
                             + mebibytes(room) + " are free. Give the service a larger heap");
         }
-        reservedCopy = bytes;
+        reservedCopy = needed;
     }
 
     @Override
     public long roomForCopy() {
-        return Math.max(0, heapShare() - sum((model, status) -> status.memoryBytes()));
-    }
+        return Math.max(0, heapShare() - sum((model, status) -> inWholeRegions(status.memoryBytes())));
+}
+
+/** G1 gives whole regions to an array of over half a region. A model is mostly the equal arrays of its shards. */
+private static long inWholeRegions(long bytes) {
+long shard = bytes / FeatureTable.SHARDS;
+return REGION_BYTES == 0 || 2 * shard < REGION_BYTES
+? bytes
+: (shard / REGION_BYTES + 1) * REGION_BYTES * FeatureTable.SHARDS;
+}
 
     /** Admits a model's rows, which must already count among its {@link LiveModel#bytesUnderWay}. */
     void admitRows(ModelStatus status, Event.Rows rows) {

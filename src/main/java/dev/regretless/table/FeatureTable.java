@@ -19,7 +19,7 @@ import java.util.function.ToLongFunction;
 public final class FeatureTable implements BoundedMemory {
     private static final int SHARD_BITS = 6;
 
-    private static final int SHARDS = 1 << SHARD_BITS;
+    public static final int SHARDS = 1 << SHARD_BITS;
 
     /** The index of an extra array of zeros, which is read for features that are not in the table. */
     private static final int ABSENT = SHARDS;

@@ -55,8 +55,8 @@ class DeterminismIT {
     /** Its log has interactions, then counts, and then batches that are grouped by label. */
     private static void trainEveryPartOfAuto(Http http) {
         http.put("auto", "{'memory':'1MiB'}").ok();
-        String taste = new SimulatedLog(SimulatedLog.Kind.TASTE, 14_000, 30, 30, 2).csv();
-        http.send("POST", "auto/update", "text/csv", taste.getBytes(UTF_8)).ok();
+        String habit = new SimulatedLog(SimulatedLog.Kind.HABIT, 14_000, 60, 60, 2).csv();
+        http.send("POST", "auto/update", "text/csv", habit.getBytes(UTF_8)).ok();
         JsonNode found = http.get("auto").ok().path("interactions");
         assertThat(found.path("crosses").findValues("fields"))
                 .map(JsonNode::toString)

@@ -1,5 +1,7 @@
 package dev.regretless.support;
 
+import dev.regretless.feature.FieldNames;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.engine.restore.SnapshotFile;
@@ -76,7 +78,15 @@ public final class Rows {
         return read(settings, format, RowKind.EXAMPLE, text.getBytes(UTF_8));
     }
 
-    /** One request's event, from JSON lines. */
+    /** A directory with these fields. */
+public static FieldNames names(String... fields) {
+var hasher = new FeatureHasher(settings("{}").features(), InputLimits.DEFAULT);
+hasher.noteNamesMissingFrom(FieldNames.NONE);
+Stream.of(fields).forEach(hasher::field);
+return hasher.notedNames();
+}
+
+/** One request's event, from JSON lines. */
     public static Event.Rows event(Event.Feed feed, List<String> lines) {
         RowKind kind = feed == Event.Feed.EXAMPLES
                 ? RowKind.EXAMPLE

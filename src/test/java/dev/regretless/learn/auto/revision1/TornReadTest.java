@@ -156,9 +156,9 @@ class TornReadTest {
     @Test
     void aNewFieldDoesNotGetTheWeightOfAnotherThatIsLearnedMeanwhile() {
         Features unknown = row(Tags.NUMERIC, 1, 1);
-        assertThat(List.of("auto", "ons")).allSatisfy(type -> {
+        assertThat(List.of("'type':'auto','revision':1", "'type':'ons'")).allSatisfy(keys -> {
             for (boolean explains : List.of(false, true)) {
-                Learner learner = learner("'type':'" + type + "'");
+                Learner learner = learner(keys);
                 Features other = row(Tags.NUMERIC, 2, 1);
                 Interleavings.beforeNextLoad(() -> learner.learn(other, true, 1));
                 assertThat(explains ? learner.explain(unknown)[0] : learner.logit(unknown))
