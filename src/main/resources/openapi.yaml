@@ -39,8 +39,10 @@ paths:
     patch:
       tags: [Models]
       operationId: changeModel
-      summary: Change negativeSampleRate, memory, clickWindow, maxClickWait, priorRate or regret
-      description: Null puts a key back to its default, and so removes priorRate.
+      summary: Change any setting but learner and features.intercept
+      description: >-
+        Null puts a key back to its default, and so removes priorRate or a field's kind. Kinds are merged with those that
+        the model has, and crosses and segments are replaced.
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Settings"}, example: {clickWindow: 30m}}}}
       responses:
         "200": {$ref: "#/components/responses/Model"}
@@ -78,6 +80,7 @@ paths:
         - {name: impressions, in: query, description: The column that says in how many showings, schema: {type: string}}
         - {name: weight, in: query, description: The column of weights, schema: {type: string}}
         - {name: ignore, in: query, description: "Fields to leave out, between commas", schema: {type: string}}
+        - {name: warnings, in: query, description: Check a table for columns that give the label away or look like ids, schema: {type: boolean}}
         - {name: header, in: query, description: Whether a table has a header, schema: {type: boolean}}
       requestBody:
         required: true
@@ -158,6 +161,45 @@ paths:
       responses:
         "200": {description: Counts since it started, content: {application/json: {schema: {$ref: "#/components/schemas/Traffic"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/history:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    get:
+      tags: [Monitoring]
+      operationId: getHistory
+      summary: The meters by the minute and the hour, what operators did, and the anomalies
+      parameters:
+        - {name: from, in: query, description: A time in any form that events take, schema: {type: string}}
+        - {name: to, in: query, description: The same, schema: {type: string}}
+      responses:
+        "200": {description: "Each list is oldest first", content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/segments:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    get:
+      tags: [Monitoring]
+      operationId: listSegments
+      summary: The values of every field in the setting segments
+      responses:
+        "200": {description: "In the order of the setting", content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Segment"}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/segments/{field}:
+    parameters: [{$ref: "#/components/parameters/Model"}, {name: field, in: path, required: true, example: ad, schema: {type: string}}]
+    get:
+      tags: [Monitoring]
+      operationId: getSegment
+      summary: The heaviest values of a field in the setting segments
+      responses:
+        "200": {description: "The most surprising first", content: {application/json: {schema: {$ref: "#/components/schemas/Segment"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/fields:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    get:
+      tags: [Monitoring]
+      operationId: getFields
+      summary: How each field comes in this process's predictions and in learning
+      responses:
+        "200": {description: "The flagged ones first", content: {application/json: {schema: {$ref: "#/components/schemas/Fields"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/models/{model}/snapshots:
     parameters: [{$ref: "#/components/parameters/Model"}]
     post:
@@ -196,6 +238,11 @@ paths:
       tags: [Snapshots]
       operationId: uploadState
       summary: Create or replace a model from a snapshot
+      parameters:
+        - name: only
+          in: query
+          description: With learner, an existing model takes the snapshot's learner and feature settings, and keeps all else.
+          schema: {type: string, enum: [learner]}
       requestBody: {required: true, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
       responses:
         "200": {$ref: "#/components/responses/Model"}
@@ -288,7 +335,8 @@ paths:
     post:
       tags: [Challengers]
       operationId: promote
-      summary: Let a challenger serve
+      summary: Take a snapshot, and let a challenger serve
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Promotion"}}}}
       responses:
         "200": {$ref: "#/components/responses/Model"}
         default: {$ref: "#/components/responses/Problem"}
@@ -410,15 +458,18 @@ components:
   schemas:
     Features:
       type: object
-      description: Fields and their values. A value is a string, number, boolean or list of these; null and "" are absent.
+      description: >-
+        Fields and their values. A value is a string, a number, a boolean, an object of names to numbers, or a list of
+        these; null and "" are absent.
       additionalProperties: true
       example: {site: news, hour: 14, tags: [a, b]}
     Settings:
       type: object
-      example: {learner: {type: auto}, features: {fields: {price: scaled}, crosses: [[site, ad]]}, memory: 64MiB}
+      example: {learner: {type: auto}, features: {fields: {price: scaled}, crosses: [[site, ad]]}, segments: [ad], memory: 64MiB}
       properties:
         learner: {$ref: "#/components/schemas/Learner"}
         features: {$ref: "#/components/schemas/FeatureSettings"}
+        segments: {type: array, nullable: true, items: {type: string}, description: Up to eight fields whose values get meters of their own (none)}
         negativeSampleRate: {type: number, format: double, description: The share of non-clicks that is sent (1)}
         memory: {type: string, description: The cap on the feature table (256MiB)}
         clickWindow: {type: string, description: How long an impression waits for its click (10m)}
@@ -448,7 +499,7 @@ components:
     FeatureSettings:
       type: object
       properties:
-        fields:
+        fields: &kinds
           type: object
           description: "Kinds by field, with * for all others: auto, category, numeric, scaled or ignore"
           additionalProperties: {type: string}
@@ -476,6 +527,7 @@ components:
         calibrationBins: {type: array, items: {$ref: "#/components/schemas/CalibrationBin"}}
         labelOrder: {$ref: "#/components/schemas/LabelOrder"}
         interactions: {$ref: "#/components/schemas/Interactions"}
+        recent: {$ref: "#/components/schemas/Period"}
         frozen: {type: boolean}
         warm: &warm {type: boolean, description: False while the model has too little evidence to bid on}
         memoryBytes: *count
@@ -483,6 +535,87 @@ components:
         join: {$ref: "#/components/schemas/Join"}
         feeds: {$ref: "#/components/schemas/Feeds"}
         challengers: {type: array, items: {$ref: "#/components/schemas/Challenger"}}
+    Scores:
+      type: object
+      description: The meters of some examples. All but examples and clicks are weighted.
+      properties: &scores
+        examples: *count
+        clicks: *count
+        predictedClicks: *number
+        clickRate: *figure
+        predictedRate: *figure
+        logLoss: *figure
+        normalizedEntropy: *figure
+        calibration: *figure
+    Period:
+      type: object
+      nullable: true
+      description: The examples and impressions that arrived in a stretch of time. As recent, the last 15 minutes that had any.
+      properties: &period
+        <<: *scores
+        from: &time {type: string, format: date-time}
+        to: *time
+        afterVersion: *count
+        throughVersion: *count
+        undone: {type: boolean, description: Whether an undo or rollback has since taken any of it out}
+    History:
+      type: object
+      properties:
+        minutes: {type: array, items: {$ref: "#/components/schemas/Period"}}
+        hours: {type: array, items: {$ref: "#/components/schemas/Period"}}
+        actions: {type: array, items: {$ref: "#/components/schemas/Action"}}
+        anomalies: {type: array, items: {$ref: "#/components/schemas/Anomaly"}}
+    Action:
+      type: object
+      properties:
+        time: *time
+        version: *count
+        action:
+          type: string
+          description: >-
+            reconfigure, freeze, unfreeze, add-challenger, remove-challenger, promote, accept-feeds, undo, rollback,
+            upload or upload-learner
+        detail: {type: string}
+    Anomaly:
+      type: object
+      description: A run of minutes that differ from the usual ones before them.
+      properties:
+        <<: *period
+        kind: {type: string, description: "clicks-up, clicks-down or loss-up"}
+        usual: {$ref: "#/components/schemas/Scores"}
+        ongoing: {type: boolean}
+    Segment: {type: object, properties: {field: {type: string}, values: {type: array, items: {$ref: "#/components/schemas/SegmentValue"}}}}
+    SegmentValue:
+      type: object
+      properties:
+        <<: *scores
+        value: {type: string}
+        status: {type: string, description: "ok, clicks-down, clicks-up or miscalibrated"}
+        surprise: {type: number, format: double, description: "How unlikely its recent clicks are, in nats"}
+        share: {type: number, format: double, description: Its part of the field's traffic}
+        since: {type: string, format: date-time, description: "When the recent examples begin, which for a change is when it began"}
+        earlierClickRate: *figure
+    Fields:
+      type: object
+      properties:
+        askedRows: {type: integer, description: The size of the sample of predictions}
+        learnedRows: {type: integer, description: The size of the sample of examples and impressions}
+        fields: {type: array, items: {$ref: "#/components/schemas/Field"}}
+    Field:
+      type: object
+      properties:
+        name: {type: string}
+        kind: {type: string}
+        status: {type: string, description: "ok, never-learned, not-learned, not-asked, kind-changed, unknown-values or never-seen"}
+        reason: {type: string, nullable: true}
+        asked: {$ref: "#/components/schemas/FieldUse"}
+        learned: {$ref: "#/components/schemas/FieldUse"}
+    FieldUse:
+      type: object
+      properties:
+        share: {type: number, format: double, description: The share of the sampled rows that had it}
+        form: {type: string, nullable: true, description: "text, number or linear"}
+        unknownShare: {type: number, format: double, nullable: true, description: The share of its values that the learner did not know}
     LabelOrder:
       type: object
       nullable: true
@@ -557,7 +690,13 @@ components:
         candidates: {type: array, nullable: true, items: {$ref: "#/components/schemas/Candidate"}}
         top: {type: integer, minimum: 1, description: "Return only so many, best first"}
         explore: {type: boolean, description: Order by a Thompson sample; the probabilities stay as they are}
-    Candidate: {type: object, required: [id], properties: {id: {type: string}, features: {$ref: "#/components/schemas/Features"}}}
+    Candidate:
+      type: object
+      required: [id]
+      properties:
+        id: {type: string}
+        features: {$ref: "#/components/schemas/Features"}
+        bid: {type: number, format: double, minimum: 0, description: "With bids, top and explore go by bid times probability. All candidates have one, or none."}
     PredictAnswer:
       type: object
       required: [version]
@@ -566,7 +705,13 @@ components:
         predictions: {type: array, items: {$ref: "#/components/schemas/Prediction"}}
         version: *count
         warm: *warm
-    Prediction: {type: object, required: [probability], properties: {id: {type: string}, probability: *number}}
+    Prediction:
+      type: object
+      required: [probability]
+      properties:
+        id: {type: string}
+        probability: *number
+        value: {type: number, format: double, description: The bid times the probability}
     Example:
       type: object
       description: It has either a label, or clicks and impressions.
@@ -629,6 +774,7 @@ components:
         version: *count
         unlabelled: {type: integer, description: "Rows with nothing to learn: Vowpal Wabbit text with no label, or counts of 0 impressions"}
         warning: {type: string, description: "Present if the model's latest examples, with these, are grouped by label"}
+        warnings: {type: array, items: {type: string}, description: "About a table's columns, if they were asked for and there are any"}
         skipped: {type: integer}
         errors: {type: array, items: {type: string}, description: Why the first ten skipped rows were}
     ExplainRequest: {type: object, required: [features], example: {features: {site: news}}, properties: {features: {$ref: "#/components/schemas/Features"}}}
@@ -649,14 +795,34 @@ components:
         predictRequests: *count
         predictLatency: {type: array, items: {$ref: "#/components/schemas/LatencyBucket"}}
     LatencyBucket: {type: object, description: Requests that took at most so long, properties: {seconds: *number, requests: *count}}
-    Snapshot: {type: object, properties: {id: {type: string}, version: *count, createdAt: &time {type: string, format: date-time}}}
+    Snapshot:
+      type: object
+      properties:
+        id: {type: string}
+        version: *count
+        createdAt: *time
+        keptUntil: {type: string, format: date-time, nullable: true, description: Null if it may be pruned at any time}
     RollbackRequest: {type: object, required: [snapshot], properties: {snapshot: {type: string}}}
     UndoRequest:
       type: object
       description: A range of versions, or of times with both ends included.
       example: {afterVersion: 0, throughVersion: 1, dryRun: true}
       properties: {afterVersion: *count, throughVersion: *count, from: *time, to: *time, dryRun: {type: boolean}}
-    Undone: {type: object, properties: {events: *count, recent: {$ref: "#/components/schemas/RecentLoss"}, dryRun: {type: boolean}, version: *count}}
+    Undone:
+      type: object
+      properties:
+        events: *count
+        afterVersion: &bound {type: integer, format: int64, nullable: true, description: The shortest range of versions that has those events}
+        throughVersion: *bound
+        recent: {$ref: "#/components/schemas/RecentLoss"}
+        predictions: {$ref: "#/components/schemas/PredictionShift"}
+        dryRun: {type: boolean}
+        version: *count
+    PredictionShift:
+      type: object
+      nullable: true
+      description: The mean probability for the latest rows, with the range learned and without, and how far each moves.
+      properties: {rows: *count, with: *number, without: *number, meanChange: *number, largestChange: *number}
     RecentLoss:
       type: object
       description: The log loss on the latest examples that stay, with the range learned and without.
@@ -675,7 +841,16 @@ components:
     ChallengerSettings:
       type: object
       example: {learner: {type: ftrl}, crosses: [[site, ad]]}
-      properties: {learner: {$ref: "#/components/schemas/Learner"}, crosses: *crosses}
+      properties:
+        learner: {$ref: "#/components/schemas/Learner"}
+        crosses: *crosses
+        fields: *kinds
+        start: {type: string, enum: [empty, copy], description: "With copy it starts from the serving learner's state, and must have its settings"}
+    Promotion:
+      type: object
+      example: {}
+      properties:
+        require: {type: string, enum: [better], description: 409 unless that is the verdict}
     Challenger:
       type: object
       properties:
@@ -683,13 +858,20 @@ components:
         settings: {$ref: "#/components/schemas/ChallengerSettings"}
         examples: *count
         difference: {$ref: "#/components/schemas/Difference"}
+        afterWarmUp: {$ref: "#/components/schemas/LaterDifference"}
         verdict: {type: string, description: "better, worse or undecided"}
+        warm: *warm
         interactions: {$ref: "#/components/schemas/Interactions"}
     Difference:
       type: object
       nullable: true
       description: Its mean log loss less the serving learner's, with a 95% interval that may be looked at any time.
       properties: {mean: *number, lower: *number, upper: *number}
+    LaterDifference:
+      type: object
+      nullable: true
+      description: The same on the later examples alone. It is null for the first thousand.
+      properties: {examples: *count, mean: *number, lower: *number, upper: *number}
     Problem:
       type: object
       required: [title, status, detail]

@@ -29,6 +29,7 @@ class ArchitectureTest {
             "measure",
             "join",
             "model",
+            "monitor",
             "store",
             "format",
             "replica",

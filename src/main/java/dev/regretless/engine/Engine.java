@@ -1,6 +1,5 @@
 package dev.regretless.engine;
 
-import dev.regretless.engine.restore.RestoreHistory;
 import dev.regretless.engine.restore.Restorer;
 import dev.regretless.engine.restore.SnapshotFile;
 import dev.regretless.error.Reason;
@@ -198,7 +197,7 @@ public final class Engine implements Closeable {
         var id = new SnapshotId(
                 0, model.status().version(), context.settings().clock().millis(), 0);
         new StreamSnapshots(context.snapshots(), entry.stream())
-                .save(id.name(), 0, model.level(), SnapshotFile.state(RestoreHistory.NONE, model));
+                .save(id.name(), 0, model.level(), SnapshotFile.state(model));
         return entry;
     }
 

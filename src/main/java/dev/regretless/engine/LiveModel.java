@@ -11,9 +11,13 @@ import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Names;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
+import dev.regretless.monitor.AskedFields;
+import dev.regretless.monitor.Monitor;
+import dev.regretless.predict.ChallengerSettings;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.replica.Checkpoints;
 import dev.regretless.replica.LogFollower;
+import dev.regretless.replica.Retention;
 import dev.regretless.replica.SnapshotId;
 import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.FormatLevel;
@@ -25,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One model of a running engine. Any thread may call any method; all refuse while the model cannot serve. */
@@ -37,6 +42,7 @@ public final class LiveModel {
     private final Checkpoints checkpoints;
     private final Restorer restorer;
     private final RegretSolver regret;
+    private final AskedFields askedFields = new AskedFields();
     private final AtomicLong bytesUnderWay = new AtomicLong();
 
     /** Checksums of the learner alone, and of all that replicas must share. */
@@ -56,7 +62,8 @@ public final class LiveModel {
         this.entry = entry;
         this.context = context;
         this.snapshots = new StreamSnapshots(context.snapshots(), entry.stream());
-        this.machine = new ModelMachine(entry, snapshots, settings.clock());
+        this.machine = new ModelMachine(
+                entry, snapshots, settings.clock(), settings.retention().age());
         this.follower = new LogFollower<>(context.logs(), snapshots, machine, settings.writeTimeout());
         this.checkpoints = new Checkpoints(follower, machine, snapshots, settings.snapshotPolicy(settings.retention()));
         this.restorer = new Restorer(follower, machine, snapshots, checkpoints, context.budget(), settings.clock());
@@ -90,6 +97,15 @@ public final class LiveModel {
     /** The count in this process. It outlives restores, and can be read while the model cannot serve. */
     public UndefinedLogits undefinedLogits() {
         return machine.undefinedLogits();
+    }
+
+    /** It can be read while the model cannot serve, and may then be incomplete. */
+    public Monitor monitor() {
+        return machine.monitor();
+    }
+
+    public AskedFields askedFields() {
+        return askedFields;
     }
 
     public RegretSolver regret() {
@@ -134,14 +150,13 @@ public final class LiveModel {
         followDeploymentLevel();
         synchronized (context.budget()) {
             ModelStatus status = model().status();
-            Optional<ChallengerStatus> known = status.challengers().stream()
-                    .filter(it -> it.name().equals(name))
-                    .findAny();
-            FormatLevel defaults = known.map(ChallengerStatus::defaults)
+            Optional<ChallengerStatus> known = status.challenger(name);
+            FormatLevel defaults = known.map(it -> it.chosen().settings().defaults())
                     .orElse(status.settings().level());
             var event = new Event.AddChallenger(
                     Names.checked(name),
-                    status.settings().challengedBy(settings, defaults).asChallenger());
+                    ChallengerSettings.parse(settings, status.settings(), defaults)
+                            .document());
             if (known.isEmpty()) {
                 context.budget().admitCaps(status.settings().memoryBytes());
             }
@@ -151,6 +166,12 @@ public final class LiveModel {
 
     public Receipt removeChallenger(String name) {
         return submit(new Event.RemoveChallenger(Names.checked(name)));
+    }
+
+    /** Waits until this pod has applied all that others have acknowledged, and returns the status then. */
+    public ModelStatus currentStatus() throws IOException {
+        follower.catchUp();
+        return model().status();
     }
 
     public Receipt promote(String name) {
@@ -166,6 +187,22 @@ public final class LiveModel {
         SnapshotId taken = checkpoints.take();
         checkpoints.prune();
         return taken;
+    }
+
+    /** Takes a snapshot that thinning spares, for an operator who may want to roll back to it. */
+    public SnapshotId keepSnapshot() throws IOException {
+        SnapshotId taken = checkpoints.take();
+        snapshots.mark(taken);
+        checkpoints.prune();
+        return taken;
+    }
+
+    /** Returns until when each snapshot that thinning spares is kept, in epoch milliseconds. */
+    public Map<SnapshotId, Long> keptUntil() throws IOException {
+        Retention retention = context.settings().retention();
+        return retention.spared(snapshots.marked()).stream()
+                .collect(Collectors.toMap(
+                        id -> id, id -> id.createdAt() + retention.age().toMillis()));
     }
 
     /** The kept snapshots, oldest first. This and {@link #download} work for a model that cannot serve, too. */
@@ -213,7 +250,7 @@ public final class LiveModel {
     }
 
     /** Raises the model to the deployment's level, if it is behind. Several pods may do so at once. */
-    void followDeploymentLevel() {
+    public void followDeploymentLevel() {
         FormatLevel level = context.formatLevel().get();
         if (!model().level().includes(level)) {
             follower.submit(now(new Event.RaiseFormat(level)).encode());

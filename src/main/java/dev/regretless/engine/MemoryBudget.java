@@ -1,6 +1,6 @@
 package dev.regretless.engine;
 
-import dev.regretless.table.FeatureTable;
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.regretless.engine.restore.CopyBudget;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
@@ -8,8 +8,8 @@ import dev.regretless.model.Event;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.replica.StorageWork;
 import dev.regretless.state.FormatLevel;
+import dev.regretless.table.FeatureTable;
 import java.io.IOException;
-import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Collection;
@@ -48,10 +48,12 @@ final class MemoryBudget implements CopyBudget {
     private static final long OTHER_GROWTH_PER_BYTE = 2;
 
     /** It is 0 under the other collectors. */
-private static final long REGION_BYTES = Long.parseLong(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-.getVMOption("G1HeapRegionSize").getValue());
+    private static final long REGION_BYTES =
+            Long.parseLong(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                    .getVMOption("G1HeapRegionSize")
+                    .getValue());
 
-private final Semaphore spareCopy = new Semaphore(1);
+    private final Semaphore spareCopy = new Semaphore(1);
     private final EngineSettings settings;
     private final Supplier<Collection<LiveModel>> models;
     private final long limit;
@@ -67,7 +69,8 @@ private final Semaphore spareCopy = new Semaphore(1);
 
     /** Admits {@code more} bytes of caps. Hold this object's lock until they are in the log. */
     void admitCaps(long more) {
-        long claimed = sum((model, status) -> status.reservedBytes() + status.otherBytes());
+        long claimed = sum((model, status) ->
+                status.reservedBytes() + status.otherBytes() + model.monitor().bytes());
         long free = Math.max(0, settings.memoryBudget() - claimed - reservedCaps);
         if (more > free) {
             throw new Refusal(
@@ -102,8 +105,8 @@ private final Semaphore spareCopy = new Semaphore(1);
     @Override
     public void reserveCopy(long bytes) {
         long room = roomForCopy();
-long needed = inWholeRegions(bytes);
-if (needed > room) {
+        long needed = inWholeRegions(bytes);
+        if (needed > room) {
             throw new Refusal(
                     Reason.LIMIT,
                     "a second copy of the model does not fit the heap: it needs " + mebibytes(needed) + ", and "
@@ -115,15 +118,15 @@ if (needed > room) {
     @Override
     public long roomForCopy() {
         return Math.max(0, heapShare() - sum((model, status) -> inWholeRegions(status.memoryBytes())));
-}
+    }
 
-/** G1 gives whole regions to an array of over half a region. A model is mostly the equal arrays of its shards. */
-private static long inWholeRegions(long bytes) {
-long shard = bytes / FeatureTable.SHARDS;
-return REGION_BYTES == 0 || 2 * shard < REGION_BYTES
-? bytes
-: (shard / REGION_BYTES + 1) * REGION_BYTES * FeatureTable.SHARDS;
-}
+    /** G1 gives whole regions to an array of over half a region. A model is mostly the equal arrays of its shards. */
+    private static long inWholeRegions(long bytes) {
+        long shard = bytes / FeatureTable.SHARDS;
+        return REGION_BYTES == 0 || 2 * shard < REGION_BYTES
+                ? bytes
+                : (shard / REGION_BYTES + 1) * REGION_BYTES * FeatureTable.SHARDS;
+    }
 
     /** Admits a model's rows, which must already count among its {@link LiveModel#bytesUnderWay}. */
     void admitRows(ModelStatus status, Event.Rows rows) {
@@ -159,7 +162,10 @@ return REGION_BYTES == 0 || 2 * shard < REGION_BYTES
             long growth = (status.join().pending() * GROWTH_PER_IMPRESSION + underWay * GROWTH_PER_BYTE)
                     * (1 + status.challengers().size());
             long room = Math.max(0, status.reservedBytes() - status.tableBytes());
-            return status.memoryBytes() + Math.min(room, growth) + underWay * OTHER_GROWTH_PER_BYTE;
+            return status.memoryBytes()
+                    + model.monitor().bytes()
+                    + Math.min(room, growth)
+                    + underWay * OTHER_GROWTH_PER_BYTE;
         });
     }
 

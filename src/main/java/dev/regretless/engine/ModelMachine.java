@@ -13,6 +13,7 @@ import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
+import dev.regretless.monitor.Monitor;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.replica.CooperativeYield;
 import dev.regretless.replica.RestoreSnapshotId;
@@ -26,6 +27,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,18 +44,22 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     private final Catalog.Entry entry;
     private final StreamSnapshots snapshots;
     private final Clock clock;
+    private final Duration undoReach;
     private final UndefinedLogits undefinedLogits;
     private final ProcessCounters counters = new ProcessCounters();
     private final Runnable betweenRows = new CooperativeYield()::offer;
     private volatile @Nullable Model model;
     private volatile RestoreHistory history = RestoreHistory.NONE;
+    private volatile Monitor monitor;
     private long tickedAt;
     private @Nullable TrailingReader rows;
 
-    ModelMachine(Catalog.Entry entry, StreamSnapshots snapshots, Clock clock) {
+    ModelMachine(Catalog.Entry entry, StreamSnapshots snapshots, Clock clock, Duration undoReach) {
         this.entry = entry;
         this.snapshots = snapshots;
         this.clock = clock;
+        this.undoReach = undoReach;
+        this.monitor = new Monitor(undoReach);
         this.undefinedLogits = new UndefinedLogits(entry.name());
     }
 
@@ -76,6 +82,10 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         return history;
     }
 
+    Monitor monitor() {
+        return monitor;
+    }
+
     UndefinedLogits undefinedLogits() {
         return undefinedLogits;
     }
@@ -92,15 +102,16 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     @Override
     public boolean begin() {
         Optional<Model> empty = empty();
-        empty.ifPresent(start -> recoverFrom(RestoreHistory.NONE, start));
+        empty.ifPresent(start -> recoverFrom(RestoreHistory.NONE, new Monitor(undoReach), start));
         return empty.isPresent();
     }
 
     @Override
     public Runnable parse(StateReader in) throws IOException {
         RestoreHistory storedHistory = RestoreHistory.read(in);
+        Monitor storedMonitor = new Monitor(undoReach).read(in);
         Model stored = Model.read(in, settings -> {});
-        return () -> recoverFrom(storedHistory, stored);
+        return () -> recoverFrom(storedHistory, storedMonitor, stored);
     }
 
     @Override
@@ -109,7 +120,9 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         model = null;
     }
 
-    private void recoverFrom(RestoreHistory storedHistory, Model stored) {
+    private void recoverFrom(RestoreHistory storedHistory, Monitor storedMonitor, Model stored) {
+        storedMonitor.segmentBy(stored.status().settings().segments());
+        monitor = storedMonitor;
         stored.countUndefinedLogitsIn(undefinedLogits);
         history = storedHistory;
         model = stored;
@@ -122,18 +135,23 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
 
     @Override
     public void write(StateSink out) {
-        SnapshotFile.state(history, model()).accept(out);
+        history.write(out);
+        monitor.write(out);
+        model().write(out);
     }
 
     @Override
     public Receipt apply(long position, ByteBuffer event, Log log) throws IOException {
         TimedEvent timed = TimedEvent.decode(event);
         if (timed.event() instanceof Event.Restore restore) {
-            return restore(restore, position, log);
+            return restore(timed, restore, position, log);
         }
         rows = rows == null ? new TrailingReader(log) : rows;
         try {
-            return model().apply(timed, new Delivery(position, rows, List.of(), betweenRows));
+            Receipt receipt = model().apply(timed, new Delivery(position, rows, List.of(), betweenRows, monitor));
+            monitor.segmentBy(model().status().settings().segments());
+            monitor.applied(timed, receipt);
+            return receipt;
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -156,7 +174,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         return 2 * model().status().join().bytes();
     }
 
-    private Receipt restore(Event.Restore restore, long position, Log log) throws IOException {
+    private Receipt restore(TimedEvent timed, Event.Restore restore, long position, Log log) throws IOException {
         if (restore.restores() != history.restores()) {
             throw new Refusal(Reason.CONFLICT, "another rollback, undo or upload came first; look, and try again");
         }
@@ -168,12 +186,24 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         if (restore.cause() == Event.Cause.UNDO) {
             new Rebuild(stored, pin.position(), history, restore.undone()).advance(log, position);
         }
-        stored.takeOverFrom(model(), restore.cause());
-        stored.countUndefinedLogitsIn(undefinedLogits);
-        counters.replace(stored);
-        model = stored;
+        long storedVersion = stored.status().version();
+        Model old = model();
+        old.announce(timed.time(), monitor);
+        Model next = restore.cause() == Event.Cause.UPLOAD_LEARNER ? old : stored;
+        if (restore.cause() == Event.Cause.UPLOAD_LEARNER) {
+            old.adoptLearner(stored);
+        } else {
+            stored.takeOverFrom(old, restore.cause());
+            stored.countUndefinedLogitsIn(undefinedLogits);
+        }
+        counters.replace(next);
+        model = next;
         history = history.after(restore, position);
-        return new Receipt(1, 0, stored.status().version());
+
+        var receipt = new Receipt(1, 0, next.status().version());
+        monitor.segmentBy(next.status().settings().segments());
+        monitor.restored(timed, restore, receipt, storedVersion);
+        return receipt;
     }
 
     @Override

@@ -43,7 +43,7 @@ public final class Verifier {
         }
         for (Catalog.Entry entry : catalog.entries()) {
             var snapshots = new StreamSnapshots(store, entry.stream());
-            var machine = new ModelMachine(entry, snapshots, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
+            var machine = new ModelMachine(entry, snapshots, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC), Duration.ZERO);
             if (verifier.check("model " + entry.name(), snapshots, machine)) {
                 report.accept("  version " + machine.version() + ", stateChecksum "
                         + machine.model().stateChecksum());

@@ -17,10 +17,7 @@ public final class Crosses {
 
     public Crosses(List<List<String>> names) {
         crosses = names.stream()
-                .map(cross -> cross.stream()
-                        .mapToInt(name -> Tags.of(Field.hashOf(name), 0))
-                        .sorted()
-                        .toArray())
+                .map(cross -> cross.stream().mapToInt(Field::tagOf).sorted().toArray())
                 .toArray(int[][]::new);
     }
 

@@ -6,6 +6,7 @@ import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.UserText;
 import java.math.BigDecimal;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Turns named values into features. Every input format goes through it, so they all agree. For one thread. */
 public final class FeatureHasher {
@@ -21,6 +22,7 @@ public final class FeatureHasher {
     private final Decimal number = new Decimal();
     private final FeatureSorter sorter = new FeatureSorter();
     private byte[] utf8 = new byte[64];
+    private ValueNames.@Nullable Collector values;
 
     public FeatureHasher(FeatureSettings settings, InputLimits limits) {
         this.fields = new FieldCache(settings.fields());
@@ -51,6 +53,16 @@ public final class FeatureHasher {
         return fields.notedNames();
     }
 
+    /** From now on, gives the text of values to a collector, or to none. */
+    public void collectValues(ValueNames.@Nullable Collector collector) {
+        values = collector;
+    }
+
+    /** Returns the name of a field that it has read lately, by its {@link Tags#field}, or null. It is slow. */
+    public @Nullable String nameOf(int field) {
+        return fields.nameOf(field);
+    }
+
     /**
      * Adds a JSON value or a cell, as its field's kind says. Spaces around it are ignored, and an empty value adds no
      * feature.
@@ -67,6 +79,9 @@ public final class FeatureHasher {
         }
         checkLength(field.name(), length);
         add(x, field, plain.hash(), Tags.CATEGORY, 1);
+        if (values != null && values.wants(field, x.key(x.size() - 1))) {
+            values.add(x.key(x.size() - 1), new String(chars, offset, length));
+        }
         if (plain.count() >= 0 && field.kind() == FieldKind.AUTO) {
             addMagnitude(x, field, (double) plain.count());
         }
@@ -202,7 +217,10 @@ public final class FeatureHasher {
         x.add(Hashes.pair(field.hash(), hash), Tags.of(field.hash(), form), value);
     }
 
-    private static void name(Features x, int first, Field field, byte[] text, int from, int to) {
+    private void name(Features x, int first, Field field, byte[] text, int from, int to) {
+        if (values != null && Tags.form(x.tag(first)) == Tags.CATEGORY && values.wants(field, x.key(first))) {
+            values.add(x.key(first), new String(text, from, to - from, UTF_8));
+        }
         Map<Long, FeatureName> names = x.names();
         if (names != null) {
             for (int i = first; i < x.size(); i++) {

@@ -2,8 +2,10 @@ package dev.regretless.feature;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * How a model turns fields into features.
@@ -13,6 +15,39 @@ import java.util.TreeMap;
  */
 public record FeatureSettings(SortedMap<String, FieldKind> fields, List<List<String>> crosses, boolean intercept) {
     public static final String OTHERS = "*";
+
+    /** Returns the kind of a field, or that of all undeclared ones for {@link #OTHERS}. */
+    public FieldKind kindOf(String name) {
+        return fields.entrySet().stream()
+                .filter(it -> Field.fold(it.getKey()).equals(Field.fold(name)))
+                .map(Map.Entry::getValue)
+                .findAny()
+                .orElseGet(() -> fields.getOrDefault(OTHERS, FieldKind.AUTO));
+    }
+
+    /** Whether a row that was hashed with the other's kinds has all that these need, once the ignored are dropped. */
+    public boolean canUseRowsOf(FeatureSettings other) {
+        if (fields.equals(other.fields)) {
+            return true;
+        }
+        Map<String, FieldKind> own = folded();
+        Map<String, FieldKind> theirs = other.folded();
+        return Stream.concat(own.keySet().stream(), theirs.keySet().stream()).allMatch(name -> {
+            FieldKind kind = own.getOrDefault(name, own.get(OTHERS));
+            return kind == FieldKind.IGNORE || kind == theirs.getOrDefault(name, theirs.get(OTHERS));
+        });
+    }
+
+    /** A hash of the kinds, which is never 0. */
+    long kindsHash() {
+        return Hashes.of(folded().toString()) | 1;
+    }
+
+    private SortedMap<String, FieldKind> folded() {
+        var kinds = new TreeMap<String, FieldKind>();
+        fields.forEach((name, kind) -> kinds.put(Field.fold(name), kind));
+        return kinds;
+    }
 
     /** The same settings with some more fields dropped. */
     public FeatureSettings ignoring(Collection<String> names) {

@@ -13,6 +13,11 @@ public record Field(String name, long hash, FieldKind kind) {
         return stripped.length() == 1 ? stripped : stripped.toLowerCase(Locale.ROOT);
     }
 
+    /** Returns what {@link Tags#field} gives for the features of the field with this name. */
+    public static int tagOf(String name) {
+        return Tags.of(hashOf(name), 0);
+    }
+
     static long hashOf(String name) {
         return Hashes.of(fold(name));
     }

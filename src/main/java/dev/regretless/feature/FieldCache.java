@@ -1,8 +1,11 @@
 package dev.regretless.feature;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,10 +15,15 @@ import org.jspecify.annotations.Nullable;
 final class FieldCache {
     private static final int MAX_FIELDS = 1024;
     private static final int MAX_NAME = 64;
+    private static final int MAX_UNCACHED = 64;
 
     private final Map<String, FieldKind> kinds = new HashMap<>();
     private final Map<String, Entry> entries = new HashMap<>();
     private final Map<Integer, String> unknown = new LinkedHashMap<>();
+
+    /** The latest fields that found no room among the entries. */
+    private final Deque<Field> uncached = new ArrayDeque<>();
+
     private @Nullable FieldNames known;
 
     /** Grows whenever the cached fields have to be looked up in the directory again. */
@@ -46,8 +54,22 @@ final class FieldCache {
         var entry = new Entry(new Field(name, Field.hashOf(name), kinds.getOrDefault(Field.fold(name), others)));
         if (entries.size() < MAX_FIELDS && name.length() <= MAX_NAME) {
             entries.put(name, entry);
+        } else {
+            uncached.addFirst(entry.field);
+            if (uncached.size() > MAX_UNCACHED) {
+                uncached.removeLast();
+            }
         }
         return use(entry);
+    }
+
+    @Nullable
+    String nameOf(int field) {
+        return Stream.concat(uncached.stream(), entries.values().stream().map(entry -> entry.field))
+                .filter(it -> Tags.of(it.hash(), 0) == field)
+                .map(it -> FieldNames.shown(it.name()))
+                .findFirst()
+                .orElse(null);
     }
 
     private Field use(Entry entry) {

@@ -5,6 +5,7 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ public final class FieldNames {
     }
 
     /** Makes a name that a caller wrote short and printable. */
-    static String shown(String written) {
+    public static String shown(String written) {
         String name = UserText.printable(written.strip());
         return name.codePointCount(0, name.length()) > MAX_CODE_POINTS
                 ? name.substring(0, name.offsetByCodePoints(0, MAX_CODE_POINTS - 3)) + "..."
@@ -51,6 +52,14 @@ public final class FieldNames {
     /** Returns the field's name, or null if it is not known. */
     public @Nullable String get(int field) {
         return byField.get(field);
+    }
+
+    /** Returns the field's name, or a description in parentheses where there is none to give. */
+    public String describe(int field) {
+        String name = get(field);
+        return name == null
+                ? String.format(Locale.ROOT, "(unknown field %08x)", field)
+                : name.isEmpty() ? "(no name)" : name;
     }
 
     public int size() {

@@ -9,6 +9,8 @@ import dev.regretless.settings.Options;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoubleConsumer;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -19,13 +21,22 @@ import tools.jackson.core.JsonToken;
  *
  * @param ids the candidates' ids, where a whole number stays one; null if the request has no list of candidates
  * @param top how many of the best to return, or 0 for all in the request's order
+ * @param bids those of the candidates, or none
  */
-public record Auction(Features context, @Nullable List<Object> ids, ExampleBatch candidates, int top, boolean explore) {
+public record Auction(
+        Features context,
+        @Nullable List<Object> ids,
+        ExampleBatch candidates,
+        double[] bids,
+        int top,
+        boolean explore) {
     /** An example may be scored as it is, so its other keys are allowed and not used. */
     private static final List<String> KEYS =
             List.of("features", "candidates", "top", "explore", "id", "label", "weight");
 
-    private static final List<String> CANDIDATE_KEYS = List.of("id", "features");
+    private static final List<String> CANDIDATE_KEYS = List.of("id", "features", "bid");
+    private static final double MAX_BID = 1e15;
+    private static final double[] NO_BIDS = {};
     private static final ExampleBatch NONE = new ExampleBatch(0);
 
     /** Reads a request. The shared features go into {@code context}, unsorted. */
@@ -35,6 +46,7 @@ public record Auction(Features context, @Nullable List<Object> ids, ExampleBatch
             Json.require(json, JsonToken.START_OBJECT, null, "the body must be a JSON object with 'features'");
             List<Object> ids = null;
             ExampleBatch candidates = NONE;
+            double[] bids = NO_BIDS;
             int top = 0;
             boolean explore = false;
             boolean hasFeatures = false;
@@ -47,7 +59,9 @@ public record Auction(Features context, @Nullable List<Object> ids, ExampleBatch
                     case "features" -> JsonExamples.readFeatures(json, hasher, context);
                     case "candidates" -> {
                         candidates = new ExampleBatch(body.length);
-                        ids = readCandidates(json, hasher, candidates, limits);
+                        DoubleStream.Builder given = DoubleStream.builder();
+                        ids = readCandidates(json, hasher, candidates, given, limits);
+                        bids = given.build().toArray();
                     }
                     case "top" -> top = readTop(json);
                     case "explore" -> explore = readFlag(json, key);
@@ -59,14 +73,17 @@ public record Auction(Features context, @Nullable List<Object> ids, ExampleBatch
             if (ids == null && (!hasFeatures || top > 0 || explore)) {
                 throw new InvalidInputException(hasFeatures ? "candidates" : "features", "is missing");
             }
-            return new Auction(context, ids, candidates, top, explore);
+            if (bids.length > 0 && bids.length != candidates.count()) {
+                throw new InvalidInputException("bid", "must be given for every candidate, or for none");
+            }
+            return new Auction(context, ids, candidates, bids, top, explore);
         } catch (JacksonException e) {
             throw Json.invalid(e);
         }
     }
 
     private static List<Object> readCandidates(
-            JsonParser json, FeatureHasher hasher, ExampleBatch into, RequestLimits limits) {
+            JsonParser json, FeatureHasher hasher, ExampleBatch into, DoubleConsumer bids, RequestLimits limits) {
         Json.require(json, JsonToken.START_ARRAY, "candidates", "must be a list");
         var ids = new ArrayList<Object>();
         var candidate = new Example();
@@ -75,7 +92,7 @@ public record Auction(Features context, @Nullable List<Object> ids, ExampleBatch
             limits.checkCandidates(ids.size() + 1);
             candidate.clear();
             try {
-                ids.add(readCandidate(json, hasher, candidate.features()));
+                ids.add(readCandidate(json, hasher, candidate.features(), bids));
             } catch (InvalidInputException e) {
                 throw e.at("candidate", ids.size() + 1L);
             }
@@ -86,9 +103,10 @@ public record Auction(Features context, @Nullable List<Object> ids, ExampleBatch
         return ids;
     }
 
-    private static Object readCandidate(JsonParser json, FeatureHasher hasher, Features x) {
+    private static Object readCandidate(JsonParser json, FeatureHasher hasher, Features x, DoubleConsumer bids) {
         Json.require(json, JsonToken.START_OBJECT, null, "a candidate must be an object with 'id' and 'features'");
         Object id = null;
+        double bid = Double.NaN;
         for (String key = json.nextName(); key != null; key = json.nextName()) {
             JsonToken token = json.nextToken();
             if (!CANDIDATE_KEYS.contains(key)) {
@@ -97,6 +115,8 @@ public record Auction(Features context, @Nullable List<Object> ids, ExampleBatch
                 String text = JsonExamples.scalar(json, key);
                 hasher.checkLength(key, text.length());
                 id = token == JsonToken.VALUE_NUMBER_INT ? new BigInteger(text) : text;
+            } else if (token != JsonToken.VALUE_NULL && key.equals("bid")) {
+                bid = readBid(json);
             } else if (token != JsonToken.VALUE_NULL) {
                 JsonExamples.readFeatures(json, hasher, x);
             }
@@ -104,7 +124,18 @@ public record Auction(Features context, @Nullable List<Object> ids, ExampleBatch
         if (id == null) {
             throw new InvalidInputException("id", "is missing");
         }
+        if (!Double.isNaN(bid)) {
+            bids.accept(bid);
+        }
         return id;
+    }
+
+    private static double readBid(JsonParser json) {
+        double bid = JsonExamples.number(json, "bid");
+        if (!(bid >= 0 && bid <= MAX_BID)) {
+            throw new InvalidInputException("bid", "must be from 0 to 1e15");
+        }
+        return bid + 0.0;
     }
 
     private static int readTop(JsonParser json) {

@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Reads the time at which an event happened. */
-final class EventTimes {
+public final class EventTimes {
     private static final String FORMS =
             "must be seconds or milliseconds since 1970, or ISO 8601 such as 2026-01-31T12:00:00Z";
 
@@ -45,16 +45,22 @@ final class EventTimes {
     private EventTimes() {}
 
     /** Returns epoch milliseconds. A time with no zone is UTC. */
-    static long parse(String key, String text, long now) {
+    public static long parse(String key, String text) {
         double millis = toMillis(text.strip());
         if (!(millis >= 0)) {
             throw new InvalidInputException(key, FORMS);
         }
-        if (millis > (double) (now + MAX_AHEAD.toMillis())) {
+        return Math.round(millis);
+    }
+
+    /** The same, for an event, which cannot have happened long after {@code now}. */
+    static long parse(String key, String text, long now) {
+        long millis = parse(key, text);
+        if (millis > (now + MAX_AHEAD.toMillis())) {
             throw new InvalidInputException(
                     key, "is more than " + MAX_AHEAD.toHours() + " hours in the future; it " + FORMS);
         }
-        return Math.round(millis);
+        return millis;
     }
 
     /** Returns NaN for text in none of the forms. */

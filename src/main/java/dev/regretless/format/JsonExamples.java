@@ -1,6 +1,9 @@
 package dev.regretless.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import dev.regretless.feature.Decimal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
@@ -117,12 +120,36 @@ final class JsonExamples {
         JsonToken token = json.currentToken();
         if (field.kind() == FieldKind.IGNORE) {
             json.skipChildren();
-        } else if (token.isStructStart()) {
-            throw new InvalidInputException(field.name(), "must be a string, a number, a boolean or a list of these");
+        } else if (token == JsonToken.START_OBJECT) {
+            readNamedValues(json, hasher, field, x);
+        } else if (token == JsonToken.START_ARRAY) {
+            throw new InvalidInputException(
+                    field.name(),
+                    "must be a string, a number, a boolean, an object of names to numbers, or a list of these");
         } else if (token != JsonToken.VALUE_NULL) {
             Decimal.Syntax syntax = token.isNumeric() ? Decimal.Syntax.LENIENT : Decimal.Syntax.STRICT;
             hasher.addValue(
                     x, field, json.getStringCharacters(), json.getStringOffset(), json.getStringLength(), syntax);
+        }
+    }
+
+    /** Reads {@code {"sale": 0.4}} as {@link VwLines} reads {@code sale:0.4}. */
+    private static void readNamedValues(JsonParser json, FeatureHasher hasher, Field field, Features x) {
+        for (String name = json.nextName(); name != null; name = json.nextName()) {
+            if (json.nextToken() == JsonToken.VALUE_NULL) {
+                continue;
+            } else if (!json.currentToken().isNumeric()) {
+                throw new InvalidInputException(
+                        field.name(),
+                        "an object's values must be numbers, and that of " + UserText.quote(name) + " is not");
+            }
+            boolean category = field.kind() == FieldKind.CATEGORY;
+            byte[] text = (category ? name + ":" + json.getString() : name).getBytes(UTF_8);
+            if (category) {
+                hasher.addWord(x, field, text, 0, text.length, 1);
+            } else {
+                hasher.addNamedValue(x, field, text, 0, text.length, number(json, name));
+            }
         }
     }
 

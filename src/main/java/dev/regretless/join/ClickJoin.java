@@ -178,6 +178,11 @@ public final class ClickJoin implements Join {
     }
 
     @Override
+    public long numbered() {
+        return impressions.end();
+    }
+
+    @Override
     public long logFrom() {
         return state.rows.logFrom(state.head);
     }

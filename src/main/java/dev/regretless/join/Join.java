@@ -41,6 +41,11 @@ public interface Join {
 
     JoinStatus status();
 
+    /** How many impressions it has numbered. It is 0 where their keys are their versions. */
+    default long numbered() {
+        return 0;
+    }
+
     void write(StateSink out);
 
     void read(StateReader in) throws IOException;

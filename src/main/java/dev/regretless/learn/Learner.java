@@ -46,6 +46,11 @@ public interface Learner extends Scorer {
 
     BoundedMemory table();
 
+    @Override
+    default boolean[] knows(Features x) {
+        return table().holds(x);
+    }
+
     /** The heap that it holds outside its table, which is mostly its matrices. */
     default long matrixBytes() {
         return 0;

@@ -68,4 +68,7 @@ public interface Scorer {
     default double noise(Features x, long seed) {
         throw new UnsupportedOperationException();
     }
+
+    /** Returns which of a row's categories it has learned anything about, and not evicted since. */
+    boolean[] knows(Features x);
 }

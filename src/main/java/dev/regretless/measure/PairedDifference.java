@@ -7,21 +7,20 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The mean difference in log loss between two predictors on the same examples, with a 95% confidence sequence. That is
- * an interval that holds at all times simultaneously, so it may be checked after every example.
+ * The mean difference in log loss between two predictors on the same examples, with a confidence sequence. That is an
+ * interval that holds at all times simultaneously, so it may be checked after every example.
  *
- * <p>It is the empirical-Bernstein sequence of Howard, Ramdas, McAuliffe and Sekhon (Annals of Statistics, 2021), with
- * their stitched boundary at η = 2 and s = 1.4. The method needs a bound c on a single difference. Before a label is
- * known, its difference has only two possible values, so c is the power of two 2^k that covers all such values so far.
- * By a union bound, the sequence for each k gets the share 1/((k + 1)(k + 2)) of the 5% error probability. The examples
- * need not be independent.
+ * <p>It is an empirical-Bernstein sequence (Howard, Ramdas, McAuliffe and Sekhon, Annals of Statistics, 2021). For
+ * differences x within ±c and any λ below 1/c, exp(λΣ(x − μ) − ψΣx²) is a supermartingale, where ψ is (−ln(1 − λc) −
+ * λc)/c². Before a label is known, its difference has only two possible values, so c is the largest of those so far. By
+ * a union bound, λ = 2^−k gets the share 1/((k + 1)(k + 2)) of the error probability, and the narrowest interval is
+ * taken. The examples need not be independent.
  */
 public final class PairedDifference {
-    private static final double ONE_SIDED_ERROR = 0.025;
-    private static final double S = 1.4;
-    private static final double ZETA_OF_S = 3.1056;
-    private static final double K1 = (Math.pow(2, 0.25) + Math.pow(2, -0.25)) / Math.sqrt(2);
-    private static final double K2 = (Math.sqrt(2) + 1) / 2;
+    private static final int MAX_HALVINGS = 64;
+
+    /** Keeps ψ exact where the differences are tiny. Any bound above theirs is valid. */
+    private static final double LEAST_BOUND = 1e-3;
 
     private long examples;
     private double weights;
@@ -31,10 +30,6 @@ public final class PairedDifference {
 
     /** The second predictor's mean loss minus the first's. A negative value means that the second is better. */
     public record Interval(double mean, double lower, double upper) {}
-
-    public void add(double firstLogit, double secondLogit, boolean click, double clickWeight, double otherWeight) {
-        add(firstLogit, secondLogit, click ? 1 : 0, click ? 0 : 1, clickWeight, otherWeight);
-    }
 
     /**
      * Adds several examples that were given the same two logits. Each is a difference of its own, with the weight of
@@ -56,17 +51,21 @@ public final class PairedDifference {
         return examples;
     }
 
-    /** Returns the interval, or null before the first example. */
-    public @Nullable Interval interval() {
+    /** Returns the interval that is ever wrong with at most this probability, or null before the first example. */
+    public @Nullable Interval interval(double error) {
         if (examples == 0) {
             return null;
         }
-        int k = largest <= 1 ? 0 : Math.getExponent(largest) + 1;
-        double c = Math.scalb(1.0, k);
-        double v = Math.max(squares, c * c);
-        double error = ONE_SIDED_ERROR / ((k + 1.0) * (k + 2.0));
-        double ell = S * Math.log(Math.log(2 * v / (c * c))) + Math.log(ZETA_OF_S / (error * Math.pow(Math.log(2), S)));
-        double radius = Math.sqrt(K1 * K1 * v * ell + K2 * K2 * c * c * ell * ell) + K2 * c * ell;
+        double c = Math.max(largest, LEAST_BOUND);
+        double radius = Double.POSITIVE_INFINITY;
+        for (int k = Math.max(0, Math.getExponent(c) + 1), last = k + MAX_HALVINGS; k < last; k++) {
+            double lambda = Math.scalb(1.0, -k);
+            double linear = Math.log(2 * (k + 1.0) * (k + 2.0) / error) / lambda;
+            if (linear > radius) {
+                break;
+            }
+            radius = Math.min(radius, linear + (-Math.log1p(-lambda * c) - lambda * c) / (c * c) * squares / lambda);
+        }
         return new Interval(sum / weights, (sum - radius) / weights, (sum + radius) / weights);
     }
 

@@ -1,12 +1,11 @@
 package dev.regretless.model;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FieldNames;
-import dev.regretless.measure.PairedDifference;
+import dev.regretless.measure.Contest;
+import dev.regretless.predict.ChallengerSettings;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.settings.Documents;
@@ -17,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -26,64 +26,78 @@ final class Challengers {
 
     private final TreeMap<String, Challenger> byName = new TreeMap<>();
 
-    record Challenger(
-            Map<String, Object> settings, FormatLevel defaults, Pipeline pipeline, PairedDifference difference) {}
-
-    /** The level whose defaults a challenger of this name has, or would get in a model at {@code level}. */
-    FormatLevel defaultsOf(String name, FormatLevel level) {
-        Challenger known = byName.get(name);
-        return known == null ? level : known.defaults;
-    }
+    record Challenger(ChallengerSettings chosen, Pipeline pipeline, Contest contest) {}
 
     /** Returns false if it is there already. */
-    boolean add(String name, ModelSettings settings, long memoryBytes) {
+    boolean add(String name, Map<String, Object> given, ModelSettings model, Pipeline serving) {
         Challenger known = byName.get(name);
-        if (known != null && !known.settings.equals(settings.asChallenger())) {
+        var chosen = ChallengerSettings.parse(
+                given,
+                model,
+                known == null ? model.level() : known.chosen.settings().defaults());
+        if (known != null && !known.chosen.document().equals(chosen.document())) {
             throw new Refusal(Reason.CONFLICT, "challenger " + name + " exists with other settings");
         }
         if (known == null && byName.size() == MAX) {
             throw new Refusal(Reason.LIMIT, "a model may have " + MAX + " challengers");
         }
         if (known == null) {
-            byName.put(
-                    name,
-                    new Challenger(
-                            settings.asChallenger(),
-                            settings.defaults(),
-                            new Pipeline(settings, memoryBytes),
-                            new PairedDifference()));
+            byName.put(name, new Challenger(chosen, start(chosen, model, serving), new Contest()));
         }
         return known == null;
     }
 
-    Challenger remove(String name) {
-        Challenger removed = byName.remove(name);
-        if (removed == null) {
+    private static Pipeline start(ChallengerSettings chosen, ModelSettings model, Pipeline serving) {
+        if (!chosen.isCopy()) {
+            var empty = new Pipeline(chosen.settings());
+            empty.standardiseLike(serving);
+            return empty;
+        }
+        if (!Objects.equals(chosen.document().get("learner"), model.document().get("learner"))) {
+            throw new Refusal(
+                    Reason.CONFLICT,
+                    "a copy has the serving learner's settings, so leave 'learner' out, or start it empty");
+        }
+        Pipeline copy = serving.copy(model);
+        copy.configure(chosen.settings());
+        return copy;
+    }
+
+    Challenger get(String name) {
+        Challenger found = byName.get(name);
+        if (found == null) {
             throw new Refusal(Reason.NOT_FOUND, "there is no challenger " + name);
         }
-        return removed;
+        return found;
+    }
+
+    void remove(String name) {
+        byName.remove(name, get(name));
     }
 
     /** Starts every comparison again, for when the serving learner has changed. */
-    void restartComparisons() {
-        byName.replaceAll(
-                (name, old) -> new Challenger(old.settings, old.defaults, old.pipeline, new PairedDifference()));
+    void restartContests() {
+        byName.replaceAll((name, old) -> new Challenger(old.chosen, old.pipeline, new Contest()));
     }
 
-    /** Gives each challenger's settings the keys that the model's new level adds. */
-    void resolveAgain(ModelSettings model) {
-        byName.replaceAll((name, old) -> new Challenger(
-                model.challengedBy(old.settings, old.defaults).asChallenger(),
-                old.defaults,
-                old.pipeline,
-                old.difference));
+    /** Gives each challenger the model's new kinds, memory cap and level. If one cannot take them, none is changed. */
+    void follow(ModelSettings model) {
+        var changed = new TreeMap<String, Challenger>();
+        byName.forEach(
+                (name, old) -> changed.put(name, new Challenger(old.chosen.in(model), old.pipeline, old.contest)));
+        byName.putAll(changed);
+        byName.values().forEach(it -> it.pipeline.configure(it.chosen.settings()));
     }
 
     void take(Example row, double otherWeight, double servingLogit, boolean frozen, UndefinedLogits undefined) {
         for (Challenger challenger : byName.values()) {
-            double z = challenger.pipeline.take(row, otherWeight, frozen);
-            challenger.difference.add(
-                    servingLogit, undefined.replace(z), row.clicks(), row.others(), row.weight(), otherWeight);
+            double z = undefined.replace(challenger.pipeline.take(row, otherWeight, frozen));
+            challenger.contest.add(
+                    servingLogit,
+                    z,
+                    row,
+                    otherWeight,
+                    challenger.chosen.settings().level());
         }
     }
 
@@ -94,7 +108,7 @@ final class Challengers {
     /** Estimates what each has learned from the examples that it was compared on, and their click rate. */
     void estimateEvidence(double clickRate) {
         for (Challenger challenger : byName.values()) {
-            double examples = (double) challenger.difference.examples();
+            double examples = (double) challenger.contest.standing().examples();
             challenger.pipeline.evidence().set(examples * clickRate, examples * (1 - clickRate));
         }
     }
@@ -103,35 +117,47 @@ final class Challengers {
         var all = new ArrayList<ChallengerStatus>();
         byName.forEach((name, it) -> all.add(new ChallengerStatus(
                 name,
-                it.settings,
-                it.defaults,
-                it.difference.examples(),
-                it.difference.interval(),
+                it.chosen,
+                it.contest.standing(),
+                it.pipeline.evidence().isWarm(),
                 it.pipeline.interactions(names))));
         return all;
     }
 
+    /** At format level 1 all learners standardise alike, so only the serving one stores its means and variances. */
     void write(StateSink out) {
+        boolean level1 = out.level() == FormatLevel.V1;
         out.putLong(byName.size());
         byName.forEach((name, challenger) -> {
             out.putString(name);
-            if (out.level().includes(FormatLevel.V2)) {
-                challenger.defaults.write(out);
+            if (!level1) {
+                challenger.chosen.settings().defaults().write(out);
             }
-            Documents.write(out, challenger.settings);
-            challenger.pipeline.learner().write(out);
-            challenger.difference.write(out);
+            Documents.write(out, challenger.chosen.document());
+            if (level1) {
+                challenger.pipeline.learner().write(out);
+            } else {
+                challenger.pipeline.write(out);
+            }
+            challenger.contest.write(out);
         });
     }
 
-    void read(StateReader in, ModelSettings model, long memoryBytes) throws IOException {
+    void read(StateReader in, ModelSettings model, Pipeline serving) throws IOException {
+        boolean level1 = in.level() == FormatLevel.V1;
         for (int left = in.getCount(MAX); left > 0; left--) {
             String name = Names.checked(in.getString());
-            FormatLevel defaults = in.level().includes(FormatLevel.V2) ? FormatLevel.read(in) : FormatLevel.V1;
-            add(name, model.challengedBy(Documents.read(in), defaults), memoryBytes);
-            Challenger challenger = requireNonNull(byName.get(name));
-            challenger.pipeline.learner().read(in);
-            challenger.difference.read(in);
+            FormatLevel defaults = level1 ? FormatLevel.V1 : FormatLevel.read(in);
+            var chosen = ChallengerSettings.parse(Documents.read(in), model, defaults);
+            var challenger = new Challenger(chosen, new Pipeline(chosen.settings()), new Contest());
+            if (level1) {
+                challenger.pipeline.standardiseLike(serving);
+                challenger.pipeline.learner().read(in);
+            } else {
+                challenger.pipeline.read(in);
+            }
+            challenger.contest.read(in);
+            byName.put(name, challenger);
         }
     }
 }

@@ -15,6 +15,7 @@ final class Deduplicator {
     private static final long KEY_MILLIS = Duration.ofMinutes(15).toMillis();
     private static final int TIME = 0;
     private static final int FINGERPRINT = 1;
+    private static final long ANY_ROWS = 0;
 
     private final KeyRing ids = new KeyRing(0, REMEMBERED);
     private final KeyRing keys = new KeyRing(2, REMEMBERED);
@@ -37,10 +38,17 @@ final class Deduplicator {
             long entry = keys.add(key);
             keys.set(entry, TIME, time);
             keys.set(entry, FINGERPRINT, fingerprint);
-        } else if (keys.get(known, FINGERPRINT) != fingerprint) {
+        } else if (keys.get(known, FINGERPRINT) != fingerprint && keys.get(known, FINGERPRINT) != ANY_ROWS) {
             throw new Refusal(Reason.CONFLICT, "this Idempotency-Key came with other rows in the last 15 minutes");
         }
         return known < 0;
+    }
+
+    /** For when rows are hashed in another way from now on, so that a true retry would have another fingerprint. */
+    void forgetFingerprints() {
+        for (long entry = keys.first(); entry < keys.end(); entry++) {
+            keys.set(entry, FINGERPRINT, ANY_ROWS);
+        }
     }
 
     long bytes() {

@@ -11,8 +11,14 @@ import java.util.List;
  * @param log where the rows of earlier impressions are read again
  * @param undone examples and impressions in these ranges keep their ids and versions, and are not learned
  * @param pause is run after each row
+ * @param observer is told of each row
  */
-public record Delivery(long position, RowLog log, List<EventRange> undone, Runnable pause) {
+public record Delivery(long position, RowLog log, List<EventRange> undone, Runnable pause, RowObserver observer) {
     /** For a model that is fed from no log. It keeps the rows of its pending impressions itself. */
     public static final Delivery DIRECT = new Delivery(Arrival.NO_LOG, RowLog.NONE, List.of(), () -> {});
+
+    /** A delivery that nothing observes. */
+    public Delivery(long position, RowLog log, List<EventRange> undone, Runnable pause) {
+        this(position, log, undone, pause, RowObserver.NONE);
+    }
 }

@@ -2,6 +2,7 @@ package dev.regretless.model;
 
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.feature.ValueNames;
 import dev.regretless.state.FormatLevel;
 import java.util.Map;
 
@@ -18,10 +19,16 @@ public sealed interface Event {
      * One request's rows, with the hash of its {@code Idempotency-Key} or 0.
      *
      * @param names those of its fields' names that the model lacked when it was sent
+     * @param values the same for the values of the fields in {@code segments}
      */
-    record Rows(Feed feed, long idempotencyKey, ExampleBatch batch, FieldNames names) implements Event {
+    record Rows(Feed feed, long idempotencyKey, ExampleBatch batch, FieldNames names, ValueNames values)
+            implements Event {
         public Rows(Feed feed, long idempotencyKey, ExampleBatch batch) {
-            this(feed, idempotencyKey, batch, FieldNames.NONE);
+            this(feed, idempotencyKey, batch, FieldNames.NONE, ValueNames.NONE);
+        }
+
+        boolean hasText() {
+            return names.size() > 0 || !values.byKey().isEmpty();
         }
     }
 
@@ -53,7 +60,9 @@ public sealed interface Event {
     enum Cause {
         ROLLBACK,
         UPLOAD,
-        UNDO
+        UNDO,
+        /** An upload of which only the learner and its feature settings are taken. */
+        UPLOAD_LEARNER
     }
 
     /**

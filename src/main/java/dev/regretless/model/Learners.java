@@ -1,28 +1,34 @@
 package dev.regretless.model;
 
+import dev.regretless.error.Reason;
+import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
-import dev.regretless.feature.FieldKind;
+import dev.regretless.feature.Features;
 import dev.regretless.feature.FieldNames;
-import dev.regretless.feature.Standardiser;
+import dev.regretless.feature.Hashes;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.predict.ChallengerSettings;
+import dev.regretless.predict.LearnerType;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.state.FormatLevel;
+import dev.regretless.state.StateCopy;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.BoundedMemory;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A model's settings, its serving learner, its challengers and the meters that judge them. For the model's writer. */
 final class Learners {
-    /** With scaled fields, their means and variances get one part in this many of the memory cap. */
-    private static final int SCALER_SHARE = 16;
+    /** One example or impression in this many goes into the profile of the fields. */
+    private static final int PROFILED = 32;
 
-    private final @Nullable Standardiser standardiser;
     private final Meters meters;
     private final Challengers challengers = new Challengers();
     private ModelSettings settings;
@@ -32,10 +38,9 @@ final class Learners {
 
     Learners(ModelSettings settings) {
         this.settings = settings;
-        this.standardiser = scalerBytes(settings) == 0 ? null : new Standardiser(scalerBytes(settings));
-        this.serving = new Pipeline(settings, learnerBytes(settings));
+        this.serving = new Pipeline(settings);
         this.meters = new Meters(serving.learner(), settings.regretWindow());
-        this.predictor = new Predictor(settings, serving.learner(), serving.evidence(), standardiser, undefined);
+        this.predictor = serving.predictor(settings, undefined);
     }
 
     ModelSettings settings() {
@@ -70,7 +75,21 @@ final class Learners {
 
     void countUndefinedLogitsIn(UndefinedLogits counter) {
         undefined = counter;
-        use(settings);
+        predictor = serving.predictor(settings, undefined);
+    }
+
+    /** Samples the fields of a row that has arrived. */
+    void profile(Features row, long version) {
+        if (meters.fields().isYoung() || Hashes.pair(version, PROFILED) % PROFILED == 0) {
+            meters.fields().add(row, predictor.knows(row));
+        }
+    }
+
+    /** The kinds with which rows are hashed, for the serving learner and for the challengers. */
+    List<Object> hashing() {
+        return List.of(
+                settings.features().fields(),
+                pipelines().map(it -> it.features().fields()).collect(Collectors.toSet()));
     }
 
     /**
@@ -82,11 +101,6 @@ final class Learners {
      */
     double learn(Example example, double otherWeight, long version, boolean scoreOnly) {
 
-        if (standardiser != null && scoreOnly) {
-            standardiser.apply(example.features());
-        } else if (standardiser != null) {
-            standardiser.learn(example.features());
-        }
         if (predictor.usesPrior() && Double.isNaN(example.served())) {
             // The meters judge what would have been served, which no theorem on the learner's regret covers.
             double own = serving.take(example, otherWeight, true);
@@ -104,20 +118,17 @@ final class Learners {
 
     /** This and the next three return whether anything changed. */
     boolean reconfigure(Map<String, Object> patch) {
-        use(settings.patched(patch));
-        learnerTables().forEach(table -> table.limit(learnerBytes(settings)));
-        if (standardiser != null) {
-            standardiser.table().limit(scalerBytes(settings));
+        ModelSettings old = settings;
+        use(settings.patched(patch), serving);
+        if (!settings.features().equals(old.features())) {
+            challengers.restartContests();
         }
         meters.regret().resize(settings.regretWindow());
         return true;
     }
 
     boolean addChallenger(String name, Map<String, Object> given) {
-        return challengers.add(
-                name,
-                settings.challengedBy(given, challengers.defaultsOf(name, settings.level())),
-                learnerBytes(settings));
+        return challengers.add(name, given, settings, serving);
     }
 
     boolean removeChallenger(String name) {
@@ -126,20 +137,47 @@ final class Learners {
     }
 
     boolean promote(String name) {
-        Challengers.Challenger winner = challengers.remove(name);
-        serving = winner.pipeline();
-        use(settings.challengedBy(winner.settings()));
-        meters.follow(serving.learner(), settings.regretWindow());
-        challengers.restartComparisons();
+        Challengers.Challenger winner = challengers.get(name);
+        replaceServing(
+                ChallengerSettings.parse(winner.chosen().document(), settings, settings.defaults())
+                        .settings(),
+                winner.pipeline());
+        challengers.remove(name);
         return true;
+    }
+
+    /** Serves the other's learner with its feature settings. The other must not be used afterwards. */
+    void adopt(Learners other) {
+        checkAdoption(settings, challengers.pipelines().findAny().isPresent(), other.settings);
+        replaceServing(settings.withLearnerOf(other.settings), other.serving);
+        StateCopy.copy(other.meters.fields()::write, meters.fields()::read);
+    }
+
+    /** Refuses a learner that could not go on with a model's pending impressions or beside its challengers. */
+    static void checkAdoption(ModelSettings model, boolean challenged, ModelSettings other) {
+        if (other.type() == LearnerType.FTRL_1D) {
+            throw new Refusal(
+                    Reason.CONFLICT, "ftrl-1d refuses most rows, so it can only be uploaded as a whole model");
+        } else if (challenged
+                && other.features().intercept() != model.features().intercept()) {
+            throw new Refusal(
+                    Reason.CONFLICT, "the snapshot differs in features.intercept, so remove the challengers first");
+        }
+    }
+
+    private void replaceServing(ModelSettings changed, Pipeline pipeline) {
+        use(changed, pipeline);
+        meters.follow(serving.learner(), settings.regretWindow());
+        challengers.restartContests();
     }
 
     void raiseFormat(FormatLevel level) {
         if (settings.level() == FormatLevel.V1) {
             estimateEvidence();
+            // Level 1 does not store the profile, so replicas may hold different ones.
+            meters.fields().clear();
         }
-        use(settings.raisedTo(level));
-        challengers.resolveAgain(settings);
+        use(settings.raisedTo(level), serving);
     }
 
     /** Format level 1 does not store how much each learner has learned. The meters tell that closely enough. */
@@ -160,16 +198,25 @@ final class Learners {
         }
     }
 
-    /** Takes settings that need no table or meter to be resized. */
-    void use(ModelSettings changed) {
+    /** Takes the other's account of the feed. */
+    void keepFeedOf(Learners other) {
+        use(settings.withFeedOf(other.settings), serving);
+    }
+
+    private void use(ModelSettings changed, Pipeline pipeline) {
+        challengers.follow(changed);
+        pipeline.configure(changed);
+        if (!changed.features().fields().equals(settings.features().fields())) {
+            meters.fields().clear();
+        }
         settings = changed;
-        predictor = new Predictor(settings, serving.learner(), serving.evidence(), standardiser, undefined);
+        serving = pipeline;
+        predictor = serving.predictor(settings, undefined);
     }
 
     /** The bytes of all tables that the memory cap bounds. */
     long tableBytes() {
-        return learnerTables().mapToLong(BoundedMemory::bytes).sum()
-                + (standardiser == null ? 0 : standardiser.table().bytes());
+        return pipelines().mapToLong(Pipeline::tableBytes).sum();
     }
 
     /** The heap that no cap bounds: the learners' matrices, and the meters. */
@@ -182,36 +229,18 @@ final class Learners {
 
     /** Writes all that predictions depend on. */
     void writeServing(StateSink out) {
-        if (standardiser != null) {
-            standardiser.table().write(out);
-        }
-        serving.learner().write(out);
+        serving.write(out);
     }
 
     void readServing(StateReader in) throws IOException {
-        if (standardiser != null) {
-            standardiser.table().read(in);
-        }
-        serving.learner().read(in);
+        serving.read(in);
     }
 
     void readChallengers(StateReader in) throws IOException {
-        challengers.read(in, settings, learnerBytes(settings));
-    }
-
-    private Stream<BoundedMemory> learnerTables() {
-        return pipelines().map(pipeline -> pipeline.learner().table());
+        challengers.read(in, settings, serving);
     }
 
     private Stream<Pipeline> pipelines() {
         return Stream.concat(Stream.of(serving), challengers.pipelines());
-    }
-
-    private static long scalerBytes(ModelSettings settings) {
-        return settings.features().fields().containsValue(FieldKind.SCALED) ? settings.memoryBytes() / SCALER_SHARE : 0;
-    }
-
-    private static long learnerBytes(ModelSettings settings) {
-        return settings.memoryBytes() - scalerBytes(settings);
     }
 }

@@ -5,6 +5,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Auc;
+import dev.regretless.measure.FieldProfile;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.RecentLosses;
 import dev.regretless.measure.RegretMeter;
@@ -20,6 +21,7 @@ final class Meters {
     private final Auc auc = new Auc();
     private final RecentLosses recent = new RecentLosses();
     private final LabelOrder labelOrder = new LabelOrder();
+    private final FieldProfile fields = new FieldProfile();
     private RegretMeter regret;
 
     Meters(Learner learner, int regretWindow) {
@@ -74,7 +76,7 @@ final class Meters {
     }
 
     long bytes() {
-        return FIXED_BYTES + regret.bytes();
+        return FIXED_BYTES + regret.bytes() + fields.bytes();
     }
 
     Tally tally() {
@@ -91,6 +93,10 @@ final class Meters {
 
     LabelOrder labelOrder() {
         return labelOrder;
+    }
+
+    FieldProfile fields() {
+        return fields;
     }
 
     RegretMeter regret() {

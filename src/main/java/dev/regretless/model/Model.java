@@ -4,6 +4,7 @@ import static dev.regretless.state.FormatLevel.V1;
 import static dev.regretless.state.FormatLevel.V2;
 
 import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
@@ -16,6 +17,7 @@ import dev.regretless.join.Join;
 import dev.regretless.join.JoinSettings;
 import dev.regretless.join.level1.Level1Join;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.measure.FieldProfile;
 import dev.regretless.measure.RecentLosses;
 import dev.regretless.measure.RegretMeter;
 import dev.regretless.predict.ModelSettings;
@@ -27,9 +29,9 @@ import dev.regretless.state.Section;
 import dev.regretless.state.StateDigest;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
-import dev.regretless.table.BoundedMemory;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,13 +48,14 @@ public final class Model {
     private final Learners learners;
     private final Example row = new Example();
     private final Features scored = new Features();
+    private final LeftOut leftOut = new LeftOut();
     private Deduplicator deduplicator = new Deduplicator();
     private ModelClock clock = new ModelClock();
     private Join join;
     private FieldNames fieldNames = FieldNames.NONE;
     private boolean frozen;
     private long version;
-    private long leftOut;
+
     private volatile ModelStatus status;
 
     public Model(ModelSettings settings) {
@@ -118,7 +121,8 @@ public final class Model {
     public double take(Example example) {
         if (example.labelled() && deduplicator.isNew(example.id())) {
             version++;
-            return learnLabelled(example);
+            learners.profile(example.features(), version);
+            return learnLabelled(example, RowObserver.NONE);
         }
         return Logistic.sigmoid(predictor().logit(example.features()));
     }
@@ -128,15 +132,22 @@ public final class Model {
         fieldNames = level() == V1 ? fieldNames : fieldNames.with(names);
     }
 
+    /** Tells an observer that an event with this time begins. */
+    public void announce(long time, RowObserver observer) {
+        observer.begin(Math.max(time, clock.latest()), version, join.numbered());
+    }
+
     private void passTime(TimedEvent timed, Delivery delivery) {
         clock.observe(timed.time(), level());
+        announce(timed.time(), delivery.observer());
         long quota = timed.event() instanceof Event.Rows rows
                 ? QUOTA + 2L * rows.batch().count()
                 : TICK_QUOTA;
         join.advance(clock.elapsed(), quota, delivery.log(), (impression, otherWeight, key, cameFrozen) -> {
             learners.meters().regret().markDelayed();
             // Nobody knows the label when an impression is sent, so the sampling of non-clicks cannot apply.
-            learners.learn(impression, otherWeight, key, frozen || cameFrozen);
+            double probability = learners.learn(impression, otherWeight, key, frozen || cameFrozen);
+            delivery.observer().scored(impression, otherWeight, probability, key);
             delivery.pause().run();
         });
     }
@@ -147,16 +158,21 @@ public final class Model {
         List<EventRange> undone = delivery.undone();
         ExampleBatch.Cursor cursor = rows.batch().cursor();
         for (boolean fresh = deduplicator.isNew(rows, time); fresh && cursor.next(row); ) {
-            boolean skip = rows.feed() != Event.Feed.CLICKS && isIn(undone, version + 1, time);
+            boolean skip = rows.feed() != Event.Feed.CLICKS && LeftOut.isIn(undone, version + 1, time);
             boolean accepted = switch (rows.feed()) {
                 case EXAMPLES -> deduplicator.isNew(row.id());
                 case IMPRESSIONS -> join.addImpression(row, arrival, handle(row, skip));
                 case CLICKS -> join.addClick(row, arrival);
             };
             version += accepted ? 1 : 0;
-            leftOut += accepted && skip && !isIn(undone.subList(0, undone.size() - 1), version, time) ? 1 : 0;
-            if (accepted && !skip && rows.feed() == Event.Feed.EXAMPLES) {
-                learnLabelled(row);
+            if (accepted && skip) {
+                leftOut.add(undone, version, time);
+            } else if (accepted && rows.feed() != Event.Feed.CLICKS) {
+                learners.profile(row.features(), version);
+                delivery.observer().arrived(row.features());
+                if (rows.feed() == Event.Feed.EXAMPLES) {
+                    learnLabelled(row, delivery.observer());
+                }
             }
             delivery.pause().run();
         }
@@ -165,24 +181,17 @@ public final class Model {
         return new Receipt(accepted, rows.batch().count() - accepted, version);
     }
 
-    private static boolean isIn(List<EventRange> ranges, long version, long time) {
-        return !ranges.isEmpty() && ranges.stream().anyMatch(range -> range.contains(version, time));
-    }
-
     /** An impression is scored now. By the time it is learned, the model has seen a window of labels more. */
     private Handling handle(Example impression, boolean undone) {
-        double logit = Double.NaN;
-        if (!undone && level() != V1) {
-            scored.set(impression.features());
-            logit = predictor().logit(scored);
-        }
+        double logit = undone || level() == V1 ? Double.NaN : predictor().loggedLogit(impression.features(), scored);
         return new Handling(version + 1, undone, frozen, logit, predictor().isWarm());
     }
 
-    private double learnLabelled(Example example) {
+    private double learnLabelled(Example example, RowObserver observer) {
         double otherWeight = example.weight() / learners.settings().negativeSampleRate();
         double probability = learners.learn(example, otherWeight, version, frozen);
         join.observeLabels(example, otherWeight, probability, clock.mark());
+        observer.scored(example, otherWeight, probability, version);
         return probability;
     }
 
@@ -201,8 +210,18 @@ public final class Model {
         return learners;
     }
 
-    /** Gives an operator's action a version of its own, if it changed anything. */
-    Receipt countAction(boolean changed) {
+    /** Applies an operator's action, and gives it a version of its own if it returns that it changed anything. */
+    Receipt act(BooleanSupplier action) {
+        List<Object> hashing = learners.hashing();
+        boolean changed;
+        try {
+            changed = action.getAsBoolean();
+        } catch (InvalidInputException e) {
+            throw new Refusal(Reason.CONFLICT, "it does not fit the model as it is now: " + e.getMessage());
+        }
+        if (!hashing.equals(learners.hashing())) {
+            deduplicator.forgetFingerprints();
+        }
         version += changed ? 1 : 0;
         return new Receipt(changed ? 1 : 0, 0, version);
     }
@@ -236,11 +255,27 @@ public final class Model {
             frozen = replaced.frozen;
             // A late retry must not bring back what was rolled back. Level 1 forgot those ids.
             deduplicator = level() == V1 ? deduplicator : replaced.deduplicator;
-            learners.use(learners.settings().withFeedOf(replaced.learners.settings()));
+            learners.keepFeedOf(replaced.learners);
+            if (level() != V1 && !learners.hashing().equals(replaced.learners.hashing())) {
+                deduplicator.forgetFingerprints();
+            }
         }
         // The impressions that stay pending may have fields that the stored state has not heard of.
         nameFields(cause == Event.Cause.UPLOAD ? FieldNames.NONE : replaced.fieldNames);
         version = Math.max(version, replaced.version + 1);
+        publish();
+    }
+
+    /**
+     * Serves the other's learner with its feature settings, and keeps all else. The other must not be used afterwards.
+     */
+    public void adoptLearner(Model other) {
+        other.raiseFormat(level());
+        act(() -> {
+            learners.adopt(other.learners);
+            return true;
+        });
+        nameFields(other.fieldNames);
         publish();
     }
 
@@ -250,12 +285,13 @@ public final class Model {
         publish();
     }
 
-    /**
-     * How many rows this object has skipped for the newest undone range, not counting those that an earlier range
-     * covers.
-     */
-    public long leftOut() {
+    public LeftOut leftOut() {
         return leftOut;
+    }
+
+    /** The fields of the latest examples and impressions. Any thread may ask. */
+    public FieldProfile.Sample learnedFields() {
+        return learners.meters().fields().sample();
     }
 
     /** No event so far has a later time. */
@@ -296,6 +332,7 @@ public final class Model {
                 Section.of("evidence", V2).bind(learners::writeEvidence, learners::readEvidence),
                 Section.of("label-order", V2).bind(meters.labelOrder()::write, meters.labelOrder()::read),
                 Section.of("field-names", V2).bind(fieldNames::write, in -> fieldNames = FieldNames.read(in)),
+                Section.of("field-profile", V2).bind(meters.fields()::write, meters.fields()::read),
                 Section.of("ids", V1).bind(deduplicator::write, deduplicator::read),
                 Section.of("join", V1, V2).bind(join::write, join::read));
     }
@@ -344,24 +381,7 @@ public final class Model {
 
     /** Brings {@link #status} up to date, and returns it. Every event does so by itself. */
     public ModelStatus publish() {
-        BoundedMemory table = learners.servingTable();
-        status = new ModelStatus(
-                version,
-                clock.mark(),
-                learners.settings(),
-                frozen,
-                predictor().isWarm(),
-                join.logFrom(),
-                learners.meters().tally().copy(),
-                level() == V1 ? null : learners.meters().labelOrder().status(),
-                join.status(),
-                learners.challengers().status(fieldNames),
-                fieldNames,
-                learners.interactions(fieldNames),
-                table.size(),
-                table.evictions(),
-                learners.tableBytes(),
-                deduplicator.bytes() + fieldNames.bytes() + learners.otherBytes());
+        status = ModelStatus.of(version, clock.mark(), frozen, learners, join, fieldNames, deduplicator.bytes());
         return status;
     }
 }

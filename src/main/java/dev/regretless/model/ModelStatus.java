@@ -1,11 +1,17 @@
 package dev.regretless.model;
 
+import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.join.Join;
 import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.Tally;
 import dev.regretless.predict.ModelSettings;
+import dev.regretless.state.FormatLevel;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +42,51 @@ public record ModelStatus(
         long evictions,
         long tableBytes,
         long otherBytes) {
+    static ModelStatus of(
+            long version, long time, boolean frozen, Learners learners, Join join, FieldNames names, long idBytes) {
+        ModelSettings settings = learners.settings();
+        return new ModelStatus(
+                version,
+                time,
+                settings,
+                frozen,
+                learners.predictor().isWarm(),
+                join.logFrom(),
+                learners.meters().tally().copy(),
+                settings.level() == FormatLevel.V1
+                        ? null
+                        : learners.meters().labelOrder().status(),
+                join.status(),
+                learners.challengers().status(names),
+                names,
+                learners.interactions(names),
+                learners.servingTable().size(),
+                learners.servingTable().evictions(),
+                learners.tableBytes(),
+                idBytes + names.bytes() + learners.otherBytes());
+    }
+
+    public Optional<ChallengerStatus> challenger(String name) {
+        return challengers.stream().filter(it -> it.name().equals(name)).findAny();
+    }
+
+    /** The feature settings of the challengers for which each row has to be hashed again, one for each set of kinds. */
+    public Collection<FeatureSettings> variants() {
+        var byKinds = new LinkedHashMap<Object, FeatureSettings>();
+        for (ChallengerStatus challenger : challengers) {
+            FeatureSettings features = challenger.chosen().settings().features();
+            if (!features.canUseRowsOf(settings.features())) {
+                byKinds.putIfAbsent(features.fields(), features);
+            }
+        }
+        return byKinds.values();
+    }
+
+    /** Refuses settings whose learner {@link Model#adoptLearner} would refuse. */
+    public void checkAdoption(ModelSettings other) {
+        Learners.checkAdoption(settings, !challengers.isEmpty(), other);
+    }
+
     /** What the model's tables may grow to. Each challenger has a cap of its own. */
     public long reservedBytes() {
         return settings.memoryBytes() * (1 + challengers.size());

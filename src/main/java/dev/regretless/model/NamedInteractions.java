@@ -5,11 +5,9 @@ import dev.regretless.feature.Crosses;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldNames;
-import dev.regretless.feature.Hashes;
 import dev.regretless.feature.Tags;
 import dev.regretless.learn.Interactions;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * What a learner has found, with what it takes to name the fields. Names are looked up only when they are shown.
@@ -19,9 +17,8 @@ import java.util.Locale;
 public record NamedInteractions(Interactions found, FieldNames names, List<List<String>> configured) {
     /** The field's name. Where there is none to give, it is a description in parentheses. */
     public String name(int field) {
-        String name = names.get(field);
-        if (name != null) {
-            return name.isEmpty() ? "(no name)" : name;
+        if (names.get(field) != null) {
+            return names.describe(field);
         } else if (field == Tags.of(Features.INTERCEPT_KEY, 0)) {
             return "(intercept)";
         }
@@ -29,13 +26,13 @@ public record NamedInteractions(Interactions found, FieldNames names, List<List<
                 .filter(cross -> fieldOf(cross) == field)
                 .map(cross -> UserText.printable(String.join(" x ", cross)))
                 .findFirst()
-                .orElseGet(() -> String.format(Locale.ROOT, "(unknown field %08x)", field));
+                .orElseGet(() -> names.describe(field));
     }
 
     /** Crosses a row that has one value in each of the fields, and reads the field of the term that is added. */
     private static int fieldOf(List<String> cross) {
         var row = new Features();
-        cross.forEach(name -> row.add(1, Tags.of(Hashes.of(Field.fold(name)), Tags.CATEGORY), 1));
+        cross.forEach(name -> row.add(1, Field.tagOf(name), 1));
         new Crosses(List.of(cross)).append(row);
         return Tags.field(row.tag(row.size() - 1));
     }

@@ -1,27 +1,77 @@
 package dev.regretless.model;
 
 import dev.regretless.feature.Example;
+import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.FieldKind;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.feature.RowVariants;
+import dev.regretless.feature.Standardiser;
 import dev.regretless.learn.Learner;
 import dev.regretless.predict.Evidence;
 import dev.regretless.predict.ModelSettings;
+import dev.regretless.predict.Predictor;
 import dev.regretless.predict.RowExpander;
-import java.util.List;
+import dev.regretless.predict.UndefinedLogits;
+import dev.regretless.state.StateCopy;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A learner with the crosses and the intercept that it adds to each row: the serving one, or a challenger's. */
+/**
+ * A learner with all that is done to a logged row before it gets it: the choice of fields, standardising, crosses and
+ * the intercept. It is the serving one, or a challenger's.
+ */
 final class Pipeline {
+    /** With scaled fields, their means and variances get one part in this many of the memory cap. */
+    private static final int SCALER_SHARE = 16;
+
     private final Learner learner;
-    private final RowExpander expander;
-    private final List<List<String>> crosses;
     private final Evidence evidence = new Evidence();
     private final Features input = new Features();
+    private FeatureSettings features;
+    private RowVariants variants;
+    private RowExpander expander;
+    private @Nullable Standardiser standardiser;
 
-    Pipeline(ModelSettings settings, long memoryBytes) {
-        this.learner = settings.learner().create(settings.features().intercept(), memoryBytes);
-        this.expander = new RowExpander(settings.features());
-        this.crosses = settings.features().crosses();
+    Pipeline(ModelSettings settings) {
+        features = settings.features();
+        learner = settings.learner().create(features.intercept(), settings.memoryBytes() - scalerBytes(settings));
+        variants = new RowVariants(features);
+        expander = new RowExpander(features);
+        standardiser = scalerBytes(settings) == 0 ? null : new Standardiser(scalerBytes(settings));
+    }
+
+    /** Takes other features or another memory cap, and keeps what it has learned. */
+    void configure(ModelSettings settings) {
+        features = settings.features();
+        variants = new RowVariants(features);
+        expander = new RowExpander(features);
+        long scalerBytes = scalerBytes(settings);
+        learner.table().limit(settings.memoryBytes() - scalerBytes);
+        if (scalerBytes == 0) {
+            standardiser = null;
+        } else if (standardiser == null) {
+            standardiser = new Standardiser(scalerBytes);
+        } else {
+            standardiser.table().limit(scalerBytes);
+        }
+    }
+
+    /** Returns a pipeline with the same state. {@code settings} must be the ones that this has. */
+    Pipeline copy(ModelSettings settings) {
+        var copy = new Pipeline(settings);
+        StateCopy.copy(this::write, copy::read);
+        StateCopy.copy(evidence::write, copy.evidence::read);
+        return copy;
+    }
+
+    /** Takes the other's means and variances, if both have scaled fields. */
+    void standardiseLike(Pipeline other) {
+        if (standardiser != null && other.standardiser != null) {
+            StateCopy.copy(other.standardiser.table()::write, standardiser.table()::read);
+        }
     }
 
     Learner learner() {
@@ -32,13 +82,26 @@ final class Pipeline {
         return evidence;
     }
 
+    FeatureSettings features() {
+        return features;
+    }
+
+    Predictor predictor(ModelSettings settings, UndefinedLogits undefined) {
+        return new Predictor(settings, learner, evidence, standardiser, undefined);
+    }
+
     /**
      * Scores a row, learns it unless frozen, and returns the logit. For the writer alone.
      *
      * @param otherWeight the weight of one non-click
      */
     double take(Example row, double otherWeight, boolean frozen) {
-        input.set(row.features());
+        variants.select(row.features(), input);
+        if (standardiser != null && frozen) {
+            standardiser.apply(input);
+        } else if (standardiser != null) {
+            standardiser.learn(input);
+        }
         expander.expand(input);
         if (frozen) {
             return learner.logit(input);
@@ -54,12 +117,37 @@ final class Pipeline {
     @Nullable
     NamedInteractions interactions(FieldNames names) {
         return learner.interactions()
-                .map(found -> new NamedInteractions(found, names, crosses))
+                .map(found -> new NamedInteractions(found, names, features.crosses()))
                 .orElse(null);
     }
 
     /** What the learner was given by the last {@link #take}. */
     Features input() {
         return input;
+    }
+
+    /** The bytes that the memory cap bounds. */
+    long tableBytes() {
+        return learner.table().bytes()
+                + (standardiser == null ? 0 : standardiser.table().bytes());
+    }
+
+    /** Writes all that its logits depend on. */
+    void write(StateSink out) {
+        if (standardiser != null) {
+            standardiser.table().write(out);
+        }
+        learner.write(out);
+    }
+
+    void read(StateReader in) throws IOException {
+        if (standardiser != null) {
+            standardiser.table().read(in);
+        }
+        learner.read(in);
+    }
+
+    private static long scalerBytes(ModelSettings settings) {
+        return settings.features().fields().containsValue(FieldKind.SCALED) ? settings.memoryBytes() / SCALER_SHARE : 0;
     }
 }

@@ -2,6 +2,7 @@ package dev.regretless.model;
 
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.feature.ValueNames;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateWriter;
@@ -11,7 +12,8 @@ import java.util.List;
 
 /**
  * The stored body of an {@link Event.Rows}: a byte for the feed, the idempotency key, the count, and the batch. If the
- * first byte has {@link #HAS_NAMES}, a length and a small state stream with the names come before the batch.
+ * first byte has {@link #HAS_NAMES}, a length and a small state stream with the names of fields and values come before
+ * the batch.
  */
 final class StoredRows {
     /** In the order of their stored numbers. */
@@ -23,8 +25,13 @@ final class StoredRows {
     private StoredRows() {}
 
     static ByteBuffer[] encode(Event.Rows rows) {
-        boolean named = rows.names().size() > 0;
-        byte[] names = named ? StateWriter.toBytes(FormatLevel.V2, rows.names()::write) : new byte[0];
+        boolean named = rows.hasText();
+        byte[] names = named
+                ? StateWriter.toBytes(FormatLevel.V2, out -> {
+                    rows.names().write(out);
+                    rows.values().write(out);
+                })
+                : new byte[0];
         ByteBuffer head = ByteBuffer.allocate(1 + Long.BYTES + 2 * Integer.BYTES + names.length)
                 .put((byte) (FEEDS.indexOf(rows.feed()) | (named ? HAS_NAMES : 0)))
                 .putLong(rows.idempotencyKey())
@@ -39,12 +46,14 @@ final class StoredRows {
         int first = body.get();
         long idempotencyKey = body.getLong();
         int count = body.getInt();
-        FieldNames names = FieldNames.NONE;
-        if ((first & HAS_NAMES) != 0) {
-            int length = body.getInt();
-            names = StateReader.read(body.slice(body.position(), length), FieldNames::read);
-            body.position(body.position() + length);
+        Event.Feed feed = FEEDS.get(first & ~HAS_NAMES);
+        if ((first & HAS_NAMES) == 0) {
+            return new Event.Rows(feed, idempotencyKey, new ExampleBatch(body, count));
         }
-        return new Event.Rows(FEEDS.get(first & ~HAS_NAMES), idempotencyKey, new ExampleBatch(body, count), names);
+        int length = body.getInt();
+        ByteBuffer names = body.slice(body.position(), length);
+        var batch = new ExampleBatch(body.position(body.position() + length), count);
+        return StateReader.read(
+                names, in -> new Event.Rows(feed, idempotencyKey, batch, FieldNames.read(in), ValueNames.read(in)));
     }
 }

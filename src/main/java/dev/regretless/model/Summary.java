@@ -43,7 +43,8 @@ public record Summary(
                 status.interactions());
     }
 
-    private static @Nullable Double ratio(double numerator, double denominator) {
+    /** Returns null unless the denominator is positive. */
+    public static @Nullable Double ratio(double numerator, double denominator) {
         return denominator > 0 ? numerator / denominator : null;
     }
 }

@@ -46,9 +46,7 @@ public record TimedEvent(long time, Event event) {
 
     private FormatLevel levelNeeded() {
         return event instanceof Event.Rows rows
-                        && (rows.batch().hasTimes()
-                                || rows.batch().hasCounts()
-                                || rows.names().size() > 0)
+                        && (rows.batch().hasTimes() || rows.batch().hasCounts() || rows.hasText())
                 ? FormatLevel.V2
                 : EventKinds.of(event).since();
     }

@@ -3,19 +3,26 @@ package dev.regretless.predict;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
+import dev.regretless.settings.Documents;
 import dev.regretless.settings.Options;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the object {@code features} of a model's settings. */
+/** Reads the settings that name fields: the object {@code features}, and {@code segments}. */
 final class FeatureOptions {
     private static final int MAX_FIELDS = 10_000;
     private static final int MAX_CROSSES = 1000;
     private static final int MAX_CROSS_FIELDS = 4;
+    private static final int MAX_SEGMENTS = 8;
 
     private FeatureOptions() {}
 
@@ -29,6 +36,44 @@ final class FeatureOptions {
             throw options.invalid("intercept", "ftrl-1d has one plain input: no intercept, crosses or scaled fields");
         }
         return new FeatureSettings(fields, crosses, intercept);
+    }
+
+    /** Reads the setting {@code segments}. */
+    static List<String> segments(Options options) {
+        if (!(options.raw("segments", List.of()) instanceof List<?> given)
+                || given.size() > MAX_SEGMENTS
+                || !given.stream().allMatch(String.class::isInstance)) {
+            throw options.invalid("segments", "must be a list of at most " + MAX_SEGMENTS + " field names");
+        }
+        var folded = new HashSet<String>();
+        return options.resolve(
+                "segments",
+                given.stream()
+                        .map(String.class::cast)
+                        .filter(name -> folded.add(Field.fold(name)))
+                        .toList());
+    }
+
+    /**
+     * Merges a patch into a model's settings. A field in the patch replaces the one with the same name in any letter
+     * case.
+     */
+    static Map<String, Object> merge(Map<String, Object> settings, Map<?, ?> patch) {
+        Map<String, Object> base = settings;
+        if (patch.get("features") instanceof Map<?, ?> features
+                && features.get("fields") instanceof Map<?, ?> given
+                && settings.get("features") instanceof Map<?, ?> old
+                && old.get("fields") instanceof Map<?, ?> declared) {
+            Set<String> replaced = given.keySet().stream()
+                    .map(name -> Field.fold(name.toString()))
+                    .collect(Collectors.toSet());
+            var removals = new HashMap<Object, @Nullable Object>();
+            declared.keySet().stream()
+                    .filter(name -> replaced.contains(Field.fold(name.toString())))
+                    .forEach(name -> removals.put(name, null));
+            base = Documents.merge(settings, Map.of("features", Map.of("fields", removals)));
+        }
+        return Documents.merge(base, patch);
     }
 
     private static SortedMap<String, FieldKind> fields(Options options, FieldKind others) {

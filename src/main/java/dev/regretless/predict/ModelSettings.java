@@ -1,7 +1,5 @@
 package dev.regretless.predict;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.FeatureSettings;
@@ -21,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * A model's settings, checked and with every default filled in.
@@ -34,6 +33,7 @@ public record ModelSettings(
         LearnerType type,
         LearnerFactory learner,
         FeatureSettings features,
+        List<String> segments,
         double negativeSampleRate,
         long memoryBytes,
         long clickWindowMillis,
@@ -44,10 +44,17 @@ public record ModelSettings(
         Map<String, Object> document,
         FormatLevel level,
         FormatLevel defaults) {
-    private static final List<String> CHANGEABLE =
-            List.of("negativeSampleRate", "memory", "clickWindow", "maxClickWait", "priorRate", "regret");
+    private static final List<String> CHANGEABLE = List.of(
+            "negativeSampleRate",
+            "memory",
+            "clickWindow",
+            "maxClickWait",
+            "priorRate",
+            "regret",
+            "features",
+            "segments");
     private static final int WAIT_WINDOWS = 6;
-    private static final List<String> CHALLENGER_KEYS = List.of("learner", "crosses");
+
     private static final Section SETTINGS = Section.of("settings", FormatLevel.V1);
     private static final Section DEFAULTS = Section.of("defaults", FormatLevel.V2);
 
@@ -67,6 +74,8 @@ public record ModelSettings(
             return new Choice(type, type.configure(keys));
         });
         FeatureSettings features = options.object("features", keys -> FeatureOptions.read(keys, learner.type));
+        List<String> segments =
+                options.since(FormatLevel.V2, "segments") ? FeatureOptions.segments(options) : List.of();
         double negativeSampleRate = options.number("negativeSampleRate", 1, 1e-6, 1);
         long memory = options.bytes("memory", "256MiB", "1MiB", "256GiB");
         long clickWindow = options.millis("clickWindow", "10m", "1ms", "30d");
@@ -85,6 +94,7 @@ public record ModelSettings(
                 learner.type,
                 learner.factory,
                 features,
+                segments,
                 negativeSampleRate,
                 memory,
                 clickWindow,
@@ -136,13 +146,23 @@ public record ModelSettings(
             // A wait that is at its default goes on following the window.
             kept.remove("maxClickWait");
         }
-        return parse(Documents.merge(kept, patch), level, defaults);
+        if (patch.containsKey("features")) {
+            level.require(FormatLevel.V2, "a change of features");
+        }
+        ModelSettings changed = parse(FeatureOptions.merge(kept, patch), level, defaults);
+        if (changed.features.intercept() != features.intercept()) {
+            throw new InvalidInputException("features.intercept", "cannot be changed; create another model");
+        }
+        return changed;
     }
 
-    /** These settings with the other's account of the feed: how it is sampled, and how late its clicks come. */
+    /**
+     * These settings with the other's account of the feed: how it is sampled, how late its clicks come, and its
+     * segments.
+     */
     public ModelSettings withFeedOf(ModelSettings other) {
         var feed = new TreeMap<>(other.document);
-        feed.keySet().retainAll(List.of("negativeSampleRate", "clickWindow", "maxClickWait"));
+        feed.keySet().retainAll(List.of("negativeSampleRate", "clickWindow", "maxClickWait", "segments"));
         return patched(feed);
     }
 
@@ -161,38 +181,19 @@ public record ModelSettings(
         Map<String, Object> resolved = select(patched(patch).document, patch);
         // Null removes a key, and is left out where there is none to remove.
         resolved.entrySet().removeIf(it -> it.getValue() == null && !document.containsKey(it.getKey()));
+        if (patch.containsKey("features")) {
+            // Resolved kinds would be merged into the old ones, where the patch may have removed those.
+            resolved.put("features", patch.get("features"));
+        }
         return resolved;
     }
 
-    /** These settings with a challenger's learner and, if it names any, its crosses. */
-    public ModelSettings challengedBy(Map<?, ?> challenger) {
-        return challengedBy(challenger, defaults);
-    }
-
-    /** The same, where what the challenger leaves out has the defaults of another level than the model's. */
-    public ModelSettings challengedBy(Map<?, ?> challenger, FormatLevel itsDefaults) {
-        var changed = new LinkedHashMap<String, Object>(document);
-        for (Object key : challenger.keySet()) {
-            if (!CHALLENGER_KEYS.contains(key)) {
-                throw new InvalidInputException(key.toString(), Options.unknownKey(key.toString(), CHALLENGER_KEYS));
-            }
-        }
-        changed.compute("learner", (key, own) -> challenger.get(key) == null ? own : challenger.get(key));
-        Object crosses = challenger.get("crosses");
-        ModelSettings settings = parse(
-                crosses == null ? changed : Documents.merge(changed, Map.of("features", Map.of("crosses", crosses))),
-                level,
-                itsDefaults);
-        if (settings.type == LearnerType.FTRL_1D) {
-            throw new InvalidInputException(
-                    "learner.type", "ftrl-1d cannot be a challenger, since it refuses most rows");
-        }
-        return settings;
-    }
-
-    /** The part of these settings that a challenger chooses. */
-    public Map<String, Object> asChallenger() {
-        return new TreeMap<>(Map.of("learner", requireNonNull(document.get("learner")), "crosses", features.crosses()));
+    /** These settings with the other's learner and features, and the larger of the two memory caps. */
+    public ModelSettings withLearnerOf(ModelSettings other) {
+        var changed = new LinkedHashMap<>(document);
+        Stream.of("learner", "features").forEach(key -> changed.put(key, other.document.get(key)));
+        changed.put("memory", (other.memoryBytes > memoryBytes ? other : this).document.get("memory"));
+        return parse(changed, level, defaults);
     }
 
     /** Refuses a row that the learner cannot take. */

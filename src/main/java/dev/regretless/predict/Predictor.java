@@ -6,6 +6,7 @@ import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureName;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.RowVariants;
 import dev.regretless.feature.Standardiser;
 import dev.regretless.learn.Scorer;
 import dev.regretless.learn.math.Logistic;
@@ -34,6 +35,7 @@ public final class Predictor {
     private final double priorLogit;
     private final HasherPool hashers;
     private final RowExpander expander;
+    private final RowVariants variants;
     private final UndefinedLogits undefined;
     private final @Nullable Standardiser standardiser;
 
@@ -55,6 +57,7 @@ public final class Predictor {
         this.priorLogit = StrictMath.log(settings.priorRate() / (1 - settings.priorRate()));
         this.hashers = new HasherPool(settings.features());
         this.expander = new RowExpander(settings.features());
+        this.variants = new RowVariants(settings.features());
         this.standardiser = standardiser;
         this.undefined = undefined;
     }
@@ -97,6 +100,16 @@ public final class Predictor {
     /** Returns the log-odds of a click for a finished row. */
     public double logit(Features row) {
         return served(scorer.logit(expander.expand(standardise(row))));
+    }
+
+    /** Returns the log-odds for a row as the log holds it, and overwrites {@code scratch} in its place. */
+    public double loggedLogit(Features logged, Features scratch) {
+        return logit(variants.select(logged, scratch));
+    }
+
+    /** Returns which of a row's categories the learner has learned anything about. */
+    public boolean[] knows(Features row) {
+        return scorer.knows(row);
     }
 
     /** Whether the model has learned enough for its probabilities to be bid on. */

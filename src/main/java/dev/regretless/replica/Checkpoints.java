@@ -110,8 +110,16 @@ public final class Checkpoints {
         if (holds.get() > 0 || !follower.catchUp()) {
             return;
         }
+        // A snapshot is stored before it is marked, so the marks are listed first.
+        List<SnapshotId> marked = snapshots.marked();
         List<SnapshotId> valid = snapshots.list();
-        Retention.Plan plan = policy.retention().plan(valid, now, machine.restoreFloor());
+        List<SnapshotId> spared = policy.retention().spared(marked);
+        Retention.Plan plan = policy.retention().plan(valid, now, machine.restoreFloor(), spared);
+        for (SnapshotId snapshot : marked) {
+            if (!spared.contains(snapshot) || !plan.kept().contains(snapshot)) {
+                snapshots.unmark(snapshot);
+            }
+        }
         long logFrom = Math.max(plan.logFrom(), follower.log().start());
         for (SnapshotId snapshot : snapshots.listAll()) {
             if (valid.contains(snapshot) ? !plan.kept().contains(snapshot) : snapshot.position() < logFrom) {

@@ -24,12 +24,20 @@ public record Retention(int snapshots, Duration age, long logBytes) {
     public record Plan(List<SnapshotId> kept, long logFrom) {}
 
     /**
+     * Returns those of the marked snapshots that thinning spares, which are the newest. Both lists are oldest first.
+     */
+    public List<SnapshotId> spared(List<SnapshotId> marked) {
+        return marked.subList(Math.max(0, marked.size() - Math.max(0, snapshots - ALWAYS) / 2), marked.size());
+    }
+
+    /**
      * Chooses which snapshots to keep, from a list that is sorted oldest first.
      *
      * @param floor the earliest position from which an undo can start; thinning spares the first snapshot at or after
      *     it
+     * @param spared others that thinning spares
      */
-    public Plan plan(List<SnapshotId> all, long now, long floor) {
+    public Plan plan(List<SnapshotId> all, long now, long floor, List<SnapshotId> spared) {
         if (all.size() < ALWAYS) {
             return new Plan(all, 0);
         }
@@ -40,7 +48,7 @@ public record Retention(int snapshots, Duration age, long logBytes) {
             kept.remove(0);
         }
         while (kept.size() > Math.max(ALWAYS, snapshots)) {
-            kept.remove(mostCrowded(kept, now, floor));
+            kept.remove(mostCrowded(kept, now, floor, spared));
         }
         // Until some snapshot is as old as the retention age, the oldest restore point is the empty model, which needs
         // the whole log.
@@ -57,8 +65,9 @@ public record Retention(int snapshots, Duration age, long logBytes) {
      * Returns the index of the snapshot whose removal leaves the smallest gap relative to its age, so that older
      * snapshots end up further apart.
      */
-    private static int mostCrowded(List<SnapshotId> kept, long now, long floor) {
+    private static int mostCrowded(List<SnapshotId> kept, long now, long floor, List<SnapshotId> spared) {
         return IntStream.range(1, kept.size() - ALWAYS)
+                .filter(i -> !spared.contains(kept.get(i)))
                 .filter(i -> kept.get(i - 1).position() >= floor || kept.get(i).position() < floor)
                 .boxed()
                 .min(Comparator.comparingDouble(i ->

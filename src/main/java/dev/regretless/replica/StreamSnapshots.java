@@ -18,9 +18,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** One stream's snapshots. Each file begins with its stream and position, so that a misnamed file is detected. */
 public final class StreamSnapshots {
+    /** An empty file with this and a snapshot's name marks that snapshot. */
+    private static final String MARK = "keep-";
+
     private final SnapshotStore store;
     private final String stream;
     private final Set<String> damaged = ConcurrentHashMap.newKeySet();
@@ -111,8 +115,31 @@ public final class StreamSnapshots {
     }
 
     public List<SnapshotId> listAll() throws IOException {
-        return store.list(stream).stream()
-                .flatMap(name -> SnapshotId.parse(name).stream())
+        return sorted(store.list(stream).stream());
+    }
+
+    /** Marks a snapshot as one that an operator wanted. */
+    public void mark(SnapshotId id) throws IOException {
+        if (!marked().contains(id)) {
+            try (Draft empty = draft()) {
+                empty.commit(MARK + id.name());
+            }
+        }
+    }
+
+    /** Returns the marked snapshots, oldest first. Some may have been deleted since. */
+    public List<SnapshotId> marked() throws IOException {
+        return sorted(store.list(stream).stream()
+                .filter(name -> name.startsWith(MARK))
+                .map(name -> name.substring(MARK.length())));
+    }
+
+    void unmark(SnapshotId id) throws IOException {
+        delete(MARK + id.name());
+    }
+
+    private static List<SnapshotId> sorted(Stream<String> names) {
+        return names.flatMap(name -> SnapshotId.parse(name).stream())
                 .sorted(Comparator.comparingLong(SnapshotId::position).thenComparingLong(SnapshotId::createdAt))
                 .toList();
     }

@@ -7,6 +7,7 @@ import dev.regretless.server.metrics.ServiceMetrics;
 import dev.regretless.service.ChallengerService;
 import dev.regretless.service.FormatService;
 import dev.regretless.service.ModelService;
+import dev.regretless.service.MonitorService;
 import dev.regretless.service.PredictionService;
 import dev.regretless.service.RecoveryService;
 import dev.regretless.service.ServiceMeters;
@@ -66,6 +67,11 @@ class Wiring {
     @Bean
     RecoveryService recoveryService() {
         return new RecoveryService();
+    }
+
+    @Bean
+    MonitorService monitorService() {
+        return new MonitorService();
     }
 
     @Bean

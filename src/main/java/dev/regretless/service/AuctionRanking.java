@@ -10,6 +10,7 @@ import dev.regretless.format.RequestLimits;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.predict.AuctionScorer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -22,7 +23,8 @@ final class AuctionRanking {
         List<Object> ids = requireNonNull(auction.ids());
         double[] logits = new double[ids.size()];
         // Exploration changes a candidate's place, but not the probability that is reported for it.
-        double[] noisyLogits = new double[ids.size()];
+        double[] scores = new double[ids.size()];
+        double[] bids = auction.bids();
         var candidate = new Example();
         ExampleBatch.Cursor candidates = auction.candidates().cursor();
         for (int i = 0; candidates.next(candidate); i++) {
@@ -31,17 +33,20 @@ final class AuctionRanking {
             } catch (InvalidInputException e) {
                 throw e.at("candidate", i + 1L);
             }
-            noisyLogits[i] = logits[i] + scorer.noise();
+            double noisy = logits[i] + scorer.noise();
+            scores[i] = bids.length == 0 ? noisy : bids[i] * Logistic.sigmoid(noisy);
             limits.checkFeatures(scorer.work());
         }
-        int[] order = order(auction, noisyLogits);
+        int[] order = order(auction, scores);
         var orderedIds = new ArrayList<Object>(order.length);
         double[] probabilities = new double[order.length];
         for (int place = 0; place < order.length; place++) {
             orderedIds.add(ids.get(order[place]));
             probabilities[place] = Logistic.sigmoid(logits[order[place]]);
         }
-        return new Prediction.Candidates(orderedIds, probabilities, version, warm);
+        double[] values = new double[bids.length == 0 ? 0 : order.length];
+        Arrays.setAll(values, place -> bids[order[place]] * probabilities[place]);
+        return new Prediction.Candidates(orderedIds, probabilities, values, version, warm);
     }
 
     /** Returns the indexes of the candidates to answer with. Candidates that tie keep the request's order. */

@@ -4,7 +4,12 @@ import dev.regretless.engine.LiveModel;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.error.UserText;
+import dev.regretless.measure.Contest;
 import dev.regretless.model.ChallengerStatus;
+import dev.regretless.model.ModelStatus;
+import dev.regretless.model.Names;
+import dev.regretless.settings.Options;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
@@ -21,9 +26,11 @@ public final class ChallengerService {
     }
 
     public ChallengerStatus read(LiveModel model, String name) {
-        return list(model).stream()
-                .filter(challenger -> challenger.name().equals(name))
-                .findAny()
+        return find(model.model().status(), name);
+    }
+
+    private static ChallengerStatus find(ModelStatus status, String name) {
+        return status.challenger(name)
                 .orElseThrow(() -> new Refusal(Reason.NOT_FOUND, "there is no challenger " + UserText.quote(name)));
     }
 
@@ -39,8 +46,20 @@ public final class ChallengerService {
         meters.challengersChanged();
     }
 
-    /** Makes a challenger the serving learner. */
-    public ModelReport.Serving promote(LiveModel model, String name) {
+    /**
+     * Makes a challenger the serving learner, after taking a snapshot to which the promotion can be rolled back.
+     *
+     * @param onlyIfBetter whether it is refused unless that is the challenger's verdict
+     */
+    public ModelReport.Serving promote(LiveModel model, String name, boolean onlyIfBetter) throws IOException {
+        Contest.Verdict verdict =
+                find(model.currentStatus(), Names.checked(name)).standing().verdict();
+        if (onlyIfBetter && verdict != Contest.Verdict.BETTER) {
+            throw new Refusal(
+                    Reason.CONFLICT,
+                    "the verdict on challenger " + name + " is " + Options.spelling(verdict) + ", not better");
+        }
+        model.keepSnapshot();
         model.promote(name);
         meters.challengersChanged();
         return ModelReport.Serving.of(model);

@@ -4,16 +4,31 @@ import dev.regretless.engine.LiveModel;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Summary;
+import dev.regretless.monitor.Period;
 import org.jspecify.annotations.Nullable;
 
 /** What is known about a model at one moment. */
 public sealed interface ModelReport {
-    /** A model that this process can serve. */
-    record Serving(String name, ModelStatus status, Summary summary) implements ModelReport {
+    /**
+     * A model that this process can serve.
+     *
+     * @param recent its latest minutes with examples, or null if it has had none
+     * @param memoryBytes all that it holds in the heap, with its monitor
+     */
+    record Serving(
+            String name,
+            ModelStatus status,
+            Summary summary,
+            @Nullable Period recent,
+            long memoryBytes) implements ModelReport {
         static Serving of(LiveModel live) {
             Model model = live.model();
             return new Serving(
-                    live.name(), model.status(), Summary.of(model, live.regret().latest()));
+                    live.name(),
+                    model.status(),
+                    Summary.of(model, live.regret().latest()),
+                    live.monitor().recent().orElse(null),
+                    model.status().memoryBytes() + live.monitor().bytes());
         }
     }
 

@@ -22,6 +22,8 @@ public sealed interface Prediction {
      *
      * @param ids each is a {@code String} or a {@code BigInteger}, as in the request
      * @param probabilities in the order of {@code ids}
+     * @param values each bid times its probability, or none if there were no bids
      */
-    record Candidates(List<Object> ids, double[] probabilities, long version, boolean warm) implements Prediction {}
+    record Candidates(List<Object> ids, double[] probabilities, double[] values, long version, boolean warm)
+            implements Prediction {}
 }

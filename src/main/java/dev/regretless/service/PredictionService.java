@@ -3,17 +3,20 @@ package dev.regretless.service;
 import dev.regretless.engine.LiveModel;
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
+import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.format.Auction;
 import dev.regretless.format.RowKind;
 import dev.regretless.format.Tensors;
 import dev.regretless.model.Model;
+import dev.regretless.monitor.AskedFields;
 import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.Predictor;
 import dev.regretless.replica.CooperativeYield;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,12 +48,15 @@ public final class PredictionService {
         try (HasherPool.Loan loan = predictor.hashers().borrow(limits.input(), options.ignored())) {
             FeatureHasher hasher = loan.hasher();
             if (!options.isJson()) {
-                double[] probabilities = scoreFile(body, options, predictor, hasher);
+                double[] probabilities = scoreFile(body, options, predictor, hasher, live.askedFields());
                 meters.predicted(live.name(), probabilities.length);
                 return new Prediction.Batch(probabilities, version, warm);
             }
             Auction auction = Auction.read(body, hasher, new Features(), limits.request());
             List<Object> ids = auction.ids();
+            if (live.askedFields().wants(0)) {
+                live.askedFields().add(anyRowOf(auction), predictor, hasher);
+            }
             Prediction prediction = ids == null
                     ? new Prediction.Single(predictor.predict(auction.context(), hasher), version, warm)
                     : AuctionRanking.rank(
@@ -73,7 +79,7 @@ public final class PredictionService {
         boolean warm = predictor.isWarm();
         try (HasherPool.Loan loan = predictor.hashers().borrow(limits.input())) {
             Tensors tensors = Tensors.read(body, loan.hasher(), limits.request());
-            double[] probabilities = scoreRows(tensors.rows(), predictor, loan.hasher());
+            double[] probabilities = scoreRows(tensors.rows(), predictor, loan.hasher(), live.askedFields());
             meters.predicted(live.name(), probabilities.length);
             return new Inference(tensors.id(), new Prediction.Batch(probabilities, version, warm));
         }
@@ -93,7 +99,22 @@ public final class PredictionService {
         return predictor.explain(row);
     }
 
-    private double[] scoreFile(byte[] body, RowOptions options, Predictor predictor, FeatureHasher hasher)
+    /** Returns the shared features with those of one candidate, which is drawn at random. */
+    private static Features anyRowOf(Auction auction) {
+        var row = new Example();
+        ExampleBatch.Cursor candidates = auction.candidates().cursor();
+        for (int left = ThreadLocalRandom.current()
+                        .nextInt(Math.max(1, auction.candidates().count()));
+                left >= 0;
+                left--) {
+            candidates.next(row);
+        }
+        row.features().addAll(auction.context());
+        return row.features();
+    }
+
+    private double[] scoreFile(
+            byte[] body, RowOptions options, Predictor predictor, FeatureHasher hasher, AskedFields asked)
             throws IOException {
         if (options.skipInvalid()) {
             throw new InvalidInputException("skipInvalid", "is for writes; predictions are answered row for row");
@@ -101,12 +122,15 @@ public final class PredictionService {
         var rows = new RequestRows(body, options, RowKind.QUERY, hasher, predictor.settings(), limits.request());
         DoubleStream.Builder probabilities = DoubleStream.builder();
         for (var row = new Example(); rows.next(row); ) {
+            if (asked.wants(rows.count() - 1)) {
+                asked.add(row.features(), predictor, hasher);
+            }
             probabilities.add(predictor.probability(row.features()));
         }
         return probabilities.build().toArray();
     }
 
-    private double[] scoreRows(List<Features> rows, Predictor predictor, FeatureHasher hasher) {
+    private double[] scoreRows(List<Features> rows, Predictor predictor, FeatureHasher hasher, AskedFields asked) {
         double[] probabilities = new double[rows.size()];
         // Each row is scored in this copy, so that only one row at a time is held with its crosses.
         var row = new Features();
@@ -119,6 +143,9 @@ public final class PredictionService {
                 throw e.at("row", i + 1L);
             }
             limits.request().checkFeatures(features);
+            if (asked.wants(i)) {
+                asked.add(row, predictor, hasher);
+            }
             probabilities[i] = predictor.probability(row);
         }
         return probabilities;

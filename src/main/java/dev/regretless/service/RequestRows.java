@@ -5,6 +5,7 @@ import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
+import dev.regretless.format.FileRows;
 import dev.regretless.format.Format;
 import dev.regretless.format.JsonEvents;
 import dev.regretless.format.ReadOptions;
@@ -22,6 +23,7 @@ import java.util.stream.IntStream;
 final class RequestRows {
     private final ValidatingRowReader reader;
     private final RequestLimits limits;
+    private final List<String> columns;
     private long count;
 
     RequestRows(
@@ -33,8 +35,10 @@ final class RequestRows {
             RequestLimits limits)
             throws IOException {
         this.limits = limits;
+        RowReader source = open(body, options, kind, hasher);
+        this.columns = source instanceof FileRows file ? file.columns() : List.of();
         this.reader = new ValidatingRowReader(
-                open(body, options, kind, hasher),
+                source,
                 hasher,
                 kind == RowKind.CLICK ? noFeatures -> {} : settings::check,
                 options.skipInvalid() ? limits.events() : 0);
@@ -53,6 +57,16 @@ final class RequestRows {
     /** How many good rows have been read. */
     long count() {
         return count;
+    }
+
+    /** The number of the row that was read last, from 1, with the bad ones counted. */
+    long number() {
+        return count + reader.skipped();
+    }
+
+    /** A table's columns of features. */
+    List<String> columns() {
+        return columns;
     }
 
     long skipped() {

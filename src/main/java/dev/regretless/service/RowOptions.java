@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the column of event ids, if any
  * @param weight the column of weights, if any
  * @param header whether a table's first row names its columns
+ * @param warnings whether a write checks a table's columns
  */
 public record RowOptions(
         RowFormat format,
@@ -23,10 +24,15 @@ public record RowOptions(
         @Nullable CountColumns counts,
         @Nullable String id,
         @Nullable String weight,
-        boolean header) {
+        boolean header,
+        boolean warnings) {
     /** The default options for a format. */
     public static RowOptions of(RowFormat format) {
-        return new RowOptions(format, false, List.of(), null, null, null, null, true);
+        return new RowOptions(format, false, List.of(), null, null, null, null, true, false);
+    }
+
+    RowOptions skippingInvalid() {
+        return new RowOptions(format, true, ignored, label, counts, id, weight, header, warnings);
     }
 
     boolean isJson() {

@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Takes and lists snapshots, and moves a model in or out as a snapshot. */
 public final class SnapshotService {
@@ -17,13 +19,24 @@ public final class SnapshotService {
         this.engine = engine;
     }
 
-    public SnapshotId take(LiveModel model) throws IOException {
-        return model.snapshot();
+    /**
+     * A stored snapshot.
+     *
+     * @param keptUntil in epoch milliseconds, or null if thinning may remove it at any time
+     */
+    public record Kept(SnapshotId id, @Nullable Long keptUntil) {}
+
+    public Kept take(LiveModel model) throws IOException {
+        SnapshotId taken = model.keepSnapshot();
+        return new Kept(taken, model.keptUntil().get(taken));
     }
 
     /** Returns the kept snapshots, oldest first. */
-    public List<SnapshotId> list(LiveModel model) throws IOException {
-        return model.snapshots();
+    public List<Kept> list(LiveModel model) throws IOException {
+        Map<SnapshotId, Long> keptUntil = model.keptUntil();
+        return model.snapshots().stream()
+                .map(id -> new Kept(id, keptUntil.get(id)))
+                .toList();
     }
 
     /**
@@ -43,6 +56,12 @@ public final class SnapshotService {
     /** The size past which a transport should stop reading an upload. */
     public long maxUploadBytes() {
         return engine.maxUploadBytes();
+    }
+
+    /** Replaces a model's learner and feature settings with those of a snapshot. */
+    public void uploadLearner(LiveModel model, InputStream snapshot) throws IOException {
+        model.followDeploymentLevel();
+        model.restorer().uploadLearner(snapshot);
     }
 
     /** Creates or replaces a model from a snapshot, and returns whether it created one. */

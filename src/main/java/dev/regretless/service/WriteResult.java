@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param skipped bad rows that were passed over
  * @param faults what was wrong with the first few skipped rows
  * @param warning set if the model's latest examples, with these, are grouped by label
+ * @param columnWarnings about columns that give the label away or look like ids, if they were asked for
  */
 public record WriteResult(
         Receipt receipt,
         long unlabelled,
         long skipped,
         List<InvalidInputException> faults,
-        @Nullable String warning) {}
+        @Nullable String warning,
+        List<String> columnWarnings) {}

@@ -1,7 +1,12 @@
 package dev.regretless.table;
 
-/** What a learner keeps for its features, within a cap. Only the writer may call these methods. */
+/**
+ * What a learner keeps for its features, within a cap. Only the writer may call these methods, except {@link #holds}.
+ */
 public interface BoundedMemory {
+    /** Returns which of the keys have a slot. Any thread may ask. */
+    boolean[] holds(KeyList x);
+
     /** The number of features that are held. */
     long size();
 

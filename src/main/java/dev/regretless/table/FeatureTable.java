@@ -66,6 +66,16 @@ public final class FeatureTable implements BoundedMemory {
         return slots;
     }
 
+    @Override
+    public boolean[] holds(KeyList x) {
+        int[] array = find(x).array;
+        boolean[] held = new boolean[x.size()];
+        for (int i = 0; i < held.length; i++) {
+            held[i] = array[i] != ABSENT;
+        }
+        return held;
+    }
+
     /** Gives each feature a writable slot, and records that it was seen. Only the writer may call it. */
     public void claim(KeyList x, Slots slots) {
         long now = ++clock;

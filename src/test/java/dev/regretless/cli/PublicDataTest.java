@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.format.Format;
+import dev.regretless.measure.Contest;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
@@ -147,6 +148,6 @@ class PublicDataTest {
                 new TimedEvent(0, new Event.AddChallenger("auto", Map.of("learner", Map.of("type", "auto")))),
                 Delivery.DIRECT);
         Rows.train(model, Format.CSV, String.join("\n", PublicData.lines("streams/criteo-45k.csv.gz")));
-        assertThat(model.status().challengers().get(0).verdict()).isEqualTo("better");
+        assertThat(model.status().challengers().get(0).standing().verdict()).isEqualTo(Contest.Verdict.BETTER);
     }
 }

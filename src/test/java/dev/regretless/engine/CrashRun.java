@@ -14,8 +14,10 @@ import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.TimedEvent;
+import dev.regretless.predict.ChallengerSettings;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.replica.Retention;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -107,9 +109,9 @@ final class CrashRun {
 
     private static final Map<?, ?> SETTINGS =
             Rows.document("{'learner':{'type':'ftrl'},'memory':'1MiB','clickWindow':'2s','maxClickWait':'2s'}");
-    private static final Map<String, Object> CHALLENGER = ModelSettings.parse(SETTINGS)
-            .challengedBy(Map.of("learner", Map.of("type", "bayes")))
-            .asChallenger();
+    private static final Map<String, Object> CHALLENGER = ChallengerSettings.parse(
+                    Map.of("learner", Map.of("type", "bayes")), ModelSettings.parse(SETTINGS), FormatLevel.NEWEST)
+            .document();
 
     final SimulatedDisk disk;
     final Set<Situation> seen = EnumSet.noneOf(Situation.class);

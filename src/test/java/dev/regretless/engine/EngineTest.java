@@ -75,12 +75,14 @@ class EngineTest {
         for (long minute = 10; minute < 3000; minute += 10) {
             long now = minute * 60_000;
             kept.add(new SnapshotId(minute, minute, now, minute));
-            Retention.Plan plan = retention.plan(kept, now, 0);
+            Retention.Plan plan = retention.plan(kept, now, 0, List.of());
             kept = new ArrayList<>(plan.kept());
             assertThat(kept).hasSizeLessThanOrEqualTo(6);
             assertThat(plan.logFrom()).isBetween(minute - 240, Math.max(0, minute - 120));
         }
-        assertThat(new Retention(6, Duration.ofDays(9), 15).plan(kept, 0, 0).logFrom())
+        assertThat(new Retention(6, Duration.ofDays(9), 15)
+                        .plan(kept, 0, 0, List.of())
+                        .logFrom())
                 .isEqualTo(2980);
     }
 

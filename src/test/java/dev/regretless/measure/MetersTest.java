@@ -3,7 +3,9 @@ package dev.regretless.measure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.regretless.feature.Example;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.state.FormatLevel;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -47,19 +49,16 @@ class MetersTest {
         return IntStream.range(0, 200)
                 .filter(seed -> {
                     var random = new SplittableRandom(seed);
-                    var difference = new PairedDifference();
+                    var contest = new Contest();
+                    var row = new Example();
                     boolean named = false;
                     for (int t = 1; t <= 20_000; t++) {
                         double z = -2 + random.nextGaussian();
-                        difference.add(
-                                z + firstNoise * random.nextGaussian(),
-                                z + secondNoise * random.nextGaussian(),
-                                random.nextDouble() < Logistic.sigmoid(z),
-                                1,
-                                1);
-                        named |= t % 50 == 0
-                                && (difference.interval().lower() > 0
-                                        || difference.interval().upper() < 0);
+                        double first = z + firstNoise * random.nextGaussian();
+                        double second = z + secondNoise * random.nextGaussian();
+                        row.setLabel(random.nextDouble() < Logistic.sigmoid(z));
+                        contest.add(first, second, row, 1, FormatLevel.NEWEST);
+                        named |= t % 50 == 0 && contest.standing().verdict() != Contest.Verdict.UNDECIDED;
                     }
                     return named;
                 })

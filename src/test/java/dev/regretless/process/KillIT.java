@@ -90,7 +90,7 @@ class KillIT {
                 var unbroken = new Model(Rows.settings("{'learner':{'type':'%s'},'memory':'8MiB'}", type));
                 Rows.train(unbroken, Format.JSONL, String.join("\n", Rows.examples(0, 10_000)));
                 unbroken.nameFields(Rows.names("site", "ad", "price"));
-assertThat(http.stateChecksum(type)).isEqualTo(unbroken.stateChecksum());
+                assertThat(http.stateChecksum(type)).isEqualTo(unbroken.stateChecksum());
                 assertThat(http.metric("examples_total{model='" + type + "'}")).isEqualTo(5000);
             }
             second.terminate();

@@ -34,6 +34,7 @@ public final class GivenInteractions {
                 real.type(),
                 factory,
                 real.features(),
+                real.segments(),
                 real.negativeSampleRate(),
                 real.memoryBytes(),
                 real.clickWindowMillis(),

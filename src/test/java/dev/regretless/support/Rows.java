@@ -1,13 +1,12 @@
 package dev.regretless.support;
 
-import dev.regretless.feature.FieldNames;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.engine.restore.SnapshotFile;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.Format;
 import dev.regretless.format.Json;
@@ -31,6 +30,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /** Settings, rows and events from short text. */
@@ -79,14 +79,14 @@ public final class Rows {
     }
 
     /** A directory with these fields. */
-public static FieldNames names(String... fields) {
-var hasher = new FeatureHasher(settings("{}").features(), InputLimits.DEFAULT);
-hasher.noteNamesMissingFrom(FieldNames.NONE);
-Stream.of(fields).forEach(hasher::field);
-return hasher.notedNames();
-}
+    public static FieldNames names(String... fields) {
+        var hasher = new FeatureHasher(settings("{}").features(), InputLimits.DEFAULT);
+        hasher.noteNamesMissingFrom(FieldNames.NONE);
+        Stream.of(fields).forEach(hasher::field);
+        return hasher.notedNames();
+    }
 
-/** One request's event, from JSON lines. */
+    /** One request's event, from JSON lines. */
     public static Event.Rows event(Event.Feed feed, List<String> lines) {
         RowKind kind = feed == Event.Feed.EXAMPLES
                 ? RowKind.EXAMPLE

@@ -8,6 +8,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.InputLimits;
+import dev.regretless.format.ColumnAudit;
 import dev.regretless.format.FileRows;
 import dev.regretless.format.Format;
 import dev.regretless.format.ReadOptions;
@@ -145,7 +146,9 @@ public final class RowSource {
             sink.accept(row, reader);
             rows++;
         }
-        audit.warnings().stream().filter(warning -> !warnings.contains(warning)).forEach(warnings::add);
+        audit.warnings("--ignore ").stream()
+                .filter(warning -> !warnings.contains(warning))
+                .forEach(warnings::add);
         displayed.warnings().forEach(warning -> warnings.add(name + ": " + warning));
         if (rowReader.skipped() > 0) {
             warnings.add(name + ": skipped " + rowReader.skipped() + " invalid rows");

@@ -23,6 +23,7 @@ public final class Rebuild {
     private final Model model;
     private final RestoreHistory history;
     private final List<EventRange> leftOut;
+    private final PredictionShift.Sample latestRows = new PredictionShift.Sample();
     private long position;
 
     /** Starts from a model that has seen the records before {@code position}. */
@@ -35,6 +36,10 @@ public final class Rebuild {
 
     Model model() {
         return model;
+    }
+
+    PredictionShift.Sample latestRows() {
+        return latestRows;
     }
 
     long position() {
@@ -72,6 +77,7 @@ public final class Rebuild {
             }
             return;
         }
+        latestRows.add(timed.event());
         try {
             model.apply(timed, new Delivery(position, rows, leftOut, yielding::offer));
         } catch (UncheckedIOException e) {

@@ -68,7 +68,7 @@ public record RestoreHistory(long restores, long floor, List<Undone> undone, Lis
                 .toList();
     }
 
-    void write(StateSink out) {
+    public void write(StateSink out) {
         SECTION.begin(out);
         out.putLong(restores);
         out.putLong(floor);

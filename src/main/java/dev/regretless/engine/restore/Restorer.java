@@ -17,6 +17,7 @@ import dev.regretless.replica.RestoreSnapshotId;
 import dev.regretless.replica.SnapshotId;
 import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.BadStateException;
+import dev.regretless.state.FormatLevel;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,9 +54,17 @@ public final class Restorer {
      * What an undo took out, or would.
      *
      * @param events the examples and impressions
+     * @param versions the shortest range that has them all
      * @param recent the log loss on the latest examples that stay, with those events and without
+     * @param predictions null if the log has no rows since the snapshot that the undo starts from
      */
-    public record Undone(long events, RecentLosses.Comparison recent, boolean dryRun, long version) {}
+    public record Undone(
+            long events,
+            EventRange versions,
+            RecentLosses.Comparison recent,
+            @Nullable PredictionShift predictions,
+            boolean dryRun,
+            long version) {}
 
     public Restorer(
             LogFollower<Receipt> follower,
@@ -84,6 +93,12 @@ public final class Restorer {
 
     public Receipt upload(InputStream bytes) throws IOException {
         return replace(Event.Cause.UPLOAD, admit -> readUpload(bytes, admit, budget));
+    }
+
+    /** Takes the snapshot's learner and feature settings, and keeps all else. */
+    public Receipt uploadLearner(InputStream bytes) throws IOException {
+        target.model().level().require(FormatLevel.V2, "only=learner");
+        return replace(Event.Cause.UPLOAD_LEARNER, admit -> readUpload(bytes, admit, budget));
     }
 
     public static Model readUpload(InputStream bytes, Consumer<ModelSettings> admit, CopyBudget budget)
@@ -115,15 +130,24 @@ public final class Restorer {
     private Event.Restore store(Event.Cause cause, Source source) throws IOException {
         long restores = target.history().restores();
         ModelStatus status = target.model().status();
+        boolean learnerOnly = cause == Event.Cause.UPLOAD_LEARNER;
         long reserved = status.reservedBytes();
         Model model = source.read(settings -> {
             status.settings().level().require(settings.level(), "this snapshot");
-            budget.reserveCaps(settings.memoryBytes() - reserved);
+            if (learnerOnly) {
+                status.checkAdoption(settings);
+            }
+            // The challengers that stay beside an uploaded learner get its cap too.
+            budget.reserveCaps(settings.memoryBytes()
+                            * (learnerOnly ? 1 + status.challengers().size() : 1)
+                    - reserved);
             // A snapshot of this model is about as large as the model is now. For an upload, only its cap is known so
             // far.
-            budget.reserveCopy(cause == Event.Cause.UPLOAD ? settings.memoryBytes() : status.memoryBytes());
+            budget.reserveCopy(cause == Event.Cause.ROLLBACK ? status.memoryBytes() : settings.memoryBytes());
         });
-        budget.reserveCaps(model.status().reservedBytes() - reserved);
+        if (!learnerOnly) {
+            budget.reserveCaps(model.status().reservedBytes() - reserved);
+        }
         return pin(cause, model, follower.position(), restores, EventRange.NONE);
     }
 
@@ -139,7 +163,9 @@ public final class Restorer {
                         ? found
                         : new Undone(
                                 found.events,
+                                found.versions,
                                 found.recent,
+                                found.predictions,
                                 false,
                                 submit(built.restore).version());
             }
@@ -171,10 +197,15 @@ public final class Restorer {
         Model model = rebuild.model();
         var recent = follower.whilePaused(() -> target.model().recentLosses().against(model.recentLosses()));
         var found = new Undone(
-                model.leftOut(), recent, dryRun, target.model().status().version());
+                model.leftOut().count(),
+                model.leftOut().versions(),
+                recent,
+                rebuild.latestRows().between(target.model().predictor(), model.predictor()),
+                dryRun,
+                target.model().status().version());
         return new Built(
                 found,
-                dryRun || model.leftOut() == 0
+                dryRun || found.events == 0
                         ? null
                         : pin(Event.Cause.UNDO, model, rebuild.position(), history.restores(), range));
     }
@@ -215,7 +246,7 @@ public final class Restorer {
                 ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE),
                 // A rollback keeps the pending impressions of the live model, and an upload carries its own.
                 cause == Event.Cause.UNDO ? Math.min(position, model.status().logFrom()) : position);
-        snapshots.save(pin.name(), position, model.level(), SnapshotFile.state(RestoreHistory.NONE, model));
+        snapshots.save(pin.name(), position, model.level(), SnapshotFile.state(model));
         return new Event.Restore(cause, pin.name(), model.stateChecksum(), restores, range);
     }
 

@@ -1,6 +1,7 @@
 package dev.regretless.engine.restore;
 
 import dev.regretless.model.Model;
+import dev.regretless.monitor.Monitor;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.StateReader;
@@ -8,6 +9,7 @@ import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.function.Consumer;
 
 /** A model's snapshot as a file that can be moved between services. */
@@ -15,7 +17,7 @@ public final class SnapshotFile {
     private SnapshotFile() {}
 
     public static void write(OutputStream out, Model model) throws IOException {
-        StreamSnapshots.write(out, "", 0, model.level(), state(RestoreHistory.NONE, model));
+        StreamSnapshots.write(out, "", 0, model.level(), state(model));
     }
 
     /**
@@ -33,16 +35,18 @@ public final class SnapshotFile {
         return model;
     }
 
-    public static Consumer<StateSink> state(RestoreHistory history, Model model) {
+    /** The model alone, with no history. */
+    public static Consumer<StateSink> state(Model model) {
         return out -> {
-            history.write(out);
+            RestoreHistory.NONE.write(out);
             model.write(out);
         };
     }
 
-    /** The model alone, without its history. */
+    /** Reads the model, and passes over its log's restores and its monitor. */
     public static Model parse(StateReader in, Consumer<ModelSettings> admit) throws IOException {
         RestoreHistory.read(in);
+        new Monitor(Duration.ZERO).read(in);
         return Model.read(in, admit);
     }
 }

@@ -4,6 +4,7 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.BoundedMemory;
 import dev.regretless.table.FeatureTable;
+import dev.regretless.table.KeyList;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,11 @@ final class MemoryShares implements BoundedMemory {
             sizedFor = features.size();
             divide(cap);
         }
+    }
+
+    @Override
+    public boolean[] holds(KeyList x) {
+        return features.holds(x);
     }
 
     @Override

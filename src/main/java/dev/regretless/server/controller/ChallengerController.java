@@ -1,8 +1,10 @@
 package dev.regretless.server.controller;
 
+import dev.regretless.engine.LiveModel;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.wire.ChallengerView;
 import dev.regretless.server.wire.ModelView;
+import dev.regretless.server.wire.PromoteRequest;
 import dev.regretless.service.ChallengerService;
 import dev.regretless.service.ModelService;
 import jakarta.servlet.http.HttpServletRequest;
@@ -60,7 +62,10 @@ class ChallengerController {
     }
 
     @PostMapping("/{challenger}/promote")
-    ModelView promote(@PathVariable String model, @PathVariable String challenger) {
-        return ModelView.of(challengers.promote(models.find(model), challenger));
+    ModelView promote(@PathVariable String model, @PathVariable String challenger, HttpServletRequest request)
+            throws IOException {
+        LiveModel live = models.find(model);
+        PromoteRequest promotion = PromoteRequest.read(bodies.document(request));
+        return ModelView.of(challengers.promote(live, challenger, promotion.onlyIfBetter()));
     }
 }

@@ -62,9 +62,13 @@ class SnapshotController {
 
     @PutMapping("/state")
     ResponseEntity<ModelView> upload(@PathVariable String model, HttpServletRequest request) throws IOException {
+        boolean learnerOnly = RowQuery.isLearnerOnly(request);
         long limit = snapshots.maxUploadBytes();
         try (var snapshot = new UnzippedInput(new BoundedInput(request, limit, MAX_UPLOAD_TIME), limit)) {
-            boolean created = snapshots.upload(model, snapshot);
+            if (learnerOnly) {
+                snapshots.uploadLearner(models.find(model), snapshot);
+            }
+            boolean created = !learnerOnly && snapshots.upload(model, snapshot);
             return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
                     .body(ModelView.of(models.report(models.find(model))));
         }

@@ -19,7 +19,8 @@ record Route(Role role, Operation operation, String model) {
             Pattern.compile("/|/favicon\\.ico|/swagger-ui\\.html|/v3/api-docs|/(console|openapi|webjars|v2/health)/.*|"
                     + "/actuator/(health(/.*)?|prometheus)");
     private static final Set<String> READABLE_PATHS = Set.of("/v2", "/v1/models", FORMAT);
-    private static final Pattern READ_ONLY_ACTIONS = Pattern.compile("|regret|traffic|challengers(/[^/]*)?");
+    private static final Pattern READ_ONLY_ACTIONS =
+            Pattern.compile("|regret|traffic|history|fields|(challengers|segments)(/[^/]*)?");
 
     static Route of(String method, String path) {
         boolean reads = method.equals("GET") || method.equals("HEAD");

@@ -27,7 +27,7 @@ import org.springframework.web.util.UriComponentsBuilder;
 /** Reads {@link RowOptions} from a request's content type and query string. */
 public final class RowQuery {
     private static final List<String> KEYS =
-            List.of("skipInvalid", "label", "clicks", "impressions", "id", "weight", "ignore", "header");
+            List.of("skipInvalid", "label", "clicks", "impressions", "id", "weight", "ignore", "header", "warnings");
 
     /** The media types that mean JSON. The last two are what curl and browsers send by default. */
     private static final Set<String> JSON =
@@ -62,7 +62,8 @@ public final class RowQuery {
                 CountColumns.of(parameters.get("clicks"), parameters.get("impressions"), parameters.get("label")),
                 parameters.get("id"),
                 parameters.get("weight"),
-                !file || flag(parameters, "header", true));
+                !file || flag(parameters, "header", true),
+                flag(parameters, "warnings", false));
     }
 
     /** Spring's {@link MediaType} parser is not used, because it refuses malformed parameters and these are ignored. */
@@ -114,6 +115,19 @@ public final class RowQuery {
 
     private static boolean flag(Map<String, String> parameters, String key, boolean fallback) {
         return flag(key, parameters.getOrDefault(key, Boolean.toString(fallback)));
+    }
+
+    /** Reads the query of an upload, whose body must not be taken for a form either. */
+    public static boolean isLearnerOnly(HttpServletRequest request) {
+        List<String> only = UriComponentsBuilder.newInstance()
+                .query(request.getQueryString())
+                .build()
+                .getQueryParams()
+                .get("only");
+        if (only != null && !only.equals(List.of("learner"))) {
+            throw new InvalidInputException("only", "must be learner, or be left out");
+        }
+        return only != null;
     }
 
     /** Reads the value of any query parameter that is true or false. */

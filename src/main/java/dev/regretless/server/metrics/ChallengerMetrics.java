@@ -57,7 +57,7 @@ final class ChallengerMetrics {
     private double difference(String name, ToDoubleFunction<PairedDifference.Interval> part) {
         return challengers()
                 .filter(challenger -> challenger.name().equals(name))
-                .flatMap(challenger -> Stream.ofNullable(challenger.difference()))
+                .flatMap(challenger -> Stream.ofNullable(challenger.standing().difference()))
                 .mapToDouble(part)
                 .findAny()
                 .orElse(Double.NaN);

@@ -76,7 +76,8 @@ final class ModelMetrics {
                 status(it -> it.labelOrder() != null && it.labelOrder().grouped() ? 1 : 0));
         group.gauge("frozen", "1 while the model does not learn", status(it -> it.frozen() ? 1 : 0));
         group.gauge("features", "Features in the serving learner's table", status(it -> (double) it.features()));
-        group.gauge("memory.bytes", "All that the model holds in the heap", status(it -> (double) it.memoryBytes()));
+        group.gauge("memory.bytes", "All that the model holds in the heap", status(it ->
+                (double) (it.memoryBytes() + model.monitor().bytes())));
         group.gauge("memory.cap.bytes", "What the tables may grow to", status(it -> (double) it.reservedBytes()));
         count("evictions", "Features dropped at the memory cap", Count.EVICTIONS);
         group.counter("undefined.logits", "Logits that were not a number, for which 0.5 was served", () ->

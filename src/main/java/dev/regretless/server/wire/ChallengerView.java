@@ -1,7 +1,9 @@
 package dev.regretless.server.wire;
 
+import dev.regretless.measure.Contest;
 import dev.regretless.measure.PairedDifference;
 import dev.regretless.model.ChallengerStatus;
+import dev.regretless.settings.Options;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,19 +17,30 @@ public record ChallengerView(
         Map<String, Object> settings,
         long examples,
         @Nullable Difference difference,
+        @Nullable AfterWarmUp afterWarmUp,
         String verdict,
+        boolean warm,
         @Nullable InteractionsView interactions) {
     /** The challenger's mean log loss minus the serving learner's, with its confidence interval. */
     public record Difference(double mean, double lower, double upper) {}
 
+    /** The same on the later examples alone. */
+    public record AfterWarmUp(long examples, double mean, double lower, double upper) {}
+
     public static ChallengerView of(ChallengerStatus challenger) {
-        PairedDifference.Interval interval = challenger.difference();
+        Contest.Standing standing = challenger.standing();
+        PairedDifference.Interval whole = standing.difference();
+        PairedDifference.Interval later = standing.afterWarmUp();
         return new ChallengerView(
                 challenger.name(),
-                challenger.settings(),
-                challenger.examples(),
-                interval == null ? null : new Difference(interval.mean(), interval.lower(), interval.upper()),
-                challenger.verdict(),
+                challenger.chosen().document(),
+                standing.examples(),
+                whole == null ? null : new Difference(whole.mean(), whole.lower(), whole.upper()),
+                later == null
+                        ? null
+                        : new AfterWarmUp(standing.laterExamples(), later.mean(), later.lower(), later.upper()),
+                Options.spelling(standing.verdict()),
+                challenger.warm(),
                 InteractionsView.of(challenger.interactions()));
     }
 }

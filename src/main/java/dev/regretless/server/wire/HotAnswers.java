@@ -20,6 +20,7 @@ public final class HotAnswers {
     private static final int BYTES_PER_WRITE = 96;
     private static final SerializedString ID = new SerializedString("id");
     private static final SerializedString PROBABILITY = new SerializedString("probability");
+    private static final SerializedString VALUE = new SerializedString("value");
 
     private HotAnswers() {}
 
@@ -32,8 +33,8 @@ public final class HotAnswers {
                             .writeBooleanProperty("warm", single.warm()));
         }
         return prediction instanceof Prediction.Candidates candidates
-                ? list(candidates.ids(), candidates.probabilities(), prediction)
-                : list(null, ((Prediction.Batch) prediction).probabilities(), prediction);
+                ? list(candidates.ids(), candidates.probabilities(), candidates.values(), prediction)
+                : list(null, ((Prediction.Batch) prediction).probabilities(), new double[0], prediction);
     }
 
     public static ByteArrayOutputStream of(WriteResult result) {
@@ -44,6 +45,11 @@ public final class HotAnswers {
                     .writeNumberProperty("version", receipt.version());
             if (result.warning() != null) {
                 json.writeStringProperty("warning", result.warning());
+            }
+            if (!result.columnWarnings().isEmpty()) {
+                json.writeArrayPropertyStart("warnings");
+                result.columnWarnings().forEach(json::writeString);
+                json.writeEndArray();
             }
             if (result.unlabelled() > 0) {
                 json.writeNumberProperty("unlabelled", result.unlabelled());
@@ -57,7 +63,7 @@ public final class HotAnswers {
     }
 
     private static ByteArrayOutputStream list(
-            @Nullable List<Object> ids, double[] probabilities, Prediction prediction) {
+            @Nullable List<Object> ids, double[] probabilities, double[] values, Prediction prediction) {
         return object(BYTES_PER_PREDICTION * (probabilities.length + 1), json -> {
             json.writeArrayPropertyStart("predictions");
             for (int i = 0; i < probabilities.length; i++) {
@@ -65,7 +71,11 @@ public final class HotAnswers {
                 if (ids != null) {
                     writeId(json, ids.get(i));
                 }
-                json.writeName(PROBABILITY).writeNumber(probabilities[i]).writeEndObject();
+                json.writeName(PROBABILITY).writeNumber(probabilities[i]);
+                if (values.length > 0) {
+                    json.writeName(VALUE).writeNumber(values[i]);
+                }
+                json.writeEndObject();
             }
             json.writeEndArray()
                     .writeNumberProperty("version", prediction.version())

@@ -1,11 +1,27 @@
 package dev.regretless.server.wire;
 
 import dev.regretless.replica.SnapshotId;
+import dev.regretless.service.SnapshotService;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
-/** A kept snapshot. */
-public record SnapshotView(String id, long version, Instant createdAt) {
-    public static SnapshotView of(SnapshotId id) {
-        return new SnapshotView(id.name(), id.version(), Instant.ofEpochMilli(id.createdAt()));
+/**
+ * A kept snapshot.
+ *
+ * @param keptUntil null if it may be pruned at any time
+ */
+public record SnapshotView(
+        String id,
+        long version,
+        Instant createdAt,
+        @Nullable Instant keptUntil) {
+    public static SnapshotView of(SnapshotService.Kept kept) {
+        SnapshotId id = kept.id();
+        Long until = kept.keptUntil();
+        return new SnapshotView(
+                id.name(),
+                id.version(),
+                Instant.ofEpochMilli(id.createdAt()),
+                until == null ? null : Instant.ofEpochMilli(until));
     }
 }

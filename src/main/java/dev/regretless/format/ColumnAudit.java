@@ -1,4 +1,4 @@
-package dev.regretless.cli.replay;
+package dev.regretless.format;
 
 import dev.regretless.error.UserText;
 import dev.regretless.feature.Example;
@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Checks a table's first rows for columns that have a new value in nearly every row, or that leak the label. */
-final class ColumnAudit {
+public final class ColumnAudit {
     private static final int ROWS = 20_000;
     private static final int MIN_ROWS = 100;
     private static final int MIN_OF_EACH_LABEL = 10;
@@ -60,13 +60,13 @@ final class ColumnAudit {
         }
     }
 
-    ColumnAudit(List<Field> fields) {
+    public ColumnAudit(List<Field> fields) {
         fields.stream()
                 .filter(field -> field.kind() == FieldKind.AUTO || field.kind() == FieldKind.CATEGORY)
                 .forEach(field -> byField.put(Tags.of(field.hash(), Tags.CATEGORY), new Column(field.name())));
     }
 
-    void observe(Example row) {
+    public void observe(Example row) {
         if (rows == ROWS || byField.isEmpty() || !row.labelled()) {
             return;
         }
@@ -83,7 +83,8 @@ final class ColumnAudit {
         counts |= row.hasCounts();
     }
 
-    List<String> warnings() {
+    /** Takes how the caller spells the option that drops a column, up to the name. */
+    public List<String> warnings(String ignore) {
         int rarer = Math.min(clicks, rows - clicks);
         var warnings = new ArrayList<String>();
         for (Column column : byField.values()) {
@@ -92,10 +93,10 @@ final class ColumnAudit {
                     ? CLICK_RATE.matcher(column.name).matches()
                     : rarer >= MIN_OF_EACH_LABEL && column.misses <= MISSES_A_RARE_LABEL * rarer;
             if (leaks) {
-                warnings.add("column " + name
-                        + " gives the label away, so the results are too good to be true; use --ignore " + name);
+                warnings.add("column " + name + " gives the label away, so the results are too good to be true; use "
+                        + ignore + name);
             } else if (rows >= MIN_ROWS && column.fresh >= NEARLY_ALL * rows) {
-                warnings.add("column " + name + " is new in nearly every row, like an id or a time; consider --ignore "
+                warnings.add("column " + name + " is new in nearly every row, like an id or a time; consider " + ignore
                         + name);
             }
         }

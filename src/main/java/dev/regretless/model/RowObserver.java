@@ -1,0 +1,28 @@
+package dev.regretless.model;
+
+import dev.regretless.feature.Example;
+import dev.regretless.feature.Features;
+
+/** Watches what a model does with its rows, and changes nothing in it. The model's writer calls it. */
+public interface RowObserver {
+    RowObserver NONE = new RowObserver() {};
+
+    /**
+     * An event is about to be applied.
+     *
+     * @param time the latest on any running clock, in epoch milliseconds
+     * @param version the model's, before the event
+     * @param impressions how many the join has numbered so far
+     */
+    default void begin(long time, long version, long impressions) {}
+
+    /** An example or impression has been accepted. */
+    default void arrived(Features row) {}
+
+    /**
+     * A row has its label, and the meters have counted it with this probability.
+     *
+     * @param key its version, or else −1 minus the join's number for the impression
+     */
+    default void scored(Example row, double otherWeight, double probability, long key) {}
+}

@@ -1,0 +1,67 @@
+package dev.regretless.predict;
+
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.settings.Options;
+import dev.regretless.state.FormatLevel;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What a challenger chooses, and the settings that follow from that. The kinds of the fields that it does not name are
+ * always the model's.
+ *
+ * @param document its learner and crosses with their defaults filled in, and {@code fields} and {@code start} as given
+ * @param settings the model's, as they would be with this challenger serving
+ */
+public record ChallengerSettings(Map<String, Object> document, ModelSettings settings) {
+    private static final List<String> KEYS = List.of("learner", "crosses", "fields", "start");
+    private static final String START = "start";
+    private static final String FIELDS = "fields";
+
+    private enum Start {
+        EMPTY,
+        COPY
+    }
+
+    /**
+     * Reads a challenger's settings. What they leave out of the learner has the defaults of the level {@code defaults}.
+     */
+    public static ChallengerSettings parse(Map<?, ?> given, ModelSettings model, FormatLevel defaults) {
+        var options = new Options(given, model.level(), defaults);
+        KEYS.forEach(options::has);
+        options.finish();
+        var document = new TreeMap<String, Object>();
+        var features = new HashMap<String, Object>();
+        if (options.since(FormatLevel.V2, START) && options.choice(START, Start.EMPTY) == Start.COPY) {
+            document.put(START, Options.spelling(Start.COPY));
+        }
+        if (options.since(FormatLevel.V2, FIELDS) && options.has(FIELDS)) {
+            document.put(FIELDS, given.get(FIELDS));
+            features.put(FIELDS, given.get(FIELDS));
+        }
+        features.put("crosses", options.raw("crosses", model.features().crosses()));
+        Map<String, Object> changed = FeatureOptions.merge(model.document(), Map.of("features", features));
+        changed.compute("learner", (key, own) -> options.has(key) ? given.get(key) : own);
+
+        ModelSettings settings = ModelSettings.parse(changed, model.level(), defaults);
+        if (settings.type() == LearnerType.FTRL_1D) {
+            throw new InvalidInputException(
+                    "learner.type", "ftrl-1d cannot be a challenger, since it refuses most rows");
+        }
+        document.put("learner", settings.document().get("learner"));
+        document.put("crosses", settings.features().crosses());
+        return new ChallengerSettings(document, settings);
+    }
+
+    /** Whether it starts from the serving learner's state. */
+    public boolean isCopy() {
+        return document.containsKey(START);
+    }
+
+    /** The same challenger, in a model whose settings have changed. */
+    public ChallengerSettings in(ModelSettings model) {
+        return parse(document, model, settings.defaults());
+    }
+}

@@ -1,0 +1,157 @@
+package dev.regretless.server.metrics;
+
+import dev.regretless.engine.Engine;
+import dev.regretless.engine.LiveModel;
+import dev.regretless.error.Refusal;
+import dev.regretless.feature.FieldNames;
+import dev.regretless.monitor.Anomaly;
+import dev.regretless.monitor.FieldReport;
+import dev.regretless.monitor.Period;
+import dev.regretless.monitor.SegmentValue;
+import dev.regretless.service.MonitorService;
+import dev.regretless.settings.Options;
+import io.prometheus.metrics.model.registry.MultiCollector;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.stereotype.Component;
+
+/**
+ * The series that name an anomaly, a segment's value or a field. Which of them exist changes with the traffic, so they
+ * are worked out at each scrape, and their number is bounded.
+ */
+@Component
+final class MonitorMetrics implements MultiCollector {
+    /** For each segmented field, this many of the heaviest values have series, and as many of the flagged ones. */
+    private static final int VALUES = 10;
+
+    private static final int FIELDS = 20;
+
+    private final Engine engine;
+    private final MonitorService monitor;
+
+    private enum Series {
+        ANOMALY_START_SECONDS("When the model's current anomaly of this kind began, or 0 if there is none"),
+        ANOMALY_END_SECONDS("When it ended, or has reached so far"),
+        SEGMENT_FAULT("1 for each flagged value of a segmented field"),
+        SEGMENT_SURPRISE("How unlikely a value's recent clicks are, in nats"),
+        SEGMENT_CLICK_RATE("A value's click rate: recent, predicted and earlier"),
+        FIELD_FAULT("1 for each flagged field"),
+        FIELDS_FLAGGED("How many fields are flagged");
+
+        private final String help;
+
+        Series(String help) {
+            this.help = help;
+        }
+    }
+
+    /** The values of one scrape. Two texts that are shown alike give one series. */
+    private static final class Scrape {
+        final Map<Series, Map<Labels, Double>> values = new EnumMap<>(Series.class);
+
+        void add(Series series, Labels labels, double value) {
+            values.computeIfAbsent(series, none -> new LinkedHashMap<>()).putIfAbsent(labels, value);
+        }
+    }
+
+    MonitorMetrics(Engine engine, MonitorService monitor, ObjectProvider<PrometheusRegistry> registry) {
+        this.engine = engine;
+        this.monitor = monitor;
+        registry.ifAvailable(prometheus -> prometheus.register(this));
+    }
+
+    @Override
+    @SuppressWarnings("EmptyCatch")
+    public MetricSnapshots collect() {
+        var scrape = new Scrape();
+        for (LiveModel live : engine.models()) {
+            try {
+                Labels model = Labels.of("model", live.name());
+                addFields(scrape, model, monitor.audit(live).fields());
+                addAnomalies(scrape, model, live.monitor().currentAnomalies());
+                monitor.segments(live).forEach(segment -> addSegment(scrape, model, segment));
+            } catch (Refusal notServing) {
+                // A model that cannot serve has none of these series.
+            }
+        }
+        MetricSnapshots.Builder snapshots = MetricSnapshots.builder();
+        scrape.values.forEach((series, points) -> {
+            GaugeSnapshot.Builder gauge = GaugeSnapshot.builder()
+                    .name("regretless_" + series.name().toLowerCase(Locale.ROOT))
+                    .help(series.help);
+            points.forEach(
+                    (labels, value) -> gauge.dataPoint(new GaugeSnapshot.GaugeDataPointSnapshot(value, labels, null)));
+            snapshots.metricSnapshot(gauge.build());
+        });
+        return snapshots.build();
+    }
+
+    private static void addAnomalies(Scrape scrape, Labels model, List<Anomaly> current) {
+        for (Anomaly.Kind kind : Anomaly.Kind.values()) {
+            Optional<Period> latest = current.stream()
+                    .filter(it -> it.kind() == kind)
+                    .map(Anomaly::period)
+                    .reduce((older, newer) -> newer);
+            Labels labels = model.add("kind", Options.spelling(kind));
+            scrape.add(
+                    Series.ANOMALY_START_SECONDS,
+                    labels,
+                    latest.map(it -> it.from() / 1000.0).orElse(0.0));
+            scrape.add(
+                    Series.ANOMALY_END_SECONDS,
+                    labels,
+                    latest.map(it -> it.to() / 1000.0).orElse(0.0));
+        }
+    }
+
+    private static void addSegment(Scrape scrape, Labels model, MonitorService.SegmentReport segment) {
+        Stream<SegmentValue> flagged =
+                segment.values().stream().filter(SegmentValue::isFlagged).limit(VALUES);
+        Stream<SegmentValue> heaviest = segment.values().stream()
+                .sorted(Comparator.comparingDouble(SegmentValue::share).reversed())
+                .limit(VALUES);
+        Stream.concat(flagged, heaviest).forEach(value -> {
+            Labels labels =
+                    model.add("field", FieldNames.shown(segment.field())).add("value", value.value());
+            if (value.isFlagged()) {
+                scrape.add(Series.SEGMENT_FAULT, labels.add("fault", Options.spelling(value.status())), 1);
+            }
+            scrape.add(Series.SEGMENT_SURPRISE, labels, value.surprise());
+            scrape.add(
+                    Series.SEGMENT_CLICK_RATE,
+                    labels.add("of", "recent"),
+                    value.recent().rate());
+            scrape.add(
+                    Series.SEGMENT_CLICK_RATE,
+                    labels.add("of", "predicted"),
+                    value.recent().predictedClicks() / value.recent().weight());
+            scrape.add(
+                    Series.SEGMENT_CLICK_RATE,
+                    labels.add("of", "earlier"),
+                    value.earlier().clicks() / value.earlier().weight());
+        });
+    }
+
+    private static void addFields(Scrape scrape, Labels model, List<FieldReport> fields) {
+        List<FieldReport> flagged =
+                fields.stream().filter(FieldReport::isFlagged).toList();
+        scrape.add(Series.FIELDS_FLAGGED, model, flagged.size());
+        flagged.stream()
+                .limit(FIELDS)
+                .forEach(field -> scrape.add(
+                        Series.FIELD_FAULT,
+                        model.add("field", field.name()).add("fault", Options.spelling(field.status())),
+                        1));
+    }
+}

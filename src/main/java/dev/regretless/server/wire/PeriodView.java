@@ -1,0 +1,32 @@
+package dev.regretless.server.wire;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.regretless.monitor.Period;
+import java.time.Instant;
+
+/**
+ * The JSON form of a {@link Period}, which describes the members.
+ *
+ * @param scores its members appear directly in this object
+ */
+public record PeriodView(
+        Instant from,
+        Instant to,
+        long afterVersion,
+        long throughVersion,
+        @JsonUnwrapped ScoresView scores,
+        boolean undone) {
+    static PeriodView of(Period period) {
+        return of(period, period.undone());
+    }
+
+    static PeriodView of(Period period, boolean undone) {
+        return new PeriodView(
+                Instant.ofEpochMilli(period.from()),
+                Instant.ofEpochMilli(period.to()),
+                period.afterVersion(),
+                period.throughVersion(),
+                ScoresView.of(period.sums()),
+                undone);
+    }
+}

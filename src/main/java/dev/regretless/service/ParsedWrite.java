@@ -1,0 +1,113 @@
+package dev.regretless.service;
+
+import dev.regretless.engine.LiveModel;
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.feature.Example;
+import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.FeatureSettings;
+import dev.regretless.feature.FieldNames;
+import dev.regretless.feature.ValueNames;
+import dev.regretless.format.ColumnAudit;
+import dev.regretless.format.RowKind;
+import dev.regretless.model.Event;
+import dev.regretless.model.ModelStatus;
+import dev.regretless.predict.HasherPool;
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.predict.Predictor;
+import dev.regretless.replica.CooperativeYield;
+import dev.regretless.state.FormatLevel;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A write whose rows have been checked and hashed.
+ *
+ * @param columnWarnings empty unless they were asked for
+ */
+record ParsedWrite(
+        Event.Rows event,
+        long unlabelled,
+        long skipped,
+        List<InvalidInputException> faults,
+        List<String> columnWarnings) {
+    /** Added to the body's length for a batch's first capacity, since a very short row grows when it is hashed. */
+    private static final int SPARE_BATCH_BYTES = 96;
+
+    /** What a caller sent to one feed. */
+    record Request(Event.Feed feed, long idempotencyKey, byte[] body, RowOptions options) {
+        RowKind kind() {
+            return switch (feed) {
+                case EXAMPLES -> RowKind.EXAMPLE;
+                case IMPRESSIONS -> RowKind.IMPRESSION;
+                case CLICKS -> RowKind.CLICK;
+            };
+        }
+    }
+
+    static ParsedWrite of(Request request, LiveModel live, ServiceLimits limits) throws IOException {
+        Predictor predictor = live.model().predictor();
+        ModelStatus status = live.model().status();
+        ModelSettings settings = predictor.settings();
+        try (HasherPool.Loan loan = predictor.hashers().borrow(limits.input(), request.options.ignored())) {
+            FeatureHasher hasher = loan.hasher();
+            hasher.noteNamesMissingFrom(status.fieldNames());
+            ValueNames.Collector values = settings.segments().isEmpty()
+                    ? null
+                    : new ValueNames.Collector(settings.segments(), live.monitor()::hasName);
+            hasher.collectValues(values);
+            var rows =
+                    new RequestRows(request.body, request.options, request.kind(), hasher, settings, limits.request());
+            var audit = new ColumnAudit(
+                    request.options.warnings()
+                            ? rows.columns().stream().map(hasher::field).toList()
+                            : List.of());
+            ExampleBatch batch = read(request, rows, audit, variants(request, status, limits), limits);
+
+            // Text is never a reason to refuse rows. What cannot be stored now comes with a later request.
+            FieldNames names = hasher.notedNames();
+            ValueNames texts = values == null ? ValueNames.NONE : values.names();
+            boolean storable = settings.level().includes(FormatLevel.V2)
+                    && batch.byteCount() + names.bytes() + texts.bytes() <= limits.recordBytes();
+            var event = storable
+                    ? new Event.Rows(request.feed, request.idempotencyKey, batch, names, texts)
+                    : new Event.Rows(request.feed, request.idempotencyKey, batch);
+            return new ParsedWrite(
+                    event, rows.count() - batch.count(), rows.skipped(), rows.faults(), audit.warnings("ignore="));
+        }
+    }
+
+    private static List<VariantRows> variants(Request request, ModelStatus status, ServiceLimits limits)
+            throws IOException {
+        var variants = new ArrayList<VariantRows>();
+        if (request.feed != Event.Feed.CLICKS) {
+            for (FeatureSettings features : status.variants()) {
+                variants.add(new VariantRows(
+                        features, request.body, request.options, request.kind(), status.settings(), limits));
+            }
+        }
+        return variants;
+    }
+
+    private static ExampleBatch read(
+            Request request, RequestRows rows, ColumnAudit audit, List<VariantRows> variants, ServiceLimits limits)
+            throws IOException {
+        var batch = new ExampleBatch(request.body.length + SPARE_BATCH_BYTES);
+        var yielding = new CooperativeYield();
+        for (var row = new Example(); rows.next(row); yielding.offer()) {
+            if (row.labelled() || request.feed != Event.Feed.EXAMPLES) {
+                audit.observe(row);
+                for (VariantRows variant : variants) {
+                    variant.appendTo(row.features(), rows.number());
+                }
+                batch.add(row);
+            }
+            if (batch.byteCount() > limits.recordBytes()) {
+                throw InvalidInputException.tooLarge("the rows make a log record larger than the limit, "
+                        + limits.recordBytes() + " bytes; send them in parts");
+            }
+        }
+        return batch;
+    }
+}
