@@ -17,6 +17,7 @@ const byBin = (name) => `max by (bin) (${rate(`calibration_${name}_total`)})`;
 const regret = (comparators) => ({ "{{comparator}}": `max by (comparator) (${series("regret", `comparator=~"${comparators}"`)})` });
 const latency = (operation) => Object.fromEntries([50, 99, 99.9].map((percent) => [`p${percent} {{operation}}`,
   `histogram_quantile(${percent}/100, sum by (le, operation) (${rate("request_seconds_bucket", `operation=~"${operation}"`)}))`]));
+const byValue = (name, more) => ({ "{{field}} {{value}}": `max by (field, value) (${series(name, more)})` });
 const delays = (within) => `max by (within) (${rate("click_delay_total", `within=~"${within}"`)})`;
 
 /** Rows of panels. A panel is its title, its unit, and its queries by their legend. */
@@ -45,6 +46,14 @@ const ROWS = {
     ["Window regret, with its interval", "short", regret("window_.*")],
     ["The regret window", "short", { examples: `max(${series("regret_window_examples")})`, radius: `max(${series("regret_window_radius")})` }],
     ["Lifetime regret (dense learners)", "short", regret("lifetime_.*|bound")],
+  ],
+  "When and where": [
+    ["Unusual minutes (1 while recent and not undone)", "none", { "{{kind}}": `max by (kind) (${series("anomaly_start_seconds")}) > bool 0` }],
+    ["Segments: surprise, in nats", "none", byValue("segment_surprise")],
+    ["Segments: recent click rate", "percentunit", byValue("segment_click_rate", 'of="recent"')],
+    ["Flagged fields", "none", {
+      all: `max(${series("fields_flagged")})`, "{{field}} {{status}}": `max by (field, status) (${series("field_fault")})`,
+    }],
   ],
   "Click join": [
     ["Feed faults (1 while one holds)", "none", { "{{fault}}": `max by (fault) (${series("feed_fault")})` }],

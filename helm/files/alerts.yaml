@@ -63,6 +63,31 @@ groups:
         annotations:
           summary: "{{ $labels.model }} is sent rows that are sorted or grouped by label."
           runbook: docs/runbook.md#regretlesslabelsgrouped
+      - alert: RegretlessUnusualMinutes
+        expr: |
+          max by (namespace, job, model, kind) (regretless_anomaly_start_seconds) > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.model }} has had {{ $labels.kind }} in the minutes from {{ $value | humanizeTimestamp }}."
+          runbook: docs/runbook.md#regretlessunusualminutes
+      - alert: RegretlessSegmentFault
+        expr: |
+          max by (namespace, job, model, field, value, status) (regretless_segment_fault) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.model }} has {{ $labels.status }} where {{ $labels.field }} is {{ $labels.value }}."
+          runbook: docs/runbook.md#regretlesssegmentfault
+      # Each pod samples its own predictions, and a fault in a few callers is flagged on and off.
+      - alert: RegretlessFieldFault
+        expr: |
+          max by (namespace, job, model, field, status) (max_over_time(regretless_field_fault[3m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The field {{ $labels.field }} of {{ $labels.model }} is {{ $labels.status }}."
+          runbook: docs/runbook.md#regretlessfieldfault
       - alert: RegretlessUpdatesSilent
         expr: |
           max by (namespace, job, model) (rate(regretless_examples_total[15m]) + regretless_impressions_pending) == 0

@@ -69,6 +69,48 @@ tests:
       - expr: count by (model) (ALERTS{alertname="RegretlessLabelsGrouped", alertstate="firing"})
         eval_time: 2h
         exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessUnusualMinutes
+    interval: 1m
+    input_series:
+      - {series: 'regretless_anomaly_start_seconds{model="bad",kind="clicks-up"}', values: 0+0x31 1800+0x30}
+      - {series: 'regretless_anomaly_start_seconds{model="bad",kind="loss-up"}', values: 0+0x60}
+      - {series: 'regretless_anomaly_start_seconds{model="fine",kind="clicks-up"}', values: 0+0x60}
+    alert_rule_test:
+      - alertname: RegretlessUnusualMinutes
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {model: bad, kind: clicks-up, severity: warning}
+            exp_annotations:
+              summary: bad has had clicks-up in the minutes from 1970-01-01 00:30:00 +0000 UTC.
+              runbook: docs/runbook.md#regretlessunusualminutes
+  - name: RegretlessSegmentFault
+    interval: 1m
+    input_series:
+      - {series: 'regretless_segment_fault{model="m",field="advertiser",value="adv8",status="clicks-down"}', values: 1+0x60}
+      - {series: 'regretless_segment_fault{model="m",field="advertiser",value="adv0",status="ok"}', values: 0+0x60}
+      - {series: 'regretless_segment_fault{model="m",field="advertiser",value="brief",status="clicks-up"}', values: _x38 1 1 1}
+    alert_rule_test:
+      - alertname: RegretlessSegmentFault
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {model: m, field: advertiser, value: adv8, status: clicks-down, severity: warning}
+            exp_annotations:
+              summary: m has clicks-down where advertiser is adv8.
+              runbook: docs/runbook.md#regretlesssegmentfault
+  - name: RegretlessFieldFault
+    interval: 1m
+    input_series:
+      - {series: 'regretless_field_fault{model="m",field="stie",status="never-learned"}', values: 1 stale 1 1 stale 1 stale 1 1 1 stale 1 1}
+      - {series: 'regretless_field_fault{model="m",field="price",status="ok"}', values: 0+0x12}
+      - {series: 'regretless_field_fault{model="m",field="once",status="not-asked"}', values: 1 stale _x9 1 1}
+    alert_rule_test:
+      - alertname: RegretlessFieldFault
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {model: m, field: stie, status: never-learned, severity: warning}
+            exp_annotations:
+              summary: The field stie of m is never-learned.
+              runbook: docs/runbook.md#regretlessfieldfault
   - name: RegretlessUpdatesSilent
     interval: 1m
     input_series:

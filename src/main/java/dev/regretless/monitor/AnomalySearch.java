@@ -25,9 +25,15 @@ final class AnomalySearch {
     /** A run of this many minutes becomes the usual. */
     private static final int LONGEST = 360;
 
+    /** So do the latest minutes, once they have had this many anomalies. */
+    private static final int RECURRING = 3;
+
     private final List<Period> minutes;
     private final Deque<ScoreSums> usual = new ArrayDeque<>();
     private final List<Anomaly> found = new ArrayList<>();
+
+    /** The index of the minute after each anomaly. */
+    private final List<Integer> ends = new ArrayList<>();
 
     private AnomalySearch(List<Period> all) {
         minutes = all.stream().filter(minute -> minute.sums().weight() > 0).toList();
@@ -60,6 +66,10 @@ final class AnomalySearch {
     }
 
     private void add(Anomaly.Kind kind, int first, int end, ScoreSums baseline) {
+        // After a fault in the clicks the model needs a while to unlearn it, which is no fault of these minutes.
+        if (kind == Anomaly.Kind.LOSS_UP && !ends.isEmpty() && first <= ends.get(ends.size() - 1) + 1) {
+            return;
+        }
         List<Period> run = minutes.subList(first, end);
         // The newest minute may have too few examples yet to count either way.
         found.add(new Anomaly(
@@ -68,8 +78,11 @@ final class AnomalySearch {
                 baseline,
                 end >= minutes.size() - 1,
                 run.stream().allMatch(Period::undone)));
-        if (run.size() > LONGEST - USUAL_MINUTES) {
-            run.forEach(this::addToUsual);
+        ends.add(end);
+        if (run.size() > LONGEST - USUAL_MINUTES
+                || (ends.size() >= RECURRING && ends.get(ends.size() - RECURRING) > end - USUAL_MINUTES)) {
+            usual.clear();
+            minutes.subList(Math.max(0, end - USUAL_MINUTES), end).forEach(this::addToUsual);
         }
     }
 

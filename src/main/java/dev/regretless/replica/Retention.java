@@ -63,16 +63,21 @@ public record Retention(int snapshots, Duration age, long logBytes) {
 
     /**
      * Returns the index of the snapshot whose removal leaves the smallest gap relative to its age, so that older
-     * snapshots end up further apart.
+     * snapshots end up further apart. A gap longer than {@code age} comes last, since the snapshot before it cannot go
+     * until the one after it is old.
      */
-    private static int mostCrowded(List<SnapshotId> kept, long now, long floor, List<SnapshotId> spared) {
+    private int mostCrowded(List<SnapshotId> kept, long now, long floor, List<SnapshotId> spared) {
         return IntStream.range(1, kept.size() - ALWAYS)
                 .filter(i -> !spared.contains(kept.get(i)))
                 .filter(i -> kept.get(i - 1).position() >= floor || kept.get(i).position() < floor)
                 .boxed()
-                .min(Comparator.comparingDouble(i ->
-                        (double) (kept.get(i + 1).createdAt() - kept.get(i - 1).createdAt())
+                .min(Comparator.comparing((Integer i) -> gapWithout(kept, i) > age.toMillis())
+                        .thenComparingDouble(i -> (double) gapWithout(kept, i)
                                 / (double) Math.max(1, now - kept.get(i).createdAt())))
                 .orElse(0);
+    }
+
+    private static long gapWithout(List<SnapshotId> kept, int i) {
+        return kept.get(i + 1).createdAt() - kept.get(i - 1).createdAt();
     }
 }

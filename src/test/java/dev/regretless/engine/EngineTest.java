@@ -21,11 +21,14 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EngineTest {
     @TempDir
@@ -68,16 +71,17 @@ class EngineTest {
         }
     }
 
-    @Test
-    void keptSnapshotsThinOutAndStillReachBackTheWholeAge() {
-        var retention = new Retention(6, Duration.ofMinutes(120), Long.MAX_VALUE);
+    @ParameterizedTest
+    @ValueSource(ints = {4, 6})
+    void keptSnapshotsThinOutAndStillReachBackTheWholeAge(int keep) {
+        var retention = new Retention(keep, Duration.ofMinutes(120), Long.MAX_VALUE);
         var kept = new ArrayList<SnapshotId>();
         for (long minute = 10; minute < 3000; minute += 10) {
             long now = minute * 60_000;
             kept.add(new SnapshotId(minute, minute, now, minute));
             Retention.Plan plan = retention.plan(kept, now, 0, List.of());
             kept = new ArrayList<>(plan.kept());
-            assertThat(kept).hasSizeLessThanOrEqualTo(6);
+            assertThat(kept).hasSizeLessThanOrEqualTo(keep);
             assertThat(plan.logFrom()).isBetween(minute - 240, Math.max(0, minute - 120));
         }
         assertThat(new Retention(6, Duration.ofDays(9), 15)
@@ -178,6 +182,28 @@ class EngineTest {
             var snapshot = new ByteArrayInputStream(Rows.snapshot(new Model(Rows.settings("{}"))));
             assertThatThrownBy(() -> engine.upload("n", snapshot)).isInstanceOf(Refusal.class);
             assertThat(Engines.files(directory)).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void aSnapshotThatWasTakenByHandOutlastsThinningUntilItsTime(@TempDir Path own) throws IOException {
+        var time = new Engines.TestClock();
+        try (Engine engine = Engines.start(own, time, new Retention(6, Duration.ofHours(2), Long.MAX_VALUE))) {
+            engine.create("m", Map.of("memory", "1MiB"));
+            LiveModel model = engine.model("m");
+            SnapshotId byHand = null;
+            for (int minute = 0; minute < 270; minute += 3) {
+                Engines.learn(model, minute, minute + 1);
+                byHand = minute == 9 ? model.keepSnapshot() : byHand;
+                model.snapshot();
+                if (minute == 126) {
+                    assertThat(model.snapshots()).hasSize(6).contains(byHand);
+                    assertThat(model.keptUntil()).isEqualTo(Map.of(byHand, byHand.createdAt() + 7_200_000));
+                }
+                time.advance(180_000);
+            }
+            assertThat(model.snapshots()).doesNotContain(byHand);
+            assertThat(model.keptUntil()).isEmpty();
         }
     }
 }

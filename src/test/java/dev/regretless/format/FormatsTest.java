@@ -98,7 +98,8 @@ class FormatsTest {
             CSV    ~ click,b/1,"open/0,2      ~ bad CSV
             JSONL  ~ {"label":1,"feature":{}} ~ the nearest is 'features'
             JSONL  ~ {"features":{}}          ~ field 'label': is missing
-            JSONL  ~ {"label":1,"features":{"a":{"b":1}}} ~ field 'a'
+            JSONL  ~ {"label":1,"features":{"a":{"b":"c"}}} ~ that of 'b' is not
+            JSONL  ~ {"label":1,"features":{"a":[[1]]}} ~ field 'a'
             """)
     void badInputIsRefusedWithItsCauseAndLine(Format format, String lines, String message) {
         assertThatThrownBy(() -> content(format, lines.replace('/', '\n')))

@@ -71,6 +71,21 @@ class MetersTest {
     }
 
     @Test
+    void theVerdictLeavesAWarmUpOutThatStillOutweighsTheLaterGain() {
+        var random = new SplittableRandom(1);
+        var contest = new Contest();
+        var row = new Example();
+        for (int t = 0; t < 20_000; t++) {
+            double z = -2 + random.nextGaussian();
+            row.setLabel(random.nextDouble() < Logistic.sigmoid(z));
+            contest.add(z + 0.5 * random.nextGaussian(), t < 3000 ? 0 : z, row, 1, FormatLevel.NEWEST);
+        }
+        assertThat(contest.standing().difference().lower()).isPositive();
+        assertThat(contest.standing().laterExamples()).isEqualTo(12_000);
+        assertThat(contest.standing().verdict()).isEqualTo(Contest.Verdict.BETTER);
+    }
+
+    @Test
     void aClearlyBetterPredictorIsFound() {
         assertThat(winners(0.8, 0.2)).isEqualTo(200);
     }

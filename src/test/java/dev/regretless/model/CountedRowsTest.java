@@ -63,7 +63,9 @@ class CountedRowsTest {
     private static List<Object> figures(Model model) {
         return List.of(
                 Summary.of(model, Regret.UNKNOWN),
-                model.status().challengers(),
+                model.status().challengers().stream()
+                        .map(ChallengerStatus::standing)
+                        .toList(),
                 model.recentLosses().against(model.recentLosses()));
     }
 

@@ -28,7 +28,8 @@ class AccessTest extends SharedService {
     private static final Map<String, Integer> ROLES = Map.of(
             "GET /actuator/.*|GET /v2/health/.*",
             0,
-            "GET /v1/models(/m(/regret|/traffic|/challengers(/c)?)?)?|POST .*/(predict|explain|infer)|GET "
+            "GET /v1/models(/m(/regret|/traffic|/history|/fields|/segments(/ad)?|/challengers(/c)?)?)?"
+                    + "|POST .*/(predict|explain|infer)|GET "
                     + "/v2(/models/.*)?|GET /v1/format",
             1,
             "POST .*/(update|impressions|clicks)|GET .*/checksum",
@@ -52,6 +53,7 @@ class AccessTest extends SharedService {
         List<String> routes = OpenApiTest.operations(http.get("/v3/api-docs").ok()).keySet().stream()
                 .map(route -> route.replace("{model}", "m")
                         .replace("{challenger}", "c")
+                        .replace("{field}", "ad")
                         .replace("{id}", "1"))
                 .toList();
         assertThat(routes).hasSizeGreaterThan(30);

@@ -101,7 +101,7 @@ class OpenApiTest extends SharedService {
         String[] parts = route.replace("{model}", m)
                 .replace("{challenger}", "c")
                 .replace("{id}", snapshot)
-.replace("{field}", "ad")
+                .replace("{field}", "ad")
                 .split(" ");
         JsonNode json = operation.at("/requestBody/content/application~1json");
         String example = json.isMissingNode()

@@ -6,6 +6,7 @@ import dev.regretless.engine.restore.SnapshotFile;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Features;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.Format;
@@ -57,13 +58,28 @@ public final class Rows {
     }
 
     static void forEach(ModelSettings settings, Format format, RowKind kind, byte[] bytes, Consumer<Example> action) {
-        var hasher = new FeatureHasher(settings.features(), InputLimits.DEFAULT);
+        forEach(
+                new FeatureHasher(settings.features(), InputLimits.DEFAULT),
+                settings::check,
+                format,
+                kind,
+                bytes,
+                action);
+    }
+
+    private static void forEach(
+            FeatureHasher hasher,
+            Consumer<Features> check,
+            Format format,
+            RowKind kind,
+            byte[] bytes,
+            Consumer<Example> action) {
         try {
             var reader = format.reader(
                     Text.open(new ByteArrayInputStream(bytes)),
                     hasher,
                     new ReadOptions(kind, null, null, null, null, true));
-            var rowReader = new ValidatingRowReader(reader, hasher, settings::check, 0);
+            var rowReader = new ValidatingRowReader(reader, hasher, check, 0);
             for (var row = new Example(); rowReader.next(row); row = new Example()) {
                 action.accept(row);
             }
@@ -88,13 +104,17 @@ public final class Rows {
 
     /** One request's event, from JSON lines. */
     public static Event.Rows event(Event.Feed feed, List<String> lines) {
+        return new Event.Rows(
+                feed, 0, batch(new FeatureHasher(settings("{}").features(), InputLimits.DEFAULT), feed, lines));
+    }
+
+    public static ExampleBatch batch(FeatureHasher hasher, Event.Feed feed, List<String> lines) {
         RowKind kind = feed == Event.Feed.EXAMPLES
                 ? RowKind.EXAMPLE
                 : feed == Event.Feed.CLICKS ? RowKind.CLICK : RowKind.IMPRESSION;
         var batch = new ExampleBatch();
-        read(settings("{}"), Format.JSONL, kind, String.join("\n", lines).getBytes(UTF_8))
-                .forEach(batch::add);
-        return new Event.Rows(feed, 0, batch);
+        forEach(hasher, row -> {}, Format.JSONL, kind, String.join("\n", lines).getBytes(UTF_8), batch::add);
+        return batch;
     }
 
     /** Examples with ids from {@code from} up to {@code to}. Each id always has the same features and label. */

@@ -35,6 +35,7 @@ final class MonitorMetrics implements MultiCollector {
     /** For each segmented field, this many of the heaviest values have series, and as many of the flagged ones. */
     private static final int VALUES = 10;
 
+    /** This many fields have a series, the flagged ones first. */
     private static final int FIELDS = 20;
 
     private final Engine engine;
@@ -43,10 +44,10 @@ final class MonitorMetrics implements MultiCollector {
     private enum Series {
         ANOMALY_START_SECONDS("When the model's current anomaly of this kind began, or 0 if there is none"),
         ANOMALY_END_SECONDS("When it ended, or has reached so far"),
-        SEGMENT_FAULT("1 for each flagged value of a segmented field"),
+        SEGMENT_FAULT("1 while a value of a segmented field is flagged"),
         SEGMENT_SURPRISE("How unlikely a value's recent clicks are, in nats"),
         SEGMENT_CLICK_RATE("A value's click rate: recent, predicted and earlier"),
-        FIELD_FAULT("1 for each flagged field"),
+        FIELD_FAULT("1 while a field is flagged"),
         FIELDS_FLAGGED("How many fields are flagged");
 
         private final String help;
@@ -124,9 +125,10 @@ final class MonitorMetrics implements MultiCollector {
         Stream.concat(flagged, heaviest).forEach(value -> {
             Labels labels =
                     model.add("field", FieldNames.shown(segment.field())).add("value", value.value());
-            if (value.isFlagged()) {
-                scrape.add(Series.SEGMENT_FAULT, labels.add("fault", Options.spelling(value.status())), 1);
-            }
+            scrape.add(
+                    Series.SEGMENT_FAULT,
+                    labels.add("status", Options.spelling(value.status())),
+                    value.isFlagged() ? 1 : 0);
             scrape.add(Series.SEGMENT_SURPRISE, labels, value.surprise());
             scrape.add(
                     Series.SEGMENT_CLICK_RATE,
@@ -144,14 +146,13 @@ final class MonitorMetrics implements MultiCollector {
     }
 
     private static void addFields(Scrape scrape, Labels model, List<FieldReport> fields) {
-        List<FieldReport> flagged =
-                fields.stream().filter(FieldReport::isFlagged).toList();
-        scrape.add(Series.FIELDS_FLAGGED, model, flagged.size());
-        flagged.stream()
+        scrape.add(Series.FIELDS_FLAGGED, model, (double)
+                fields.stream().filter(FieldReport::isFlagged).count());
+        fields.stream()
                 .limit(FIELDS)
                 .forEach(field -> scrape.add(
                         Series.FIELD_FAULT,
-                        model.add("field", field.name()).add("fault", Options.spelling(field.status())),
-                        1));
+                        model.add("field", field.name()).add("status", Options.spelling(field.status())),
+                        field.isFlagged() ? 1 : 0));
     }
 }
