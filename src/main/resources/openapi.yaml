@@ -557,6 +557,7 @@ components:
         to: *time
         afterVersion: *count
         throughVersion: *count
+        withheld: {type: integer, format: int64, description: "Impressions that were dropped, because their clicks were missing"}
         undone: {type: boolean, description: Whether an undo or rollback has since taken any of it out}
     History:
       type: object
@@ -581,7 +582,7 @@ components:
       description: A run of minutes that differ from the usual ones before them.
       properties:
         <<: *period
-        kind: {type: string, description: "clicks-up, clicks-down or loss-up"}
+        kind: {type: string, description: "clicks-up, clicks-down, loss-up or clicks-missing"}
         usual: {$ref: "#/components/schemas/Scores"}
         ongoing: {type: boolean}
     Segment: {type: object, properties: {field: {type: string}, values: {type: array, items: {$ref: "#/components/schemas/SegmentValue"}}}}
@@ -861,6 +862,7 @@ components:
         afterWarmUp: {$ref: "#/components/schemas/LaterDifference"}
         verdict: {type: string, description: "better, worse or undecided"}
         warm: *warm
+        refusedRows: {type: integer, format: int64, description: "Rows that its kinds would have refused. With any, require refuses."}
         interactions: {$ref: "#/components/schemas/Interactions"}
     Difference:
       type: object

@@ -148,9 +148,9 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         }
         rows = rows == null ? new TrailingReader(log) : rows;
         try {
+
             Receipt receipt = model().apply(timed, new Delivery(position, rows, List.of(), betweenRows, monitor));
-            monitor.segmentBy(model().status().settings().segments());
-            monitor.applied(timed, receipt);
+            monitor.applied(timed, receipt, model());
             return receipt;
         } catch (UncheckedIOException e) {
             throw e.getCause();

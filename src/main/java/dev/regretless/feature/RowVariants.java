@@ -1,6 +1,7 @@
 package dev.regretless.feature;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads logged rows for one learner's kinds of fields. The log holds hashes, so while a challenger has other kinds than
@@ -11,19 +12,58 @@ public final class RowVariants {
     private static final int MARK = Tags.of(0, Tags.MAGNITUDE);
 
     private final long kinds;
-    private final boolean ignoresOthers;
+    private final FieldSet ignored;
 
-    /** The fields that are ignored while the others are not, or the reverse. They are sorted. */
-    private final int[] exceptions;
+    /** Null if the forms of linear features are not checked. */
+    private final @Nullable FieldSet scaled;
+
+    /**
+     * The fields of one kind: all but the {@code exceptions} if that is the kind of the others, and else only those.
+     */
+    private record FieldSet(boolean others, int[] exceptions) {
+        static FieldSet of(FeatureSettings settings, FieldKind kind) {
+            boolean others = settings.kindOf(FeatureSettings.OTHERS) == kind;
+            return new FieldSet(
+                    others,
+                    settings.fields().entrySet().stream()
+                            .filter(it -> (it.getValue() == kind) != others)
+                            .mapToInt(it -> Field.tagOf(it.getKey()))
+                            .sorted()
+                            .toArray());
+        }
+
+        boolean has(int tag) {
+            return (Arrays.binarySearch(exceptions, Tags.field(tag)) >= 0) != others;
+        }
+
+        boolean isEmpty() {
+            return !others && exceptions.length == 0;
+        }
+    }
 
     public RowVariants(FeatureSettings settings) {
+        this(settings, true);
+    }
+
+    /** Format level 1 did not leave out a number that was logged as scaled and is no longer, or the reverse. */
+    public RowVariants(FeatureSettings settings, boolean checksScaling) {
         kinds = settings.kindsHash();
-        ignoresOthers = settings.kindOf(FeatureSettings.OTHERS) == FieldKind.IGNORE;
-        exceptions = settings.fields().entrySet().stream()
-                .filter(it -> (it.getValue() == FieldKind.IGNORE) != ignoresOthers)
-                .mapToInt(it -> Field.tagOf(it.getKey()))
-                .sorted()
-                .toArray();
+        ignored = FieldSet.of(settings, FieldKind.IGNORE);
+        scaled = checksScaling ? FieldSet.of(settings, FieldKind.SCALED) : null;
+    }
+
+    /** Notes in a row that these kinds would have refused it. */
+    public void appendRefusal(Features row) {
+        row.add(Hashes.pair(kinds, 0), MARK, 0);
+    }
+
+    public boolean isRefused(Features logged) {
+        for (int end = logged.size(); endsInMark(logged, end); end = startOfVariant(logged, end)) {
+            if (logged.key(end - 1) == Hashes.pair(kinds, 0)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Adds a variant that was hashed with these kinds to a row. Both must be sorted. */
@@ -44,12 +84,14 @@ public final class RowVariants {
     }
 
     /**
-     * Copies the row's variant for these kinds, or else its own features, and returns the copy. Ignored fields are left
-     * out, since the row may have been logged before they were ignored.
+     * Copies the row's variant for these kinds, or else its own features, and returns the copy. The row may have been
+     * logged before a change of kinds, so ignored fields are left out, and so are numbers whose scale has changed.
      */
     public Features select(Features logged, Features into) {
         int end = logged.size();
-        if (!endsInMark(logged, end) && !ignoresOthers && exceptions.length == 0) {
+        if (!endsInMark(logged, end)
+                && ignored.isEmpty()
+                && (scaled == null || (scaled.isEmpty() && !hasScaled(logged)))) {
             into.set(logged);
             return into;
         }
@@ -60,11 +102,23 @@ public final class RowVariants {
         into.clear();
         into.setOffset(logged.offset());
         for (int i = found ? startOfVariant(logged, end) : 0; i < (found ? end - 1 : end); i++) {
-            if ((Arrays.binarySearch(exceptions, Tags.field(logged.tag(i))) >= 0) == ignoresOthers) {
+            int tag = logged.tag(i);
+            boolean rescaled =
+                    scaled != null && Tags.isLinear(tag) && scaled.has(tag) != (Tags.form(tag) == Tags.SCALED);
+            if (!ignored.has(tag) && !rescaled) {
                 into.add(logged.key(i), logged.tag(i), logged.value(i));
             }
         }
         return into;
+    }
+
+    private static boolean hasScaled(Features x) {
+        // Only that form has both of its bits set.
+        int both = 0;
+        for (int i = 0; i < x.size(); i++) {
+            both |= x.tag(i) & (x.tag(i) >> 1);
+        }
+        return (both & 1) != 0;
     }
 
     private static boolean endsInMark(Features x, int end) {

@@ -80,6 +80,15 @@ final class Challengers {
         byName.replaceAll((name, old) -> new Challenger(old.chosen, old.pipeline, new Contest()));
     }
 
+    /** Gives the model's new crosses to the challengers that had its old ones, so that no promotion takes them back. */
+    void followCrosses(List<List<String>> old, ModelSettings model) {
+        byName.replaceAll(
+                (name, it) -> it.chosen.settings().features().crosses().equals(old)
+                        ? new Challenger(it.chosen.withCrossesOf(model), it.pipeline, it.contest)
+                        : it);
+        follow(model);
+    }
+
     /** Gives each challenger the model's new kinds, memory cap and level. If one cannot take them, none is changed. */
     void follow(ModelSettings model) {
         var changed = new TreeMap<String, Challenger>();
@@ -91,6 +100,7 @@ final class Challengers {
 
     void take(Example row, double otherWeight, double servingLogit, boolean frozen, UndefinedLogits undefined) {
         for (Challenger challenger : byName.values()) {
+            challenger.pipeline.countRefusal(row);
             double z = undefined.replace(challenger.pipeline.take(row, otherWeight, frozen));
             challenger.contest.add(
                     servingLogit,
@@ -120,6 +130,7 @@ final class Challengers {
                 it.chosen,
                 it.contest.standing(),
                 it.pipeline.evidence().isWarm(),
+                it.pipeline.refusedRows(),
                 it.pipeline.interactions(names))));
         return all;
     }
@@ -138,6 +149,7 @@ final class Challengers {
                 challenger.pipeline.learner().write(out);
             } else {
                 challenger.pipeline.write(out);
+                out.putLong(challenger.pipeline.refusedRows());
             }
             challenger.contest.write(out);
         });
@@ -155,6 +167,7 @@ final class Challengers {
                 challenger.pipeline.learner().read(in);
             } else {
                 challenger.pipeline.read(in);
+                challenger.pipeline.setRefusedRows(in.getTotal());
             }
             challenger.contest.read(in);
             byName.put(name, challenger);

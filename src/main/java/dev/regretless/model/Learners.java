@@ -121,6 +121,7 @@ final class Learners {
         ModelSettings old = settings;
         use(settings.patched(patch), serving);
         if (!settings.features().equals(old.features())) {
+            challengers.followCrosses(old.features().crosses(), settings);
             challengers.restartContests();
         }
         meters.regret().resize(settings.regretWindow());

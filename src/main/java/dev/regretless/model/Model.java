@@ -134,7 +134,7 @@ public final class Model {
 
     /** Tells an observer that an event with this time begins. */
     public void announce(long time, RowObserver observer) {
-        observer.begin(Math.max(time, clock.latest()), version, join.numbered());
+        observer.begin(Math.max(time, clock.latest()), status, join.numbered());
     }
 
     private void passTime(TimedEvent timed, Delivery delivery) {
@@ -283,6 +283,11 @@ public final class Model {
     public void leaveLog() {
         join.leaveLog();
         publish();
+    }
+
+    /** How many of the join's numbered impressions are no longer pending. */
+    public long impressionsReleased() {
+        return join.numbered() - status.join().pending();
     }
 
     public LeftOut leftOut() {

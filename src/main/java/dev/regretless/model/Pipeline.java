@@ -33,12 +33,13 @@ final class Pipeline {
     private FeatureSettings features;
     private RowVariants variants;
     private RowExpander expander;
+    private long refusedRows;
     private @Nullable Standardiser standardiser;
 
     Pipeline(ModelSettings settings) {
         features = settings.features();
         learner = settings.learner().create(features.intercept(), settings.memoryBytes() - scalerBytes(settings));
-        variants = new RowVariants(features);
+        variants = settings.variants();
         expander = new RowExpander(features);
         standardiser = scalerBytes(settings) == 0 ? null : new Standardiser(scalerBytes(settings));
     }
@@ -46,7 +47,7 @@ final class Pipeline {
     /** Takes other features or another memory cap, and keeps what it has learned. */
     void configure(ModelSettings settings) {
         features = settings.features();
-        variants = new RowVariants(features);
+        variants = settings.variants();
         expander = new RowExpander(features);
         long scalerBytes = scalerBytes(settings);
         learner.table().limit(settings.memoryBytes() - scalerBytes);
@@ -119,6 +120,19 @@ final class Pipeline {
         return learner.interactions()
                 .map(found -> new NamedInteractions(found, names, features.crosses()))
                 .orElse(null);
+    }
+
+    /** Counts a row if the kinds of a challenger would have refused it. */
+    void countRefusal(Example row) {
+        refusedRows += variants.isRefused(row.features()) ? 1 : 0;
+    }
+
+    long refusedRows() {
+        return refusedRows;
+    }
+
+    void setRefusedRows(long count) {
+        refusedRows = count;
     }
 
     /** What the learner was given by the last {@link #take}. */

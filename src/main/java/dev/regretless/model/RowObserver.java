@@ -11,10 +11,10 @@ public interface RowObserver {
      * An event is about to be applied.
      *
      * @param time the latest on any running clock, in epoch milliseconds
-     * @param version the model's, before the event
+     * @param before the model as it is before the event
      * @param impressions how many the join has numbered so far
      */
-    default void begin(long time, long version, long impressions) {}
+    default void begin(long time, ModelStatus before, long impressions) {}
 
     /** An example or impression has been accepted. */
     default void arrived(Features row) {}

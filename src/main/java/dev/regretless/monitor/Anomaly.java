@@ -15,6 +15,8 @@ public record Anomaly(Kind kind, Period period, ScoreSums usual, boolean ongoing
         /** It is under two thirds of it. */
         CLICKS_DOWN,
         /** The model has lost over two thirds of its usual lead on a constant rate. */
-        LOSS_UP
+        LOSS_UP,
+        /** Impressions were dropped, because their clicks were missing. Nothing wrong has been learned. */
+        CLICKS_MISSING
     }
 }

@@ -3,6 +3,7 @@ package dev.regretless.monitor;
 import dev.regretless.learn.math.Logarithm;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -45,7 +46,31 @@ final class AnomalySearch {
         for (int at = 0; at < search.minutes.size(); ) {
             at = search.searchFrom(at);
         }
-        return search.found;
+        search.addWithheld(minutes);
+        return search.found.stream()
+                .sorted(Comparator.comparingLong(it -> it.period().afterVersion()))
+                .toList();
+    }
+
+    private void addWithheld(List<Period> all) {
+        int first = 0;
+        for (int end = 0; end <= all.size(); end++) {
+            if (end == all.size() || all.get(end).withheld() == 0) {
+                if (end > first) {
+                    boolean ongoing = all.stream()
+                            .skip(end)
+                            .allMatch(later -> later.sums().weight() == 0);
+                    List<Period> before = all.subList(Math.max(0, first - USUAL_MINUTES), first);
+                    found.add(new Anomaly(
+                            Anomaly.Kind.CLICKS_MISSING,
+                            Period.of(all.subList(first, end)),
+                            ScoreSums.of(before.stream().map(Period::sums).toList()),
+                            ongoing,
+                            false));
+                }
+                first = end + 1;
+            }
+        }
     }
 
     /** Returns the first minute that is still to be looked at. */
@@ -116,6 +141,7 @@ final class AnomalySearch {
         double expected = minute.weight() * baseline.rate();
         double lead = baseline.constantLoss() - baseline.loss();
         double nats = switch (kind) {
+            case CLICKS_MISSING -> 0;
             case CLICKS_UP -> likelihoodRatio(minute.clicks(), expected, 1.8, 1.25);
             case CLICKS_DOWN -> likelihoodRatio(minute.clicks(), expected, 1 / 1.8, 1 / 1.25);
             // A constant rate that is fitted in hindsight gains half a nat by that.

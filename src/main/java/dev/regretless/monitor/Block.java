@@ -36,6 +36,11 @@ final class Block {
         otherClicks *= factor;
     }
 
+    /** The value's part of all the traffic. */
+    double share() {
+        return own.weight() / (own.weight() + otherWeight);
+    }
+
     /** Returns the other traffic's click rate over that in the baseline, or 1 if there is too little of it. */
     double otherChange(Block baseline) {
         double expected = baseline.otherClicks < ENOUGH_OTHER_CLICKS

@@ -4,6 +4,8 @@ import dev.regretless.learn.math.Logarithm;
 
 /** Tests on counts of clicks, which are taken as Poisson. */
 final class ClickTests {
+    private static final double MAX_PEARSON = 1e9;
+
     private ClickTests() {}
 
     /** Returns the log-likelihood ratio, in nats, of a count's own mean against an expected one. */
@@ -24,7 +26,8 @@ final class ClickTests {
     static double pearson(ScoreSums part, ScoreSums baseline) {
         double expected = part.weight() * baseline.rate();
         double error = part.clicks() - expected;
-        return error * error / (baseline.clickWeight() * Math.max(expected, baseline.clickWeight()));
+        return Math.min(
+                MAX_PEARSON, error * error / (baseline.clickWeight() * Math.max(expected, baseline.clickWeight())));
     }
 
     /** Whether one of two figures is over {@code factor} times the other. */

@@ -20,10 +20,11 @@ public final class FieldAudit {
     /** A field that was never learned is flagged once this many sampled predictions have it. */
     private static final int LEAST_STRAYS = 3;
 
-    /** A field is missing on one side if it has under a tenth of its share on the other, and that is at least this. */
-    private static final double COMMON = 0.3;
+    /** A field is missing on one side if it has under this part of its share on the other, at this many nats. */
+    private static final double MISSING = 0.3;
 
-    private static final double MISSING = 0.1;
+    private static final double THRESHOLD = 8;
+    private static final double FEW = 0.3;
     private static final double NEARLY_ALL = 0.9;
     private static final double MOST = 0.5;
 
@@ -118,12 +119,19 @@ public final class FieldAudit {
                 .anyMatch(form -> Math.abs(inAsked.share(form) - inLearned.share(form)) > MOST)) {
             return FieldReport.Status.KIND_CHANGED;
         }
-        return inAsked.unknownShare() >= NEARLY_ALL && inLearned.unknownShare() < COMMON
+        return inAsked.unknownShare() >= NEARLY_ALL && inLearned.unknownShare() < FEW
                 ? FieldReport.Status.UNKNOWN_VALUES
                 : FieldReport.Status.OK;
     }
 
     private static boolean isMissing(int field, FieldProfile.Sample here, FieldProfile.Sample there) {
-        return here.complete() && there.share(field) >= COMMON && here.share(field) < MISSING * there.share(field);
+        return here.complete()
+                && here.share(field) < MISSING * there.share(field)
+                && ClickTests.surprise(
+                                here.of(field).rows(),
+                                here.rows(),
+                                there.of(field).rows(),
+                                there.rows())
+                        >= THRESHOLD;
     }
 }

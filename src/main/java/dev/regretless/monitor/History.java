@@ -40,6 +40,7 @@ final class History {
         final ScoreSums sums = new ScoreSums();
         long throughVersion;
         long firstImpression;
+        long withheld;
         boolean undone;
 
         Entry(long start, long afterVersion) {
@@ -53,7 +54,7 @@ final class History {
         }
 
         Period period(long length) {
-            return new Period(start, start + length, afterVersion, throughVersion, sums.copy(), undone);
+            return new Period(start, start + length, afterVersion, throughVersion, sums.copy(), withheld, undone);
         }
     }
 
@@ -98,14 +99,30 @@ final class History {
             minutes.get(at).sums.add(row);
             return;
         }
-        long impression = -1 - key;
+        minuteOf(-1 - key).sums.add(row);
+    }
+
+    /** Adds some impressions that were dropped, up to the one with a number. */
+    void withhold(long count, long lastImpression) {
+        for (long left = count, last = lastImpression; left > 0 && !minutes.isEmpty(); ) {
+            Entry minute = minuteOf(last);
+            long own = minute.firstImpression > last || minute.firstImpression == 0
+                    ? left
+                    : Math.min(left, last - minute.firstImpression + 1);
+            minute.withheld += own;
+            left -= own;
+            last -= own;
+        }
+    }
+
+    private Entry minuteOf(long impression) {
         while (lastFound + 1 < minutes.size() && minutes.get(lastFound + 1).firstImpression <= impression) {
             lastFound++;
         }
         while (lastFound > 0 && minutes.get(lastFound).firstImpression > impression) {
             lastFound--;
         }
-        minutes.get(lastFound).sums.add(row);
+        return minutes.get(lastFound);
     }
 
     /** For an upload, whose pending impressions are numbered in another way. They count in the present minute. */
@@ -113,10 +130,14 @@ final class History {
         minutes.forEach(minute -> minute.firstImpression = 0);
     }
 
-    /** Marks the periods that have any event of a range. */
-    void markUndone(EventRange range) {
+    /** Marks the periods that have any event of a range, and returns those of them that are minutes. */
+    List<Period> markUndone(EventRange range) {
         minutes.forEach(minute -> minute.undone |= overlaps(minute, MINUTE, range));
         hours.forEach(hour -> hour.undone |= overlaps(hour, HOUR, range));
+        return minutes.stream()
+                .filter(minute -> overlaps(minute, MINUTE, range))
+                .map(minute -> minute.period(MINUTE))
+                .toList();
     }
 
     private static boolean overlaps(Entry entry, long length, EventRange range) {
@@ -134,10 +155,10 @@ final class History {
     }
 
     /** Returns the latest minutes that have examples, up to a number of them, oldest first. */
-    List<Period> scoredMinutes(int most) {
+    List<Period> scoredMinutes(int most, boolean withUndone) {
         var latest = new ArrayDeque<Period>();
         for (int at = minutes.size() - 1; at >= 0 && latest.size() < most; at--) {
-            if (minutes.get(at).sums.examples() > 0) {
+            if (minutes.get(at).sums.examples() > 0 && (withUndone || !minutes.get(at).undone)) {
                 latest.addFirst(minutes.get(at).period(MINUTE));
             }
         }
@@ -158,6 +179,7 @@ final class History {
         }
         Entry hour = into.get(into.size() - 1);
         hour.sums.add(entry.sums);
+        hour.withheld += entry.withheld;
         hour.throughVersion = entry.throughVersion;
         hour.undone |= entry.undone;
     }
@@ -174,7 +196,12 @@ final class History {
         for (List<Entry> entries : List.of(minutes, hours)) {
             out.putLong(entries.size());
             for (Entry entry : entries) {
-                LongStream.of(entry.start, entry.afterVersion, entry.throughVersion, entry.firstImpression)
+                LongStream.of(
+                                entry.start,
+                                entry.afterVersion,
+                                entry.throughVersion,
+                                entry.firstImpression,
+                                entry.withheld)
                         .forEach(out::putLong);
                 out.putBoolean(entry.undone);
                 entry.sums.write(out);
@@ -188,6 +215,7 @@ final class History {
                 var entry = new Entry(in.getLong(), in.getTotal());
                 entry.throughVersion = in.getTotal();
                 entry.firstImpression = in.getTotal();
+                entry.withheld = in.getTotal();
                 entry.undone = in.getBoolean();
                 entry.sums.read(in);
                 entries.add(entry);

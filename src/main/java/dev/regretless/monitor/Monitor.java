@@ -5,6 +5,8 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
+import dev.regretless.model.Model;
+import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.RowObserver;
 import dev.regretless.model.TimedEvent;
@@ -47,6 +49,9 @@ public final class Monitor implements RowObserver {
     private List<String> segmented = List.of();
     private long now;
 
+    /** The join's count before the present event. */
+    private long withheld;
+
     /** The part of the record that lies in a range of time. All lists are oldest first. */
     public record Report(List<Period> minutes, List<Period> hours, List<Action> actions, List<Anomaly> anomalies) {}
 
@@ -66,9 +71,10 @@ public final class Monitor implements RowObserver {
     }
 
     @Override
-    public synchronized void begin(long time, long version, long impressions) {
+    public synchronized void begin(long time, ModelStatus before, long impressions) {
         now = time;
-        history.begin(time, version, impressions);
+        withheld = before.join().withheld();
+        history.begin(time, before.version(), impressions);
     }
 
     @Override
@@ -91,7 +97,9 @@ public final class Monitor implements RowObserver {
     }
 
     /** Ends an event that the model has taken. */
-    public synchronized void applied(TimedEvent timed, Receipt receipt) {
+    public synchronized void applied(TimedEvent timed, Receipt receipt, Model model) {
+        segmentBy(model.status().settings().segments());
+        history.withhold(model.status().join().withheld() - withheld, model.impressionsReleased() - 1);
         if (timed.event() instanceof Event.Rows rows) {
             segments.forEach(segment -> segment.name(rows.values()));
         } else if (timed.event() instanceof Event.AcceptFeeds) {
@@ -103,12 +111,20 @@ public final class Monitor implements RowObserver {
     /** Ends a restore, which has brought a state that was stored at {@code storedVersion}. */
     public synchronized void restored(TimedEvent timed, Event.Restore restore, Receipt receipt, long storedVersion) {
         switch (restore.cause()) {
-            case UNDO -> history.markUndone(restore.undone());
-            case ROLLBACK -> history.markUndone(new EventRange(false, storedVersion, receipt.version() - 1));
+            case UNDO -> forget(restore.undone());
+            case ROLLBACK -> forget(new EventRange(false, storedVersion, receipt.version() - 1));
             case UPLOAD -> history.forgetImpressions();
             default -> {}
         }
         end(timed, receipt, storedVersion);
+    }
+
+    private void forget(EventRange undone) {
+        List<Period> minutes = history.markUndone(undone);
+        if (!minutes.isEmpty()) {
+            segments.forEach(segment -> segment.forget(
+                    minutes.get(0).from(), minutes.get(minutes.size() - 1).to()));
+        }
     }
 
     private void end(TimedEvent timed, Receipt receipt, long storedVersion) {
@@ -156,9 +172,11 @@ public final class Monitor implements RowObserver {
                         .toList());
     }
 
-    /** Returns the latest minutes that have examples as one period, or nothing if there are none. */
+    /**
+     * Returns the latest minutes that have examples and are not undone, as one period, or nothing if there are none.
+     */
     public synchronized Optional<Period> recent() {
-        List<Period> minutes = history.scoredMinutes(RECENT_MINUTES);
+        List<Period> minutes = history.scoredMinutes(RECENT_MINUTES, false);
         return minutes.isEmpty() ? Optional.empty() : Optional.of(Period.of(minutes));
     }
 
@@ -166,7 +184,7 @@ public final class Monitor implements RowObserver {
     public List<Anomaly> currentAnomalies() {
         List<Period> minutes;
         synchronized (this) {
-            minutes = history.scoredMinutes(SEARCHED_MINUTES);
+            minutes = history.scoredMinutes(SEARCHED_MINUTES, true);
         }
         long after = minutes.size() > CURRENT_MINUTES
                 ? minutes.get(minutes.size() - CURRENT_MINUTES - 1).afterVersion()

@@ -28,6 +28,10 @@ record RateChange(int split, Block before, Block after, double surprise, boolean
      */
     record Earlier(Block sums, double blocks, double squares) {}
 
+    boolean isFall() {
+        return after.own.rate() < before.own.rate();
+    }
+
     /** Returns the most surprising change, of those by more than {@code factor} if there are any. */
     static Optional<RateChange> find(Earlier earlier, List<Block> blocks, double factor) {
         return IntStream.range(0, blocks.size())

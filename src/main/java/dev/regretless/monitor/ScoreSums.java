@@ -9,6 +9,9 @@ import java.util.List;
 
 /** Sums over scored examples. All are weighted, except {@link #examples} and {@link #clickCount}. */
 public final class ScoreSums {
+    /** A smaller weight counts as this, so that no ratio of sums overflows. */
+    private static final double LEAST_WEIGHT = 1e-9;
+
     private double examples;
     private double clickCount;
     private double weight;
@@ -26,10 +29,10 @@ public final class ScoreSums {
 
     /** Becomes the sums of one row. */
     void set(Example row, double otherWeight, double probability) {
-        double others = row.others() * otherWeight;
+        double others = row.others() * Math.max(LEAST_WEIGHT, otherWeight);
         examples = row.impressions();
         clickCount = row.clicks();
-        clicks = row.clicks() * row.weight();
+        clicks = row.clicks() * Math.max(LEAST_WEIGHT, row.weight());
         weight = clicks + others;
         predicted = weight * probability;
         loss = loss(clicks, others, probability);

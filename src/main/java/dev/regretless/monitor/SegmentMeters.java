@@ -112,6 +112,10 @@ final class SegmentMeters {
         }
     }
 
+    void forget(long from, long to) {
+        values.values().forEach(value -> value.meter.forget(from, to));
+    }
+
     void accept() {
         values.values().forEach(value -> value.meter.accept());
     }

@@ -29,10 +29,13 @@ final class ValueMeter {
     private static final double LOWER_FACTOR = 1.3;
     private static final double MISCALIBRATED_FACTOR = 2;
 
+    /** A value is starved once it has under this part of its earlier share of the traffic. */
+    private static final double STARVED = 0.5;
+
     /** A change that lasts this long is taken as real. */
     private static final long ACCEPTED_AFTER = Duration.ofHours(6).toMillis();
 
-    /** A value is not flagged once it has had no example for this long. */
+    /** A value is not flagged once it has had no example for this long, unless its clicks had fallen. */
     private static final long IDLE_AFTER = Duration.ofHours(1).toMillis();
 
     private final List<Block> blocks = new ArrayList<>();
@@ -126,6 +129,12 @@ final class ValueMeter {
         }
     }
 
+    /** Drops the recent blocks that began in a range of time, whose examples have been undone. */
+    void forget(long from, long to) {
+        blocks.removeIf(block -> block.start >= from && block.start < to);
+        changedBlocks = changedAt >= from && changedAt < to ? 0 : changedBlocks;
+    }
+
     private void forgetBefore(int block) {
         blocks.subList(0, block).clear();
         earlier = new RateChange.Earlier(new Block(), 0, 0);
@@ -139,12 +148,14 @@ final class ValueMeter {
             recent.add(partial);
         }
         boolean active = now - seenAt < IDLE_AFTER;
-        RateChange change = change(recent).filter(it -> active && isFlagged(it)).orElse(null);
+        RateChange change = change(recent)
+                .filter(it -> isFlagged(it) && (active || (it.isFall() && now - seenAt < ACCEPTED_AFTER)))
+                .orElse(null);
         if (change != null) {
-            boolean up = change.after().own.rate() > change.before().own.rate();
+
             return new SegmentValue(
                     name,
-                    up ? SegmentValue.Status.CLICKS_UP : SegmentValue.Status.CLICKS_DOWN,
+                    change.isFall() ? SegmentValue.Status.CLICKS_DOWN : SegmentValue.Status.CLICKS_UP,
                     change.surprise(),
                     share,
                     changedBlocks > 0 ? changedAt : change.after().start,
@@ -177,7 +188,10 @@ final class ValueMeter {
     }
 
     private boolean isFlagged(RateChange change) {
-        return change.large() && change.surprise() >= (changedBlocks > 0 ? LOWER_THRESHOLD : THRESHOLD);
+        // An ad whose clicks are lost stops winning auctions, so little more evidence will come.
+        boolean starved = change.isFall()
+                && change.after().share() < STARVED * change.before().share();
+        return change.large() && change.surprise() >= (changedBlocks > 0 || starved ? LOWER_THRESHOLD : THRESHOLD);
     }
 
     private Block whole() {

@@ -1,6 +1,7 @@
 package dev.regretless.predict;
 
 import dev.regretless.error.InvalidInputException;
+import dev.regretless.settings.Documents;
 import dev.regretless.settings.Options;
 import dev.regretless.state.FormatLevel;
 import java.util.HashMap;
@@ -58,6 +59,11 @@ public record ChallengerSettings(Map<String, Object> document, ModelSettings set
     /** Whether it starts from the serving learner's state. */
     public boolean isCopy() {
         return document.containsKey(START);
+    }
+
+    public ChallengerSettings withCrossesOf(ModelSettings model) {
+        return parse(
+                Documents.merge(document, Map.of("crosses", model.features().crosses())), model, settings.defaults());
     }
 
     /** The same challenger, in a model whose settings have changed. */

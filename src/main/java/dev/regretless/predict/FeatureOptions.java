@@ -1,11 +1,13 @@
 package dev.regretless.predict;
 
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
 import dev.regretless.settings.Documents;
 import dev.regretless.settings.Options;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the settings that name fields: the object {@code features}, and {@code segments}. */
@@ -36,6 +39,20 @@ final class FeatureOptions {
             throw options.invalid("intercept", "ftrl-1d has one plain input: no intercept, crosses or scaled fields");
         }
         return new FeatureSettings(fields, crosses, intercept);
+    }
+
+    /** Refuses a change after which a field's weight would multiply numbers of another scale. */
+    static void checkScales(FeatureSettings before, FeatureSettings after) {
+        Stream.concat(before.fields().keySet().stream(), after.fields().keySet().stream())
+                .filter(name -> before.fields().get(name) != after.fields().get(name))
+                .filter(name -> EnumSet.of(before.kindOf(name), after.kindOf(name))
+                        .equals(EnumSet.of(FieldKind.NUMERIC, FieldKind.SCALED)))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new InvalidInputException(
+                            "features.fields." + name,
+                            "its weight would be on the wrong scale; change between numeric and scaled by a challenger");
+                });
     }
 
     /** Reads the setting {@code segments}. */

@@ -4,6 +4,7 @@ import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.RowVariants;
 import dev.regretless.learn.LearnerFactory;
 import dev.regretless.learn.dense.Ftrl1d;
 import dev.regretless.settings.Documents;
@@ -153,6 +154,9 @@ public record ModelSettings(
         if (changed.features.intercept() != features.intercept()) {
             throw new InvalidInputException("features.intercept", "cannot be changed; create another model");
         }
+        if (patch.containsKey("features")) {
+            FeatureOptions.checkScales(features, changed.features);
+        }
         return changed;
     }
 
@@ -194,6 +198,11 @@ public record ModelSettings(
         Stream.of("learner", "features").forEach(key -> changed.put(key, other.document.get(key)));
         changed.put("memory", (other.memoryBytes > memoryBytes ? other : this).document.get("memory"));
         return parse(changed, level, defaults);
+    }
+
+    /** Returns what reads logged rows for these settings. */
+    public RowVariants variants() {
+        return new RowVariants(features, level.includes(FormatLevel.V2));
     }
 
     /** Refuses a row that the learner cannot take. */

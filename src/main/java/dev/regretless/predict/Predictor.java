@@ -57,7 +57,7 @@ public final class Predictor {
         this.priorLogit = StrictMath.log(settings.priorRate() / (1 - settings.priorRate()));
         this.hashers = new HasherPool(settings.features());
         this.expander = new RowExpander(settings.features());
-        this.variants = new RowVariants(settings.features());
+        this.variants = settings.variants();
         this.standardiser = standardiser;
         this.undefined = undefined;
     }

@@ -52,8 +52,14 @@ public final class ChallengerService {
      * @param onlyIfBetter whether it is refused unless that is the challenger's verdict
      */
     public ModelReport.Serving promote(LiveModel model, String name, boolean onlyIfBetter) throws IOException {
-        Contest.Verdict verdict =
-                find(model.currentStatus(), Names.checked(name)).standing().verdict();
+        ChallengerStatus challenger = find(model.currentStatus(), Names.checked(name));
+        Contest.Verdict verdict = challenger.standing().verdict();
+        if (onlyIfBetter && challenger.refusedRows() > 0) {
+            throw new Refusal(
+                    Reason.CONFLICT,
+                    "the kinds of challenger " + name + " would have refused " + challenger.refusedRows()
+                            + " rows, with the requests that had them");
+        }
         if (onlyIfBetter && verdict != Contest.Verdict.BETTER) {
             throw new Refusal(
                     Reason.CONFLICT,

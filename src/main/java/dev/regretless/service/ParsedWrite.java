@@ -47,6 +47,19 @@ record ParsedWrite(
     }
 
     static ParsedWrite of(Request request, LiveModel live, ServiceLimits limits) throws IOException {
+        try {
+            return parse(request, live, limits, true);
+        } catch (InvalidInputException e) {
+            if (!e.isTooLarge() || live.model().status().variants().isEmpty()) {
+                throw e;
+            }
+            // A challenger must not make a write fail, so it goes without its variants of these rows.
+            return parse(request, live, limits, false);
+        }
+    }
+
+    private static ParsedWrite parse(Request request, LiveModel live, ServiceLimits limits, boolean withVariants)
+            throws IOException {
         Predictor predictor = live.model().predictor();
         ModelStatus status = live.model().status();
         ModelSettings settings = predictor.settings();
@@ -63,7 +76,8 @@ record ParsedWrite(
                     request.options.warnings()
                             ? rows.columns().stream().map(hasher::field).toList()
                             : List.of());
-            ExampleBatch batch = read(request, rows, audit, variants(request, status, limits), limits);
+            ExampleBatch batch =
+                    read(request, rows, audit, withVariants ? variants(request, status, limits) : List.of(), limits);
 
             // Text is never a reason to refuse rows. What cannot be stored now comes with a later request.
             FieldNames names = hasher.notedNames();

@@ -14,12 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a request's rows once more, with a challenger's kinds of fields. A challenger must never make a write fail, so
- * a row that its kinds refuse gets no variant.
+ * a row that its kinds refuse gets only a note of that.
  */
 final class VariantRows {
     private final RowVariants variants;
     private final Example variant = new Example();
     private @Nullable RequestRows rows;
+    private boolean pastALimit;
 
     VariantRows(
             FeatureSettings features,
@@ -40,11 +41,14 @@ final class VariantRows {
             while (rows != null && rows.number() < number) {
                 rows = rows.next(variant) ? rows : null;
             }
-        } catch (InvalidInputException | UnreadableInputException pastALimit) {
+        } catch (InvalidInputException | UnreadableInputException e) {
+            pastALimit = true;
             rows = null;
         }
         if (rows != null && rows.number() == number) {
             variants.append(row, variant.features());
+        } else if (!pastALimit) {
+            variants.appendRefusal(row);
         }
     }
 }

@@ -33,14 +33,17 @@ class ModelTest {
     void declaredDownSamplingGivesTheRateOfTheFullTraffic(String type) {
         var random = new SplittableRandom(1);
         var model = new Model(Rows.settings("{'learner':{'type':'%s'},'negativeSampleRate':0.1}", type));
-        Rows.train(
+        double[] served = Rows.train(
                 model,
                 Format.VW,
                 random.doubles(400_000)
                         .filter(u -> u < 0.01 || random.nextInt(10) == 0)
                         .mapToObj(u -> (u < 0.01 ? 1 : 0) + " |site s" + random.nextInt(3))
                         .collect(Collectors.joining("\n")));
-        assertThat(Rows.predict(model, "{'site':'s1'}")).isCloseTo(0.01, within(0.0005));
+        // One site's last prediction rests on about a thousand clicks, so it is 3% off by chance. The mean shows a
+        // bias.
+        assertThat(DoubleStream.of(served).skip(served.length / 2).average().orElseThrow())
+                .isCloseTo(0.01, within(0.0004));
         assertThat(model.status().tally().clicks() / model.status().tally().weight())
                 .isCloseTo(0.01, within(0.001));
     }

@@ -121,4 +121,27 @@ class HistoryTest {
                 .allMatch(hour -> hour.sums().examples() == 60 && hour.throughVersion() - hour.afterVersion() == 60);
         assertThat(watched.stored().length).isLessThan(400_000);
     }
+
+    @Test
+    void impressionsThatWereDroppedForLostClicksAreAnAnomalyOfTheMinutesInWhichTheyCame() {
+        var joined = new WatchedModel("{'learner':{'type':'ftrl'},'clickWindow':'4s'}");
+        for (int second = 0; second < 420; second++) {
+            double kept = second >= 130 && second < 290 ? 0.1 : 1;
+            List<Advertisers.Showing> shown = traffic.next(250, (advertiser, rate) -> kept * rate);
+            joined.send(
+                    Event.Feed.IMPRESSIONS,
+                    shown.stream().map(Advertisers.Showing::impression).toList());
+            joined.send(
+                    Event.Feed.CLICKS,
+                    shown.stream()
+                            .filter(Advertisers.Showing::click)
+                            .map(it -> Rows.json("{'id':'i%d'}", it.id()))
+                            .toList());
+            joined.pass(1000);
+        }
+        Anomaly lost = joined.report().anomalies().get(0);
+        assertThat(joined.report().anomalies()).extracting(Anomaly::kind).containsExactly(Anomaly.Kind.CLICKS_MISSING);
+        assertThat(List.of(lost.period().from(), lost.period().to())).containsExactly(120_000L, 300_000L);
+        assertThat(lost.period().withheld() + lost.period().sums().examples()).isEqualTo(180 * 250);
+    }
 }

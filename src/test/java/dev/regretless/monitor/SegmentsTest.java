@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.model.Event;
 import dev.regretless.support.Advertisers;
+import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,5 +89,29 @@ class SegmentsTest {
                 .hasSizeLessThanOrEqualTo(512)
                 .allMatch(it -> it.value().length() <= 64);
         assertThat(watched.stored().length).isLessThan(400_000);
+    }
+
+    @Test
+    void theSmallestAndLargestWeightsLeaveAStateThatCanBeRead() throws IOException {
+        for (String weight : List.of("1e-200", "1e6", "1e-40", "1")) {
+            watched.minutes(
+                    20,
+                    () -> List.of(Rows.json(
+                            "{'features':{'advertiser':'x'},'clicks':20,'impressions':100,'weight':%s}", weight)));
+            watched.restart();
+            assertThat(watched.monitor().values(FIELD).get(0).surprise()).isFinite();
+        }
+    }
+
+    @Test
+    void aBrokenTrackerIsFlaggedThoughItsAdvertiserThenStopsWinning() {
+        minutes(20, Advertisers.Fault.NONE);
+        var left = new AtomicInteger(130);
+        watched.minutes(
+                90,
+                () -> traffic.examples(1500, Advertisers.brokenTracker(8, 0.1)).stream()
+                        .filter(row -> !row.contains("adv8") || left.decrementAndGet() > 0)
+                        .toList());
+        assertThat(watched.flagged(FIELD)).containsExactly("adv8 CLICKS_DOWN");
     }
 }

@@ -45,7 +45,9 @@ final class WatchedModel {
     void apply(Event event) {
         var timed = new TimedEvent(now, event);
         monitor.applied(
-                timed, model.apply(timed, new Delivery(Arrival.NO_LOG, RowLog.NONE, List.of(), () -> {}, monitor)));
+                timed,
+                model.apply(timed, new Delivery(Arrival.NO_LOG, RowLog.NONE, List.of(), () -> {}, monitor)),
+                model);
     }
 
     void send(Event.Feed feed, List<String> lines) {

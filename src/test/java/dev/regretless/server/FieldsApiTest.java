@@ -78,6 +78,23 @@ class FieldsApiTest extends SharedService {
     }
 
     @Test
+    void aFieldOfAMinorityOfTheRowsIsMissedInPredictions() {
+        create("{}");
+        UnaryOperator<String> deal =
+                row -> row.matches(".*\"s[012]\".*") ? row.replace("{\"adv", "{\"deal\":\"d\",\"adv") : row;
+        http.lines(
+                        m + "/update",
+                        traffic.examples(4000, Advertisers.Fault.NONE).stream()
+                                .map(deal)
+                                .toList())
+                .ok();
+        ask(deal);
+        assertThat(flagged()).isEmpty();
+        ask(row -> row);
+        assertThat(flagged()).containsExactly("deal not-asked");
+    }
+
+    @Test
     void anAuctionsSharedAndOwnFieldsBothCount() {
         learn("{}");
         for (int i = 0; i < 40; i++) {

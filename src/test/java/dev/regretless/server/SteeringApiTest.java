@@ -151,6 +151,7 @@ class SteeringApiTest extends SharedService {
                         .path("accepted")
                         .asInt())
                 .isEqualTo(4001);
+        http.post(m + "/challengers/c/promote", "{'require':'better'}").refused(409, "refused 1 rows");
         assertThat(http.undo(m, 1, 2)).isOne();
         Stream.of("2", "3")
                 .forEach(twin -> http.lines(m + twin + "/update", rows).ok());
@@ -158,6 +159,25 @@ class SteeringApiTest extends SharedService {
         assertThat(http.checksum(m)).isEqualTo(http.checksum(m + "3"));
         http.post(m + "/challengers/c/promote", "{'require':'better'}").ok();
         assertThat(http.checksum(m)).isEqualTo(http.checksum(m + "2"));
+        patch("{'features':{'fields':{'price':'numeric'}}}").refused(400, "wrong scale", "challenger");
+    }
+
+    @Test
+    void aPendingNumberThatIsNoLongerScaledIsNotLearnedRaw() {
+        create("{'learner':{'type':'ftrl'},'clickWindow':'1s','features':{'fields':{'price':'scaled'}}}");
+        http.post(m + "/impressions", "{'id':'i','features':{'price':50000}}").ok();
+        patch("{'features':{'fields':{'price':'category'}}}").ok();
+        await().until(() -> http.get(m).ok().path("examples").asInt() == 1);
+        assertThat(http.get(m).ok().path("features").asInt()).isOne();
+    }
+
+    @Test
+    void aPromotionDoesNotTakeBackACrossThatWasAddedMeanwhile() {
+        create("{}");
+        http.put(m + "/challengers/c", "{'learner':{'type':'ftrl'}}").ok();
+        patch("{'features':{'crosses':[['site','ad']]}}").ok();
+        assertThat(http.post(m + "/challengers/c/promote", "").ok().at("/settings/features/crosses"))
+                .hasSize(1);
     }
 
     @Test

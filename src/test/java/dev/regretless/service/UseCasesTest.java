@@ -74,4 +74,16 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
                         .receipt())
                 .isEqualTo(new Receipt(1, 0, 1));
     }
+
+    @Test
+    void aChallengerWithOtherKindsDoesNotMakeARecordTooLarge() throws IOException {
+        LiveModel model = create("wide");
+        var writes = new WriteService(new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(100, 3, 1000), 3000, 1));
+        byte[] rows = ("click,a,b,c\n" + "1,x,y,z\n".repeat(70)).getBytes(UTF_8);
+        model.addChallenger("c", Map.of("fields", Map.of("a", "category")));
+        assertThat(writes.write(model, Event.Feed.EXAMPLES, rows, RowOptions.of(RowFormat.DETECTED), null)
+                        .receipt()
+                        .accepted())
+                .isEqualTo(70);
+    }
 }

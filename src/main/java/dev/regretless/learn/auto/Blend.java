@@ -25,6 +25,14 @@ final class Blend {
 
     private static final double LEAST_DRIFT = 0.02;
 
+    /**
+     * Weighted rows are few and noisy for the information that they claim, so they bring only this share of the drift.
+     */
+    private static final double HEAVY_DRIFT = 0.12;
+
+    /** From this dispersion on, a stream has weighted rows. */
+    private static final double NOISY = 1.5;
+
     /** No step is longer than this, in prior standard deviations. */
     private static final double MAX_STEP = 1;
 
@@ -43,6 +51,10 @@ final class Blend {
     private double[] drawn = new double[0];
     private double curvature;
     private double ageing;
+
+    /** The part of that which counts for the drift. */
+    private double drifting;
+
     private double batched;
     private double information;
     private long steps;
@@ -80,6 +92,7 @@ final class Blend {
         }
         steps++;
         ageing += d.ageing();
+        drifting += d.ageing() * (step.labels().areHeavy() || step.dispersion() > NOISY ? HEAVY_DRIFT : 1);
         batched += Math.max(1, Math.max(4 * d.curvature(), Math.abs(d.gradient())));
         if (batched < batchSize(x.length)) {
             return false;
@@ -113,7 +126,7 @@ final class Blend {
 
     private void move(double[] step, double logitVariance) {
         // The best weights move while the other learners are young. Later, drift would only follow noise.
-        double share = drift * ageing * Math.max(LEAST_DRIFT, YOUTH / (YOUTH + information));
+        double share = drift * drifting * Math.max(LEAST_DRIFT, YOUTH / (YOUTH + information));
         double length = 0;
         for (int i = 0; i < step.length; i++) {
             length += step[i] * step[i] / priorVariances[i];
@@ -129,6 +142,7 @@ final class Blend {
         Arrays.fill(gradient, 0);
         curvature = 0;
         ageing = 0;
+        drifting = 0;
         batched = 0;
     }
 
@@ -159,7 +173,7 @@ final class Blend {
         out.putDoubles(gradient);
         out.putDoubles(drawn);
         out.putDoubles(weights);
-        out.putDoubles(new double[] {curvature, ageing, batched, information});
+        out.putDoubles(new double[] {curvature, ageing, drifting, batched, information});
         out.putLong(steps);
         covariance.write(out);
     }
@@ -170,6 +184,7 @@ final class Blend {
         System.arraycopy(in.getDoubles(weights.length), 0, weights, 0, weights.length);
         curvature = in.getSum();
         ageing = in.getSum();
+        drifting = in.getSum();
         batched = in.getSum();
         information = in.getSum();
         steps = in.getTotal();

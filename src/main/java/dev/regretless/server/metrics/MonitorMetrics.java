@@ -17,6 +17,7 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -99,7 +100,8 @@ final class MonitorMetrics implements MultiCollector {
     }
 
     private static void addAnomalies(Scrape scrape, Labels model, List<Anomaly> current) {
-        for (Anomaly.Kind kind : Anomaly.Kind.values()) {
+        // Missing clicks have series and an alert of their own.
+        for (Anomaly.Kind kind : EnumSet.complementOf(EnumSet.of(Anomaly.Kind.CLICKS_MISSING))) {
             Optional<Period> latest = current.stream()
                     .filter(it -> it.kind() == kind)
                     .map(Anomaly::period)

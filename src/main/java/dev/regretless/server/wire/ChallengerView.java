@@ -20,6 +20,7 @@ public record ChallengerView(
         @Nullable AfterWarmUp afterWarmUp,
         String verdict,
         boolean warm,
+        long refusedRows,
         @Nullable InteractionsView interactions) {
     /** The challenger's mean log loss minus the serving learner's, with its confidence interval. */
     public record Difference(double mean, double lower, double upper) {}
@@ -41,6 +42,7 @@ public record ChallengerView(
                         : new AfterWarmUp(standing.laterExamples(), later.mean(), later.lower(), later.upper()),
                 Options.spelling(standing.verdict()),
                 challenger.warm(),
+                challenger.refusedRows(),
                 InteractionsView.of(challenger.interactions()));
     }
 }

@@ -15,6 +15,7 @@ public record PeriodView(
         long afterVersion,
         long throughVersion,
         @JsonUnwrapped ScoresView scores,
+        long withheld,
         boolean undone) {
     static PeriodView of(Period period) {
         return of(period, period.undone());
@@ -27,6 +28,7 @@ public record PeriodView(
                 period.afterVersion(),
                 period.throughVersion(),
                 ScoresView.of(period.sums()),
+                period.withheld(),
                 undone);
     }
 }

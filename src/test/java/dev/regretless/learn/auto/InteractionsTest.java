@@ -209,7 +209,10 @@ class InteractionsTest {
     void aResumedRunEqualsAnUnbrokenOneAndPredictsWhatItLearnsWithinTheSmallestCap() throws IOException {
 
         var model = new Model(Rows.settings("{'memory':'1MiB'}"));
-        List<Example> rows = Rows.read(model.status().settings(), Format.CSV, TASTE);
+        List<Example> rows = Rows.read(
+                model.status().settings(),
+                Format.CSV,
+                new SimulatedLog(SimulatedLog.Kind.HABIT, 17_000, 60, 60, 2).csv());
         int split = rows.size() - 3000;
         rows.subList(0, split).forEach(model::take);
         Interactions found = model.publish().interactions().found();
