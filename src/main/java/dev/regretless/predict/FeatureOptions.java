@@ -51,7 +51,7 @@ final class FeatureOptions {
                 .ifPresent(name -> {
                     throw new InvalidInputException(
                             "features.fields." + name,
-                            "its weight would be on the wrong scale; change between numeric and scaled by a challenger");
+                            "its weight would be on the wrong scale; make this change by a challenger");
                 });
     }
 

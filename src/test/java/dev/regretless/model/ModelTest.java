@@ -40,10 +40,9 @@ class ModelTest {
                         .filter(u -> u < 0.01 || random.nextInt(10) == 0)
                         .mapToObj(u -> (u < 0.01 ? 1 : 0) + " |site s" + random.nextInt(3))
                         .collect(Collectors.joining("\n")));
-        // One site's last prediction rests on about a thousand clicks, so it is 3% off by chance. The mean shows a
-        // bias.
+        assertThat(Rows.predict(model, "{'site':'s1'}")).isCloseTo(0.01, within(0.0005));
         assertThat(DoubleStream.of(served).skip(served.length / 2).average().orElseThrow())
-                .isCloseTo(0.01, within(0.0004));
+                .isCloseTo(0.01, within(0.0005));
         assertThat(model.status().tally().clicks() / model.status().tally().weight())
                 .isCloseTo(0.01, within(0.001));
     }

@@ -12,7 +12,9 @@ import java.util.Arrays;
  * <p>With the long-run click rate p, a run of c clicks has the size c(1 − p), and a run of n non-clicks the size np.
  * In shuffled rows both are about 1 or less. A cumulative sum test on the smaller of two neighbouring runs finds
  * grouping. One long run alone is not enough, since a real change looks the same. A second such test counts the pairs:
- * a weighted row that follows one with the same features and the other label.
+ * a weighted row that follows one with the same features and the other label. Where few rows are distinct, such pairs
+ * also come by chance. So only those count whose weights look like totals: two or more whole clicks, and not the
+ * weights of the rows before.
  */
 final class LabelRuns {
     private static final double ALLOWANCE = 5;
@@ -34,6 +36,11 @@ final class LabelRuns {
     /** How far from the long-run rate a batch would usually be, if batches began with this label. */
     private final double[] imbalances = new double[2];
 
+    /** The weight of the latest row of each label, and whether it differed from that of the one before. */
+    private final double[] weights = new double[2];
+
+    private final boolean[] varied = new boolean[2];
+
     private int label;
     private int openingLabel;
     private double rows;
@@ -41,7 +48,7 @@ final class LabelRuns {
     private double score;
     private double pairScore;
     private long lastHash;
-    private double lastWeight;
+
     private boolean grouped;
 
     /** What a row is to the rows before it. */
@@ -56,11 +63,14 @@ final class LabelRuns {
         boolean flipped = next != label;
         // Most rows are plain non-clicks. Such a row is seldom half of a pair, so it is not worth hashing.
         long hash = click || weight > 1 ? x.contentHash() : 0;
-        boolean paired = flipped && hash == lastHash && Math.max(weight, lastWeight) > 1;
+        boolean paired = flipped && hash == lastHash && Math.max(weight, weights[label]) > 1;
         lastHash = paired ? 0 : hash;
-        lastWeight = weight;
+        varied[next] = weight != weights[next];
+        weights[next] = weight;
         if (flipped) {
-            pairScore = Math.max(0, Math.min(2 * PAIR_THRESHOLD, pairScore + (paired ? 1 : -UNPAIRED_COST)));
+            boolean whole = weights[1] >= 2 && weights[1] == Math.rint(weights[1]) && (varied[0] || varied[1]);
+            double evidence = paired ? (whole ? 1 : 0) : -UNPAIRED_COST;
+            pairScore = Math.max(0, Math.min(2 * PAIR_THRESHOLD, pairScore + evidence));
             endRun(next);
         }
         runs[label] += weight;
@@ -105,7 +115,10 @@ final class LabelRuns {
         out.putDoubles(totals);
         out.putDoubles(runs);
         out.putDoubles(imbalances);
-        out.putDoubles(new double[] {rows, longestRows, score, pairScore, lastWeight});
+        out.putDoubles(new double[] {rows, longestRows, score, pairScore});
+        out.putDoubles(weights);
+        out.putBoolean(varied[0]);
+        out.putBoolean(varied[1]);
         out.putLong(lastHash);
         out.putBoolean(label == 1);
         out.putBoolean(openingLabel == 1);
@@ -120,7 +133,9 @@ final class LabelRuns {
         longestRows = in.getSum();
         score = in.getSum();
         pairScore = in.getSum();
-        lastWeight = in.getSum();
+        in.getSums(weights);
+        varied[0] = in.getBoolean();
+        varied[1] = in.getBoolean();
         lastHash = in.getLong();
         label = in.getBoolean() ? 1 : 0;
         openingLabel = in.getBoolean() ? 1 : 0;

@@ -66,7 +66,8 @@ public record ModelView(
             case CLICKS_SHORT, LABELS_SHORT ->
                 "about " + feeds.missingClicks()
                         + " expected clicks have not come, so impressions are held, and dropped after maxClickWait."
-                        + " If the fall is real, POST /feeds/accept. If it ends a burst, undo the burst: see GET /history";
+                        + " If the fall is real, POST /feeds/accept."
+                        + " If it ends a burst, undo the burst: see GET /history";
             case CLICKS_BEHIND ->
                 "clicks are coming late (lag " + Math.round(feeds.clickLagSeconds())
                         + " s). Impressions wait for them up to maxClickWait, and later ones are missed."

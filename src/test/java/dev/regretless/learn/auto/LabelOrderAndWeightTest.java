@@ -188,6 +188,21 @@ class LabelOrderAndWeightTest {
         assertServesTheTrueRates();
     }
 
+    /** The second case has the weights that make up for late clicks. */
+    @ParameterizedTest
+    @CsvSource({"1, 10", "1.3, 1"})
+    void weightedRowsThatMeetTheirTwinsByChanceAreNotTakenForTotals(double clickWeight, int oneIn) {
+        double highest = 0;
+        for (int t = 0; t < 2 * EXAMPLES; t++) {
+            boolean click = random.nextDouble() < 0.01 / clickWeight;
+            if (click || random.nextInt(oneIn) == 0) {
+                double logit = auto.learn(row(0, random.nextInt(2)), click, click ? clickWeight : oneIn * (1 + 1e-9));
+                highest = t < EXAMPLES / 2 ? 0 : Math.max(highest, Logistic.sigmoid(logit));
+            }
+        }
+        assertThat(highest).isLessThan(0.04);
+    }
+
     @Test
     void onShuffledRowsItStaysNearerTheTruthThanTheFirstRevision() {
         Learner first = new AutoRevision1(true, 1 << 20);
