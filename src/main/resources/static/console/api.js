@@ -1,46 +1,62 @@
-// Calls to the service, and the key for them, which is kept for this tab alone.
-import { ask } from "./dom.js";
+// Calls to the service.
+import { askForKey, currentKey, isKeyDeclined } from "./key.js";
 
-const change = document.getElementById("change-key");
-change.hidden = !sessionStorage.bearer;
-change.onclick = () => askForKey("Enter another key.");
+const READ_MILLIS = 15_000;
+/** An undo replays up to hours of log before it answers. */
+const WRITE_MILLIS = 600_000;
+/** The Date header has whole seconds and takes time to arrive, so a smaller difference means nothing. */
+const LEAST_SKEW_MILLIS = 5000;
 
-let asking = null;
+let skewMillis = 0;
 
-function askForKey(reason) {
-  const dialog = document.getElementById("key");
-  const input = dialog.querySelector("input");
-  if (!asking) {
-    dialog.querySelector("p").textContent = reason;
-    asking = ask(dialog).then((accepted) => {
-      if (accepted) sessionStorage.bearer = input.value.trim();
-      input.value = "";
-      change.hidden = false;
-      asking = null;
-      return accepted;
-    });
-  }
-  return asking;
+/** The time by the service's clock, which dates the history. The browser's may be wrong. */
+export const serviceNow = () => Date.now() + skewMillis;
+
+function unanswered(method, cause) {
+  const reason = cause.name === "TimeoutError" ? "The service does not answer." : "The service cannot be reached.";
+  return new Error(method === "GET" ? reason : `${reason} The request may or may not have been carried out.`);
 }
 
 /**
- * The answer to a call. A path that does not begin with a slash is under /v1/models. A body that is not text or a file
- * is sent as JSON.
+ * The status and the answer of a call. A path that does not begin with a slash is under /v1/models. A body that is not
+ * text or a blob is sent as JSON. A refusal is thrown, with its status and the row at fault.
  */
-export async function call(method, path, body, type = "application/json") {
-  const key = sessionStorage.bearer;
-  const headers = { "Content-Type": type, ...(key && { Authorization: `Bearer ${key}` }) };
+export async function request(method, path, body, options = {}) {
+  const { headers = {}, millis = method === "GET" ? READ_MILLIS : WRITE_MILLIS } = options;
+  const key = currentKey();
   const raw = body === undefined || typeof body === "string" || body instanceof Blob;
-  const url = path.startsWith("/") ? path.slice(1) : `v1/models/${path}`;
-  const response = await fetch(url, { method, headers, body: raw ? body : JSON.stringify(body) })
-    .catch(() => Promise.reject(new Error("The service cannot be reached.")));
-  if (response.status === 401 && (await askForKey(key ? "That key was refused." : "This service needs a key."))) {
-    return call(method, path, body, type);
+  const fail = (cause) => Promise.reject(unanswered(method, cause));
+  const response = await fetch(path.startsWith("/") ? path.slice(1) : `v1/models/${path}`, {
+    method,
+    headers: { "Content-Type": "application/json", ...headers, ...(key && { Authorization: `Bearer ${key}` }) },
+    body: raw ? body : JSON.stringify(body),
+    signal: AbortSignal.timeout(millis),
+  }).catch(fail);
+  const { status } = response;
+  if (status === 401) {
+    const mayAsk = method !== "GET" || !isKeyDeclined();
+    if (key !== currentKey() || (mayAsk && (await askForKey(key ? "That key was refused." : "This service needs a key.")))) {
+      return request(method, path, body, options);
+    }
+    throw Object.assign(new Error("The service needs a valid key. Enter one at the top of the page."), { status });
   }
   if (!response.ok) {
-    const problem = await response.json().catch(() => ({}));
-    throw Object.assign(new Error(problem.detail ?? `HTTP ${response.status}`), { status: response.status });
+    const { detail, row } = await response.json().catch(() => ({}));
+    throw Object.assign(new Error(detail ?? `The service answered HTTP ${status}.`), { status, row });
   }
-  if (response.status === 204) return null;
-  return response.headers.get("Content-Type").includes("json") ? response.json() : response.blob();
+  const skew = Date.parse(response.headers.get("Date")) - Date.now();
+  skewMillis = Math.abs(skew) > LEAST_SKEW_MILLIS ? skew : 0;
+  if (status === 204) return { status, answer: null };
+  const json = response.headers.get("Content-Type")?.includes("json");
+  return { status, answer: await (json ? response.json() : response.blob()).catch(fail) };
 }
+
+export const call = async (...args) => (await request(...args)).answer;
+
+export const download = (path) => call("GET", path, undefined, { millis: WRITE_MILLIS });
+
+/**
+ * Changes settings from their present values, which another tab may have changed since the last poll. `patchFor` may
+ * throw, to change nothing.
+ */
+export const reconfigure = async (name, patchFor) => call("PATCH", name, patchFor((await call("GET", name)).settings));

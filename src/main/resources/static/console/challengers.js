@@ -1,52 +1,125 @@
 // Challengers: adding, comparing, promoting and removing them.
-import { call } from "./api.js";
-import { confirmed, count, element, figure, hint, labelled, outcome, rebuild, section, select, submit } from "./dom.js";
+import { call, request } from "./api.js";
+import { confirmed } from "./dialogs.js";
+import { details, element, hint, input, labelled, notice, paragraph, rebuild, section, select, setText, submit } from "./dom.js";
 import { terms } from "./interactions.js";
 import { LEARNERS, nameInput } from "./list.js";
+import { outcome } from "./outcome.js";
+import { counted, cross, figure, listed, parseCrosses, sameCross } from "./text.js";
 
-function standing({ verdict, examples, difference, interactions }) {
+const STARTS = [["copy", "As a copy of the serving learner"], ["empty", "Empty"]];
+
+const interval = ({ mean, lower, upper }) => `${figure(mean, 2)} (${figure(lower, 2)} to ${figure(upper, 2)})`;
+
+const crossesText = (crosses) => crosses.map(cross).join(", ") || "none";
+
+const kindsText = (fields = {}) => Object.entries(fields).map(([field, kind]) => `${field}=${kind ?? "default"}`).join(", ");
+
+function standing({ verdict, examples, difference, afterWarmUp, warm, interactions }) {
   if (!difference) return "No examples yet.";
-  const { mean, lower, upper } = difference;
   const found = interactions ? terms(interactions).map(([term]) => term) : [];
-  return `${verdict}: log loss ${figure(mean, 2)} (${figure(lower, 2)} to ${figure(upper, 2)}) on ${count(examples)} examples`
-    + (found.length ? `. Found: ${found.join("; ")}` : "");
+  return [
+    `${verdict}: log loss ${interval(difference)} against the serving learner's, on ${counted(examples, "example")}.`,
+    afterWarmUp && `After its warm-up: ${interval(afterWarmUp)}.`,
+    warm === false && "Not warm yet.",
+    found.length && `Found: ${found.join("; ")}`,
+  ].filter(Boolean).join(" ");
+}
+
+function parseKinds(text) {
+  return Object.fromEntries(listed(text).map((pair) => {
+    const [matched, field, kind] = pair.match(/^(.*\S)\s*=\s*(\w+)$/) ?? [];
+    if (!matched) throw new Error(`Write a kind after its field, such as price=scaled, and not '${pair}'.`);
+    return [field, kind];
+  }));
+}
+
+function consequences({ settings, examples, challengers }, challenger) {
+  const lostCrosses = settings.features.crosses.filter((fields) => !challenger.settings.crosses.some((it) => sameCross(it, fields)));
+  const kinds = kindsText(challenger.settings.fields);
+  const learned = challenger.settings.start === "copy" ? "began as a copy, and has been compared on" : "began empty, and has been compared on";
+  return [
+    challenger.verdict !== "better" && `Its verdict is ${challenger.verdict}, so predictions may get worse.`,
+    challenger.warm === false && "It is not warm: its probabilities may be far off, and near 50% if it has learned nothing.",
+    `The serving ${settings.learner.type} learner is dropped, with what it has learned. The model has had ${counted(examples, "example")}.`,
+    `The challenger ${learned} ${counted(challenger.examples, "example")}.`,
+    lostCrosses.length && `These crosses are lost: ${crossesText(lostCrosses)}.`,
+    kinds && `These kinds take effect: ${kinds}.`,
+    challengers.length > 1 && "The other challengers' comparisons start again.",
+    "A snapshot is taken first. Rolling back to it is the only way back, and Snapshots says how long it is kept.",
+  ];
 }
 
 export function challengersPanel(model, changed) {
   const { node, form, button } = outcome();
   const list = element("div");
+  let entries = [];
 
-  async function add({ name, learner, crosses }) {
-    const pairs = crosses.value.split(",").filter((it) => it.trim()).map((it) => it.split("*").map((field) => field.trim()));
-    const settings = { learner: { type: learner.value }, ...(pairs.length && { crosses: pairs }) };
-    await call("PUT", `${model}/challengers/${name.value}`, settings);
+  async function add({ name, start, learner, crosses, kinds }) {
+    const fields = parseKinds(kinds.value);
+    const { settings, challengers } = await call("GET", model);
+    const taken = notice(`A challenger named ${name.value} exists already, and was left as it is.`);
+    if (challengers.some((it) => it.name === name.value)) return taken;
+    const { status } = await request("PUT", `${model}/challengers/${name.value}`, {
+      ...(start.value === "copy" ? { start: "copy" } : { learner: { type: learner.value } }),
+      ...(Object.keys(fields).length && { fields }),
+      crosses: [...settings.features.crosses, ...parseCrosses(crosses.value)],
+    });
     await changed();
+    return status === 201 ? null : taken;
   }
 
-  const act = (verb, question, method, path) => button(verb, async () => {
-    if (await confirmed(question, verb)) {
-      await call(method, `${model}/challengers/${path}`);
+  async function promote(name, forced) {
+    const present = await call("GET", model);
+    const challenger = present.challengers.find((it) => it.name === name);
+    if (!challenger) throw new Error(`There is no challenger ${name} any more.`);
+    const [question, verb] = forced ? [`Let ${name} serve ${model}, whatever its verdict?`, "Force promotion"] : [`Let ${name} serve ${model}?`, "Promote"];
+    if (await confirmed(question, verb, consequences(present, challenger))) {
+      await call("POST", `${model}/challengers/${name}/promote`, forced ? {} : { require: "better" });
+      await changed();
+      return paragraph(`${name} now serves.`);
+    }
+  }
+
+  async function remove(name) {
+    if (await confirmed(`Remove ${name} and all that it has learned?`, "Remove")) {
+      await call("DELETE", `${model}/challengers/${name}`);
       await changed();
     }
-  }, "danger");
-
-  const entry = ({ name, settings }) => element("div", {},
-    element("strong", {}, `${name} (${settings.learner.type})`),
-    hint(""),
-    act("Promote", `Let ${name} serve ${model}? The serving learner is dropped.`, "POST", `${name}/promote`),
-    act("Remove", `Remove ${name} and all that it has learned?`, "DELETE", name));
-
-  function update({ challengers }) {
-    rebuild(list, challengers.map((it) => it.name).join(), () => challengers.length
-      ? element("div", {}, challengers.map(entry))
-      : hint("None. A challenger learns from the same events and serves nothing."));
-    challengers.forEach((it, i) => (list.querySelectorAll(".hint")[i].textContent = standing(it)));
   }
 
+  function entry({ name, settings }) {
+    const text = hint();
+    const promotion = Object.assign(button("Promote", () => promote(name, false)), { title: "Needs the verdict better" });
+    const kinds = kindsText(settings.fields);
+    return {
+      node: element("div", { className: "entry", role: "group", ariaLabel: name },
+        element("strong", {}, `${name} (${settings.learner.type}, ${settings.start === "copy" ? "a copy" : "started empty"})`),
+        paragraph(`Crosses: ${crossesText(settings.crosses)}.${kinds && ` Kinds: ${kinds}.`}`),
+        text, promotion, button("Force promotion", () => promote(name, true), "danger"), button("Remove", () => remove(name), "danger")),
+      show(challenger) {
+        setText(text, standing(challenger));
+        promotion.disabled = challenger.verdict !== "better";
+      },
+    };
+  }
+
+  function update({ model: { challengers } }) {
+    rebuild(list, JSON.stringify(challengers.map((it) => [it.name, it.settings])), () => {
+      entries = challengers.map(entry);
+      return entries.length ? entries.map((it) => it.node) : hint("None. A challenger learns from the same events and serves nothing.");
+    });
+    challengers.forEach((it, i) => entries[i].show(it));
+  }
+
+  const learner = Object.assign(labelled("Learner", select("learner", LEARNERS)), { hidden: true });
+  const start = Object.assign(select("start", STARTS), { onchange: () => (learner.hidden = start.value === "copy") });
   const adder = form(add,
     labelled("Name", nameInput()),
-    labelled("Learner", select("learner", LEARNERS)),
-    labelled("Crosses (optional)", element("input", { name: "crosses", placeholder: "site*ad, device*ad" })),
+    labelled("Start", start),
+    learner,
+    labelled("Crosses to add (optional)", input("crosses", { placeholder: "site*ad, device*ad" })),
+    labelled("Kinds to change (optional)", input("kinds", { placeholder: "price=scaled, user=ignore" })),
     submit("Add challenger"));
-  return { node: section("Challengers", list, adder, node), update };
+  return { node: section("Challengers", list, details("New challenger", adder), node), update };
 }

@@ -6,82 +6,71 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
-export const hint = (text) => element("p", { className: "hint" }, text);
+export const paragraph = (...children) => element("p", {}, ...children);
 
-export const section = (title, ...children) => element("section", {}, element("h2", {}, title), ...children);
+export const hint = (...children) => element("p", { className: "hint" }, ...children);
+
+export const notice = (...children) => element("p", { className: "notice" }, ...children);
+
+export const failure = (text) => element("p", { className: "error" }, text);
+
+/** A name or value that came from users. It is isolated, so that right-to-left text cannot reorder its sentence. */
+export const named = (text) => element("bdi", { className: "named" }, text);
+
+export const section = (title, ...children) => element("section", { tabIndex: -1 }, element("h2", {}, title), ...children);
+
+export const details = (summary, ...children) => element("details", {}, element("summary", {}, summary), ...children);
 
 export const labelled = (text, control) => element("label", {}, text, control);
 
-export const select = (name, choices) =>
-  element("select", { name }, choices.map((choice) => element("option", {}, choice)));
+export const inline = (...children) => element("div", { className: "inline" }, ...children);
 
-export function table(headings, rows) {
-  const row = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
-  const body = element("tbody", {}, rows.map((cells) => row("td", cells)));
-  const head = element("thead", {}, row("th", headings));
-  return element("div", { className: "scroll" }, element("table", { className: "rows" }, head, body));
-}
+export const input = (name, properties) => element("input", { name, autocomplete: "off", ...properties });
 
-export const count = (number) => number?.toLocaleString("en") ?? "–";
+/** Each choice is a value, or a value and its text. */
+export const select = (name, choices) => element("select", { name }, choices.map((choice) => {
+  const [value, text = value] = [choice].flat();
+  return element("option", { value }, text);
+}));
 
-export const figure = (number, digits = 4) => number?.toPrecision(digits) ?? "–";
-
-/** A list of figures. Each has a title, and a function that gives its text from a model. */
-export function figureList(figures) {
-  const node = element("dl", { className: "figures" });
-  const show = (model) => node.replaceChildren(...Object.entries(figures).map(([title, value]) =>
-    element("div", {}, element("dt", {}, title), element("dd", {}, value(model)))));
-  return { node, show };
-}
-
-/** A place for the result of a user's action, which says so while one runs and shows its error if it fails. */
-export function outcome() {
-  const node = element("div", { role: "status" });
-  async function run(work) {
-    const panel = node.parentElement;
-    if (panel.ariaBusy === "true") return;
-    panel.ariaBusy = "true";
-    try {
-      node.replaceChildren(...[(await work()) ?? []].flat());
-    } catch (error) {
-      node.replaceChildren(element("p", { className: "error" }, error.message));
-    } finally {
-      panel.ariaBusy = "false";
-    }
-  }
-  const button = (text, work, className = "") =>
-    element("button", { type: "button", className, onclick: () => run(work) }, text);
-  const form = (work, ...children) =>
-    element("form", {
-      onsubmit(event) {
-        event.preventDefault();
-        run(() => work(event.target.elements));
-      },
-    }, ...children);
-  return { node, run, button, form };
-}
+export const plainButton = (text, onclick, className = "") => element("button", { type: "button", className, onclick }, text);
 
 export const submit = (text) => element("button", { className: "primary" }, text);
 
-/** Shows a dialog, and resolves to whether it was accepted. */
-export function ask(dialog) {
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) =>
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
+export function table(headings, rows, isFlagged = () => false) {
+  const cells = (tag, row) => row.map((cell) => element(tag, {}, cell));
+  const body = element("tbody", {}, rows.map((row, i) => element("tr", { className: isFlagged(i) ? "flagged" : "" }, cells("td", row))));
+  const head = element("thead", {}, element("tr", {}, cells("th", headings)));
+  return element("table", { className: "rows" }, head, body);
 }
 
-export function confirmed(question, verb) {
-  const dialog = document.getElementById("confirm");
-  dialog.querySelector("p").textContent = question;
-  dialog.querySelector(".danger").textContent = verb;
-  return ask(dialog);
+/** Holds a table that may be too wide. It outlives the tables in it, and so keeps its scroll position. */
+export const scroller = (...children) => element("div", { className: "scroll" }, ...children);
+
+/** A list of figures. Each has a title, and a function that gives its content from a model. */
+export function figureList(figures) {
+  const values = Object.keys(figures).map(() => element("dd"));
+  const node = element("dl", { className: "figures" },
+    Object.keys(figures).map((title, i) => element("div", {}, element("dt", {}, title), values[i])));
+  const show = (model) => Object.values(figures).forEach((value, i) => values[i].replaceChildren(...[value(model)].flat()));
+  return { node, show };
+}
+
+/** Shows a node with some text, or hides it if there is none. A screen reader announces each write, so only changes are. */
+export function setText(node, text) {
+  if (node.textContent !== (text || "")) node.textContent = text || "";
+  node.hidden = !text;
 }
 
 /** Rebuilds a node only when its key changes, so that keyboard focus in it survives the polling. */
 export function rebuild(node, key, build) {
   if (node.dataset.key !== key) {
     node.dataset.key = key;
-    node.replaceChildren(build());
+    node.replaceChildren(...[build()].flat());
   }
+}
+
+export function reveal(node) {
+  node.scrollIntoView({ block: "center" });
+  node.focus({ preventScroll: true });
 }

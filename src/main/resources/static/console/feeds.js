@@ -1,14 +1,9 @@
 // The health of a model's feeds, and accepting a fall in clicks.
 import { call } from "./api.js";
-import { confirmed, count, element, figureList, hint, outcome, section } from "./dom.js";
-
-const UNITS = [["d", 86400], ["h", 3600], ["min", 60], ["s", 1]];
-
-function duration(seconds) {
-  if (seconds == null) return "–";
-  const [unit, size] = UNITS.find(([, length]) => seconds >= 2 * length) ?? UNITS.at(-1);
-  return `${Number((seconds / size).toFixed(1))} ${unit}`;
-}
+import { confirmed } from "./dialogs.js";
+import { element, figureList, hint, notice, paragraph, section } from "./dom.js";
+import { outcome } from "./outcome.js";
+import { count, duration } from "./text.js";
 
 const FIGURES = {
   "Held impressions": ({ feeds }) => count(feeds.held),
@@ -41,14 +36,14 @@ export function feedsPanel(name, changed) {
     if (await confirmed(question, "Accept")) {
       await call("POST", `${name}/feeds/accept`);
       await changed();
-      return element("p", {}, "Accepted. Learning goes on at the present click rate.");
+      return paragraph("Accepted. Learning goes on at the present click rate.");
     }
   }, "danger");
 
-  function update(model) {
+  function update({ model }) {
     // During an upgrade an older pod may answer, which reports no feeds.
     if (!model.feeds) return;
-    const notices = model.feeds.faults.map((fault) => element("p", { className: "notice" }, `${fault}: ${FAULTS[fault] ?? "see the runbook"}.`));
+    const notices = model.feeds.faults.map((fault) => notice(`${fault}: ${FAULTS[fault] ?? "see the runbook"}.`));
     faults.replaceChildren(...(notices.length ? notices : [hint("No faults.")]));
     accept.hidden = !notices.length;
     figures.show(model);

@@ -1,5 +1,6 @@
 // The notice that shows while the deployment writes an older format than this pod supports.
 import { call } from "./api.js";
+import { setText } from "./dom.js";
 
 const notice = document.getElementById("format");
 
@@ -11,7 +12,5 @@ export async function refreshFormatNotice() {
     ? `The stored format is at level ${format.level}, and this pod supports ${format.supported}. `
       + "Once every pod runs this release, raise it with PUT /v1/format. That cannot be reversed."
     : "";
-  // A screen reader announces each write to a status, so only a change is written.
-  if (notice.textContent !== text) notice.textContent = text;
-  notice.hidden = !text;
+  setText(notice, text);
 }

@@ -1,21 +1,22 @@
 // The crosses and latent factors that the serving learner has found by itself.
-import { count, element, figure, hint, rebuild, section, table } from "./dom.js";
+import { hint, rebuild, scroller, section, table } from "./dom.js";
+import { count, cross, figure } from "./text.js";
 
 /** Each term that is in use, with its gain and the example at which it was found. */
 export function terms({ crosses, factors }) {
-  const rows = crosses.map(({ fields, gain, foundAt }) => [fields.join(" x "), figure(gain, 3), count(foundAt)]);
+  const rows = crosses.map(({ fields, gain, foundAt }) => [cross(fields), figure(gain, 3), count(foundAt)]);
   return factors.active ? [...rows, [`Factors over ${factors.fields.join(", ")}`, figure(factors.gain, 3), "–"]] : rows;
 }
 
 export function interactionsPanel() {
-  const body = element("div");
+  const body = scroller();
   const node = section("Interactions", body);
 
-  function update({ interactions }) {
+  function update({ model: { interactions } }) {
     node.hidden = !interactions;
     const rows = interactions ? terms(interactions) : [];
     rebuild(body, JSON.stringify(rows), () => rows.length
-      ? element("div", {}, table(["Term", "Gain", "Found at"], rows), hint("A gain is the log loss that each recent example would add without the term."))
+      ? [table(["Term", "Gain", "Found at"], rows), hint("A gain is the log loss that each recent example would add without the term.")]
       : hint("None: no cross or factor has paid so far."));
   }
 

@@ -1,52 +1,108 @@
 // One model's page.
 import { call } from "./api.js";
 import { challengersPanel } from "./challengers.js";
-import { charts } from "./charts.js";
-import { count, element, figure, figureList } from "./dom.js";
+import { controlPanel } from "./control.js";
+import { element, figureList, notice, paragraph, setText } from "./dom.js";
+import { featuresPanel } from "./features.js";
 import { feedsPanel } from "./feeds.js";
+import { fieldsPanel } from "./fields.js";
+import { findingsPanel } from "./findings.js";
+import { glossary } from "./glossary.js";
+import { historyPanel } from "./history.js";
 import { interactionsPanel } from "./interactions.js";
-import { controlPanel, snapshotsPanel, undoPanel } from "./recovery.js";
-import { predictPanel, trainPanel } from "./trying.js";
+import { livePanel } from "./live.js";
+import { predictPanel } from "./predict.js";
+import { readings } from "./readings.js";
+import { segmentsPanel } from "./segments.js";
+import { snapshotsPanel } from "./snapshots.js";
+import { count, figure } from "./text.js";
+import { trainPanel } from "./train.js";
+import { undoPanel } from "./undo.js";
+
+/** A history of fewer minutes has little to draw. */
+const YOUNG_MINUTES = 3;
+
+const withRecent = (key, format) => (model) =>
+  [format(model[key]), element("small", {}, model.recent ? `recent ${format(model.recent[key])}` : "")];
 
 const FIGURES = {
-  Examples: (model) => count(model.examples),
-  Clicks: (model) => count(model.clicks),
-  "Log loss": (model) => figure(model.logLoss),
-  "Normalised entropy": (model) => figure(model.normalizedEntropy),
+  Examples: withRecent("examples", count),
+  Clicks: withRecent("clicks", count),
+  "Log loss": withRecent("logLoss", figure),
+  "Normalised entropy": withRecent("normalizedEntropy", figure),
+  Calibration: withRecent("calibration", figure),
   AUC: (model) => figure(model.auc),
-  Calibration: (model) => figure(model.calibration),
   Features: (model) => count(model.features),
   Version: (model) => count(model.version),
 };
 
+const WAY_OUT = "If it does not come back, download a sound snapshot below, delete the model, and restore it from the list of models. "
+  + "In a cluster, a snapshot taken on a sound replica also repairs it.";
+
+const grid = (className, ...panels) => element("div", { className }, panels.map((panel) => panel.node));
+
 export function modelPage(name, changed) {
   const badge = element("span", { className: "badge", hidden: true });
-  const reason = element("p", { className: "notice", hidden: true });
-  const cold = element("p", { className: "notice", hidden: true }, "Not warm yet: it has learned too little for its probabilities to be bid on.");
-  const order = element("p", { className: "notice", hidden: true });
+  const [reason, cold, order] = [1, 2, 3].map(() => Object.assign(notice(), { hidden: true }));
   const figures = figureList(FIGURES);
-  const live = charts();
-  const panels = [interactionsPanel, feedsPanel, predictPanel, trainPanel, challengersPanel, snapshotsPanel, undoPanel, controlPanel]
-    .map((panel) => panel(name, changed));
-  const body = element("div", { hidden: true },
-    element("section", {}, figures.node),
-    element("div", { className: "grid" }, live.nodes),
-    element("div", { className: "grid" }, panels.map((panel) => panel.node)));
+  const [undo, segments, fields, snapshots, control, live, train] =
+    [undoPanel, segmentsPanel, fieldsPanel, snapshotsPanel, controlPanel, livePanel, trainPanel].map((panel) => panel(name, changed));
+  const others = [challengersPanel, featuresPanel, feedsPanel, interactionsPanel, predictPanel].map((panel) => panel(name, changed));
+  const history = historyPanel(undo.fill);
+  const findings = findingsPanel({ pick: undo.fill, segments: segments.node, fields: fields.node });
+  const serving = element("div", { hidden: true },
+    findings.node, train.node, element("section", {}, figures.node, glossary()), history.node,
+    grid("grid wide", segments, fields), live.node, grid("grid", undo, ...others));
+  // These two also work on a model that has failed.
+  const rescue = Object.assign(grid("grid wide", snapshots, control), { hidden: true });
+  let read = readings(name);
+  let first = true;
 
-  async function refresh() {
-    const [model, traffic] = await Promise.all([call("GET", name), call("GET", `${name}/traffic`)]);
-    body.hidden = false;
-    Object.assign(badge, { hidden: false, textContent: `${model.settings.learner.type} · ${model.status}` });
-    badge.classList.toggle("unusual", model.reason != null);
-    Object.assign(reason, { hidden: model.reason == null, textContent: `${model.status}: ${model.reason}.` });
-    cold.hidden = model.warm !== false;
-    const warning = model.labelOrder?.warning;
-    Object.assign(order, { hidden: !warning, textContent: warning ? `Warning: ${warning}.` : "" });
-    figures.show(model);
-    live.add(model, traffic);
-    await Promise.all(panels.map((panel) => panel.update?.(model)));
+  function showStatus(text, className) {
+    setText(badge, text);
+    badge.className = `badge ${className}`;
   }
 
-  const back = element("p", {}, element("a", { href: "#" }, "← All models"));
-  return { title: name, nodes: [back, element("h1", {}, name, badge), reason, cold, order, body], refresh, close: live.close };
+  /** Adds to a refusal whether the model is gone, has failed or is loading. The list says so when the model cannot. */
+  async function diagnose(error) {
+    if (error.status === 404) {
+      read = readings(name);
+      error.message = first ? `There is no model ${name}.` : `Model ${name} has been deleted.`;
+      error.state = first ? "not found" : "deleted";
+    } else if (error.status === 503) {
+      const listed = (await call("GET", "").catch(() => [])).find((model) => model.name === name);
+      error.state = ["failed", "loading"].includes(listed?.status) ? listed.status : "unavailable";
+      if (error.state === "failed") snapshots.update({});
+    }
+    throw error;
+  }
+
+  async function refresh() {
+    const reading = await read().catch(diagnose);
+    const { model } = reading;
+    if (first && reading.history?.minutes.length < YOUNG_MINUTES && model.join.pending > 0) history.node.before(live.node);
+    first = serving.hidden = rescue.hidden = false;
+    rescue.classList.remove("failed");
+    setText(reason, model.reason && `${model.status}: ${model.reason}.`);
+    setText(cold, model.warm === false && "Not warm yet: it has learned too little for its probabilities to be bid on.");
+    setText(order, model.labelOrder?.warning && `Warning: ${model.labelOrder.warning}.`);
+    figures.show(model);
+    const flags = findings.update(reading);
+    showStatus(`${model.settings.learner.type} · ${model.status}`, model.reason || flags ? "unusual" : "");
+    [history, segments, fields, live, snapshots, control, ...others].forEach((panel) => panel.update?.(reading));
+  }
+
+  function showTrouble({ state = "unknown" }) {
+    showStatus(state === "unknown" ? "status unknown" : state, "down");
+    if (["deleted", "not found", "failed"].includes(state)) {
+      serving.hidden = cold.hidden = order.hidden = true;
+      rescue.hidden = state !== "failed";
+      rescue.classList.add("failed");
+      setText(reason, state === "failed" && WAY_OUT);
+    }
+  }
+
+  const title = element("div", { className: "title" }, element("h1", {}, name, badge), paragraph(element("a", { href: "#" }, "← All models")));
+  const close = () => [history, live].forEach((panel) => panel.close());
+  return { title: name, nodes: [title, reason, cold, order, serving, rescue], refresh, showTrouble, close };
 }

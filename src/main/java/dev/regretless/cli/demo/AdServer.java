@@ -43,7 +43,7 @@ public final class AdServer {
      * examples, and demonstrates the lifetime regret.
      */
     public void createModels() throws IOException, InterruptedException {
-        service.send("PUT", "ads", Map.of("clickWindow", "5s", "memory", "16MiB"));
+        service.send("PUT", "ads", Map.of("clickWindow", "5s", "memory", "16MiB", "segments", List.of("site")));
         service.send(
                 "PUT",
                 "ads/challengers/crossed",

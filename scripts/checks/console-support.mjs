@@ -1,0 +1,95 @@
+// What the console's tests share: a real Chromium, and a model of the service's. Screenshots go to target/screenshots.
+import assert from "node:assert/strict";
+import { chromium } from "playwright-core";
+import { atEnd, regretless, run } from "./support.mjs";
+
+/** A name for loopback that the browser does not take for a secure context. */
+export const PLAIN_HOST = "console.test";
+
+let browser;
+let shared;
+
+function launch() {
+  const executablePath = process.env.CHROMIUM ?? run("sh", ["-c", "command -v chromium"]).trim();
+  const args = ["--disable-quic", "--disable-sync", "--no-proxy-server", `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`];
+  const launched = chromium.launch({ executablePath, args });
+  atEnd(async () => (await launched).close());
+  return launched;
+}
+
+/** Opens a page, and fails the test on what must never happen: a script error, a breach of the policy, a request elsewhere. */
+export async function open(t, address, { width = 1200, timezoneId = "UTC", prepare } = {}) {
+  const page = await (await (browser ??= launch())).newPage({ viewport: { width, height: 800 }, locale: "en-GB", timezoneId });
+  const faults = [];
+  const { origin } = new URL(address);
+  page.setDefaultTimeout(1000 * Number(process.env.PATIENCE_SECONDS ?? 60));
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => /^(data|blob):/.test(request.url()) || request.url().startsWith(origin) || faults.push(request.url()));
+  t.after(async () => {
+    await page.unrouteAll({ behavior: "ignoreErrors" });
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  await prepare?.(page);
+  const response = await page.goto(address);
+  assert.match(response.headers()["content-security-policy"], /^default-src 'none'; script-src 'self'/);
+
+  const panel = (title) => page.locator("section", { has: page.getByRole("heading", { name: title, exact: true, level: 2 }) });
+  const button = (name, scope = page) => scope.getByRole("button", { name, exact: true });
+  const press = (name, scope) => button(name, scope).first().click();
+  const dialog = page.locator("#confirm");
+  return {
+    page, panel, button, press, dialog,
+    confirm: (name) => press(name, dialog),
+    sees: (text, scope = page) => scope.getByText(text).filter({ visible: true }).first().waitFor(),
+    shows: (title, value) => page.locator(".figures div", { hasText: new RegExp(`^${title}${value}(recent|$)`) }).waitFor(),
+    /** What a chart's legend gives for a series, which is its latest value. */
+    legend: (title, series) => page.getByRole("img", { name: title, exact: true }).locator(".u-series", { hasText: series }).locator(".u-value"),
+    shoot: (name, options) => page.screenshot({ path: `target/screenshots/${name}.png`, fullPage: true, ...options }),
+    fitsWidth: async () => assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page scrolls sideways"),
+    hasNoMarkup: async () => assert.equal(await page.locator("body b, body i, body img").count(), 0),
+    /** Drops files, given as their contents by name. */
+    async drop(files) {
+      const contents = Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString("base64")]);
+      const dataTransfer = await page.evaluateHandle((all) => {
+        const transfer = new globalThis.DataTransfer();
+        for (const [name, content] of all) transfer.items.add(new File([Uint8Array.from(atob(content), (char) => char.charCodeAt(0))], name));
+        return transfer;
+      }, contents);
+      await panel("Train from files").dispatchEvent("drop", { dataTransfer });
+    },
+  };
+}
+
+/** Calls about one model. A body that is text is sent as CSV. */
+export function modelAt(address, name) {
+  async function send(method, path = "", body = undefined) {
+    const csv = typeof body === "string";
+    const response = await fetch(new URL(`v1/models/${name}${path}`, address),
+      { method, body: csv ? body : JSON.stringify(body), headers: { "Content-Type": csv ? "text/csv" : "application/json" } });
+    const text = await response.text();
+    assert.ok(response.ok, text);
+    return text && JSON.parse(text);
+  }
+  return { url: new URL(`#${name}`, address).href, send, read: (path) => send("GET", path), learn: (rows) => send("POST", "/update", rows) };
+}
+
+/** The address of a service that a file's tests share. */
+export const sharedService = () => (shared ??= regretless("serve").address());
+
+export async function createModel(name, settings = {}) {
+  const model = modelAt(await sharedService(), name);
+  await model.send("PUT", "", { memory: "16MiB", ...settings });
+  return model;
+}
+
+/** Changes the service's real answers to GET on their way to the page. */
+export const alter = (page, pattern, change) => page.route(pattern, async (route) =>
+  (route.request().method() === "GET" ? route.fulfill({ json: change(await (await route.fetch()).json()) }) : route.fallback()));
+
+/** Repeatable random numbers from 0 to 1. */
+export const random = (seed) => () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+
+/** The tests of a file mostly wait for polls, so a few run at once. */
+export const TOGETHER = { concurrency: 3 };

@@ -1,0 +1,64 @@
+// What is flagged in the history, the segments and the fields, named at the top of a model's page.
+import { serviceNow } from "./api.js";
+import { details, element, hint, named, notice, plainButton, rebuild, reveal, setText } from "./dom.js";
+import { anomalyText, isOpen } from "./periods.js";
+import { percent, sentence, time } from "./text.js";
+
+const SHOWN = 4;
+
+function segmentText({ status, clickRate, predictedRate, earlierClickRate, since }) {
+  const change = { "clicks-down": "fell", "clicks-up": "rose" }[status];
+  return change
+    ? `its click rate ${change} from ${percent(earlierClickRate, 2)} to ${percent(clickRate, 2)}, since ${time(since)}.`
+    : `${status}, with a click rate of ${percent(clickRate, 2)} where ${percent(predictedRate, 2)} is predicted.`;
+}
+
+/** `pick` takes a period for undo, and `segments` and `fields` are the panels to lead to. */
+export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode }) {
+  const list = element("div");
+  const unchecked = notice();
+  let findings = [];
+
+  /** Each finding has a key that names it, a subject that stays as it is, and a text and an action that may change. */
+  const find = ({ history, segments, fields }) => [
+    (history?.anomalies ?? []).filter((it) => isOpen(it, serviceNow())).reverse().map((it) =>
+      ({ key: [it.kind, it.from], subject: ["Anomaly: "], text: anomalyText(it), verb: "Fill in undo", act: () => pick(it) })),
+    (segments ?? []).flatMap(({ field, values }) => values.filter((it) => it.status !== "ok").map((it) => ({
+      key: [field, it.value],
+      subject: ["Segment ", named(field), " = ", named(it.value), ": "],
+      text: segmentText(it),
+      verb: "Show segments",
+      act: () => reveal(segmentsNode),
+    }))),
+    (fields?.fields ?? []).filter((it) => it.status !== "ok").map((it) => ({
+      key: [it.name],
+      subject: ["Field ", named(it.name), ": "],
+      text: `${it.status}. ${sentence(it.reason ?? "see its row")}`,
+      verb: "Show fields",
+      act: () => reveal(fieldsNode),
+    })),
+  ];
+
+  function build() {
+    const rows = findings.map(({ subject, verb }, i) => element("div", { className: "notice finding" },
+      element("span", {}, subject, element("span", { className: "text" })), plainButton(verb, () => findings[i].act())));
+    return rows.length > SHOWN ? [...rows.slice(0, SHOWN), details(`${rows.length - SHOWN} more`, rows.slice(SHOWN))] : rows;
+  }
+
+  const clear = hint();
+
+  /** Returns how many things are flagged. */
+  function update(reading) {
+    // The first of each sort comes before the second of any, so that many of one sort hide no other.
+    findings = find(reading).flatMap((sort) => sort.map((it, rank) => ({ ...it, rank }))).sort((a, b) => a.rank - b.rank);
+    rebuild(list, JSON.stringify(findings.map((it) => it.key)), build);
+    list.querySelectorAll(".text").forEach((node, i) => setText(node, findings[i].text));
+    const unread = Object.entries(reading.unread).map(([part, reason]) => `The ${part} could not be refreshed. ${sentence(reason)}`);
+    setText(unchecked, unread.sort().join(" "));
+    const watched = reading.segments?.length ? "history, segments or fields" : "history or fields";
+    setText(clear, !findings.length && !unread.length && `Nothing is flagged in the ${watched}.`);
+    return findings.length;
+  }
+
+  return { node: element("div", { id: "findings", role: "region", ariaLabel: "Findings" }, list, unchecked, clear), update };
+}
