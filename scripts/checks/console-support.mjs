@@ -3,16 +3,15 @@ import assert from "node:assert/strict";
 import { chromium } from "playwright-core";
 import { atEnd, regretless, run } from "./support.mjs";
 
-/** A name for loopback that the browser does not take for a secure context. */
-export const PLAIN_HOST = "console.test";
+// These services live for seconds, which is too short for the optimising compiler to pay.
+process.env.JAVA_OPTS ??= "-XX:TieredStopAtLevel=1";
 
 let browser;
 let shared;
 
 function launch() {
   const executablePath = process.env.CHROMIUM ?? run("sh", ["-c", "command -v chromium"]).trim();
-  const args = ["--disable-quic", "--disable-sync", "--no-proxy-server", `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`];
-  const launched = chromium.launch({ executablePath, args });
+  const launched = chromium.launch({ executablePath, args: ["--disable-quic", "--disable-sync", "--disable-gpu"] });
   atEnd(async () => (await launched).close());
   return launched;
 }
@@ -75,7 +74,7 @@ export function modelAt(address, name) {
   return { url: new URL(`#${name}`, address).href, send, read: (path) => send("GET", path), learn: (rows) => send("POST", "/update", rows) };
 }
 
-/** The address of a service that a file's tests share. */
+/** The address of a service that the tests share. */
 export const sharedService = () => (shared ??= regretless("serve").address());
 
 export async function createModel(name, settings = {}) {
@@ -91,5 +90,5 @@ export const alter = (page, pattern, change) => page.route(pattern, async (route
 /** Repeatable random numbers from 0 to 1. */
 export const random = (seed) => () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 
-/** The tests of a file mostly wait for polls, so a few run at once. */
+/** The tests of a suite mostly wait for polls, so a few run at once. */
 export const TOGETHER = { concurrency: 3 };

@@ -3,7 +3,7 @@
 import { element, hint } from "./dom.js";
 import { time } from "./text.js";
 
-const HEIGHT = 150;
+const HEIGHT = 160;
 const COLOURS = ["#0072b2", "#d55e00", "#009e73"];
 /** The key in console.css has the same colours. */
 const MARKS = { anomaly: "#f2b70555", undone: "#55636f40", action: "#7b3fa0" };
@@ -63,7 +63,7 @@ export function chart(title, labels, { x = "Time", floor = false, format = short
       x: { time: timed, range: (_, least, most) => shown.range ?? (least === most && least != null ? [least - 1, most + 1] : [least, most]) },
       y: floor ? { range: (_, least, most) => [0, 1.1 * most || 1] } : {},
     },
-    axes: [{ space: 75, size: 30, ...(timed && { values: timeTicks }) }, { size: 55, values: (_, ticks) => ticks.map((it) => (format === short ? tick : format)(it)) }],
+    axes: [{ space: 75, size: 30, ...(timed && { values: timeTicks }) }, { size: 62, values: (_, ticks) => ticks.map((it) => (format === short ? tick : format)(it)) }],
     series: [
       { label: x, value: (_, at) => (at == null ? "–" : timed ? time(1000 * legendTime(at)) : short(at)) },
       ...labels.map((label, i) =>

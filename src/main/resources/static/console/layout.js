@@ -38,8 +38,8 @@ export function rowEnd(text, at, separator) {
 }
 
 function cells(row, separator) {
-  const cell = new RegExp(`(?:^|[${separator}])(?: *"((?:[^"]|"")*)"[^${separator}]*|([^${separator}]*))`, "g");
-  return [...row.matchAll(cell)].map(([, quoted, plain]) => (quoted?.replaceAll('""', '"') ?? plain).trim());
+  const cell = new RegExp(`[${separator}](?: *"((?:[^"]|"")*)"[^${separator}]*|([^${separator}]*))`, "g");
+  return [...(separator + row).matchAll(cell)].map(([, quoted, plain]) => (quoted?.replaceAll('""', '"') ?? plain).trim());
 }
 
 function firstRows(sample, separator) {

@@ -5,6 +5,7 @@ import { count, percent } from "./text.js";
 import { trafficMeter } from "./traffic.js";
 
 const KEPT_POINTS = 300;
+const LEAST_SECONDS = 30;
 const SMOOTHED_POLLS = 5;
 const MIXED = "Replicas answer in turn, or one has restarted, so request rates are left to the metrics.";
 
@@ -32,7 +33,8 @@ export function livePanel() {
 
   function push(key, point, text, options) {
     points[key] = [...points[key].slice(1 - KEPT_POINTS), point];
-    charts[key].show(points[key], text, options);
+    const [first] = points[key][0];
+    charts[key].show(points[key], text, { ...options, range: [first, Math.max(first + LEAST_SECONDS, point[0])] });
   }
 
   function showTraffic(traffic, time, examples) {

@@ -21,6 +21,8 @@ import { undoPanel } from "./undo.js";
 
 /** A history of fewer minutes has little to draw. */
 const YOUNG_MINUTES = 3;
+/** In a cluster the model may have failed on one replica only, so the page stays while another has answered this lately. */
+const SOUND_MILLIS = 8000;
 
 const withRecent = (key, format) => (model) =>
   [format(model[key]), element("small", {}, model.recent ? `recent ${format(model.recent[key])}` : "")];
@@ -56,7 +58,7 @@ export function modelPage(name, changed) {
   // These two also work on a model that has failed.
   const rescue = Object.assign(grid("grid wide", snapshots, control), { hidden: true });
   let read = readings(name);
-  let first = true;
+  let readAt = 0;
 
   function showStatus(text, className) {
     setText(badge, text);
@@ -67,8 +69,8 @@ export function modelPage(name, changed) {
   async function diagnose(error) {
     if (error.status === 404) {
       read = readings(name);
-      error.message = first ? `There is no model ${name}.` : `Model ${name} has been deleted.`;
-      error.state = first ? "not found" : "deleted";
+      error.message = readAt ? `Model ${name} has been deleted.` : `There is no model ${name}.`;
+      error.state = readAt ? "deleted" : "not found";
     } else if (error.status === 503) {
       const listed = (await call("GET", "").catch(() => [])).find((model) => model.name === name);
       error.state = ["failed", "loading"].includes(listed?.status) ? listed.status : "unavailable";
@@ -80,8 +82,9 @@ export function modelPage(name, changed) {
   async function refresh() {
     const reading = await read().catch(diagnose);
     const { model } = reading;
-    if (first && reading.history?.minutes.length < YOUNG_MINUTES && model.join.pending > 0) history.node.before(live.node);
-    first = serving.hidden = rescue.hidden = false;
+    if (!readAt && reading.history?.minutes.length < YOUNG_MINUTES && model.join.pending > 0) history.node.before(live.node);
+    readAt = Date.now();
+    serving.hidden = rescue.hidden = false;
     rescue.classList.remove("failed");
     setText(reason, model.reason && `${model.status}: ${model.reason}.`);
     setText(cold, model.warm === false && "Not warm yet: it has learned too little for its probabilities to be bid on.");
@@ -94,7 +97,7 @@ export function modelPage(name, changed) {
 
   function showTrouble({ state = "unknown" }) {
     showStatus(state === "unknown" ? "status unknown" : state, "down");
-    if (["deleted", "not found", "failed"].includes(state)) {
+    if (state === "deleted" || state === "not found" || (state === "failed" && Date.now() - readAt > SOUND_MILLIS)) {
       serving.hidden = cold.hidden = order.hidden = true;
       rescue.hidden = state !== "failed";
       rescue.classList.add("failed");

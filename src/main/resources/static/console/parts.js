@@ -4,7 +4,8 @@ import { layoutOf, rowEnd } from "./layout.js";
 /** Well under the service's default limits, and as many rows as its check of the columns looks at. */
 const PART_ROWS = 20_000;
 const PART_CHARS = 4_000_000;
-const SAMPLE_CHARS = 1 << 16;
+const SAMPLE_CHARS = 1 << 20;
+const READ_BYTES = 1 << 16;
 const MAX_ROW_CHARS = 1 << 24;
 
 export const lineBreaks = (text) => text.match(/\r\n?|\n/g)?.length ?? 0;
@@ -26,7 +27,7 @@ async function* pieces(file, onRead) {
   const bytes = new ReadableStream({
     async pull(stream) {
       if (read >= file.size) return stream.close();
-      stream.enqueue(new Uint8Array(await file.slice(read, (read += SAMPLE_CHARS)).arrayBuffer()));
+      stream.enqueue(new Uint8Array(await file.slice(read, (read += READ_BYTES)).arrayBuffer()));
       onRead(Math.min(read, file.size));
     },
   });

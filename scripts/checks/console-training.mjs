@@ -2,16 +2,14 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { createModel, open, PLAIN_HOST, TOGETHER } from "./console-support.mjs";
+import { createModel, open, TOGETHER } from "./console-support.mjs";
 import { clickLog } from "./support.mjs";
 
 const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("");
 
-async function openModel(t, name, host) {
+async function openModel(t, name, prepare) {
   const model = await createModel(name, { learner: { type: "ftrl" } });
-  const url = new URL(model.url);
-  url.hostname = host ?? url.hostname;
-  const view = await open(t, url.href);
+  const view = await open(t, model.url, { prepare });
   await view.shows("Examples", 0);
   return { ...view, model, entry: (file) => view.page.getByRole("group", { name: file }).last(), examples: async () => (await model.read()).examples };
 }
@@ -30,28 +28,32 @@ describe("training", TOGETHER, () => {
       "report.csv.gz": gzipSync(report),
       "excel.txt": Buffer.from(`\uFEFFsize\tclick\r\n${lines(20, (i) => `é\t${+(i % 5 === 0)}\r\n`)}`, "utf16le"),
       "events": lines(20_005, (i) => `{"features": {"size": "\\""}, "label": ${+(i % 5 === 0)}}\n`).trim(),
+      "pandas.csv": ",click,size\n,0,small\n",
       "latin.csv": Buffer.from("click,size\n1,é\n", "latin1"),
       "header.csv": "click,size\n",
     });
     await sees("Learned 50,005 rows of report.csv.gz: 0 skipped, 0 repeated.");
     await sees("Learned 20 rows of excel.txt");
     await sees("Learned 20,005 rows of events");
+    await sees("Learned 1 row of pandas.csv");
     await sees("It is not UTF-8 text");
     await sees("header.csv has no rows");
     const { examples, clicks } = await model.read();
-    assert.deepEqual([examples, clicks, parts], [70_030, 14_006, 6]);
+    assert.deepEqual([examples, clicks, parts], [70_031, 14_006, 7]);
     assert.deepEqual((await model.read("/fields")).fields.map((it) => it.name).filter((it) => it !== "note"), ["size"]);
   });
 
   test("a file that is dropped again after a lost answer is learned once, on plain HTTP", async (t) => {
-    const { page, sees, drop, examples, model } = await openModel(t, "again", PLAIN_HOST);
+    // Plain HTTP has these only on loopback.
+    const insecure = (page) => page.addInitScript("delete Crypto.prototype.subtle; delete Crypto.prototype.randomUUID");
+    const { page, sees, drop, examples } = await openModel(t, "again", insecure);
     assert.equal(await page.evaluate("typeof crypto.subtle"), "undefined");
     // Its first two parts are equal, and both count.
     const files = { "log.csv": `click,site\n${lines(45_000, (i) => `${+(i % 4 === 0)},news\n`)}` };
     let parts = 0;
     await page.route("**/update?*", async (route) => {
       if (++parts !== 2) return route.continue();
-      await route.fetch({ url: route.request().url().replace(PLAIN_HOST, new URL(model.url).hostname) });
+      await route.fetch();
       await route.abort();
     });
     await drop(files);
