@@ -86,7 +86,7 @@ describe("monitoring", TOGETHER, () => {
     const { page, panel, button, press, confirm, sees, shows, legend, shoot } = await open(t, model.url, { prepare });
     const range = () => Promise.all(["After version", "Through version"].map((label) => page.getByLabel(label).inputValue()));
     const isBadTen = ({ start, share }) => start > 0.46 && start < 0.52 && share > 0.2 && share < 0.27;
-    const [AMBER, GREY_ON_AMBER, PURPLE] = [[242, 183, 5], [163, 141, 58], [123, 63, 160]];
+    const [AMBER, GREY, PURPLE] = [[242, 183, 5], [85, 99, 111], [123, 63, 160]];
     const bad = `from ${shown(began + 20 * MINUTE)} to ${shown(began + 30 * MINUTE)}`;
 
     await sees(`Anomaly: the click rate rose to 30% (usually 10%) ${bad}.`);
@@ -109,14 +109,14 @@ describe("monitoring", TOGETHER, () => {
     await confirm("Undo");
     await shows("Examples", "3,000");
     await sees("Nothing is flagged");
-    await eventually(async () => isBadTen(await marked(page, GREY_ON_AMBER)), () => "the undone minutes are not marked", 20);
+    await eventually(async () => isBadTen(await marked(page, GREY)), () => "the undone minutes are not marked", 20);
     await eventually(async () => (await marked(page, PURPLE)).start > 0.95, () => "the undo is not marked", 20);
     await page.getByText("Anomalies and actions (3)").click();
     await sees("Undone: versions 2001 to 3000", panel("History"));
     await sees(`Undone in whole or in part, ${bad}`);
 
     await page.getByLabel("Span").selectOption("15 minutes");
-    await eventually(async () => (await marked(page, GREY_ON_AMBER)).start < 0.02, () => "the span has not changed", 20);
+    await eventually(async () => (await marked(page, GREY)).start < 0.02, () => "the span has not changed", 20);
     await page.getByLabel("Span").selectOption("1 month");
     await legend("Examples", "Examples").filter({ hasText: "777" }).waitFor();
   });
@@ -154,6 +154,13 @@ describe("monitoring", TOGETHER, () => {
     await page.waitForResponse("**/replicas/traffic");
     assert.equal(await legend("Traffic", "Predictions").textContent(), "–");
     assert.equal(await legend("Prediction latency", "p99").textContent(), "1");
+  });
+
+  test("a fault of a feed that is not the model's status is named at the top", async (t) => {
+    const model = await createModel("short");
+    const prepare = (page) => alter(page, "**/models/short", (view) => ({ ...view, feeds: { ...view.feeds, faults: ["labels-short"] } }));
+    const { page, sees } = await open(t, model.url, { prepare });
+    await sees("Feed labels-short: labelled examples have far fewer clicks", page.locator("#findings"));
   });
 
   test("a part that cannot be read is not called healthy", async (t) => {

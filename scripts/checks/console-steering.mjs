@@ -16,7 +16,8 @@ async function openUndo(t, name, options) {
   return { ...view, model, dryRun };
 }
 
-describe("steering", TOGETHER, () => {
+// One at a time, since a service refuses an undo while another is under way.
+describe("undo", () => {
   test("a range that is edited after or during its dry run must be previewed anew", async (t) => {
     const { page, button, press, confirm, sees, model, dryRun } = await openUndo(t, "edited");
     await dryRun("0", "900");
@@ -69,7 +70,9 @@ describe("steering", TOGETHER, () => {
     await sees("30 events would go");
     await sees(`Read as from ${time} to 2999-01-01 05:30:00 +05:30`);
   });
+});
 
+describe("steering", TOGETHER, () => {
   test("Freeze freezes, even if another tab has just done so", async (t) => {
     const model = await createModel("tabs");
     const { press, confirm, sees, page } = await open(t, model.url);

@@ -25,6 +25,8 @@ const FAULTS = {
   "labels-short": "labelled examples have far fewer clicks than expected, and are learned all the same",
 };
 
+export const faultText = (fault) => `${fault}: ${FAULTS[fault] ?? "see the runbook"}.`;
+
 export function feedsPanel(name, changed) {
   const { node, button } = outcome();
   const faults = element("div");
@@ -43,7 +45,7 @@ export function feedsPanel(name, changed) {
   function update({ model }) {
     // During an upgrade an older pod may answer, which reports no feeds.
     if (!model.feeds) return;
-    const notices = model.feeds.faults.map((fault) => notice(`${fault}: ${FAULTS[fault] ?? "see the runbook"}.`));
+    const notices = model.feeds.faults.map((fault) => notice(faultText(fault)));
     faults.replaceChildren(...(notices.length ? notices : [hint("No faults.")]));
     accept.hidden = !notices.length;
     figures.show(model);

@@ -1,6 +1,7 @@
-// What is flagged in the history, the segments and the fields, named at the top of a model's page.
+// What is flagged in the history, the segments, the fields and the feeds, named at the top of a model's page.
 import { serviceNow } from "./api.js";
 import { details, element, hint, named, notice, plainButton, rebuild, reveal, setText } from "./dom.js";
+import { faultText } from "./feeds.js";
 import { anomalyText, isOpen } from "./periods.js";
 import { percent, sentence, time } from "./text.js";
 
@@ -13,14 +14,14 @@ function segmentText({ status, clickRate, predictedRate, earlierClickRate, since
     : `${status}, with a click rate of ${percent(clickRate, 2)} where ${percent(predictedRate, 2)} is predicted.`;
 }
 
-/** `pick` takes a period for undo, and `segments` and `fields` are the panels to lead to. */
-export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode }) {
+/** `pick` takes a period for undo, and the others are the panels to lead to. */
+export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode, feeds: feedsNode }) {
   const list = element("div");
   const unchecked = notice();
   let findings = [];
 
   /** Each finding has a key that names it, a subject that stays as it is, and a text and an action that may change. */
-  const find = ({ history, segments, fields }) => [
+  const find = ({ model, history, segments, fields }) => [
     (history?.anomalies ?? []).filter((it) => isOpen(it, serviceNow())).reverse().map((it) =>
       ({ key: [it.kind, it.from], subject: ["Anomaly: "], text: anomalyText(it), verb: "Fill in undo", act: () => pick(it) })),
     (segments ?? []).flatMap(({ field, values }) => values.filter((it) => it.status !== "ok").map((it) => ({
@@ -37,6 +38,9 @@ export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode
       verb: "Show fields",
       act: () => reveal(fieldsNode),
     })),
+    // The page gives the fault that is the model's status already.
+    (model.feeds?.faults ?? []).filter((fault) => fault !== model.status).map((fault) =>
+      ({ key: ["feed", fault], subject: ["Feed "], text: faultText(fault), verb: "Show feeds", act: () => reveal(feedsNode) })),
   ];
 
   function build() {
@@ -56,7 +60,7 @@ export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode
     const unread = Object.entries(reading.unread).map(([part, reason]) => `The ${part} could not be refreshed. ${sentence(reason)}`);
     setText(unchecked, unread.sort().join(" "));
     const watched = reading.segments?.length ? "history, segments or fields" : "history or fields";
-    setText(clear, !findings.length && !unread.length && `Nothing is flagged in the ${watched}.`);
+    setText(clear, !findings.length && !unread.length && !reading.model.reason && `Nothing is flagged in the ${watched}.`);
     return findings.length;
   }
 

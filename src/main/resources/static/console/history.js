@@ -81,7 +81,11 @@ export function historyPanel(pick) {
     const actions = history.actions.filter(inSpan);
     const undone = undoneRuns(periods);
     const band = (kind) => ({ from, to }) => ({ kind, start: seconds(from), end: seconds(to) });
-    const marks = [...anomalies.map(band("anomaly")), ...undone.map(band("undone")), ...actions.map((it) => ({ kind: "action", start: seconds(it.time) }))];
+    const marks = [
+      ...anomalies.filter((it) => !it.undone).map(band("anomaly")),
+      ...undone.map(band("undone")),
+      ...actions.map((it) => ({ kind: "action", start: seconds(it.time) })),
+    ];
     // A model that is younger than the span fills the chart with what it has.
     const born = Date.parse((byMinute ? history.minutes : history.hours)[0]?.from) || start;
     const end = Math.max(now, Date.parse(periods.at(-1)?.to) || now);

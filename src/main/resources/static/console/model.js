@@ -25,7 +25,7 @@ const YOUNG_MINUTES = 3;
 const SOUND_MILLIS = 8000;
 
 const withRecent = (key, format) => (model) =>
-  [format(model[key]), element("small", {}, model.recent ? `recent ${format(model.recent[key])}` : "")];
+  [format(model[key]), element("small", {}, model.recent ? `recent ${format(model.recent[key])}${model.recent.undone ? ", some undone" : ""}` : "")];
 
 const FIGURES = {
   Examples: withRecent("examples", count),
@@ -49,9 +49,11 @@ export function modelPage(name, changed) {
   const figures = figureList(FIGURES);
   const [undo, segments, fields, snapshots, control, live, train] =
     [undoPanel, segmentsPanel, fieldsPanel, snapshotsPanel, controlPanel, livePanel, trainPanel].map((panel) => panel(name, changed));
-  const others = [challengersPanel, featuresPanel, feedsPanel, interactionsPanel, predictPanel].map((panel) => panel(name, changed));
+  const [challengers, features, feeds, interactions, predict] =
+    [challengersPanel, featuresPanel, feedsPanel, interactionsPanel, predictPanel].map((panel) => panel(name, changed));
+  const others = [challengers, features, feeds, interactions, predict];
   const history = historyPanel(undo.fill);
-  const findings = findingsPanel({ pick: undo.fill, segments: segments.node, fields: fields.node });
+  const findings = findingsPanel({ pick: undo.fill, segments: segments.node, fields: fields.node, feeds: feeds.node });
   const serving = element("div", { hidden: true },
     findings.node, train.node, element("section", {}, figures.node, glossary()), history.node,
     grid("grid wide", segments, fields), live.node, grid("grid", undo, ...others));

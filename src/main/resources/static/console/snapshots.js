@@ -18,9 +18,10 @@ const keeping = ({ keptUntil }) => (keptUntil ? `Kept until ${time(keptUntil)}` 
 async function losses(name, { version, createdAt }) {
   const [model, history] = await Promise.all([call("GET", name), call("GET", `${name}/history?from=${createdAt}`).catch(() => null)]);
   const actions = (history?.actions ?? []).filter((it) => it.version > version);
+  const newer = model.version - version;
   const left = actions.length - NAMED_ACTIONS;
   return [
-    `All that it has learned since ${time(createdAt)} is lost: the last ${counted(Math.max(0, model.version - version), "version")}, up to ${count(model.version)}.`,
+    `All that it has learned since ${time(createdAt)} is lost${newer > 0 ? `: the last ${counted(newer, "version")}, up to ${count(model.version)}` : ""}.`,
     "Its learner, challengers, kinds and crosses go back too. Pending impressions and the feeds' settings stay.",
     actions.length && `Done since then: ${actions.slice(-NAMED_ACTIONS).map(actionText).join("; ")}${left > 0 ? `; and ${left} earlier` : ""}.`,
     actions.some((it) => it.action === "undo") && "Events from before the snapshot that were undone after it come back.",
