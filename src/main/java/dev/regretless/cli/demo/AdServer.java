@@ -4,6 +4,7 @@ import dev.regretless.cli.client.ServiceClient;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -53,7 +54,10 @@ public final class AdServer {
         List<?> earlier = Stream.generate(market::visit)
                 .limit(WARM_UP_EXAMPLES)
                 .map(visit -> {
-                    Market.Ad ad = market.candidates(1).get(0);
+                    // These ads have won auctions too, so that the click rate does not jump when the real ones begin.
+                    Market.Ad ad = Collections.max(
+                            market.candidates(CANDIDATES - 2),
+                            Comparator.comparingDouble(it -> Market.clickRate(visit, it)));
                     return Map.of(
                             "features",
                             features(visit, ad),

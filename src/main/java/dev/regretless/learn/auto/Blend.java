@@ -40,8 +40,7 @@ final class Blend {
     private static final double HEAVY = 8;
 
     private final double[] priorVariances;
-    private final double[] firstWeights;
-    private final double travelShare;
+
     private final double drift;
     private final double damping;
     private final int maxBatch;
@@ -61,9 +60,9 @@ final class Blend {
 
     Blend(Constants constants, double[] firstWeights, double[] priorVariances, int maxBatch) {
         this.weights = Arrays.copyOf(firstWeights, priorVariances.length);
-        this.firstWeights = weights.clone();
+
         this.priorVariances = priorVariances;
-        this.travelShare = constants.of(Constant.BLEND_TRAVEL);
+
         this.drift = constants.of(Constant.BLEND_DRIFT);
         this.damping = constants.of(Constant.BLEND_DAMPING);
         this.maxBatch = maxBatch;
@@ -130,10 +129,7 @@ final class Blend {
         double length = 0;
         for (int i = 0; i < step.length; i++) {
             length += step[i] * step[i] / priorVariances[i];
-            // A weight that has had to go far from its start is likely to move further, so it is kept looser.
-            double travelled = weights[i] - firstWeights[i];
-            covariance.loosen(
-                    i, share, priorVariances[i] + travelShare * travelled * travelled * travelled * travelled);
+            covariance.loosen(i, share, priorVariances[i]);
         }
         // When the logit's variance is large, the curvature at the mean is a poor guide, and a full step would
         // overshoot.

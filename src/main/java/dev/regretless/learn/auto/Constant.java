@@ -57,8 +57,7 @@ public enum Constant {
     PRESENCE_TRUST(0.005),
     /** δ: the share of its prior variance that a unit of information gives back to a blend weight. */
     BLEND_DRIFT(5e-5),
-    /** τ: how much that prior widens with the fourth power of the weight's distance from its start. */
-    BLEND_TRAVEL(6),
+
     /** d: how much a blend step is shortened for the logit's variance. */
     BLEND_DAMPING(1),
     /** M: the memory of each feature's drift test, in information. */

@@ -17,6 +17,7 @@ import dev.regretless.state.StateWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -201,6 +202,17 @@ class LabelOrderAndWeightTest {
             }
         }
         assertThat(highest).isLessThan(0.04);
+    }
+
+    @Test
+    void labelsThatRepeatLikeClockworkDoNotMakeItGuessTheNextOne() {
+        var served = new DoubleSummaryStatistics();
+        for (int t = 0; t < 3000; t++) {
+            auto.learn(row(0, 0), t % 10 == 0, 1);
+            served.accept(t < 2900 ? 0.1 : served(0, 0));
+        }
+        assertThat(List.of(served.getMin(), served.getMax()))
+                .allSatisfy(p -> assertThat(p).isBetween(0.05, 0.15));
     }
 
     @Test
