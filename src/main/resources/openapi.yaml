@@ -3,8 +3,8 @@ info:
   title: Regretless
   version: "1"
   description: >-
-    Click probabilities from online logistic learners. Any request body may be gzipped. A write that ends in a
-    time-out or 503 may have been committed; retry it with the same event ids or Idempotency-Key.
+    Click probabilities from online logistic learners. Any request body may be compressed with gzip, zip, bzip2, xz or
+    zstd. A write that ends in a time-out or 503 may have been committed; retry it with the same event ids or Idempotency-Key.
   license: {name: Apache-2.0, url: "https://www.apache.org/licenses/LICENSE-2.0"}
 servers: [{url: /}]
 security: [{key: []}, {}]
@@ -60,7 +60,9 @@ paths:
       tags: [Serving]
       operationId: predict
       summary: Score one example, or an auction's candidates
-      description: The line formats of update are taken too, and give a prediction for each row.
+      description: >-
+        The files of update are taken too, with its options, and give a prediction for each row. For a table with no
+        header, noLabel=true says that it lacks the label's column.
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/PredictRequest"}}}}
       responses:
         "200": {description: A probability or a list of them, content: {application/json: {schema: {$ref: "#/components/schemas/PredictAnswer"}}}}
@@ -79,8 +81,9 @@ paths:
         - {name: clicks, in: query, description: "A column of click counts, in place of a label", schema: {type: string}}
         - {name: impressions, in: query, description: The column that says in how many showings, schema: {type: string}}
         - {name: weight, in: query, description: The column of weights, schema: {type: string}}
+        - {name: time, in: query, description: "The column of event times, which is no feature unless it has a kind", schema: {type: string}}
         - {name: ignore, in: query, description: "Fields to leave out, between commas", schema: {type: string}}
-        - {name: warnings, in: query, description: Check a table for columns that give the label away or look like ids, schema: {type: boolean}}
+        - {name: warnings, in: query, description: "Whether the rows are checked for warnings. By default files are, while that costs little", schema: {type: boolean}}
         - {name: header, in: query, description: Whether a table has a header, schema: {type: boolean}}
       requestBody:
         required: true
@@ -90,6 +93,7 @@ paths:
           text/csv: {schema: {type: string}, example: "click,site,hour\n1,news,14\n"}
           text/x-vw: {schema: {type: string}, example: "1 |site news |ad id7\n"}
           text/x-libsvm: {schema: {type: string}, example: "1 3:1 11:0.5\n"}
+          application/vnd.apache.parquet: {schema: {type: string, format: binary}}
           application/octet-stream: {schema: {type: string, format: binary}}
       responses:
         "200": {$ref: "#/components/responses/Receipt"}
@@ -501,10 +505,12 @@ components:
       properties:
         fields: &kinds
           type: object
-          description: "Kinds by field, with * for all others: auto, category, numeric, scaled or ignore"
+          description: "Kinds by field, with * for all others: auto, category, numeric, scaled, list, vector, time or ignore"
           additionalProperties: {type: string}
         crosses: &crosses {type: array, items: {type: array, items: {type: string}}}
         intercept: {type: boolean}
+        nulls: {type: array, nullable: true, items: {type: string}, description: "Values that mean absent (\\N, NULL, null, NaN, nan, N/A, #N/A)"}
+        normalize: {type: boolean, description: Whether text is put in Unicode's form NFC and loses invisible spaces at its ends (true)}
     RegretSettings: {type: object, properties: {window: {type: integer}, radius: *number}}
     Model:
       type: object
@@ -706,6 +712,7 @@ components:
         predictions: {type: array, items: {$ref: "#/components/schemas/Prediction"}}
         version: *count
         warm: *warm
+        warnings: &warnings {type: array, items: {type: string}, description: "About a file's columns and values, if there are any"}
     Prediction:
       type: object
       required: [probability]
@@ -775,7 +782,7 @@ components:
         version: *count
         unlabelled: {type: integer, description: "Rows with nothing to learn: Vowpal Wabbit text with no label, or counts of 0 impressions"}
         warning: {type: string, description: "Present if the model's latest examples, with these, are grouped by label"}
-        warnings: {type: array, items: {type: string}, description: "About a table's columns, if they were asked for and there are any"}
+        warnings: *warnings
         skipped: {type: integer}
         errors: {type: array, items: {type: string}, description: Why the first ten skipped rows were}
     ExplainRequest: {type: object, required: [features], example: {features: {site: news}}, properties: {features: {$ref: "#/components/schemas/Features"}}}

@@ -1,41 +1,37 @@
 package dev.regretless.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.cli.client.ServiceClient;
+import dev.regretless.cli.replay.Durations;
+import dev.regretless.cli.replay.InputFile;
+import dev.regretless.cli.replay.LearnerRun;
 import dev.regretless.cli.replay.Outcome;
+import dev.regretless.cli.replay.Plan;
+import dev.regretless.cli.replay.Reading;
 import dev.regretless.cli.replay.Replay;
 import dev.regretless.cli.replay.Report;
-import dev.regretless.cli.replay.RowSource;
+import dev.regretless.cli.replay.Tables;
 import dev.regretless.cli.replay.Upload;
 import dev.regretless.engine.restore.SnapshotFile;
 import dev.regretless.error.InvalidInputException;
-import dev.regretless.format.CountColumns;
-import dev.regretless.format.Format;
-import dev.regretless.format.Json;
-import dev.regretless.format.ReadOptions;
-import dev.regretless.format.RowKind;
-import dev.regretless.format.Text;
 import dev.regretless.model.Names;
-import dev.regretless.predict.ModelSettings;
-import dev.regretless.settings.Documents;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -47,69 +43,44 @@ import picocli.CommandLine.Parameters;
 final class ReplayCommand extends Subcommand {
     @Parameters(
             paramLabel = "FILE",
-            arity = "1..*",
-            description = "CSV, TSV, JSON Lines, Vowpal Wabbit or LIBSVM, gzipped or not; - is standard input.")
+            arity = "0..*",
+            description = "CSV, TSV, Parquet, JSON Lines, Vowpal Wabbit or LIBSVM, compressed or not; a folder of"
+                    + " them; or - for standard input.")
     List<String> files = new ArrayList<>();
 
-    @Option(
-            names = "--learner",
-            paramLabel = "TYPE",
-            split = ",",
-            description = "auto, ftrl, bayes, ons, ftal, aioli, ogd or ftrl-1d. Repeat it to compare.")
-    List<String> learners = new ArrayList<>();
+    @Mixin
+    LearnerOptions learners = new LearnerOptions();
 
-    @Option(names = "--settings", paramLabel = "JSON|@FILE", description = "A model's settings.")
-    @Nullable
-    String settings;
+    @Mixin
+    ReadingOptions readingOptions = new ReadingOptions();
 
     @Option(
-            names = "--label",
-            paramLabel = "COLUMN",
-            description = "The label's column, if it has none of the usual names.")
+            names = "--delay",
+            paramLabel = "DURATION",
+            description = "Learn each row this long after its time, such as 1h. Otherwise labels come at once.")
     @Nullable
-    String label;
+    String delay;
 
-    @Option(names = "--clicks", paramLabel = "COLUMN", description = "A column of click counts, in place of a label.")
+    @Option(names = "--test", paramLabel = "FILE", description = "Score this afterwards, without learning it.")
+    List<String> tests = new ArrayList<>();
+
+    @Option(names = "--baseline", paramLabel = "COLUMN", description = "Compare with the probabilities in this column.")
     @Nullable
-    String clicks;
+    String baseline;
 
-    @Option(names = "--impressions", paramLabel = "COLUMN", description = "The column that says in how many showings.")
+    @Option(names = "--by", paramLabel = "FIELD", description = "Break the figures down by this field's values.")
     @Nullable
-    String impressions;
-
-    @Option(
-            names = "--id",
-            paramLabel = "COLUMN",
-            description = "A column of event ids; a repeated id is learned once.")
-    @Nullable
-    String id;
-
-    @Option(names = "--weight", paramLabel = "COLUMN", description = "A column of weights.")
-    @Nullable
-    String weight;
-
-    @Option(names = "--ignore", paramLabel = "FIELD", split = ",", description = "Fields to leave out.")
-    List<String> ignored = new ArrayList<>();
-
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            description = "csv, jsonl, vw or libsvm, if the name and first line mislead.")
-    @Nullable
-    Format format;
-
-    @Option(names = "--no-header", description = "The table has no header, and its first column is the label.")
-    boolean noHeader;
-
-    @Option(names = "--skip-invalid", description = "Count bad rows and go on.")
-    boolean skipInvalid;
+    String by;
 
     @Option(
             names = "--predictions",
             paramLabel = "OUT",
-            description = "Write each row's probability, from before it was learned.")
+            description = "Write each row's probability, from before it was learned. With --test, that file's.")
     @Nullable
     Path predictions;
+
+    @Option(names = "--align", description = "Give blank and skipped rows an empty line in the predictions.")
+    boolean align;
 
     @Option(names = "--json", description = "Print the summary as JSON.")
     boolean json;
@@ -138,55 +109,88 @@ final class ReplayCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        checkOptions();
+        checkFiles();
+        Reading reading = usage(readingOptions::reading);
+        Map<String, Map<?, ?>> documents;
+        try {
+            documents = learners.documents();
+        } catch (InvalidInputException e) {
+            throw usageError("bad settings: " + e.getMessage());
+        }
+        require(documents.size() < 2 || (server == null && save == null), "--save and --server take one learner");
+        if (server == null) {
+            replay(reading, documents);
+            return 0;
+        }
+        var upload = new Upload(ServiceClient.of(server), requireNonNull(model));
+        if (learners.hasSettings()) {
+            upload.create(documents.values().iterator().next());
+        }
+        print(List.of(upload.send(InputFile.all(files), reading, err())));
+        return 0;
+    }
+
+    private void checkOptions() {
+        require(
+                !files.isEmpty() || (learners.load != null && !tests.isEmpty()),
+                "name a FILE to learn from, or both --load and --test");
         require((server == null) == (model == null), "--server and --model go together");
         require(model == null || Names.isValid(model), "--model must be 1 to 64 of a-z, 0-9, _ and -");
         require(
                 server == null || (predictions == null && report == null && save == null),
                 "--predictions, --report and --save do not go with --server");
-        require(learners.size() < 2 || (server == null && save == null), "--save and --server take one learner");
-        checkFiles();
-        List<Map<?, ?>> given = givenSettings();
-        List<ModelSettings> all = resolve(given);
-        var source = new RowSource(
-                files,
-                format,
-                new ReadOptions(RowKind.EXAMPLE, label, countColumns(), id, weight, !noHeader),
-                ignored,
-                skipInvalid,
-                err());
-        if (server != null) {
-            var upload = new Upload(ServiceClient.of(server), requireNonNull(model));
-            if (settings != null || !learners.isEmpty()) {
-                upload.create(given.get(0));
-            }
-            print(List.of(upload.send(source)));
-        } else {
-            replay(all, source);
-        }
-        return 0;
+        require(
+                server == null
+                        || (Stream.of(delay, baseline, by, learners.load).allMatch(Objects::isNull)
+                                && tests.isEmpty()
+                                && !readingOptions.noLabel),
+                "--delay, --test, --load, --baseline, --by and --no-label do not go with --server");
+        require(learners.load == null || !learners.hasSettings(), "--load brings its own learner and settings");
+        require(!align || predictions != null, "--align goes with --predictions");
+        require(
+                !readingOptions.noLabel || learners.load != null || !tests.isEmpty(),
+                "rows with no label need a model to score them: use --load, or name them with --test");
     }
 
-    private @Nullable CountColumns countColumns() {
+    /** Runs a step whose refusal means that the call was wrong. */
+    private <T> T usage(Supplier<T> step) {
         try {
-            return CountColumns.of(clicks, impressions, label);
+            return step.get();
         } catch (InvalidInputException e) {
-            throw usageError(String.valueOf(e.getMessage()));
+            throw usageError(e.getMessage());
         }
     }
 
-    private void replay(List<ModelSettings> all, RowSource source) throws IOException, InterruptedException {
-        var replay = new Replay(all, report != null);
+    private void replay(Reading reading, Map<String, Map<?, ?>> documents) throws IOException, InterruptedException {
+        String late = delay;
+        var plan = new Plan(
+                InputFile.all(files),
+                InputFile.all(tests),
+                readingOptions.noLabel,
+                late == null ? null : usage(() -> Durations.parse("--delay", late)),
+                baseline,
+                by,
+                align,
+                report != null);
+        require(tests.isEmpty() || !plan.test().isEmpty(), "there is no file in the folder for --test");
+        List<String> notFeatures =
+                Stream.of(reading.time(), baseline).flatMap(Stream::ofNullable).toList();
+        List<LearnerRun> runs = learners.runs(documents, reading.ignored(), notFeatures);
+        var replay = new Replay(plan, reading, runs, err());
         try (Writer scores = predictions == null ? null : Files.newBufferedWriter(predictions)) {
-            replay.run(source, scores);
+            replay.run(scores);
         }
         List<Outcome> outcomes = replay.outcomes();
         if (report != null) {
-            Files.writeString(report, new Report(files, outcomes, replay.runs(), source.warnings()).html());
+            Files.writeString(
+                    report,
+                    new Report(Stream.concat(files.stream(), tests.stream()).toList(), replay, outcomes).html());
             err().println("Wrote " + report);
         }
         if (save != null) {
             try (OutputStream file = Files.newOutputStream(save)) {
-                SnapshotFile.write(file, replay.runs().get(0).model());
+                SnapshotFile.write(file, runs.get(0).model());
             }
             err().println("Wrote " + save);
         }
@@ -195,16 +199,18 @@ final class ReplayCommand extends Subcommand {
 
     private void print(List<Outcome> outcomes) {
         Outcome.warnings(outcomes).forEach(warning -> err().println("warning: " + warning));
-        out().println(json ? Outcome.json(outcomes) : Outcome.text(outcomes));
+        out().println(json ? Outcome.json(outcomes) : Tables.text(outcomes));
     }
 
     /** Checks the paths before the run, so that a mistyped output neither overwrites an input nor wastes a long run. */
     private void checkFiles() throws IOException {
-        List<Path> inputs =
-                files.stream().filter(file -> !file.equals("-")).map(Path::of).toList();
+        List<Path> inputs = Stream.concat(files.stream(), tests.stream())
+                .filter(file -> !file.equals("-"))
+                .map(Path::of)
+                .toList();
+        require(learners.load == null || Files.isRegularFile(learners.load), learners.load + ": there is no such file");
         for (Path input : inputs) {
             require(Files.exists(input), input + ": there is no such file");
-            require(!Files.isDirectory(input), input + " is a directory; name the files in it");
         }
         var taken = new HashSet<Path>();
         for (Path output :
@@ -214,67 +220,21 @@ final class ReplayCommand extends Subcommand {
                     !Files.isDirectory(whole) && Files.isDirectory(requireNonNull(whole.getParent())),
                     output + " is not a file in a directory that exists");
             require(taken.add(whole), output + " is named for two outputs");
+            require(
+                    learners.load == null
+                            || output.equals(save)
+                            || !Files.exists(output)
+                            || !Files.isSameFile(learners.load, output),
+                    output + " is an input, and would be overwritten");
             for (Path input : inputs) {
+                require(
+                        !Files.isDirectory(input)
+                                || !whole.startsWith(input.toAbsolutePath().normalize()),
+                        output + " is in the folder that is read");
                 require(
                         !Files.exists(output) || !Files.isSameFile(input, output),
                         output + " is an input, and would be overwritten");
             }
         }
-    }
-
-    /** One document for each learner, with no defaults filled in. */
-    private List<Map<?, ?>> givenSettings() throws IOException {
-        try {
-            Map<?, ?> given = Json.object(settingsText());
-            return learners.isEmpty()
-                    ? List.of(given)
-                    : learners.stream()
-                            .distinct()
-                            .<Map<?, ?>>map(type -> withLearner(given, type))
-                            .toList();
-        } catch (InvalidInputException e) {
-            throw badSettings(e);
-        }
-    }
-
-    private List<ModelSettings> resolve(List<Map<?, ?>> documents) {
-        try {
-            // Offline, what is ignored is part of the model, so that a saved one goes on ignoring it.
-            return documents.stream()
-                    .map(ModelSettings::parse)
-                    .map(parsed -> server == null ? parsed.ignoring(ignored) : parsed)
-                    .toList();
-        } catch (InvalidInputException e) {
-            throw badSettings(e);
-        }
-    }
-
-    private RuntimeException badSettings(InvalidInputException fault) {
-        return usageError("bad settings: " + fault.getMessage());
-    }
-
-    private byte[] settingsText() throws IOException {
-        if (settings == null || !settings.startsWith("@")) {
-            return requireNonNullElse(settings, "").getBytes(UTF_8);
-        }
-        Path file = Path.of(settings.substring(1));
-        require(Files.exists(file), file + ": there is no such file");
-        try (InputStream text = Text.open(Files.newInputStream(file))) {
-            return text.readAllBytes();
-        }
-    }
-
-    /**
-     * Sets the learner's type. If the settings name another type, their learner options are not applied to this one.
-     */
-    private Map<?, ?> withLearner(Map<?, ?> given, String type) {
-        var document = new HashMap<Object, Object>(given);
-        if (given.get("learner") instanceof Map<?, ?> learner
-                && learner.containsKey("type")
-                && !type.equals(learner.get("type"))) {
-            require(learners.contains(learner.get("type")), "--learner and --settings name different learners");
-            document.remove("learner");
-        }
-        return Documents.merge(document, Map.of("learner", Map.of("type", type)));
     }
 }

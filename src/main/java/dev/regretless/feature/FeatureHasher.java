@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.UserText;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns named values into features. Every input format goes through it, so they all agree. For one thread. */
@@ -15,7 +18,16 @@ public final class FeatureHasher {
     private static final long FALSE = Hashes.ofValue("false");
     private static final long UNNAMED = Hashes.ofValue("");
 
+    /** A composite text may be this many times as long as any other. */
+    private static final int COMPOSITE_LENGTHS = 128;
+
+    private static final Pattern OUTER_SPACES =
+            Pattern.compile("^[\\h\\u200b\\ufeff]++|(?<![\\h\\u200b\\ufeff])[\\h\\u200b\\ufeff]++$");
+    private static final Pattern NAMED_WORD = Pattern.compile("([^=^:]+)[=^:](.*)");
+
     private final FieldCache fields;
+    private final NullValues nulls;
+    private final boolean normalize;
     private final Crosses crosses;
     private final InputLimits limits;
     private final PlainValue plain = new PlainValue();
@@ -23,11 +35,14 @@ public final class FeatureHasher {
     private final FeatureSorter sorter = new FeatureSorter();
     private byte[] utf8 = new byte[64];
     private ValueNames.@Nullable Collector values;
+    private @Nullable ValueListener listener;
 
     public FeatureHasher(FeatureSettings settings, InputLimits limits) {
         this.fields = new FieldCache(settings.fields());
         this.crosses = new Crosses(settings.crosses());
         this.limits = limits;
+        this.nulls = new NullValues(settings.nulls());
+        this.normalize = settings.normalize();
     }
 
     public InputLimits limits() {
@@ -58,23 +73,67 @@ public final class FeatureHasher {
         values = collector;
     }
 
+    /** From now on, tells a listener of values, or none. */
+    public void listen(@Nullable ValueListener next) {
+        listener = next;
+    }
+
+    /** Whether a field's values are of any use. A reader may pass over those that are not. */
+    public boolean reads(Field field) {
+        return field.kind() != FieldKind.IGNORE || (listener != null && listener.wants(field));
+    }
+
+    /** Whether a text means that there is no value. */
+    public boolean isNull(String text) {
+        return nulls.has(Hashes.ofValue(text.strip()));
+    }
+
+    /** Returns the bytes to hash for a text that may not be ASCII. */
+    public byte[] normalized(String text) {
+        return (normalize
+                        ? OUTER_SPACES
+                                .matcher(Normalizer.normalize(text, Normalizer.Form.NFC))
+                                .replaceAll("")
+                        : text)
+                .getBytes(UTF_8);
+    }
+
     /** Returns the name of a field that it has read lately, by its {@link Tags#field}, or null. It is slow. */
     public @Nullable String nameOf(int field) {
         return fields.nameOf(field);
     }
 
     /**
-     * Adds a JSON value or a cell, as its field's kind says. Spaces around it are ignored, and an empty value adds no
-     * feature.
+     * Adds a JSON value or a cell, as its field's kind says. Spaces around it are ignored, and an empty or null value
+     * adds no feature.
      *
      * @param syntax lenient if the format itself says that this is a number
      */
     public void addValue(Features x, Field field, char[] chars, int offset, int length, Decimal.Syntax syntax) {
-        if (field.kind() == FieldKind.IGNORE || length == 0) {
+        addElement(x, field, ValueListener.ALONE, chars, offset, length, syntax);
+    }
+
+    /** Like {@link #addValue}, for the element of a list at a position. It is not taken apart, unless it is a time. */
+    public void addElement(
+            Features x, Field field, int position, char[] chars, int offset, int length, Decimal.Syntax syntax) {
+        if (listener != null && listener.wants(field)) {
+            listener.accept(field, "", new String(chars, offset, length), position);
+        }
+        FieldKind kind = field.kind();
+        if (kind == FieldKind.IGNORE || length == 0) {
             return;
         }
-        if (field.kind().isLinear() || x.names() != null || !plain.read(chars, offset, length)) {
-            addAnyValue(x, field, chars, offset, length, syntax);
+        if ((kind != FieldKind.AUTO && kind != FieldKind.CATEGORY)
+                || x.names() != null
+                || !plain.read(chars, offset, length)) {
+            addAnyValue(
+                    x,
+                    field,
+                    encode(chars, offset, length),
+                    syntax,
+                    kind == FieldKind.TIME ? ValueListener.ALONE : position);
+            return;
+        } else if (nulls.has(plain.hash())) {
             return;
         }
         checkLength(field.name(), length);
@@ -87,8 +146,9 @@ public final class FeatureHasher {
         }
     }
 
-    private void addAnyValue(Features x, Field field, char[] chars, int offset, int length, Decimal.Syntax syntax) {
-        int to = encode(chars, offset, length);
+    /** Adds the value that is at the start of {@code utf8}. */
+    private void addAnyValue(Features x, Field field, int length, Decimal.Syntax syntax, int position) {
+        int to = length;
         int from = 0;
         while (from < to && (utf8[from] == ' ' || utf8[from] == '\t')) {
             from++;
@@ -96,13 +156,22 @@ public final class FeatureHasher {
         while (to > from && (utf8[to - 1] == ' ' || utf8[to - 1] == '\t')) {
             to--;
         }
-        checkLength(field.name(), to - from);
-        if (from == to) {
+        boolean composite = field.kind().isComposite() && position == ValueListener.ALONE;
+        checkLength(field.name(), (to - from) / (composite ? COMPOSITE_LENGTHS : 1));
+        if (from == to || nulls.has(Hashes.ofValue(utf8, from, to))) {
+            return;
+        } else if (composite) {
+            addParts(x, field, new String(utf8, from, to - from, UTF_8));
             return;
         }
         int first = x.size();
         boolean linear = field.kind().isLinear();
-        if (linear) {
+        if (field.kind() == FieldKind.VECTOR) {
+            byte[] name = positionName(position);
+            addLinear(x, field, Hashes.ofValue(name, 0, name.length), linearValue(field, from, to));
+            name(x, first, field, name, 0, name.length);
+            return;
+        } else if (linear) {
             addLinear(x, field, UNNAMED, linearValue(field, from, to));
         } else {
             addCategories(x, field, from, to, syntax);
@@ -110,18 +179,48 @@ public final class FeatureHasher {
         name(x, first, field, utf8, from, linear ? from : to);
     }
 
+    private void addParts(Features x, Field field, String text) {
+        int position = 0;
+        for (String part : CompositeText.parts(field, text)) {
+            addAnyValue(x, field, encode(part.toCharArray(), 0, part.length()), Decimal.Syntax.STRICT, position++);
+        }
+    }
+
+    /** The name of a value that has only a position, from 0. The first is the same feature as a numeric field's. */
+    public static byte[] positionName(int position) {
+        return (position == 0 ? "" : ":" + (position + 1)).getBytes(UTF_8);
+    }
+
     /** Adds a category whose text is never read as a number, such as a bare name in Vowpal Wabbit text. */
     public void addWord(Features x, Field field, byte[] text, int from, int to, double value) {
-        if (field.kind() != FieldKind.IGNORE) {
-            checkLength(field.name(), to - from);
-            add(x, field, Hashes.ofValue(text, from, to), Tags.CATEGORY, checked(field, value));
-            name(x, x.size() - 1, field, text, from, to);
+        if (listener != null && listener.wants(field)) {
+            String word = new String(text, from, to - from, UTF_8);
+            Matcher named = NAMED_WORD.matcher(word);
+            listener.accept(field, named.matches() ? named.group(1) : "", word, ValueListener.ALONE);
         }
+        if (field.kind() == FieldKind.IGNORE) {
+            return;
+        }
+        checkLength(field.name(), to - from);
+        long hash = Hashes.ofValue(text, from, to);
+        if (nulls.has(hash)) {
+            return;
+        } else if (field.kind().isComposite()) {
+            addParts(x, field, new String(text, from, to - from, UTF_8));
+            return;
+        }
+        add(x, field, hash, Tags.CATEGORY, checked(field, value));
+        name(x, x.size() - 1, field, text, from, to);
     }
 
     /** Adds a named linear value within a field, such as {@code age:0.5} in a namespace. */
     public void addNamedValue(Features x, Field field, byte[] text, int from, int to, double value) {
-        if (field.kind() != FieldKind.IGNORE) {
+        if (listener != null && listener.wants(field) && Double.isFinite(value)) {
+            listener.accept(field, new String(text, from, to - from, UTF_8), plain(value), ValueListener.ALONE);
+        }
+        if (field.kind() == FieldKind.TIME && Double.isFinite(value)) {
+            addParts(x, field, plain(value));
+        } else if (field.kind() != FieldKind.IGNORE) {
             checkLength(field.name(), to - from);
             addLinear(x, field, Hashes.ofValue(text, from, to), value);
             name(x, x.size() - 1, field, text, from, to);
@@ -147,10 +246,11 @@ public final class FeatureHasher {
         return (int) crossed;
     }
 
+    /** A row with a weight of 0 has to lose its label before it is learned. */
     public void setWeight(Example example, double weight) {
-        if (!(weight > 0 && weight <= limits.weight())) {
+        if (!(weight >= 0 && weight <= limits.weight())) {
             throw new InvalidInputException(
-                    "weight", "must be above 0 and at most " + plain(limits.weight()) + ", and is " + weight);
+                    "weight", "must be from 0 to " + plain(limits.weight()) + ", and is " + weight);
         }
         example.setWeight(weight);
     }
@@ -164,7 +264,10 @@ public final class FeatureHasher {
     public double checked(Field field, double value) {
         if (!(Math.abs(value) <= limits.numeric())) {
             throw new InvalidInputException(
-                    field.name(), value + " is past the limit for numeric values, ±" + plain(limits.numeric()));
+                    field.name(),
+                    value + " is past the limit for numeric values, ±" + plain(limits.numeric())
+                            + ". If it is an id or a time, leave it out, or give it a field of its own with"
+                            + " the kind category, time or ignore. Otherwise use a larger unit");
         }
         return value;
     }
@@ -203,7 +306,10 @@ public final class FeatureHasher {
             return spells("true", from, to) ? 1 : 0;
         }
         String text = UserText.quote(new String(utf8, from, to - from, UTF_8));
-        throw new InvalidInputException(field.name(), text + " is not a finite number");
+        throw new InvalidInputException(
+                field.name(),
+                text + " is not a finite number"
+                        + (utf8[from] == '[' ? "; a list of numbers needs the kind vector" : ""));
     }
 
     private void addLinear(Features x, Field field, long nameHash, double value) {
@@ -245,7 +351,7 @@ public final class FeatureHasher {
         }
         for (int i = 0; i < length; i++) {
             if (chars[offset + i] > 0x7f) {
-                utf8 = new String(chars, offset, length).getBytes(UTF_8);
+                utf8 = normalized(new String(chars, offset, length));
                 return utf8.length;
             }
             utf8[i] = (byte) chars[offset + i];
@@ -258,7 +364,7 @@ public final class FeatureHasher {
                 "features", "there are more than the limit, " + limits.features() + " an example after crosses");
     }
 
-    private static String plain(double limit) {
-        return BigDecimal.valueOf(limit).stripTrailingZeros().toPlainString();
+    private static String plain(double number) {
+        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }
 }

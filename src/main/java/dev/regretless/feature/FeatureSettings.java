@@ -12,8 +12,15 @@ import java.util.stream.Stream;
  *
  * @param fields kinds by field name, where {@code *} stands for all the others
  * @param crosses lists of fields whose features are multiplied together
+ * @param nulls the values that mean absent
+ * @param normalize whether text is put in Unicode's form NFC, and loses any kind of space at its ends
  */
-public record FeatureSettings(SortedMap<String, FieldKind> fields, List<List<String>> crosses, boolean intercept) {
+public record FeatureSettings(
+        SortedMap<String, FieldKind> fields,
+        List<List<String>> crosses,
+        boolean intercept,
+        List<String> nulls,
+        boolean normalize) {
     public static final String OTHERS = "*";
 
     /** Returns the kind of a field, or that of all undeclared ones for {@link #OTHERS}. */
@@ -27,7 +34,9 @@ public record FeatureSettings(SortedMap<String, FieldKind> fields, List<List<Str
 
     /** Whether a row that was hashed with the other's kinds has all that these need, once the ignored are dropped. */
     public boolean canUseRowsOf(FeatureSettings other) {
-        if (fields.equals(other.fields)) {
+        if (!nulls.equals(other.nulls) || normalize != other.normalize) {
+            return false;
+        } else if (fields.equals(other.fields)) {
             return true;
         }
         Map<String, FieldKind> own = folded();
@@ -38,9 +47,13 @@ public record FeatureSettings(SortedMap<String, FieldKind> fields, List<List<Str
         });
     }
 
-    /** A hash of the kinds, which is never 0. */
-    long kindsHash() {
-        return Hashes.of(folded().toString()) | 1;
+    public boolean declares(String name) {
+        return folded().containsKey(Field.fold(name));
+    }
+
+    /** A hash of all that decides how values become features. */
+    public long hashing() {
+        return Hashes.of(List.of(folded(), nulls, normalize).toString());
     }
 
     private SortedMap<String, FieldKind> folded() {
@@ -56,6 +69,6 @@ public record FeatureSettings(SortedMap<String, FieldKind> fields, List<List<Str
             kinds.keySet().removeIf(known -> Field.fold(known).equals(Field.fold(name)));
             kinds.put(name, FieldKind.IGNORE);
         }
-        return new FeatureSettings(kinds, crosses, intercept);
+        return new FeatureSettings(kinds, crosses, intercept, nulls, normalize);
     }
 }

@@ -149,6 +149,10 @@ public final class Features implements KeyList {
         names = new HashMap<>();
     }
 
+    void shareNames(Features other) {
+        names = other.names;
+    }
+
     public @Nullable Map<Long, FeatureName> names() {
         return names;
     }

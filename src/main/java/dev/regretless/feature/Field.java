@@ -18,7 +18,7 @@ public record Field(String name, long hash, FieldKind kind) {
         return Tags.of(hashOf(name), 0);
     }
 
-    static long hashOf(String name) {
+    public static long hashOf(String name) {
         return Hashes.of(fold(name));
     }
 }

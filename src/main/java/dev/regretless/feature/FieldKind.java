@@ -11,10 +11,21 @@ public enum FieldKind {
     /** The number, standardised by its running mean and variance. */
     SCALED,
     /** Dropped. */
-    IGNORE;
+    IGNORE,
+    /** Several categories, in a list or in one text. */
+    LIST,
+    /** Numbers, each of which has the weight of its position. */
+    VECTOR,
+    /** A time, which gives its hour and its weekday in UTC. */
+    TIME;
+
+    /** Whether a text in it is taken apart. Format level 1 has no such kinds. */
+    public boolean isComposite() {
+        return compareTo(LIST) >= 0;
+    }
 
     /** Whether its values must be numbers, which multiply a weight. */
     public boolean isLinear() {
-        return this == NUMERIC || this == SCALED;
+        return this == NUMERIC || this == SCALED || this == VECTOR;
     }
 }

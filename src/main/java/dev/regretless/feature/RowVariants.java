@@ -47,7 +47,7 @@ public final class RowVariants {
 
     /** Format level 1 did not leave out a number that was logged as scaled and is no longer, or the reverse. */
     public RowVariants(FeatureSettings settings, boolean checksScaling) {
-        kinds = settings.kindsHash();
+        kinds = settings.hashing();
         ignored = FieldSet.of(settings, FieldKind.IGNORE);
         scaled = checksScaling ? FieldSet.of(settings, FieldKind.SCALED) : null;
     }
@@ -72,6 +72,9 @@ public final class RowVariants {
         row.addAll(variant);
         row.add(kinds, MARK, variant.size());
         row.setOffset(offset);
+        if (row.names() != null && variant.names() != null) {
+            row.names().putAll(variant.names());
+        }
     }
 
     /** Returns how many features a logged row has before its variants. */
@@ -99,6 +102,7 @@ public final class RowVariants {
             end = startOfVariant(logged, end);
         }
         boolean found = endsInMark(logged, end);
+        into.shareNames(logged);
         into.clear();
         into.setOffset(logged.offset());
         for (int i = found ? startOfVariant(logged, end) : 0; i < (found ? end - 1 : end); i++) {

@@ -1,14 +1,20 @@
 package dev.regretless.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.RecordType;
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Decimal;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.regex.Pattern;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 
 /** One row of a table, as characters. The parser fills it again for each row, so a cell needs no string. */
 final class Cells extends CsvCallbackHandler<Cells> {
@@ -21,6 +27,9 @@ final class Cells extends CsvCallbackHandler<Cells> {
 
     /** Cell c is from {@code bounds[c]} to {@code bounds[c + 1]}. */
     private int[] bounds = new int[65];
+
+    /** The cells that hold a JSON list or object. */
+    private final BitSet json = new BitSet();
 
     private int count;
     private boolean empty;
@@ -37,6 +46,29 @@ final class Cells extends CsvCallbackHandler<Cells> {
 
     String get(int cell) {
         return new String(chars, bounds[cell], bounds[cell + 1] - bounds[cell]);
+    }
+
+    boolean isJson(int cell) {
+        return json.get(cell);
+    }
+
+    boolean isEmptyLine() {
+        return empty;
+    }
+
+    /** Starts a row that does not come from the parser. */
+    void clear() {
+        beginRecord(0);
+        json.clear();
+    }
+
+    void add(String text, boolean isJson) {
+        json.set(count, isJson);
+        try {
+            addField(text.toCharArray(), 0, text.length(), false);
+        } catch (CsvParseException e) {
+            throw new InvalidInputException(String.valueOf(e.getMessage()));
+        }
     }
 
     boolean isBlank() {
@@ -59,7 +91,17 @@ final class Cells extends CsvCallbackHandler<Cells> {
     }
 
     void addTo(Features x, int cell, Field field, FeatureHasher hasher) {
-        hasher.addValue(x, field, chars, bounds[cell], bounds[cell + 1] - bounds[cell], Decimal.Syntax.STRICT);
+        if (!json.get(cell)) {
+            hasher.addValue(x, field, chars, bounds[cell], bounds[cell + 1] - bounds[cell], Decimal.Syntax.STRICT);
+            return;
+        }
+        byte[] text = get(cell).getBytes(UTF_8);
+        try (JsonParser parser = Json.parser(text, 0, text.length)) {
+            parser.nextToken();
+            JsonExamples.readField(parser, hasher, field, x);
+        } catch (JacksonException e) {
+            throw Json.invalid(e);
+        }
     }
 
     @Override

@@ -2,31 +2,48 @@ package dev.regretless.format;
 
 import dev.regretless.error.UserText;
 import dev.regretless.feature.Example;
-import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
-import dev.regretless.feature.FieldKind;
-import dev.regretless.feature.Tags;
+import dev.regretless.feature.Hashes;
 import dev.regretless.table.KeyRing;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Checks a table's first rows for columns that have a new value in nearly every row, or that leak the label. */
-public final class ColumnAudit {
-    private static final int ROWS = 20_000;
+/**
+ * Checks a file's first rows for columns that have a new value in nearly every row, or that leak the label. In Vowpal
+ * Wabbit's text, each name before an equals sign or a number is a column of its own.
+ */
+final class ColumnAudit {
+    private static final int MAX_COLUMNS = 500;
+    private static final int MAX_CELLS = 1_000_000;
     private static final int MIN_ROWS = 100;
     private static final int MIN_OF_EACH_LABEL = 10;
     private static final double NEARLY_ALL = 0.9;
     private static final double MISSES_A_RARE_LABEL = 0.05;
+    private static final long MISSING = 1;
+    private static final long UNSEEN = -1;
 
     /** Reports of counts mostly have their ratio in a column too. */
     private static final Pattern CLICK_RATE = Pattern.compile("(?i)ctr(\\W.*)?|click.?(through.?)?rate");
 
-    private final Map<Integer, Column> byField = new LinkedHashMap<>();
+    /** Such a number is learned to three significant digits, so it is compared in that way. */
+    private static final Pattern FRACTION =
+            Pattern.compile("-?\\d{1,20}\\.\\d{0,30}[1-9]\\d{0,30}([eE][-+]?\\d{1,3})?");
+
+    private static final MathContext THREE_DIGITS = new MathContext(3);
+
+    private final Map<List<String>, Column> columns = new LinkedHashMap<>();
+
+    /** What any column is before its first value. */
+    private final Column absent = new Column("", "");
+
     private int rows;
     private int clicks;
+    private int cells;
     private boolean counts;
 
     /**
@@ -34,16 +51,19 @@ public final class ColumnAudit {
      * value, and so do all values that are seen for the first time.
      */
     private static final class Column {
+        final String field;
         final String name;
-        final KeyRing leads = new KeyRing(1, ROWS + 2);
-        final long unseen = leads.add(-1);
-        long value;
+        final KeyRing leads = new KeyRing(1, MAX_CELLS);
+        final long unseen = leads.add(UNSEEN);
+        final long missing = leads.add(MISSING);
+        long value = MISSING;
+        boolean hasLists;
         int fresh;
         int misses;
 
-        Column(String name) {
+        Column(String field, String name) {
+            this.field = field;
             this.name = name;
-            leads.add(0);
         }
 
         void observe(boolean click) {
@@ -56,48 +76,59 @@ public final class ColumnAudit {
                 entry = leads.add(value);
             }
             leads.set(entry, 0, leads.get(entry, 0) + (click ? 1 : -1));
-            value = 0;
         }
     }
 
-    public ColumnAudit(List<Field> fields) {
-        fields.stream()
-                .filter(field -> field.kind() == FieldKind.AUTO || field.kind() == FieldKind.CATEGORY)
-                .forEach(field -> byField.put(Tags.of(field.hash(), Tags.CATEGORY), new Column(field.name())));
+    void beginRow() {
+        columns.values().forEach(column -> column.value = MISSING);
     }
 
-    public void observe(Example row) {
-        if (rows == ROWS || byField.isEmpty() || !row.labelled()) {
+    void accept(Field field, String name, String text) {
+        List<String> key = List.of(Field.fold(field.name()), name);
+        if (columns.size() < MAX_COLUMNS && !columns.containsKey(key)) {
+            var late = new Column(field.name(), name);
+            late.misses = absent.misses;
+            late.leads.set(late.missing, 0, absent.leads.get(absent.missing, 0));
+            columns.put(key, late);
+        }
+        Column column = columns.get(key);
+        if (column != null) {
+            column.hasLists |= column.value != MISSING;
+            column.value = Hashes.of(
+                    text.indexOf('.') >= 0 && FRACTION.matcher(text).matches()
+                            ? new BigDecimal(text).round(THREE_DIGITS).toString()
+                            : text);
+        }
+    }
+
+    void endRow(Example row) {
+        if (!row.labelled() || cells >= MAX_CELLS) {
             return;
         }
-        Features x = row.features();
-        for (int i = 0; i < x.size(); i++) {
-            Column column = byField.get(x.tag(i));
-            if (column != null) {
-                column.value = x.key(i);
-            }
-        }
-        byField.values().forEach(column -> column.observe(row.click()));
+        absent.observe(row.click());
+        columns.values().forEach(column -> column.observe(row.click()));
+        cells += columns.size();
         rows++;
         clicks += row.click() ? 1 : 0;
         counts |= row.hasCounts();
     }
 
-    /** Takes how the caller spells the option that drops a column, up to the name. */
-    public List<String> warnings(String ignore) {
+    /** Takes how the caller spells the option that drops a field, up to the name. */
+    List<String> warnings(String ignore) {
         int rarer = Math.min(clicks, rows - clicks);
         var warnings = new ArrayList<String>();
-        for (Column column : byField.values()) {
-            String name = UserText.quote(column.name);
+        for (Column column : columns.values()) {
+            String field = UserText.quote(column.field);
+            String subject = column.name.isEmpty() ? "column " + field : UserText.quote(column.name) + " in " + field;
             boolean leaks = counts
-                    ? CLICK_RATE.matcher(column.name).matches()
+                    ? CLICK_RATE.matcher(column.field).matches()
                     : rarer >= MIN_OF_EACH_LABEL && column.misses <= MISSES_A_RARE_LABEL * rarer;
             if (leaks) {
-                warnings.add("column " + name + " gives the label away, so the results are too good to be true; use "
-                        + ignore + name);
-            } else if (rows >= MIN_ROWS && column.fresh >= NEARLY_ALL * rows) {
-                warnings.add("column " + name + " is new in nearly every row, like an id or a time; consider " + ignore
-                        + name);
+                warnings.add(subject + " gives the label away, so the results are too good to be true; "
+                        + (column.name.isEmpty() ? "use " + ignore + field : "leave it out"));
+            } else if (rows >= MIN_ROWS && !column.hasLists && column.fresh >= NEARLY_ALL * rows) {
+                warnings.add(subject + " is new in nearly every row, like an id or a time; consider "
+                        + (column.name.isEmpty() ? ignore + field : "leaving it out"));
             }
         }
         return warnings;

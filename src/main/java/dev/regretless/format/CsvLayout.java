@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * A table's separator and where its header is, worked out from its first rows.
@@ -20,8 +21,10 @@ import java.util.function.Predicate;
  * columns in the error.
  *
  * @param rowsBefore how many rows come before the header, empty lines aside
+ * @param width how many cells that row has
+ * @param label the label's column, or −1 if that is not known
  */
-record CsvLayout(char separator, int rowsBefore) {
+record CsvLayout(char separator, int rowsBefore, int width, int label) {
     static final List<String> LABEL_NAMES = List.of("click", "clicked", "label", "target", "is_click", "y");
 
     private static final char[] SEPARATORS = {',', ';', '\t', '|'};
@@ -29,7 +32,9 @@ record CsvLayout(char separator, int rowsBefore) {
     private static final int SAMPLE_ROWS = 12;
 
     static CsvLayout of(InputStream text, ReadOptions options) throws IOException {
-        String sample = Text.peek(text, SAMPLE_BYTES);
+        String start = Text.peek(text, SAMPLE_BYTES);
+        // With no header the first row is data, which may have quotes that are escaped as Spark does.
+        String sample = options.header() ? start : start.replaceAll("\\\\\"(?=.*\")", "'");
         CountColumns counts = options.counts();
         Predicate<List<String>> named = counts != null
                 ? counts::areAmong
@@ -46,7 +51,7 @@ record CsvLayout(char separator, int rowsBefore) {
     }
 
     private static CsvLayout search(String sample, ReadOptions options, Predicate<List<String>> isHeader) {
-        var best = new CsvLayout(',', 0);
+        var best = new CsvLayout(',', 0, 0, -1);
         long bestScore = 0;
         for (char separator : SEPARATORS) {
             List<List<String>> rows = firstRows(sample, separator);
@@ -57,7 +62,7 @@ record CsvLayout(char separator, int rowsBefore) {
                 long score = (options.header() ? filled : Math.min(filled, 1) * cells.size())
                         + (named ? Integer.MAX_VALUE : 0L);
                 if (score > bestScore) {
-                    best = new CsvLayout(separator, row);
+                    best = new CsvLayout(separator, row, cells.size(), labelColumn(cells, options));
                     bestScore = score;
                 }
                 // Without a label's name to search for, a title cannot be told from a header, so only the first row is
@@ -68,6 +73,16 @@ record CsvLayout(char separator, int rowsBefore) {
             }
         }
         return best;
+    }
+
+    private static int labelColumn(List<String> cells, ReadOptions options) {
+        if (!options.header()) {
+            return options.kind() == RowKind.EXAMPLE && options.label() == null && options.counts() == null ? 0 : -1;
+        }
+        return IntStream.range(0, cells.size())
+                .filter(c -> isLabelColumn(cells.get(c), options))
+                .findFirst()
+                .orElse(-1);
     }
 
     static boolean isLabelColumn(String name, ReadOptions options) {

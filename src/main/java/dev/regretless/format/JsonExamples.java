@@ -1,15 +1,15 @@
 package dev.regretless.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.UserText;
 import dev.regretless.feature.Decimal;
+import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
+import dev.regretless.feature.ValueListener;
 import dev.regretless.settings.Options;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
@@ -63,6 +63,9 @@ final class JsonExamples {
         } else if (kind == RowKind.EXAMPLE && !into.labelled()) {
             throw new InvalidInputException(Labels.FIELD, "is missing");
         }
+        if (kind == RowKind.IMPRESSION && into.weight() == 0) {
+            throw new InvalidInputException("weight", "must be above 0 for an impression");
+        }
         if ((kind == RowKind.IMPRESSION || kind == RowKind.CLICK) && into.id() == 0) {
             throw new InvalidInputException("id", "is missing");
         }
@@ -106,19 +109,25 @@ final class JsonExamples {
         Json.require(json, JsonToken.START_OBJECT, "features", "must be an object of fields and their values");
         for (String name = json.nextName(); name != null; name = json.nextName()) {
             Field field = hasher.field(name);
-            if (json.nextToken() == JsonToken.START_ARRAY) {
-                while (json.nextToken() != JsonToken.END_ARRAY) {
-                    readValue(json, hasher, field, x);
-                }
-            } else {
-                readValue(json, hasher, field, x);
-            }
+            json.nextToken();
+            readField(json, hasher, field, x);
         }
     }
 
-    static void readValue(JsonParser json, FeatureHasher hasher, Field field, Features x) {
+    /** Reads the value or the list at which the parser stands. */
+    static void readField(JsonParser json, FeatureHasher hasher, Field field, Features x) {
+        if (json.currentToken() == JsonToken.START_ARRAY) {
+            for (int position = 0; json.nextToken() != JsonToken.END_ARRAY; position++) {
+                readValue(json, hasher, field, position, x);
+            }
+        } else {
+            readValue(json, hasher, field, ValueListener.ALONE, x);
+        }
+    }
+
+    private static void readValue(JsonParser json, FeatureHasher hasher, Field field, int position, Features x) {
         JsonToken token = json.currentToken();
-        if (field.kind() == FieldKind.IGNORE) {
+        if (!hasher.reads(field)) {
             json.skipChildren();
         } else if (token == JsonToken.START_OBJECT) {
             readNamedValues(json, hasher, field, x);
@@ -128,8 +137,14 @@ final class JsonExamples {
                     "must be a string, a number, a boolean, an object of names to numbers, or a list of these");
         } else if (token != JsonToken.VALUE_NULL) {
             Decimal.Syntax syntax = token.isNumeric() ? Decimal.Syntax.LENIENT : Decimal.Syntax.STRICT;
-            hasher.addValue(
-                    x, field, json.getStringCharacters(), json.getStringOffset(), json.getStringLength(), syntax);
+            hasher.addElement(
+                    x,
+                    field,
+                    position,
+                    json.getStringCharacters(),
+                    json.getStringOffset(),
+                    json.getStringLength(),
+                    syntax);
         }
     }
 
@@ -144,7 +159,7 @@ final class JsonExamples {
                         "an object's values must be numbers, and that of " + UserText.quote(name) + " is not");
             }
             boolean category = field.kind() == FieldKind.CATEGORY;
-            byte[] text = (category ? name + ":" + json.getString() : name).getBytes(UTF_8);
+            byte[] text = hasher.normalized(category ? name + ":" + json.getString() : name);
             if (category) {
                 hasher.addWord(x, field, text, 0, text.length, 1);
             } else {

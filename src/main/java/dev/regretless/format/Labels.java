@@ -9,13 +9,22 @@ final class Labels {
     static final String FIELD = "label";
 
     private static final String ZERO_FRACTION_AND_EXPONENT = "([.,]0+)?(e[-+]?0+)?";
-    private static final Pattern CLICK = Pattern.compile("(?i)\\+?1" + ZERO_FRACTION_AND_EXPONENT + "|true|yes");
-    private static final Pattern NO_CLICK = Pattern.compile("(?i)(0|-1)" + ZERO_FRACTION_AND_EXPONENT + "|false|no");
+    /** With the words in which spreadsheets in some other languages save a boolean. */
+    private static final String TRUE = "true|t|yes|y|on|wahr|vrai|verdadero|verdadeiro|vero|waar";
+
+    private static final String FALSE = "false|f|no|n|off|falsch|faux|falso|onwaar";
+    private static final Pattern CLICK = Pattern.compile("(?i)\\+?1" + ZERO_FRACTION_AND_EXPONENT + "|" + TRUE);
+    private static final Pattern NO_CLICK = Pattern.compile("(?i)(0|-1)" + ZERO_FRACTION_AND_EXPONENT + "|" + FALSE);
 
     private Labels() {}
 
     static boolean isLabel(String text) {
         return CLICK.matcher(text).matches() || NO_CLICK.matcher(text).matches();
+    }
+
+    /** Whether the text is a label that could hardly be meant as anything else. */
+    static boolean isUsualLabel(String text) {
+        return isLabel(text) && text.matches("(?i)[-+\\d].*|true|false|yes|no");
     }
 
     /** Whether the text means a click. */

@@ -40,7 +40,9 @@ final class LibsvmLines extends LineReader {
         int second = indexOf(':', Math.min(to, first + 1), to);
         int last = second < to ? second : first;
         double value = last < to ? number(last + 1, to) : Double.NaN;
-        if (first == from || Double.isNaN(value)) {
+        if (first > from && last < to && Double.isNaN(value) && hasher.isNull(string(last + 1, to))) {
+            return;
+        } else if (first == from || Double.isNaN(value)) {
             throw invalid("features", from, to, "is not index:value or field:index:value");
         }
         // This names a query, which groups rows for ranking. It cannot be a feature, since their indexes are numbers.

@@ -40,7 +40,7 @@ abstract class LineReader implements FileRows {
     }
 
     /** Reads the current line. Returns false if it holds no example. */
-    abstract boolean parse(Example into);
+    abstract boolean parse(Example into) throws UnreadableInputException;
 
     @Override
     public final boolean next(Example into) throws IOException {
@@ -61,8 +61,18 @@ abstract class LineReader implements FileRows {
     }
 
     @Override
-    public final String source() {
+    public String source() {
         return string(start, end);
+    }
+
+    @Override
+    public final long rowsRead() {
+        return line;
+    }
+
+    /** Whether the current line is sure to be ASCII. */
+    final boolean isAscii() {
+        return ascii;
     }
 
     final String string(int from, int to) {

@@ -1,5 +1,7 @@
 package dev.regretless.format;
 
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,10 +19,44 @@ public record ReadOptions(
         @Nullable CountColumns counts,
         @Nullable String id,
         @Nullable String weight,
-        boolean header) {
+        boolean header,
+        Context context) {
     public static final ReadOptions DEFAULT = new ReadOptions(RowKind.EXAMPLE, null, null, null, null, true);
 
+    /**
+     * What is known about a file from outside it.
+     *
+     * @param noLabel whether the caller has said that it has no label column
+     * @param learned whether the model has learned a field, by which a table with no header is checked
+     * @param partition columns that have one value in all its rows, from the names of its folders
+     * @param maxBytes the most that it may unpack to, if it is Parquet
+     */
+    public record Context(boolean noLabel, Predicate<String> learned, Map<String, String> partition, long maxBytes) {
+        public static final Context NONE = new Context(false, name -> false, Map.of(), Long.MAX_VALUE);
+    }
+
+    public ReadOptions(
+            RowKind kind,
+            @Nullable String label,
+            @Nullable CountColumns counts,
+            @Nullable String id,
+            @Nullable String weight,
+            boolean header) {
+        this(kind, label, counts, id, weight, header, Context.NONE);
+    }
+
+    /** The same options, for rows of a kind in a context. */
+    public ReadOptions in(RowKind rowKind, Context known) {
+        return new ReadOptions(rowKind, label, counts, id, weight, header, known);
+    }
+
+    /** For a format whose columns always have names. */
+    ReadOptions withHeader() {
+        return new ReadOptions(kind, label, counts, id, weight, true, context);
+    }
+
+    /** Whether a table's labels are looked for. */
     boolean labelled() {
-        return kind == RowKind.EXAMPLE;
+        return (kind == RowKind.EXAMPLE || kind == RowKind.TEST) && !context.noLabel;
     }
 }

@@ -7,6 +7,8 @@ public enum RowKind {
     EXAMPLE,
     /** A row to score. It may have a label, which is not used. */
     QUERY,
+    /** A row to score and judge. It is read as an example is, but its file need not have labels. */
+    TEST,
     IMPRESSION,
     CLICK;
 

@@ -5,6 +5,8 @@ import dev.regretless.feature.Decimal;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
+import dev.regretless.feature.FieldKind;
+import dev.regretless.feature.ValueListener;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -69,27 +71,39 @@ public record Tensors(@Nullable String id, List<Features> rows) {
         }
         List<String> sizes = shape.stream().map(Value::text).toList();
         String count = Integer.toString(data.size());
-        if (data.isEmpty() || !(sizes.equals(List.of(count)) || sizes.equals(List.of(count, "1")))) {
-            throw new InvalidInputException(name, "its shape must be [N] or [N, 1], for N values, and it has " + count);
-        }
-        if (!rows.isEmpty() && rows.size() != data.size()) {
-            throw new InvalidInputException(
-                    name, "it has " + count + " values, and the input before has " + rows.size());
-        }
         Field field = hasher.field(name);
-        for (int row = 0; row < data.size(); row++) {
+        boolean hasLists = field.kind() == FieldKind.LIST || field.kind() == FieldKind.VECTOR;
+        int width = hasLists && sizes.size() == 2 && sizes.get(1).matches("[1-9]\\d{0,5}")
+                ? Integer.parseInt(sizes.get(1))
+                : 1;
+        String height = Integer.toString(data.size() / width);
+        if (data.isEmpty()
+                || data.size() % width != 0
+                || !(sizes.equals(List.of(count)) || sizes.equals(List.of(height, Integer.toString(width))))) {
+            throw new InvalidInputException(
+                    name,
+                    "its shape must be [N] or [N, 1], for N values, and it has " + count
+                            + ". Only a list or a vector may be wider");
+        }
+        if (!rows.isEmpty() && rows.size() != data.size() / width) {
+            throw new InvalidInputException(
+                    name, "it has " + height + " values, and the input before has " + rows.size());
+        }
+        for (int at = 0; at < data.size(); at++) {
+            int row = at / width;
             if (row == rows.size()) {
                 rows.add(new Features());
             }
-            char[] text = data.get(row).text.toCharArray();
+            char[] text = data.get(at).text.toCharArray();
             try {
-                hasher.addValue(
+                hasher.addElement(
                         rows.get(row),
                         field,
+                        width == 1 ? ValueListener.ALONE : at % width,
                         text,
                         0,
                         text.length,
-                        data.get(row).isNumber ? Decimal.Syntax.LENIENT : Decimal.Syntax.STRICT);
+                        data.get(at).isNumber ? Decimal.Syntax.LENIENT : Decimal.Syntax.STRICT);
             } catch (InvalidInputException e) {
                 throw e.at("row", row + 1L);
             }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Takes rows from a reader and finishes and checks each, so that whatever it lets through can be learned. */
 public final class ValidatingRowReader {
@@ -15,11 +16,13 @@ public final class ValidatingRowReader {
 
     private final RowReader reader;
     private final FeatureHasher hasher;
+    private final @Nullable RowTaps taps;
     private final Consumer<Features> learnerCheck;
     private final long maxSkipped;
     private final List<InvalidInputException> faults = new ArrayList<>();
     private long skipped;
     private long features;
+    private long good;
 
     /**
      * Takes rows from {@code reader}.
@@ -29,7 +32,18 @@ public final class ValidatingRowReader {
      */
     public ValidatingRowReader(
             RowReader reader, FeatureHasher hasher, Consumer<Features> learnerCheck, long maxSkipped) {
+        this(reader, hasher, null, learnerCheck, maxSkipped);
+    }
+
+    /** The same, with taps that listen to the hasher. */
+    public ValidatingRowReader(
+            RowReader reader,
+            FeatureHasher hasher,
+            @Nullable RowTaps taps,
+            Consumer<Features> learnerCheck,
+            long maxSkipped) {
         this.reader = reader;
+        this.taps = taps;
         this.hasher = hasher;
         this.learnerCheck = learnerCheck;
         this.maxSkipped = maxSkipped;
@@ -40,12 +54,24 @@ public final class ValidatingRowReader {
         while (true) {
             try {
                 into.clear();
+                if (taps != null) {
+                    taps.beginRow();
+                }
                 if (!reader.next(into)) {
                     return false;
                 }
                 int crossed = hasher.finish(into.features(), reader.countsAreLinear());
                 learnerCheck.accept(into.features());
+                if (into.weight() == 0) {
+                    // As in Vowpal Wabbit, such a row is scored and not learned.
+                    into.setCounts(0, 0);
+                    into.setWeight(1);
+                }
+                if (taps != null) {
+                    taps.endRow(into, reader);
+                }
                 features += crossed;
+                good++;
                 return true;
             } catch (InvalidInputException e) {
                 if (maxSkipped == 0 || e.isTooLarge()) {
@@ -64,6 +90,11 @@ public final class ValidatingRowReader {
     /** The features of all good rows so far, after crosses. */
     public long features() {
         return features;
+    }
+
+    /** The number of the row that was read last, from 1, with the skipped ones counted. */
+    public long number() {
+        return good + skipped;
     }
 
     public long skipped() {

@@ -1,7 +1,5 @@
 package dev.regretless.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
@@ -53,11 +51,18 @@ final class VwLines extends LineReader {
     private void parseHead(Example into, int pipe) {
         int words = 0;
         int from = skipSpace(start);
+        int tab = indexOf('\t', from, pipe);
+        // Vowpal Wabbit drops whatever comes before a tab, where exports put an id. A label there is kept.
+        from = tab < pipe
+                        && !Labels.isLabel(string(from, wordEnd(from)))
+                        && Labels.isLabel(string(skipSpace(tab), wordEnd(skipSpace(tab))))
+                ? skipSpace(tab)
+                : from;
         while (from < pipe) {
             int to = wordEnd(from);
             boolean touchesPipe = to == pipe && pipe < end;
             if (text[from] == '\'' || touchesPipe) {
-                if (words == 0 && text[from] != '\'' && Labels.isLabel(string(from, to))) {
+                if (words == 0 && text[from] != '\'' && Labels.isUsualLabel(string(from, to))) {
                     throw invalid(
                             Labels.FIELD, from, to, "touches the pipe, which makes it a tag; put a space after it");
                 }
@@ -112,19 +117,22 @@ final class VwLines extends LineReader {
         int to = wordEnd(colon);
         double value = field.kind() == FieldKind.CATEGORY ? Double.NaN : number(colon + 1, to);
         if (Double.isNaN(value)) {
-            if (field.kind().isLinear()) {
+            if (hasher.isNull(string(colon + 1, to))) {
+                unnamed += colon == from ? 1 : 0;
+                return to;
+            } else if (field.kind().isLinear()) {
                 throw invalid(field.name(), from, to, "has no finite number after its colon");
             }
             addWord(x, field, scale, from, to);
             return to;
         }
         try {
-            if (colon > from) {
+            if (colon > from && isAscii()) {
                 hasher.addNamedValue(x, field, text, from, colon, scale * value);
             } else {
-                // The first value with no name is the same feature as a numeric field in JSON.
-                byte[] position = (unnamed++ == 0 ? "" : ":" + unnamed).getBytes(UTF_8);
-                hasher.addNamedValue(x, field, position, 0, position.length, scale * value);
+                byte[] name =
+                        colon > from ? hasher.normalized(string(from, colon)) : FeatureHasher.positionName(unnamed++);
+                hasher.addNamedValue(x, field, name, 0, name.length, scale * value);
             }
             return to;
         } catch (InvalidInputException e) {
@@ -134,7 +142,14 @@ final class VwLines extends LineReader {
 
     private void addWord(Features x, Field field, double scale, int from, int to) {
         try {
-            hasher.addWord(x, field, text, from, to, scale);
+            if (isAscii()) {
+                hasher.addWord(x, field, text, from, to, scale);
+            } else {
+                byte[] word = hasher.normalized(string(from, to));
+                if (word.length > 0) {
+                    hasher.addWord(x, field, word, 0, word.length, scale);
+                }
+            }
         } catch (InvalidInputException e) {
             throw e.in(word(from, to));
         }

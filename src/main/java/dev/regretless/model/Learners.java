@@ -88,8 +88,8 @@ final class Learners {
     /** The kinds with which rows are hashed, for the serving learner and for the challengers. */
     List<Object> hashing() {
         return List.of(
-                settings.features().fields(),
-                pipelines().map(it -> it.features().fields()).collect(Collectors.toSet()));
+                settings.features().hashing(),
+                pipelines().map(it -> it.features().hashing()).collect(Collectors.toSet()));
     }
 
     /**
@@ -102,9 +102,10 @@ final class Learners {
     double learn(Example example, double otherWeight, long version, boolean scoreOnly) {
 
         if (predictor.usesPrior() && Double.isNaN(example.served())) {
-            // The meters judge what would have been served, which no theorem on the learner's regret covers.
-            double own = serving.take(example, otherWeight, true);
-            example.setServed(Logistic.sigmoid(predictor.served(own)));
+            example.setServed(Logistic.sigmoid(predictor.served(serving.take(example, otherWeight, true))));
+        }
+        if (!Double.isNaN(example.served())) {
+            // The meters judge what was served, which no theorem on the learner's regret covers.
             meters.regret().markDelayed();
         }
         double z = undefined.replace(serving.take(example, otherWeight, scoreOnly));

@@ -119,12 +119,17 @@ public final class Model {
      * with no label is only scored. {@link #status} catches up at the next {@link #publish}.
      */
     public double take(Example example) {
-        if (example.labelled() && deduplicator.isNew(example.id())) {
+        if (example.labelled() && remember(example.id())) {
             version++;
             learners.profile(example.features(), version);
             return learnLabelled(example, RowObserver.NONE);
         }
-        return Logistic.sigmoid(predictor().logit(example.features()));
+        return Logistic.sigmoid(predictor().loggedLogit(example.features(), scored));
+    }
+
+    /** Remembers an event id outside any log, and returns whether it is new. 0 always is. */
+    public boolean remember(long id) {
+        return deduplicator.isNew(id);
     }
 
     /** Adds names to the directory of fields, which format level 1 does without. It does not count as a version. */

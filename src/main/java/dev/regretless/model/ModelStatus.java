@@ -1,6 +1,7 @@
 package dev.regretless.model;
 
 import dev.regretless.feature.FeatureSettings;
+import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.join.Join;
 import dev.regretless.join.JoinStatus;
@@ -66,17 +67,22 @@ public record ModelStatus(
                 idBytes + names.bytes() + learners.otherBytes());
     }
 
+    /** Whether a field has come in its rows, or has a kind, as one does that is ignored. */
+    public boolean hasLearned(String field) {
+        return fieldNames.get(Field.tagOf(field)) != null || settings.features().declares(field);
+    }
+
     public Optional<ChallengerStatus> challenger(String name) {
         return challengers.stream().filter(it -> it.name().equals(name)).findAny();
     }
 
     /** The feature settings of the challengers for which each row has to be hashed again, one for each set of kinds. */
     public Collection<FeatureSettings> variants() {
-        var byKinds = new LinkedHashMap<Object, FeatureSettings>();
+        var byKinds = new LinkedHashMap<Long, FeatureSettings>();
         for (ChallengerStatus challenger : challengers) {
             FeatureSettings features = challenger.chosen().settings().features();
             if (!features.canUseRowsOf(settings.features())) {
-                byKinds.putIfAbsent(features.fields(), features);
+                byKinds.putIfAbsent(features.hashing(), features);
             }
         }
         return byKinds.values();

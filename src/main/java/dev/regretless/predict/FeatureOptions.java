@@ -6,6 +6,7 @@ import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
 import dev.regretless.settings.Documents;
 import dev.regretless.settings.Options;
+import dev.regretless.state.FormatLevel;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -26,6 +27,10 @@ final class FeatureOptions {
     private static final int MAX_CROSSES = 1000;
     private static final int MAX_CROSS_FIELDS = 4;
     private static final int MAX_SEGMENTS = 8;
+    private static final int MAX_NULLS = 64;
+
+    /** NA is not among them, since it is also a country. */
+    private static final List<String> USUAL_NULLS = List.of("\\N", "NULL", "null", "NaN", "nan", "N/A", "#N/A");
 
     private FeatureOptions() {}
 
@@ -38,7 +43,34 @@ final class FeatureOptions {
         if (oneInput && (intercept || !crosses.isEmpty() || fields.containsValue(FieldKind.SCALED))) {
             throw options.invalid("intercept", "ftrl-1d has one plain input: no intercept, crosses or scaled fields");
         }
-        return new FeatureSettings(fields, crosses, intercept);
+        fields.forEach((name, kind) -> {
+            if (kind.isComposite()) {
+                options.level().require(FormatLevel.V2, "the kind " + Options.spelling(kind));
+            }
+        });
+        boolean recent = options.defaults().includes(FormatLevel.V2);
+        List<String> nulls =
+                options.since(FormatLevel.V2, "nulls") ? nulls(options, recent ? USUAL_NULLS : List.of()) : List.of();
+        boolean normalize = options.since(FormatLevel.V2, "normalize") && options.flag("normalize", recent);
+        return new FeatureSettings(fields, crosses, intercept, nulls, normalize);
+    }
+
+    private static List<String> nulls(Options options, List<String> fallback) {
+        return options.resolve(
+                "nulls",
+                texts(options, "nulls", fallback, MAX_NULLS).stream()
+                        .map(String::strip)
+                        .distinct()
+                        .toList());
+    }
+
+    private static List<String> texts(Options options, String key, List<String> fallback, int most) {
+        if (!(options.raw(key, fallback) instanceof List<?> given)
+                || given.size() > most
+                || !given.stream().allMatch(String.class::isInstance)) {
+            throw options.invalid(key, "must be a list of at most " + most + " strings");
+        }
+        return given.stream().map(String.class::cast).toList();
     }
 
     /** Refuses a change after which a field's weight would multiply numbers of another scale. */
@@ -57,16 +89,10 @@ final class FeatureOptions {
 
     /** Reads the setting {@code segments}. */
     static List<String> segments(Options options) {
-        if (!(options.raw("segments", List.of()) instanceof List<?> given)
-                || given.size() > MAX_SEGMENTS
-                || !given.stream().allMatch(String.class::isInstance)) {
-            throw options.invalid("segments", "must be a list of at most " + MAX_SEGMENTS + " field names");
-        }
         var folded = new HashSet<String>();
         return options.resolve(
                 "segments",
-                given.stream()
-                        .map(String.class::cast)
+                texts(options, "segments", List.of(), MAX_SEGMENTS).stream()
                         .filter(name -> folded.add(Field.fold(name)))
                         .toList());
     }

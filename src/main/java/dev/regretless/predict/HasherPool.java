@@ -68,6 +68,7 @@ public final class HasherPool {
 
     private void release(FeatureHasher hasher) {
         hasher.collectValues(null);
+        hasher.listen(null);
         for (int slot = 0; slot < CAPACITY; slot++) {
             if (idle.get(slot) == null && idle.compareAndSet(slot, null, hasher)) {
                 return;

@@ -173,11 +173,9 @@ public record ModelSettings(
     /** These settings with some more fields dropped. */
     public ModelSettings ignoring(Collection<String> names) {
         var kinds = new TreeMap<String, Object>();
+
         features.ignoring(names).fields().forEach((name, kind) -> kinds.put(name, Options.spelling(kind)));
-        var changed = new LinkedHashMap<String, Object>(document);
-        changed.put(
-                "features", Map.of("fields", kinds, "crosses", features.crosses(), "intercept", features.intercept()));
-        return parse(changed, level, defaults);
+        return parse(FeatureOptions.merge(document, Map.of("features", Map.of("fields", kinds))), level, defaults);
     }
 
     /** The keys that {@code patch} names, with their resolved values: what the log holds of a change. */

@@ -8,7 +8,6 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.ValueNames;
-import dev.regretless.format.ColumnAudit;
 import dev.regretless.format.RowKind;
 import dev.regretless.model.Event;
 import dev.regretless.model.ModelStatus;
@@ -23,61 +22,54 @@ import java.util.List;
 
 /**
  * A write whose rows have been checked and hashed.
- *
- * @param columnWarnings empty unless they were asked for
+ * @param warnings what the audit of its rows has found
  */
 record ParsedWrite(
-        Event.Rows event,
-        long unlabelled,
-        long skipped,
-        List<InvalidInputException> faults,
-        List<String> columnWarnings) {
+        Event.Rows event, long unlabelled, long skipped, List<InvalidInputException> faults, List<String> warnings) {
     /** Added to the body's length for a batch's first capacity, since a very short row grows when it is hashed. */
     private static final int SPARE_BATCH_BYTES = 96;
 
     /** What a caller sent to one feed. */
     record Request(Event.Feed feed, long idempotencyKey, byte[] body, RowOptions options) {
-        RowKind kind() {
-            return switch (feed) {
+        RequestRows.Body rows() {
+            RowKind kind = switch (feed) {
                 case EXAMPLES -> RowKind.EXAMPLE;
                 case IMPRESSIONS -> RowKind.IMPRESSION;
                 case CLICKS -> RowKind.CLICK;
             };
+            return new RequestRows.Body(body, options, kind);
         }
     }
 
-    static ParsedWrite of(Request request, LiveModel live, ServiceLimits limits) throws IOException {
+    static ParsedWrite of(Request request, LiveModel live, ServiceLimits limits, int auditedRows) throws IOException {
         try {
-            return parse(request, live, limits, true);
+            return parse(request, live, limits, auditedRows, true);
         } catch (InvalidInputException e) {
             if (!e.isTooLarge() || live.model().status().variants().isEmpty()) {
                 throw e;
             }
             // A challenger must not make a write fail, so it goes without its variants of these rows.
-            return parse(request, live, limits, false);
+            return parse(request, live, limits, auditedRows, false);
         }
     }
 
-    private static ParsedWrite parse(Request request, LiveModel live, ServiceLimits limits, boolean withVariants)
+    private static ParsedWrite parse(
+            Request request, LiveModel live, ServiceLimits limits, int auditedRows, boolean withVariants)
             throws IOException {
         Predictor predictor = live.model().predictor();
         ModelStatus status = live.model().status();
         ModelSettings settings = predictor.settings();
-        try (HasherPool.Loan loan = predictor.hashers().borrow(limits.input(), request.options.ignored())) {
+        try (HasherPool.Loan loan =
+                predictor.hashers().borrow(limits.input(), request.options.droppedFrom(settings.features()))) {
             FeatureHasher hasher = loan.hasher();
             hasher.noteNamesMissingFrom(status.fieldNames());
             ValueNames.Collector values = settings.segments().isEmpty()
                     ? null
                     : new ValueNames.Collector(settings.segments(), live.monitor()::hasName);
             hasher.collectValues(values);
-            var rows =
-                    new RequestRows(request.body, request.options, request.kind(), hasher, settings, limits.request());
-            var audit = new ColumnAudit(
-                    request.options.warnings()
-                            ? rows.columns().stream().map(hasher::field).toList()
-                            : List.of());
+            var rows = new RequestRows(request.rows(), hasher, status, limits, auditedRows);
             ExampleBatch batch =
-                    read(request, rows, audit, withVariants ? variants(request, status, limits) : List.of(), limits);
+                    read(request, rows, withVariants ? variants(request, status, limits) : List.of(), limits);
 
             // Text is never a reason to refuse rows. What cannot be stored now comes with a later request.
             FieldNames names = hasher.notedNames();
@@ -87,8 +79,7 @@ record ParsedWrite(
             var event = storable
                     ? new Event.Rows(request.feed, request.idempotencyKey, batch, names, texts)
                     : new Event.Rows(request.feed, request.idempotencyKey, batch);
-            return new ParsedWrite(
-                    event, rows.count() - batch.count(), rows.skipped(), rows.faults(), audit.warnings("ignore="));
+            return new ParsedWrite(event, rows.count() - batch.count(), rows.skipped(), rows.faults(), rows.warnings());
         }
     }
 
@@ -97,23 +88,21 @@ record ParsedWrite(
         var variants = new ArrayList<VariantRows>();
         if (request.feed != Event.Feed.CLICKS) {
             for (FeatureSettings features : status.variants()) {
-                variants.add(new VariantRows(
-                        features, request.body, request.options, request.kind(), status.settings(), limits));
+                variants.add(new VariantRows(features, request.rows(), status, limits));
             }
         }
         return variants;
     }
 
     private static ExampleBatch read(
-            Request request, RequestRows rows, ColumnAudit audit, List<VariantRows> variants, ServiceLimits limits)
-            throws IOException {
+            Request request, RequestRows rows, List<VariantRows> variants, ServiceLimits limits) throws IOException {
         var batch = new ExampleBatch(request.body.length + SPARE_BATCH_BYTES);
         var yielding = new CooperativeYield();
         for (var row = new Example(); rows.next(row); yielding.offer()) {
             if (row.labelled() || request.feed != Event.Feed.EXAMPLES) {
-                audit.observe(row);
+
                 for (VariantRows variant : variants) {
-                    variant.appendTo(row.features(), rows.number());
+                    variant.appendTo(row.features(), rows);
                 }
                 batch.add(row);
             }

@@ -14,7 +14,7 @@ public sealed interface Prediction {
     record Single(double probability, long version, boolean warm) implements Prediction {}
 
     /** The probabilities of several rows, in the request's order. */
-    record Batch(double[] probabilities, long version, boolean warm) implements Prediction {}
+    record Batch(double[] probabilities, long version, boolean warm, List<String> warnings) implements Prediction {}
 
     /**
      * The candidates of an auction: best first if the request asked for a top or for exploration, and otherwise in the

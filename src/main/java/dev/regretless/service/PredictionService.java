@@ -15,6 +15,7 @@ import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.Predictor;
 import dev.regretless.replica.CooperativeYield;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.DoubleStream;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class PredictionService {
     private final ServiceLimits limits;
     private final ServiceMeters meters;
+    private final AuditAllowance audits = new AuditAllowance();
 
     /**
      * The result of a request in the Open Inference Protocol.
@@ -45,12 +47,16 @@ public final class PredictionService {
         long version = model.status().version();
         Predictor predictor = model.predictor();
         boolean warm = predictor.isWarm();
-        try (HasherPool.Loan loan = predictor.hashers().borrow(limits.input(), options.ignored())) {
+        try (HasherPool.Loan loan = predictor
+                .hashers()
+                .borrow(limits.input(), options.droppedFrom(predictor.settings().features()))) {
             FeatureHasher hasher = loan.hasher();
             if (!options.isJson()) {
-                double[] probabilities = scoreFile(body, options, predictor, hasher, live.askedFields());
+                var rows = new RequestRows.Body(body, options, RowKind.QUERY);
+                var warnings = new ArrayList<String>();
+                double[] probabilities = scoreFile(rows, live, predictor, hasher, warnings);
                 meters.predicted(live.name(), probabilities.length);
-                return new Prediction.Batch(probabilities, version, warm);
+                return new Prediction.Batch(probabilities, version, warm, warnings);
             }
             Auction auction = Auction.read(body, hasher, new Features(), limits.request());
             List<Object> ids = auction.ids();
@@ -81,7 +87,7 @@ public final class PredictionService {
             Tensors tensors = Tensors.read(body, loan.hasher(), limits.request());
             double[] probabilities = scoreRows(tensors.rows(), predictor, loan.hasher(), live.askedFields());
             meters.predicted(live.name(), probabilities.length);
-            return new Inference(tensors.id(), new Prediction.Batch(probabilities, version, warm));
+            return new Inference(tensors.id(), new Prediction.Batch(probabilities, version, warm, List.of()));
         }
     }
 
@@ -114,18 +120,26 @@ public final class PredictionService {
     }
 
     private double[] scoreFile(
-            byte[] body, RowOptions options, Predictor predictor, FeatureHasher hasher, AskedFields asked)
+            RequestRows.Body body, LiveModel live, Predictor predictor, FeatureHasher hasher, List<String> warnings)
             throws IOException {
-        if (options.skipInvalid()) {
+        if (body.options().skipInvalid()) {
             throw new InvalidInputException("skipInvalid", "is for writes; predictions are answered row for row");
         }
-        var rows = new RequestRows(body, options, RowKind.QUERY, hasher, predictor.settings(), limits.request());
+        int audited = audits.rowsFor(live, body.options());
+        var rows = new RequestRows(body, hasher, live.model().status(), limits, audited);
         DoubleStream.Builder probabilities = DoubleStream.builder();
+        boolean hasGaps = false;
         for (var row = new Example(); rows.next(row); ) {
-            if (asked.wants(rows.count() - 1)) {
-                asked.add(row.features(), predictor, hasher);
+            if (live.askedFields().wants(rows.count() - 1)) {
+                live.askedFields().add(row.features(), predictor, hasher);
             }
+            hasGaps |= rows.hasPassedBlanks();
             probabilities.add(predictor.probability(row.features()));
+        }
+        audits.used(live, audited, rows.count());
+        warnings.addAll(rows.warnings());
+        if (hasGaps) {
+            warnings.add("blank rows have no prediction, so the later predictions do not line up with their rows");
         }
         return probabilities.build().toArray();
     }

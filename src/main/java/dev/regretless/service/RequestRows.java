@@ -8,40 +8,47 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.format.FileRows;
 import dev.regretless.format.Format;
 import dev.regretless.format.JsonEvents;
+import dev.regretless.format.Packing;
 import dev.regretless.format.ReadOptions;
 import dev.regretless.format.RequestLimits;
 import dev.regretless.format.RowKind;
 import dev.regretless.format.RowReader;
+import dev.regretless.format.RowTaps;
 import dev.regretless.format.ValidatingRowReader;
-import dev.regretless.predict.ModelSettings;
+import dev.regretless.model.ModelStatus;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads a request's rows one at a time. Each is finished and checked, and the request's limits are enforced. */
 final class RequestRows {
+    private final RowReader source;
     private final ValidatingRowReader reader;
+    private final RowTaps taps;
     private final RequestLimits limits;
-    private final List<String> columns;
     private long count;
 
-    RequestRows(
-            byte[] body,
-            RowOptions options,
-            RowKind kind,
-            FeatureHasher hasher,
-            ModelSettings settings,
-            RequestLimits limits)
+    /** A request's body, with what its rows are and how they are to be read. */
+    record Body(byte[] bytes, RowOptions options, RowKind kind) {}
+
+    RequestRows(Body body, FeatureHasher hasher, ModelStatus model, ServiceLimits limits, int auditedRows)
             throws IOException {
-        this.limits = limits;
-        RowReader source = open(body, options, kind, hasher);
-        this.columns = source instanceof FileRows file ? file.columns() : List.of();
+        this.limits = limits.request();
+        this.taps =
+                new RowTaps(hasher, body.kind == RowKind.QUERY ? null : body.options.time(), List.of(), auditedRows);
+        this.source = body.options.isJson()
+                ? new JsonEvents(body.bytes, hasher, body.kind)
+                : open(body, hasher, model, limits);
         this.reader = new ValidatingRowReader(
                 source,
                 hasher,
-                kind == RowKind.CLICK ? noFeatures -> {} : settings::check,
-                options.skipInvalid() ? limits.events() : 0);
+                taps,
+                body.kind == RowKind.CLICK ? noFeatures -> {} : model.settings()::check,
+                body.options.skipInvalid() ? this.limits.events() : 0);
     }
 
     /** Reads the next good row, and returns false at the end. */
@@ -59,14 +66,13 @@ final class RequestRows {
         return count;
     }
 
-    /** The number of the row that was read last, from 1, with the bad ones counted. */
-    long number() {
-        return count + reader.skipped();
+    ValidatingRowReader reader() {
+        return reader;
     }
 
-    /** A table's columns of features. */
-    List<String> columns() {
-        return columns;
+    /** Whether a blank row has been passed over, right after a good one has been read. */
+    boolean hasPassedBlanks() {
+        return source instanceof FileRows file && file.rowsRead() > reader.number();
     }
 
     long skipped() {
@@ -78,26 +84,35 @@ final class RequestRows {
         return reader.faults();
     }
 
-    private static RowReader open(byte[] body, RowOptions options, RowKind kind, FeatureHasher hasher)
+    /** What the audit of the first rows has found. */
+    List<String> warnings() {
+        return Stream.concat(taps.columnWarnings("ignore=").stream(), taps.valueWarnings().stream())
+                .toList();
+    }
+
+    private static RowReader open(Body body, FeatureHasher hasher, ModelStatus model, ServiceLimits limits)
             throws IOException {
-        if (options.isJson()) {
-            return new JsonEvents(body, hasher, kind);
+        RowOptions options = body.options;
+        if (Packing.of(body.bytes) != null) {
+            throw new InvalidInputException("the body is an archive within another; unpack it first");
         }
-        var text = new ByteArrayInputStream(body);
-        Format format = options.format() instanceof RowFormat.Lines lines ? lines.format() : Format.of("", text);
-        if ((kind == RowKind.IMPRESSION || kind == RowKind.CLICK) && format != Format.JSONL) {
+        Format.Opened file = Format.open(
+                "",
+                new ByteArrayInputStream(body.bytes),
+                options.format() instanceof RowFormat.Lines lines ? lines.format() : null,
+                options.charset());
+        if ((body.kind == RowKind.IMPRESSION || body.kind == RowKind.CLICK) && file.format() != Format.JSONL) {
             throw new Refusal(
                     Reason.UNSUPPORTED_FORMAT, "impressions and clicks are application/json or application/x-ndjson");
         }
-        if (format == Format.CSV && options.header() && isOneLine(body)) {
+        if (file.format() == Format.CSV && options.columns().header() && isOneLine(body.bytes)) {
             throw new InvalidInputException(
                     "the table is one line, with no rows; curl -d drops line breaks, and --data-binary keeps them");
         }
-        return format.reader(
-                text,
-                hasher,
-                new ReadOptions(
-                        kind, options.label(), options.counts(), options.id(), options.weight(), options.header()));
+        // A write may have fewer columns than earlier ones, and its label shows whether they have shifted.
+        Predicate<String> learned = body.kind == RowKind.QUERY ? model::hasLearned : name -> false;
+        var context = new ReadOptions.Context(options.noLabel(), learned, Map.of(), limits.bodyBytes());
+        return file.format().reader(file.bytes(), hasher, options.columns().in(body.kind, context));
     }
 
     private static boolean isOneLine(byte[] body) {

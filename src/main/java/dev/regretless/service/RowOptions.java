@@ -1,38 +1,52 @@
 package dev.regretless.service;
 
-import dev.regretless.format.CountColumns;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.regretless.feature.FeatureSettings;
+import dev.regretless.format.ReadOptions;
+import java.nio.charset.Charset;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How to read a request's rows.
  *
+ * @param columns what a table's columns mean
  * @param skipInvalid whether a write passes over bad rows, instead of being refused whole
  * @param ignored the names of fields to drop
- * @param label the label's column, if it does not have one of the usual names
- * @param counts the columns of clicks and impressions, if the caller has named them
- * @param id the column of event ids, if any
- * @param weight the column of weights, if any
- * @param header whether a table's first row names its columns
- * @param warnings whether a write checks a table's columns
+ * @param time the column of event times, if any
+ * @param noLabel whether a table to be scored lacks the label's column
+ * @param charset that of a file
+ * @param warnings whether the rows are audited; if that is null, files are while it costs little
  */
 public record RowOptions(
         RowFormat format,
+        ReadOptions columns,
         boolean skipInvalid,
         List<String> ignored,
-        @Nullable String label,
-        @Nullable CountColumns counts,
-        @Nullable String id,
-        @Nullable String weight,
-        boolean header,
-        boolean warnings) {
+        @Nullable String time,
+        boolean noLabel,
+        Charset charset,
+        @Nullable Boolean warnings) {
     /** The default options for a format. */
     public static RowOptions of(RowFormat format) {
-        return new RowOptions(format, false, List.of(), null, null, null, null, true, false);
+        return of(format, UTF_8);
+    }
+
+    public static RowOptions of(RowFormat format, Charset charset) {
+        return new RowOptions(format, ReadOptions.DEFAULT, false, List.of(), null, false, charset, null);
     }
 
     RowOptions skippingInvalid() {
-        return new RowOptions(format, true, ignored, label, counts, id, weight, header, warnings);
+        return new RowOptions(format, columns, true, ignored, time, noLabel, charset, warnings);
+    }
+
+    /** The fields to drop. The time is one of them, unless the model has a kind for it. */
+    List<String> droppedFrom(FeatureSettings features) {
+        return time == null || features.declares(time)
+                ? ignored
+                : Stream.concat(ignored.stream(), Stream.of(time)).toList();
     }
 
     boolean isJson() {

@@ -1,14 +1,12 @@
 package dev.regretless.service;
 
 import dev.regretless.error.InvalidInputException;
-import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
-import dev.regretless.feature.RowVariants;
-import dev.regretless.format.RowKind;
 import dev.regretless.format.UnreadableInputException;
-import dev.regretless.predict.ModelSettings;
+import dev.regretless.format.VariantReader;
+import dev.regretless.model.ModelStatus;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -17,38 +15,23 @@ import org.jspecify.annotations.Nullable;
  * a row that its kinds refuse gets only a note of that.
  */
 final class VariantRows {
-    private final RowVariants variants;
-    private final Example variant = new Example();
-    private @Nullable RequestRows rows;
-    private boolean pastALimit;
+    private @Nullable VariantReader reader;
 
-    VariantRows(
-            FeatureSettings features,
-            byte[] body,
-            RowOptions options,
-            RowKind kind,
-            ModelSettings model,
-            ServiceLimits limits)
+    VariantRows(FeatureSettings features, RequestRows.Body body, ModelStatus model, ServiceLimits limits)
             throws IOException {
-        variants = new RowVariants(features);
-        var hasher = new FeatureHasher(features.ignoring(options.ignored()), limits.input());
-        rows = new RequestRows(body, options.skippingInvalid(), kind, hasher, model, limits.request());
+        var hasher = new FeatureHasher(features.ignoring(body.options().droppedFrom(features)), limits.input());
+        var lenient = new RequestRows.Body(body.bytes(), body.options().skippingInvalid(), body.kind());
+        reader = new VariantReader(new RequestRows(lenient, hasher, model, limits, 0).reader(), features);
     }
 
-    /** Appends the variant of the row with this {@link RequestRows#number}. The numbers must rise from call to call. */
-    void appendTo(Features row, long number) throws IOException {
+    /** Appends the variant of the row that {@code first} has just read. */
+    void appendTo(Features row, RequestRows first) throws IOException {
         try {
-            while (rows != null && rows.number() < number) {
-                rows = rows.next(variant) ? rows : null;
+            if (reader != null) {
+                reader.appendTo(row, first.reader().number());
             }
-        } catch (InvalidInputException | UnreadableInputException e) {
-            pastALimit = true;
-            rows = null;
-        }
-        if (rows != null && rows.number() == number) {
-            variants.append(row, variant.features());
-        } else if (!pastALimit) {
-            variants.appendRefusal(row);
+        } catch (InvalidInputException | UnreadableInputException pastALimit) {
+            reader = null;
         }
     }
 }

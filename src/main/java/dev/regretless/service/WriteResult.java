@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param skipped bad rows that were passed over
  * @param faults what was wrong with the first few skipped rows
  * @param warning set if the model's latest examples, with these, are grouped by label
- * @param columnWarnings about columns that give the label away or look like ids, if they were asked for
+ * @param warnings about the columns and values of a file
  */
 public record WriteResult(
         Receipt receipt,
@@ -20,4 +20,4 @@ public record WriteResult(
         long skipped,
         List<InvalidInputException> faults,
         @Nullable String warning,
-        List<String> columnWarnings) {}
+        List<String> warnings) {}

@@ -3,6 +3,7 @@ package dev.regretless.service;
 import dev.regretless.engine.LiveModel;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.error.UserText;
 import dev.regretless.feature.Hashes;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.model.Event;
@@ -10,6 +11,7 @@ import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ public final class WriteService {
 
     private final ServiceLimits limits;
     private final Semaphore underWay;
+    private final AuditAllowance audits = new AuditAllowance();
 
     /** Bounds the writes that parse at once, so that processors are left for predictions. */
     private final Semaphore parsers =
@@ -47,8 +50,13 @@ public final class WriteService {
                     ? new Receipt(0, 0, target.status().version())
                     : model.send(parsed.event());
             String warning = feed == Event.Feed.EXAMPLES ? orderWarning(target.status()) : null;
-            return new WriteResult(
-                    receipt, parsed.unlabelled(), parsed.skipped(), parsed.faults(), warning, parsed.columnWarnings());
+            var warnings = new ArrayList<>(parsed.warnings());
+            String idColumn = options.columns().id();
+            if (idColumn != null && receipt.duplicates() > 0) {
+                warnings.add(receipt.duplicates() + " rows were not learned, because their id in "
+                        + UserText.quote(idColumn) + " or the Idempotency-Key had come before");
+            }
+            return new WriteResult(receipt, parsed.unlabelled(), parsed.skipped(), parsed.faults(), warning, warnings);
         } finally {
             underWay.release();
         }
@@ -57,7 +65,10 @@ public final class WriteService {
     private ParsedWrite parse(ParsedWrite.Request request, LiveModel model) throws IOException {
         parsers.acquireUninterruptibly();
         try {
-            return ParsedWrite.of(request, model, limits);
+            int audited = request.feed() == Event.Feed.CLICKS ? 0 : audits.rowsFor(model, request.options());
+            ParsedWrite parsed = ParsedWrite.of(request, model, limits, audited);
+            audits.used(model, audited, parsed.event().batch().count());
+            return parsed;
         } finally {
             parsers.release();
         }

@@ -47,7 +47,7 @@ public class Microbenchmarks {
     /** Criteo's rows as bytes. */
     @State(Scope.Thread)
     public static class Bytes {
-        @Param
+        @Param({"CSV", "JSONL", "VW", "LIBSVM"})
         public Format format;
 
         private final FeatureHasher hasher =
@@ -59,6 +59,7 @@ public class Microbenchmarks {
             var rows = new Workload();
             Stream<String> lines = switch (format) {
                 case CSV -> rows.csv.stream();
+                case PARQUET -> throw new IllegalArgumentException("it is not text");
                 case VW -> rows.vw.stream();
                 case JSONL -> IntStream.range(0, ROWS).mapToObj(rows::example);
                 case LIBSVM ->

@@ -26,7 +26,9 @@ class CountsAndOrderTest {
                         run.json().path("clicks").asInt()))
                 .containsExactly(1500, 20);
         assertThat(Files.readAllLines(scores)).hasSize(3).startsWith("0.5");
-        assertThat(run.err()).contains("'CTR' gives the label away").hasLineCount(1);
+        assertThat(run.err())
+                .contains("'CTR' gives the label away", "percent sign")
+                .hasLineCount(2);
 
         assertThat(Cli.run("replay", report, "--clicks", "taps").err()).contains("go together");
         assertThat(Cli.run("replay", report, "--clicks", "views", "--impressions", "taps")

@@ -3,16 +3,20 @@ package dev.regretless.cli;
 import static dev.regretless.support.GivenInteractions.field;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.regretless.cli.replay.InputFile;
+import dev.regretless.cli.replay.LearnerRun;
 import dev.regretless.cli.replay.Outcome;
+import dev.regretless.cli.replay.Plan;
+import dev.regretless.cli.replay.Reading;
 import dev.regretless.cli.replay.Replay;
 import dev.regretless.cli.replay.Report;
-import dev.regretless.cli.replay.RowSource;
+import dev.regretless.cli.replay.Tables;
 import dev.regretless.feature.Crosses;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Tags;
 import dev.regretless.format.Format;
-import dev.regretless.format.ReadOptions;
 import dev.regretless.learn.Interactions;
+import dev.regretless.model.Model;
 import dev.regretless.support.GivenInteractions;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -39,26 +43,20 @@ class InteractionsShownTest {
                         true, 8, 70, List.of(field("item"), Tags.field(crossed.tag(2)), 0x1a2b3c48), 0.0062));
         Path log = Files.writeString(
                 directory.resolve("log.csv"), "click,<b>User</b>,Item,site,hour" + "\n1,u,i,s,h\n0,v,j,s,h".repeat(20));
-        var replay = new Replay(List.of(GivenInteractions.settings(found)), true);
-        replay.run(
-                new RowSource(
-                        List.of(log.toString()),
-                        null,
-                        ReadOptions.DEFAULT,
-                        List.of(),
-                        false,
-                        new PrintWriter(new StringWriter())),
-                null);
+        var plan = new Plan(InputFile.all(List.of(log.toString())), List.of(), false, null, null, null, false, true);
+        var run = new LearnerRun("ftrl", new Model(GivenInteractions.settings(found)));
+        var replay = new Replay(plan, Reading.DEFAULT, List.of(run), new PrintWriter(new StringWriter()));
+        replay.run(null);
         List<Outcome> outcomes = replay.outcomes();
 
         assertThat(new JsonMapper().readTree(Outcome.json(outcomes)).path("interactions"))
                 .hasToString(Rows.json("{'crosses':[{'fields':['<b>User</b>','Item'],'foundAt':3200,'gain':0.0481}],"
                         + "'factors':{'active':true,'rank':8,'features':70,"
                         + "'fields':['Item','site x hour','(unknown field 1a2b3c48)'],'gain':0.0062}}"));
-        assertThat(Outcome.text(outcomes))
+        assertThat(Tables.text(outcomes))
                 .containsPattern("<b>User</b> x Item \\(nats\\) +0.048100")
                 .containsPattern("factors \\(nats\\) +0.006200");
-        assertThat(new Report(List.of("log.csv"), outcomes, replay.runs(), List.of()).html())
+        assertThat(new Report(List.of("log.csv"), replay, outcomes).html())
                 .contains(
                         "User&lt;/b&gt; x Item</td><td>0.048100</td><td>3,200",
                         "Factors of rank 8 over Item, site x hour")

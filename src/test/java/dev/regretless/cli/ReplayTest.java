@@ -50,8 +50,8 @@ class ReplayTest {
                         .err())
                 .contains("no column 'sight' to ignore", "no column 'add' to cross")
                 .hasLineCount(2);
-        assertThat(Cli.run("replay", directory).err())
-                .contains("is a directory", "regretless replay --help")
+        assertThat(Cli.run("replay", directory.resolve("none")).err())
+                .contains("no such file", "regretless replay --help")
                 .hasLineCount(2);
     }
 

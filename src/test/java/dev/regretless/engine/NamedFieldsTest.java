@@ -28,8 +28,8 @@ class NamedFieldsTest {
     private static final Map<?, ?> SETTINGS = Rows.document("{'learner':{'type':'ftrl'},'memory':'1MiB'}");
 
     private final Engines.TestClock clock = new Engines.TestClock();
-    private final WriteService writes =
-            new WriteService(new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(100, 100, 1000), 1 << 20, 1));
+    private final WriteService writes = new WriteService(
+            new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(100, 100, 1000), 1 << 25, 1 << 20, 1));
 
     @TempDir
     Path directory;

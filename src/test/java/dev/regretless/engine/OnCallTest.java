@@ -36,8 +36,8 @@ class OnCallTest {
     private static final String PROMETHEUS = "/actuator/prometheus";
 
     private final Engines.TestClock clock = new Engines.TestClock();
-    private final WriteService writes =
-            new WriteService(new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(5000, 100, 100_000), 1 << 22, 1));
+    private final WriteService writes = new WriteService(
+            new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(5000, 100, 100_000), 1 << 25, 1 << 22, 1));
 
     @TempDir
     Path data;

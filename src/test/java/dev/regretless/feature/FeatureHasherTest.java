@@ -68,7 +68,7 @@ class FeatureHasherTest {
                 "287130e0",
                 "1e88c74f",
                 "300x250",
-                "nan",
+                "NA",
                 "infinix",
                 "1.0e999",
                 "a|b",

@@ -83,7 +83,7 @@ class FormatsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
             VW     ~ 1 |f a/1 x |f a          ~ line 2: field 'weight': 'x' at column 3
-            VW     ~ 1 -1 |f a                ~ line 1: field 'weight': in '-1' at column 3: must be above 0
+            VW     ~ 1 -1 |f a                ~ line 1: field 'weight': in '-1' at column 3: must be from 0 to
             VW     ~ 1 |f a:1e20              ~ in 'a:1e20' at column 6: 1.0E20 is past the limit
             VW     ~ 1 1 1e20 |f a            ~ field 'base': in '1e20' at column 5
             LIBSVM ~ 1 3:1e20                 ~ in '3:1e20' at column 3
@@ -108,7 +108,7 @@ class FormatsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PARQUET")
     void otherEncodingsAreRefusedAsSuch(Format format) {
         for (Charset charset : List.of(StandardCharsets.ISO_8859_1, StandardCharsets.UTF_16)) {
             assertThatThrownBy(() -> content(format, "y,café\n1,2".getBytes(charset)))
@@ -130,12 +130,13 @@ class FormatsTest {
                 "click,site ~ CSV"
             })
     void aPipesFormatIsToldByItsFirstLine(String line, Format format) throws IOException {
-        assertThat(Format.of("-", new ByteArrayInputStream(line.getBytes(UTF_8))))
+        assertThat(Format.open("-", new ByteArrayInputStream(line.getBytes(UTF_8)), null, UTF_8)
+                        .format())
                 .isEqualTo(format);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"x:NaN", ":1e999", "x:high"})
+    @ValueSource(strings = {"x:inf", ":1e999", "x:high"})
     void aNumericNamespaceRefusesWhatIsNoFiniteNumber(String word) {
         var settings = Rows.settings("{'features':{'fields':{'price':'numeric'}}}");
         assertThatThrownBy(() -> Rows.read(settings, Format.VW, "1 |price " + word))

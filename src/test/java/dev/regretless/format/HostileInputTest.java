@@ -44,7 +44,7 @@ class HostileInputTest {
     @Test
     void mangledTextIsTakenOrRefusedCleanly() throws IOException {
         var random = new SplittableRandom(1);
-        for (byte[] seed : ParserTargets.seeds().subList(0, 8)) {
+        for (byte[] seed : ParserTargets.seeds().subList(0, 9)) {
             assertThat(ParserTargets.accepts(seed)).isTrue();
             int accepted = 0;
             for (int round = 0; round < 5000; round++) {

@@ -22,6 +22,7 @@ import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,11 +38,12 @@ import java.util.zip.ZipException;
  */
 public final class ParserTargets {
     private static final String SETTINGS =
-            "{'memory':'1MiB','clickWindow':'1s','features':{'fields':{'n':'numeric','s':'scaled'},"
+            "{'memory':'1MiB','clickWindow':'1s','features':{'fields':{'n':'numeric','s':'scaled',"
+                    + "'tags':'list','embedding':'vector','at':'time'},"
                     + "'crosses':[['f','f'],['site','n']]}}";
     private static final ModelSettings PARSED = Rows.settings(SETTINGS);
     private static final RequestLimits LIMITS = new RequestLimits(100, 100, 10_000);
-    private static final int PARSERS = 9;
+    private static final int PARSERS = 10;
 
     private ParserTargets() {}
 
@@ -59,6 +61,11 @@ public final class ParserTargets {
                 Rows.json(SETTINGS.replace("{'memory'", "{'learner':{'type':'ons','radius':2},'memory'")));
         var seeds = new ArrayList<byte[]>();
         texts.forEach(text -> seeds.add(((char) seeds.size() + text).getBytes(UTF_8)));
+        byte[] parquet = Files.readAllBytes(Path.of("src/test/resources/parquet/spark.parquet"));
+        seeds.add(ByteBuffer.allocate(1 + parquet.length)
+                .put((byte) seeds.size())
+                .put(parquet)
+                .array());
         for (int type = 0; type < LearnerType.values().length; type++) {
             seeds.add(new byte[] {PARSERS - 1, (byte) type, 0, 0, 9, 1, 0, 0, 0, 0, 0, 0, 0, 3});
         }
@@ -88,12 +95,11 @@ public final class ParserTargets {
 
     private static void feed(int parser, byte[] body, FeatureHasher hasher) throws IOException {
         switch (parser) {
-            case 0, 1, 2, 3 ->
-                learn(
-                        Format.values()[parser].reader(
-                                Text.open(new ByteArrayInputStream(body)), hasher, ReadOptions.DEFAULT),
-                        hasher,
-                        body);
+            case 0, 1, 2, 3, 8 -> {
+                Format.Opened file =
+                        Format.open("", new ByteArrayInputStream(body), Format.values()[Math.min(parser, 4)], UTF_8);
+                learn(file.format().reader(file.bytes(), hasher, ReadOptions.DEFAULT), hasher, body);
+            }
             case 4 -> learn(new JsonEvents(body, hasher, RowKind.EXAMPLE), hasher, body);
             case 5 -> {
                 Auction auction = Auction.read(body, hasher, new Features(), LIMITS);

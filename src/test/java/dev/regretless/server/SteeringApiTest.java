@@ -264,15 +264,17 @@ class SteeringApiTest extends SharedService {
     }
 
     @Test
-    void aTableGetsTheWarningsOfReplayIfItAsks() {
+    void aTableGetsTheWarningsOfReplayUnlessItDeclines() {
         create("{}");
         byte[] table = IntStream.range(0, 300)
                 .mapToObj(i -> (i % 5 == 0 ? "1,paid," : "0,free,") + "r" + i)
                 .collect(Collectors.joining("\n", "click,cost,row\n", ""))
                 .getBytes(UTF_8);
-        assertThat(http.send("POST", m + "/update", "text/csv", table).ok().has("warnings"))
+        assertThat(http.send("POST", m + "/update?warnings=false", "text/csv", table)
+                        .ok()
+                        .has("warnings"))
                 .isFalse();
-        assertThat(http.send("POST", m + "/update?warnings=true", "text/csv", table)
+        assertThat(http.send("POST", m + "/update", "text/csv", table)
                         .ok()
                         .path("warnings")
                         .toString())

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 /** Auctions whose winners are shown and learned, so that what the model picks decides what it sees. */
 class MarketTest extends LocalEngine {
     private static final ServiceLimits LIMITS =
-            new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(50_000, 100, 1_000_000), 1 << 24, 1);
+            new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(50_000, 100, 1_000_000), 1 << 25, 1 << 24, 1);
     private static final int OLD = 10;
     private static final int NEW = 20;
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 /** Calls the use cases as a source other than HTTP would. */
 class UseCasesTest extends LocalEngine implements ServiceMeters {
     private static final ServiceLimits LIMITS =
-            new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(3, 3, 100), 1 << 20, 1);
+            new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(3, 3, 100), 1 << 25, 1 << 20, 1);
     private static final RowOptions CSV = RowOptions.of(new RowFormat.Lines(Format.CSV));
     private static final RowOptions JSON = RowOptions.of(RowFormat.JSON);
 
@@ -78,7 +78,8 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
     @Test
     void aChallengerWithOtherKindsDoesNotMakeARecordTooLarge() throws IOException {
         LiveModel model = create("wide");
-        var writes = new WriteService(new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(100, 3, 1000), 3000, 1));
+        var writes = new WriteService(
+                new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(100, 3, 1000), 1 << 20, 3000, 1));
         byte[] rows = ("click,a,b,c\n" + "1,x,y,z\n".repeat(70)).getBytes(UTF_8);
         model.addChallenger("c", Map.of("fields", Map.of("a", "category")));
         assertThat(writes.write(model, Event.Feed.EXAMPLES, rows, RowOptions.of(RowFormat.DETECTED), null)

@@ -13,7 +13,6 @@ import dev.regretless.format.Format;
 import dev.regretless.format.Json;
 import dev.regretless.format.ReadOptions;
 import dev.regretless.format.RowKind;
-import dev.regretless.format.Text;
 import dev.regretless.format.UnreadableInputException;
 import dev.regretless.format.ValidatingRowReader;
 import dev.regretless.learn.math.Logistic;
@@ -75,10 +74,9 @@ public final class Rows {
             byte[] bytes,
             Consumer<Example> action) {
         try {
-            var reader = format.reader(
-                    Text.open(new ByteArrayInputStream(bytes)),
-                    hasher,
-                    new ReadOptions(kind, null, null, null, null, true));
+            Format.Opened file = Format.open("", new ByteArrayInputStream(bytes), format, UTF_8);
+            var reader =
+                    file.format().reader(file.bytes(), hasher, new ReadOptions(kind, null, null, null, null, true));
             var rowReader = new ValidatingRowReader(reader, hasher, check, 0);
             for (var row = new Example(); rowReader.next(row); row = new Example()) {
                 action.accept(row);
@@ -153,6 +151,18 @@ public final class Rows {
                 .filter(line -> line.contains("true"))
                 .map(line -> line.replaceFirst(",\"features.*", "}"))
                 .toList();
+    }
+
+    /** Returns what the log would hold of a file's rows, so that two files can be compared. */
+    public static List<String> hashed(String settings, Format format, byte[] file) {
+        return read(settings(settings), format, RowKind.EXAMPLE, file).stream()
+                .map(row -> row.clicks() + "/" + row.impressions() + " x" + row.weight() + " #" + row.id() + " "
+                        + row.features().size() + ":" + row.features().contentHash())
+                .toList();
+    }
+
+    public static List<String> hashed(String settings, Format format, String text) {
+        return hashed(settings, format, text.getBytes(UTF_8));
     }
 
     /** Takes each row, and returns what it was scored. */

@@ -12,10 +12,13 @@ import java.util.stream.Collectors;
 
 /** A line chart. Its lines appear in the order in which they are first given a point. */
 public final class Plot {
-    private static final int WIDTH = 520;
-    private static final int HEIGHT = 360;
-    private static final int LEFT = 70;
-    private static final int RIGHT = WIDTH - 130;
+    /** Narrow enough for a phone. The key is below the chart, and adds to its height. */
+    private static final int WIDTH = 400;
+
+    private static final int HEIGHT = 300;
+    private static final int KEY_HEIGHT = 18;
+    private static final int LEFT = 64;
+    private static final int RIGHT = WIDTH - 28;
     private static final int TOP = 36;
     private static final int BOTTOM = HEIGHT - 50;
     private static final int MAX_DOTS = 20;
@@ -77,7 +80,14 @@ public final class Plot {
                 "<svg xmlns='http://www.w3.org/2000/svg' role='img' width='%1$d' height='%2$d' viewBox='0 0 %1$d %2$d'"
                         + " font-family='sans-serif' font-size='12'><title>%3$s</title><rect width='%1$d' "
                         + "height='%2$d' fill='white'/>\n",
-                WIDTH * plots.size(), HEIGHT, escape(plots.get(0).title)));
+                WIDTH * plots.size(),
+                HEIGHT
+                        + KEY_HEIGHT
+                                * plots.stream()
+                                        .mapToInt(plot -> plot.lines.size())
+                                        .max()
+                                        .orElse(0),
+                escape(plots.get(0).title)));
         for (int i = 0; i < plots.size(); i++) {
             svg.append(format("<g transform='translate(%d 0)'>\n", i * WIDTH));
             plots.get(i).draw(svg);
@@ -126,7 +136,7 @@ public final class Plot {
         for (Map.Entry<String, Line> entry : lines.entrySet()) {
             Line line = entry.getValue();
             String colour = COLOURS.get(index % COLOURS.size());
-            int key = TOP + 8 + 18 * index++;
+            int key = HEIGHT + 4 + KEY_HEIGHT * index++;
             String path = line.points.stream()
                     .map(point -> format("%.1f %.1f", across.pixel(point[0]), up.pixel(point[1])))
                     .collect(Collectors.joining("L"));
@@ -134,11 +144,11 @@ public final class Plot {
                     "<path d='M%sM%d %dh18' fill='none' stroke='%s' stroke-width='2'%s/><text x='%d' "
                             + "y='%d'>%s</text>\n",
                     path,
-                    RIGHT + 10,
+                    LEFT,
                     key,
                     colour,
                     line.dashed ? " stroke-dasharray='5 3'" : "",
-                    RIGHT + 33,
+                    LEFT + 23,
                     key + 4,
                     escape(entry.getKey())));
             if (!line.dashed && line.points.size() <= MAX_DOTS) {

@@ -1,59 +1,127 @@
 package dev.regretless.cli.replay;
 
 import dev.regretless.feature.Example;
-import dev.regretless.measure.Tally;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.FieldNames;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.measure.Regret;
 import dev.regretless.model.Model;
-import dev.regretless.predict.ModelSettings;
-import dev.regretless.settings.Options;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.IntStream;
+import dev.regretless.model.Summary;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
-/** One learner's run over the rows, with its learning curve. */
+/** One learner's run over the rows. Its meters count this run alone, whatever a loaded model has seen before. */
 public final class LearnerRun {
-    private static final int MAX_POINTS = 200;
-
+    private final String name;
     private final Model model;
-    private final List<Point> curve = new ArrayList<>();
-    private long rows;
-    private long step = 10;
+    private final boolean loaded;
+    private final Scorecard training = new Scorecard();
+    private final Scorecard test = new Scorecard();
+    private final Judgement judgement = new Judgement();
+    private final Example row = new Example();
+    private final Features scratch = new Features();
+    private final double sampleRate;
+    private @Nullable DelayedRows delayed;
+    private long now;
+    private long repeats;
 
-    /** A point of the learning curve, as cumulative sums from the start. */
-    record Point(long examples, double weight, double loss, double constantLoss) {}
-
-    LearnerRun(ModelSettings settings) {
-        this.model = new Model(settings);
+    /** Takes the name that it is shown under, and a model that is new or has been loaded. */
+    public LearnerRun(String name, Model model) {
+        this.name = name;
+        this.model = model;
+        this.loaded = model.status().version() > 0;
+        this.sampleRate = model.status().settings().negativeSampleRate();
     }
 
     public Model model() {
         return model;
     }
 
-    String learner() {
-        return Options.spelling(model.status().settings().type());
+    String name() {
+        return name;
     }
 
-    List<Point> curve() {
-        return curve;
+    void delayLabels(Duration delay) {
+        delayed = new DelayedRows(delay);
     }
 
-    double take(Example row) {
-        double probability = model.take(row);
-        if (++rows % step == 0) {
-            mark();
+    /** Scores a row of a chunk, learns it now or later unless it is a test row, and returns its probability. */
+    double take(Example given, Chunk chunk, int at, boolean judged) {
+        boolean counted = given.labelled() && (chunk.isTest || model.remember(given.id()));
+        repeats += given.labelled() && !counted ? 1 : 0;
+        double probability = counted && !chunk.isTest ? learn(given) : score(given, chunk.isTest);
+        if (counted) {
+            double logit = Scorecard.logit(probability);
+            (chunk.isTest ? test : training).add(given, given.weight() / sampleRate, logit);
+            if (judged) {
+                judgement.add(given, given.weight() / sampleRate, logit, chunk.baselines[at], chunk.groups[at]);
+            }
         }
         return probability;
     }
 
-    /** Adds a point to the curve. A full curve first drops every other point, which keeps its size bounded. */
-    void mark() {
-        Tally tally = model.publish().tally();
-        if (curve.size() == MAX_POINTS) {
-            IntStream.range(0, MAX_POINTS / 2).forEach(curve::remove);
-            step *= 2;
+    private double learn(Example given) {
+        row.set(given).setId(0);
+        if (delayed == null) {
+            return model.take(row);
         }
-        if (tally.exampleCount() > 0) {
-            curve.add(new Point(tally.exampleCount(), tally.weight(), tally.loss(), tally.constantLoss()));
+        row.setServed(score(given, false));
+        row.setTime(now);
+        delayed.add(row);
+        return row.served();
+    }
+
+    /** A row that is out of order is taken to come at the latest time so far. The test comes after every label. */
+    private double score(Example given, boolean isTest) {
+        now = isTest ? Long.MAX_VALUE : Math.max(now, given.time());
+        if (delayed != null) {
+            delayed.release(now, model::take);
         }
+        return Logistic.sigmoid(model.predictor().loggedLogit(given.features(), scratch));
+    }
+
+    /** Learns the labels that are still to come. */
+    void finish(FieldNames names) {
+        if (delayed != null) {
+            delayed.release(Long.MAX_VALUE, model::take);
+        }
+        model.nameFields(names);
+        model.publish();
+    }
+
+    /** How many rows were not learned, because their id had come before. */
+    long repeats() {
+        return repeats;
+    }
+
+    Summary summary(Regret regret) {
+        Summary whole = Summary.of(model, regret);
+        Figures own = training.figures();
+        return !loaded
+                ? whole
+                : new Summary(
+                        own.examples(),
+                        own.clicks(),
+                        own.logLoss(),
+                        own.normalizedEntropy(),
+                        own.auc(),
+                        own.calibration(),
+                        whole.features(),
+                        regret.with(training.tally()),
+                        training.tally().bins(),
+                        whole.labelOrder(),
+                        whole.interactions());
+    }
+
+    Scorecard training() {
+        return training;
+    }
+
+    Scorecard test() {
+        return test;
+    }
+
+    Judgement judgement() {
+        return judgement;
     }
 }

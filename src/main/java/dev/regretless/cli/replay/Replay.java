@@ -1,79 +1,78 @@
 package dev.regretless.cli.replay;
 
+import dev.regretless.error.UserText;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Features;
-import dev.regretless.format.FileRows;
 import dev.regretless.measure.Regret;
-import dev.regretless.model.Model;
-import dev.regretless.model.Summary;
+import dev.regretless.model.ModelStatus;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
+import dev.regretless.server.wire.SummaryView;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs models over files in this process. One thread reads and hashes while another learns. */
 public final class Replay {
-    private static final int BATCH_BYTES = 1 << 17;
-    private static final int BATCHES = 8;
-    private static final int SAMPLE_ROWS = 2000;
     private static final Duration SOLVE_TIME = Duration.ofSeconds(30);
 
-    private static final ExampleBatch END = new ExampleBatch(0);
-
-    private final List<ModelSettings> settings;
+    private final Plan plan;
     private final List<LearnerRun> runs;
-    private final boolean sampling;
-    private final ArrayDeque<Features> sample = new ArrayDeque<>();
-    private final BlockingQueue<ExampleBatch> blank = new ArrayBlockingQueue<>(BATCHES);
-    private final BlockingQueue<ExampleBatch> filled = new ArrayBlockingQueue<>(BATCHES + 1);
-    private final Example copy = new Example();
+    private final RowSource source;
+    private final ChunkReader reader;
 
-    /** With {@code sampling}, some of the latest rows are kept with their names, to be explained. */
-    public Replay(List<ModelSettings> settings, boolean sampling) {
-        this.settings = settings;
-        this.runs = settings.stream().map(LearnerRun::new).toList();
-        this.sampling = sampling;
+    /** Prints each warning to {@code messages}. */
+    public Replay(Plan plan, Reading reading, List<LearnerRun> runs, PrintWriter messages) {
+        this.plan = plan;
+        this.runs = runs;
+        List<ModelSettings> settings =
+                runs.stream().map(run -> run.model().status().settings()).toList();
+        this.source = new RowSource(reading, settings, messages);
+        this.reader = new ChunkReader(plan, source);
         if (settings.stream().mapToDouble(ModelSettings::memoryBytes).sum()
                 < Runtime.getRuntime().maxMemory() / 2.0) {
             runs.forEach(run -> run.model().growFast());
         }
-        Stream.generate(() -> new ExampleBatch(BATCH_BYTES)).limit(BATCHES).forEach(blank::add);
+        Optional.ofNullable(plan.delay()).ifPresent(delay -> runs.forEach(run -> run.delayLabels(delay)));
     }
 
-    public List<LearnerRun> runs() {
+    Plan plan() {
+        return plan;
+    }
+
+    List<LearnerRun> runs() {
         return runs;
     }
 
-    /** Writes a line to {@code predictions} for each row, with each learner's probability. */
-    public void run(RowSource source, @Nullable Writer predictions) throws IOException, InterruptedException {
+    List<String> warnings() {
+        return source.warnings();
+    }
+
+    /** Writes a line to {@code predictions} for each judged row, with each learner's probability. */
+    public void run(@Nullable Writer predictions) throws IOException, InterruptedException {
+        ModelStatus first = runs.get(0).model().status();
         var reading = new FutureTask<>(() -> {
-            var filler = new Filler(blank.take());
-            try {
-                source.read(settings, filler);
-                return filler;
-            } finally {
-                filled.add(filler.batch);
-                filled.add(END);
-            }
+            reader.read(field -> first.version() > 0 && first.hasLearned(field));
+            return true;
         });
-        var reader = new Thread(reading, "reader");
-        reader.setDaemon(true);
-        reader.start();
+        var thread = new Thread(reading, "reader");
+        thread.setDaemon(true);
+        thread.start();
         try {
-            learnAll(predictions);
+            for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
+                take(chunk, chunk.isTest == plan.hasTest() ? predictions : null);
+                reader.recycle(chunk);
+            }
             reading.get();
         } catch (ExecutionException e) {
             if (e.getCause() instanceof IOException failure) {
@@ -83,96 +82,92 @@ public final class Replay {
         } finally {
             reading.cancel(true);
         }
-        runs.forEach(run -> run.model().nameFields(source.fieldNames()));
-        runs.forEach(LearnerRun::mark);
+        runs.forEach(run -> run.finish(source.fieldNames()));
+        warn(predictions != null);
     }
 
-    private void learnAll(@Nullable Writer predictions) throws IOException, InterruptedException {
+    private void take(Chunk chunk, @Nullable Writer predictions) throws IOException {
+        boolean judged = chunk.isTest == plan.hasTest() && (plan.baseline() != null || plan.by() != null);
         var row = new Example();
-        for (ExampleBatch batch = filled.take(); batch != END; batch = filled.take()) {
-            for (ExampleBatch.Cursor rows = batch.cursor(); rows.next(row); ) {
-                learn(row, predictions);
+        int at = 0;
+        for (ExampleBatch.Cursor rows = chunk.rows.cursor(); rows.next(row); at++) {
+            writeGap(predictions, chunk.gaps[at]);
+            for (int r = 0; r < runs.size(); r++) {
+                double probability = runs.get(r).take(row, chunk, at, judged);
+                if (predictions != null) {
+                    predictions.append(Double.toString(probability)).append(r == runs.size() - 1 ? '\n' : ' ');
+                }
             }
-            blank.add(batch);
+        }
+        writeGap(predictions, chunk.gaps[at]);
+    }
+
+    private void writeGap(@Nullable Writer predictions, long rows) throws IOException {
+        for (long row = 0; predictions != null && plan.align() && row < rows; row++) {
+            predictions.append('\n');
         }
     }
 
-    private void learn(Example row, @Nullable Writer predictions) throws IOException {
-        for (int t = 0; t < runs.size(); t++) {
-            boolean last = t == runs.size() - 1;
-            double probability = runs.get(t).take(last ? row : copy.set(row));
-            if (predictions != null) {
-                predictions.append(Double.toString(probability)).append(last ? '\n' : ' ');
-            }
+    private void warn(boolean wrotePredictions) {
+        LearnerRun run = runs.get(0);
+        if (run.repeats() > 0) {
+            source.warn(run.repeats()
+                    + " rows were dropped, because their id had come before. An id names one event;"
+                    + " if its column is a user or an ad, leave --id out");
+        }
+        if (wrotePredictions && !plan.align() && reader.isMisaligned()) {
+            source.warn("blank or skipped rows have no prediction, so the lines do not match the rows; use --align");
+        }
+        if (plan.hasTest() && !plan.noLabel() && run.test().tally().exampleCount() == 0) {
+            source.warn("the test rows have no labels, so they were scored and not judged");
+        }
+        long missing = run.judgement().baseline().missing();
+        if (plan.baseline() != null && missing > 0) {
+            source.warn(missing + " rows have no probability in " + UserText.quote(plan.baseline())
+                    + ", and are left out of the comparison with it");
         }
     }
 
-    /** Returns each learner's summary, including the regret over its last window. */
+    /** Returns each learner's figures, including the regret over its last window. */
     public List<Outcome> outcomes() {
-        return runs.stream()
-                .map(run -> {
-                    long deadline = System.nanoTime() + SOLVE_TIME.toNanos();
-                    Regret regret = run.model().regretProblem().solve(() -> deadline - System.nanoTime() > 0);
-                    return new Outcome(run.learner(), Summary.of(run.model(), regret), influence(run.model()));
-                })
-                .toList();
+        return runs.stream().map(this::outcome).toList();
+    }
+
+    private Outcome outcome(LearnerRun run) {
+        long deadline = System.nanoTime() + SOLVE_TIME.toNanos();
+        Regret regret = run.model().regretProblem().solve(() -> deadline - System.nanoTime() > 0);
+        Duration delay = plan.delay();
+        return new Outcome(
+                run.name(),
+                new Outcome.Result(
+                        SummaryView.of(run.summary(regret)),
+                        delay == null ? 0 : (double) delay.toMillis() / 1000,
+                        plan.hasTest() ? run.test().figures() : null,
+                        plan.baseline() == null ? null : run.judgement().baseline(),
+                        plan.by() == null
+                                ? null
+                                : new Outcome.Breakdown(
+                                        plan.by(), run.judgement().groups())),
+                influence(run.model().predictor()));
     }
 
     /** For each field, the standard deviation of its share of the logit over the sample. */
-    private Map<String, Double> influence(Model model) {
+    private Map<String, Double> influence(Predictor predictor) {
         var moments = new TreeMap<String, double[]>();
-        var row = new Features();
-        for (Features kept : sample) {
-            row.set(kept);
-            model.predictor().explain(row).contributions().stream()
+        var variants = predictor.settings().variants();
+        int size = reader.sample().size();
+        for (Features kept : reader.sample()) {
+            predictor.explain(variants.select(kept, new Features())).contributions().stream()
                     .collect(
                             Collectors.toMap(Predictor.Contribution::field, Predictor.Contribution::share, Double::sum))
                     .forEach((field, share) -> {
                         double[] sums = moments.computeIfAbsent(field, first -> new double[2]);
-                        sums[0] += share / sample.size();
-                        sums[1] += share * share / sample.size();
+                        sums[0] += share / size;
+                        sums[1] += share * share / size;
                     });
         }
         var deviations = new TreeMap<String, Double>();
         moments.forEach((field, sums) -> deviations.put(field, Math.sqrt(Math.max(0, sums[1] - sums[0] * sums[0]))));
         return deviations;
-    }
-
-    private final class Filler implements RowSource.Sink {
-        private static final int SAMPLE_EVERY = 8;
-
-        private final Example plain = new Example();
-        private final Example named = new Example();
-        private ExampleBatch batch;
-        private long rows;
-
-        Filler(ExampleBatch first) {
-            this.batch = first;
-        }
-
-        @Override
-        public Example blank() {
-            if (sampling && rows % SAMPLE_EVERY == 0) {
-                named.features().keepNames();
-                return named;
-            }
-            return plain;
-        }
-
-        @Override
-        public void accept(Example row, FileRows from) throws InterruptedException {
-            if (row.features().names() != null) {
-                sample.addLast(sample.size() == SAMPLE_ROWS ? sample.removeFirst() : new Features());
-                sample.getLast().set(row.features());
-            }
-            if (!batch.hasRoomFor(row)) {
-                ExampleBatch next = blank.take();
-                filled.add(batch);
-                batch = next;
-                batch.clear();
-            }
-            batch.add(row);
-            rows++;
-        }
     }
 }

@@ -7,10 +7,14 @@ import dev.regretless.feature.Example;
 import dev.regretless.format.FileRows;
 import dev.regretless.format.Format;
 import dev.regretless.format.Json;
+import dev.regretless.format.ReadOptions;
+import dev.regretless.format.RowKind;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.server.wire.SummaryView;
 import dev.regretless.settings.Options;
+import dev.regretless.state.FormatLevel;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +33,7 @@ public final class Upload implements RowSource.Sink {
     private String query = "";
     private int rows;
     private long sent;
+    private long repeats;
 
     public Upload(ServiceClient service, String model) {
         this.service = service;
@@ -44,22 +49,34 @@ public final class Upload implements RowSource.Sink {
     }
 
     /** Returns the model's summary, which covers all that it has ever been sent. */
-    public Outcome send(RowSource source) throws IOException, InterruptedException {
-        var settings = ModelSettings.parse(
-                Json.object(service.get(model).path("settings").toString().getBytes(UTF_8)));
-        query = source.ignored().isEmpty()
+    public Outcome send(List<InputFile> files, Reading reading, PrintWriter messages)
+            throws IOException, InterruptedException {
+        Map<?, ?> stored =
+                Json.object(service.get(model).path("settings").toString().getBytes(UTF_8));
+        // What a service at an older level leaves out, it does without.
+        var settings = ModelSettings.parse(stored, FormatLevel.NEWEST, FormatLevel.V1);
+        query = reading.ignored().isEmpty()
                 ? ""
-                : "?ignore=" + URLEncoder.encode(String.join(",", source.ignored()), UTF_8);
+                : "?ignore=" + URLEncoder.encode(String.join(",", reading.ignored()), UTF_8);
+        String time = reading.time();
+        if (time != null && !settings.features().declares(time)) {
+            query += (query.isEmpty() ? "?ignore=" : ",") + URLEncoder.encode(time, UTF_8);
+        }
+        var source = new RowSource(reading, List.of(settings), messages);
         try {
-            source.read(List.of(settings), this);
+            source.read(files, RowKind.EXAMPLE, ReadOptions.Context.NONE, List.of(), this);
             flush();
         } catch (IOException e) {
             throw new IOException(e.getMessage() + " (the service has acknowledged the first " + sent + " rows)", e);
         }
+        if (repeats > 0) {
+            source.warn(repeats + " rows were dropped, because their id had come before");
+        }
         // Asking for the regret makes the service solve it, so that the summary has current figures.
         service.get(model + "/regret");
         SummaryView summary = new JsonMapper().treeToValue(service.get(model), SummaryView.class);
-        return new Outcome(Options.spelling(settings.type()), summary, Map.of());
+        return new Outcome(
+                Options.spelling(settings.type()), new Outcome.Result(summary, 0, null, null, null), Map.of());
     }
 
     @Override
@@ -68,7 +85,8 @@ public final class Upload implements RowSource.Sink {
     }
 
     @Override
-    public void accept(Example read, FileRows from) throws IOException, InterruptedException {
+    public void accept(Example read, OpenFile file) throws IOException, InterruptedException {
+        FileRows from = file.rows();
         if (from.sourceFormat() != format || rows == BATCH_ROWS || batch.length() > BATCH_CHARS) {
             flush();
         }
@@ -79,7 +97,9 @@ public final class Upload implements RowSource.Sink {
 
     private void flush() throws IOException, InterruptedException {
         if (rows > 0) {
-            service.send("POST", model + "/update" + query, format.mediaType(), batch.toString());
+            repeats += service.send("POST", model + "/update" + query, format.mediaType(), batch.toString())
+                    .path("duplicates")
+                    .asLong(0);
         }
         sent += rows;
         rows = 0;

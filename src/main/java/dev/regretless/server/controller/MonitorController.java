@@ -1,6 +1,6 @@
 package dev.regretless.server.controller;
 
-import dev.regretless.format.EventTimes;
+import dev.regretless.feature.EventTimes;
 import dev.regretless.server.wire.FieldsView;
 import dev.regretless.server.wire.HistoryView;
 import dev.regretless.server.wire.SegmentView;

@@ -3,20 +3,24 @@ package dev.regretless.server.http;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.format.Json;
+import dev.regretless.format.Packing;
 import dev.regretless.format.Text;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.SequenceInputStream;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
 
-/** Reads whole request bodies, and unzips those that are gzipped. Large bodies share a bounded amount of memory. */
+/** Reads whole request bodies, and unpacks those that are compressed. Large bodies share a bounded amount of memory. */
 @Component
 public final class Bodies {
     private static final int SMALL_BYTES = 1 << 17;
@@ -26,6 +30,10 @@ public final class Bodies {
     /** Large bodies may hold 1/32 of the heap, since each needs several times its size on its way to the log. */
     private static final int HEAP_DIVISOR = 32;
 
+    /** A tiny body in one of these can ask for many megabytes to be unpacked in, so one is unpacked at a time. */
+    private static final Set<Packing> LARGE_WINDOWS = EnumSet.of(Packing.BZIP2, Packing.XZ, Packing.ZSTD);
+
+    private final Semaphore windows = new Semaphore(1, true);
     private final Limits limits;
     private final int maxBytes;
     private final Semaphore freeBytes;
@@ -70,8 +78,17 @@ public final class Bodies {
             }
             raw = new ByteArrayInputStream(bytes);
         }
-        try (InputStream text = new UnzippedInput(raw, limit)) {
+        var buffered = new BufferedInputStream(raw);
+        buffered.mark(Packing.HEAD_BYTES);
+        boolean needsWindow = LARGE_WINDOWS.contains(Packing.of(buffered.readNBytes(Packing.HEAD_BYTES)));
+        buffered.reset();
+        if (needsWindow) {
+            acquire(windows, 1);
+        }
+        try (InputStream text = new UnzippedInput(buffered, limit)) {
             return readText(text, limit);
+        } finally {
+            windows.release(needsWindow ? 1 : 0);
         }
     }
 
@@ -81,7 +98,7 @@ public final class Bodies {
             return new Body(start, () -> {});
         }
         // The final size is not known yet, so the largest is reserved and the excess is released afterwards.
-        reserve(limit);
+        acquire(freeBytes, limit);
         int held = 0;
         try {
             byte[] bytes = new SequenceInputStream(new ByteArrayInputStream(start), text).readAllBytes();
@@ -92,9 +109,9 @@ public final class Bodies {
         }
     }
 
-    private void reserve(int bytes) throws InterruptedIOException {
+    private static void acquire(Semaphore free, int permits) throws InterruptedIOException {
         try {
-            if (!freeBytes.tryAcquire(bytes, MAX_WAIT_FOR_MEMORY.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (!free.tryAcquire(permits, MAX_WAIT_FOR_MEMORY.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new Refusal(Reason.BUSY, "too many large bodies are being read at once");
             }
         } catch (InterruptedException e) {

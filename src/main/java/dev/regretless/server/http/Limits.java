@@ -36,6 +36,7 @@ public record Limits(
         return new ServiceLimits(
                 new InputLimits(features, Math.toIntExact(text.toBytes()), numeric, weight),
                 new RequestLimits(events, candidates, requestFeatures),
+                body.toBytes(),
                 record.toBytes(),
                 concurrentWrites);
     }

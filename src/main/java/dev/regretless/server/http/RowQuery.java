@@ -8,16 +8,21 @@ import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.format.CountColumns;
 import dev.regretless.format.Format;
+import dev.regretless.format.ReadOptions;
+import dev.regretless.format.RowKind;
 import dev.regretless.service.RowFormat;
 import dev.regretless.service.RowOptions;
 import dev.regretless.settings.Options;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLDecoder;
+import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +31,24 @@ import org.springframework.web.util.UriComponentsBuilder;
 
 /** Reads {@link RowOptions} from a request's content type and query string. */
 public final class RowQuery {
-    private static final List<String> KEYS =
-            List.of("skipInvalid", "label", "clicks", "impressions", "id", "weight", "ignore", "header", "warnings");
+    private static final List<String> KEYS = List.of(
+            "skipInvalid",
+            "label",
+            "clicks",
+            "impressions",
+            "id",
+            "weight",
+            "ignore",
+            "header",
+            "warnings",
+            "time",
+            "noLabel");
 
     /** The media types that mean JSON. The last two are what curl and browsers send by default. */
     private static final Set<String> JSON =
             Set.of("", "application/json", "application/x-www-form-urlencoded", "text/plain");
+
+    private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset\\s*=\\s*\"?([a-z0-9][\\w.:+-]*)");
 
     private RowQuery() {}
 
@@ -44,26 +61,44 @@ public final class RowQuery {
     }
 
     private static RowOptions read(HttpServletRequest request, boolean write) {
-        RowFormat format = format(requireNonNullElse(request.getContentType(), ""));
+        String contentType = requireNonNullElse(request.getContentType(), "");
+        RowFormat format = format(contentType);
+        Charset charset = format.equals(RowFormat.JSON) ? UTF_8 : charset(contentType);
         // The request's getParameter must never be called: it would consume a body that is marked as a form.
         String query = request.getQueryString();
         if (query == null) {
-            return RowOptions.of(format);
+            return RowOptions.of(format, charset);
         }
         Map<String, String> parameters = parameters(query);
         String ignore = parameters.get("ignore");
         // A flag is checked only where it has a meaning.
         boolean file = !format.equals(RowFormat.JSON);
+        boolean header = !file || flag(parameters, "header", true);
+        // Without a header no column can be named false, so that is taken as the opposite of a label's name.
+        boolean labelIsFalse = !write && !header && "false".equals(parameters.get("label"));
+        boolean noLabel = labelIsFalse || flag(parameters, "noLabel", false);
+        if (write && noLabel) {
+            throw new InvalidInputException("noLabel", "is for predictions, since a write needs its labels");
+        }
+        String label = labelIsFalse ? null : parameters.get("label");
+        CountColumns counts = CountColumns.of(parameters.get("clicks"), parameters.get("impressions"), label);
         return new RowOptions(
                 format,
+                new ReadOptions(RowKind.EXAMPLE, label, counts, parameters.get("id"), parameters.get("weight"), header),
                 (write || file) && flag(parameters, "skipInvalid", false),
                 ignore == null ? List.of() : List.of(ignore.split(",", -1)),
-                parameters.get("label"),
-                CountColumns.of(parameters.get("clicks"), parameters.get("impressions"), parameters.get("label")),
-                parameters.get("id"),
-                parameters.get("weight"),
-                !file || flag(parameters, "header", true),
-                flag(parameters, "warnings", false));
+                parameters.get("time"),
+                noLabel,
+                charset,
+                parameters.containsKey("warnings") ? flag(parameters, "warnings", false) : null);
+    }
+
+    /**
+     * A name that is no encoding, such as {@code binary}, is passed over. Bytes that are not UTF-8 are then refused.
+     */
+    private static Charset charset(String contentType) {
+        Matcher named = CHARSET.matcher(contentType);
+        return named.find() && Charset.isSupported(named.group(1)) ? Charset.forName(named.group(1)) : UTF_8;
     }
 
     /** Spring's {@link MediaType} parser is not used, because it refuses malformed parameters and these are ignored. */

@@ -1,13 +1,10 @@
 package dev.regretless.server.http;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.format.Text;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.zip.ZipException;
 
-/** A body as {@link Text#open} reads it, unzipped if it was gzipped, with a limit on its unzipped size. */
+/** A body as {@link Text#open} reads it, unpacked if it was compressed, with a limit on its unpacked size. */
 public final class UnzippedInput extends InputStream {
     private final InputStream in;
     private final long limit;
@@ -15,11 +12,7 @@ public final class UnzippedInput extends InputStream {
 
     public UnzippedInput(InputStream body, long limit) throws IOException {
         this.limit = limit;
-        try {
-            this.in = Text.open(body);
-        } catch (ZipException | EOFException e) {
-            throw damaged();
-        }
+        this.in = Text.open(body);
     }
 
     @Override
@@ -30,24 +23,16 @@ public final class UnzippedInput extends InputStream {
 
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
-        try {
-            int read = in.read(into, offset, length);
-            count += Math.max(0, read);
-            if (count > limit) {
-                throw BoundedInput.tooLarge(limit);
-            }
-            return read;
-        } catch (ZipException | EOFException e) {
-            throw damaged();
+        int read = in.read(into, offset, length);
+        count += Math.max(0, read);
+        if (count > limit) {
+            throw BoundedInput.tooLarge(limit);
         }
+        return read;
     }
 
     @Override
     public void close() throws IOException {
         in.close();
-    }
-
-    private static InvalidInputException damaged() {
-        return new InvalidInputException("the body is gzipped, and damaged or cut short");
     }
 }

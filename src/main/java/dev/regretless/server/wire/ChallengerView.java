@@ -23,23 +23,31 @@ public record ChallengerView(
         long refusedRows,
         @Nullable InteractionsView interactions) {
     /** The challenger's mean log loss minus the serving learner's, with its confidence interval. */
-    public record Difference(double mean, double lower, double upper) {}
+    public record Difference(double mean, double lower, double upper) {
+        public static @Nullable Difference of(Contest.Standing standing) {
+            PairedDifference.Interval whole = standing.difference();
+            return whole == null ? null : new Difference(whole.mean(), whole.lower(), whole.upper());
+        }
+    }
 
     /** The same on the later examples alone. */
-    public record AfterWarmUp(long examples, double mean, double lower, double upper) {}
+    public record AfterWarmUp(long examples, double mean, double lower, double upper) {
+        public static @Nullable AfterWarmUp of(Contest.Standing standing) {
+            PairedDifference.Interval later = standing.afterWarmUp();
+            return later == null
+                    ? null
+                    : new AfterWarmUp(standing.laterExamples(), later.mean(), later.lower(), later.upper());
+        }
+    }
 
     public static ChallengerView of(ChallengerStatus challenger) {
         Contest.Standing standing = challenger.standing();
-        PairedDifference.Interval whole = standing.difference();
-        PairedDifference.Interval later = standing.afterWarmUp();
         return new ChallengerView(
                 challenger.name(),
                 challenger.chosen().document(),
                 standing.examples(),
-                whole == null ? null : new Difference(whole.mean(), whole.lower(), whole.upper()),
-                later == null
-                        ? null
-                        : new AfterWarmUp(standing.laterExamples(), later.mean(), later.lower(), later.upper()),
+                Difference.of(standing),
+                AfterWarmUp.of(standing),
                 Options.spelling(standing.verdict()),
                 challenger.warm(),
                 challenger.refusedRows(),

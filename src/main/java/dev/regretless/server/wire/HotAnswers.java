@@ -46,11 +46,7 @@ public final class HotAnswers {
             if (result.warning() != null) {
                 json.writeStringProperty("warning", result.warning());
             }
-            if (!result.columnWarnings().isEmpty()) {
-                json.writeArrayPropertyStart("warnings");
-                result.columnWarnings().forEach(json::writeString);
-                json.writeEndArray();
-            }
+            writeWarnings(json, result.warnings());
             if (result.unlabelled() > 0) {
                 json.writeNumberProperty("unlabelled", result.unlabelled());
             }
@@ -80,7 +76,16 @@ public final class HotAnswers {
             json.writeEndArray()
                     .writeNumberProperty("version", prediction.version())
                     .writeBooleanProperty("warm", prediction.warm());
+            writeWarnings(json, prediction instanceof Prediction.Batch batch ? batch.warnings() : List.of());
         });
+    }
+
+    private static void writeWarnings(JsonGenerator json, List<String> warnings) {
+        if (!warnings.isEmpty()) {
+            json.writeArrayPropertyStart("warnings");
+            warnings.forEach(json::writeString);
+            json.writeEndArray();
+        }
     }
 
     private static void writeId(JsonGenerator json, Object id) {

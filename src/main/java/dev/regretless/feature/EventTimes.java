@@ -1,8 +1,10 @@
-package dev.regretless.format;
+package dev.regretless.feature;
 
 import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -22,6 +24,7 @@ public final class EventTimes {
     /** No time zone is further ahead than 14 hours, so local time that was sent without its zone is not refused. */
     private static final Duration MAX_AHEAD = Duration.ofHours(15);
 
+    private static final long YEAR_2200 = Instant.parse("2200-01-01T00:00:00Z").toEpochMilli();
     private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
     private static final int DATE_LENGTH = "2026-01-31".length();
     private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
@@ -54,11 +57,20 @@ public final class EventTimes {
     }
 
     /** The same, for an event, which cannot have happened long after {@code now}. */
-    static long parse(String key, String text, long now) {
+    public static long parse(String key, String text, long now) {
         long millis = parse(key, text);
         if (millis > (now + MAX_AHEAD.toMillis())) {
             throw new InvalidInputException(
                     key, "is more than " + MAX_AHEAD.toHours() + " hours in the future; it " + FORMS);
+        }
+        return millis;
+    }
+
+    /** The same for a time in any year. One after 2200 is in another unit, or is the digits of a date. */
+    public static long parseUpTo2200(String key, String text) {
+        long millis = parse(key, text);
+        if (millis > YEAR_2200) {
+            throw new InvalidInputException(key, UserText.quote(text) + " would be after the year 2200; it " + FORMS);
         }
         return millis;
     }
@@ -72,7 +84,7 @@ public final class EventTimes {
         try {
             // Databases print a space in place of the T, as RFC 3339 allows, and some end with " UTC".
             String iso = text.indexOf(' ') == DATE_LENGTH ? text.replaceFirst(" ", "T") : text;
-            return (double) OffsetDateTime.parse(iso.replace(" UTC", "Z"), ISO)
+            return (double) OffsetDateTime.parse(iso.replace(" UTC", "Z").replace('/', '-'), ISO)
                     .toInstant()
                     .toEpochMilli();
         } catch (DateTimeException | ArithmeticException e) {

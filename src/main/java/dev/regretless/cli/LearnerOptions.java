@@ -1,0 +1,161 @@
+package dev.regretless.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.regretless.cli.replay.LearnerRun;
+import dev.regretless.engine.restore.SnapshotFile;
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.Refusal;
+import dev.regretless.error.UserText;
+import dev.regretless.format.Json;
+import dev.regretless.format.Text;
+import dev.regretless.format.UnreadableInputException;
+import dev.regretless.model.Delivery;
+import dev.regretless.model.Event;
+import dev.regretless.model.Model;
+import dev.regretless.model.TimedEvent;
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.settings.Documents;
+import dev.regretless.settings.Options;
+import dev.regretless.state.BadStateException;
+import dev.regretless.state.FormatLevel;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code replay} that say which models are run. */
+final class LearnerOptions {
+    @Option(
+            names = "--learner",
+            paramLabel = "TYPE",
+            split = ",",
+            description = "auto, ftrl, bayes, ons, ftal, aioli, ogd or ftrl-1d. Repeat it to compare.")
+    List<String> learners = new ArrayList<>();
+
+    @Option(names = "--settings", paramLabel = "JSON|@FILE", description = "A model's settings. Repeat it to compare.")
+    List<String> settings = new ArrayList<>();
+
+    @Option(names = "--load", paramLabel = "SNAPSHOT", description = "Start from a snapshot, with its settings.")
+    @Nullable
+    Path load;
+
+    boolean hasSettings() {
+        return !settings.isEmpty() || !learners.isEmpty();
+    }
+
+    /**
+     * Returns a document for each learner and each of the settings, with no defaults filled in. Each is under the name
+     * that it is shown by.
+     *
+     * @throws InvalidInputException for bad settings
+     */
+    Map<String, Map<?, ?>> documents() throws IOException {
+        var documents = new LinkedHashMap<String, Map<?, ?>>();
+        for (int at = 0; at < Math.max(1, settings.size()); at++) {
+            String text = settings.isEmpty() ? "" : settings.get(at);
+            Map<?, ?> given =
+                    Json.object(text.startsWith("@") ? read(Path.of(text.substring(1))) : text.getBytes(UTF_8));
+            String prefix = settings.size() < 2
+                    ? ""
+                    : (at + 1) + ": "
+                            + (text.startsWith("@")
+                                    ? UserText.printable(new File(text.substring(1)).getName()) + " "
+                                    : "");
+            for (Map<?, ?> document : learners.isEmpty()
+                    ? List.of(given)
+                    : learners.stream().map(type -> withLearner(given, type)).toList()) {
+                documents.put(
+                        prefix + Options.spelling(ModelSettings.parse(document).type()), document);
+            }
+        }
+        return documents;
+    }
+
+    /**
+     * Returns the runs. Offline, what is ignored is part of a new model, so that a saved one goes on ignoring it.
+     *
+     * @param notFeatures the columns that are ignored unless the settings give them a kind
+     */
+    List<LearnerRun> runs(Map<String, Map<?, ?>> documents, List<String> ignored, List<String> notFeatures)
+            throws IOException {
+        if (load != null) {
+            Model model = load(load);
+            var kinds = new HashMap<String, Object>();
+            dropped(model.status().settings(), ignored, notFeatures).forEach(name -> kinds.put(name, "ignore"));
+            if (!kinds.isEmpty()) {
+                apply(model, new Event.Reconfigure(Map.of("features", Map.of("fields", kinds))));
+            }
+            return List.of(
+                    new LearnerRun(Options.spelling(model.status().settings().type()), model));
+        }
+        return documents.entrySet().stream()
+                .map(it -> {
+                    ModelSettings parsed = ModelSettings.parse(it.getValue());
+                    return new LearnerRun(
+                            it.getKey(), new Model(parsed.ignoring(dropped(parsed, ignored, notFeatures))));
+                })
+                .toList();
+    }
+
+    private static List<String> dropped(ModelSettings settings, List<String> ignored, List<String> notFeatures) {
+        return Stream.concat(
+                        ignored.stream(),
+                        notFeatures.stream().filter(name -> !settings.features().declares(name)))
+                .toList();
+    }
+
+    /** The model learns even if it was frozen. It keeps its learner's revision, and reads values as it did. */
+    private static Model load(Path file) throws IOException {
+        try (InputStream bytes = Text.open(new FileInputStream(file.toFile()))) {
+            Model model = SnapshotFile.read(
+                    bytes, settings -> {}, Runtime.getRuntime().maxMemory());
+            model.raiseFormat(FormatLevel.NEWEST);
+            if (model.status().frozen()) {
+                apply(model, new Event.Freeze(false));
+            }
+            return model;
+        } catch (BadStateException | UnreadableInputException | Refusal e) {
+            throw new IOException(file + " cannot be loaded: " + e.getMessage(), e);
+        }
+    }
+
+    private static void apply(Model model, Event event) {
+        model.apply(new TimedEvent(model.status().time(), event), Delivery.DIRECT);
+    }
+
+    private static byte[] read(Path file) throws IOException {
+        if (!Files.exists(file)) {
+            throw new InvalidInputException(file + ": there is no such file");
+        }
+        try (InputStream text = Text.open(Files.newInputStream(file))) {
+            return text.readAllBytes();
+        }
+    }
+
+    /**
+     * Sets the learner's type. If the settings name another type, their learner options are not applied to this one.
+     */
+    private Map<?, ?> withLearner(Map<?, ?> given, String type) {
+        var document = new HashMap<Object, Object>(given);
+        if (given.get("learner") instanceof Map<?, ?> learner
+                && learner.containsKey("type")
+                && !type.equals(learner.get("type"))) {
+            if (!learners.contains(learner.get("type"))) {
+                throw new InvalidInputException("--learner and --settings name different learners");
+            }
+            document.remove("learner");
+        }
+        return Documents.merge(document, Map.of("learner", Map.of("type", type)));
+    }
+}

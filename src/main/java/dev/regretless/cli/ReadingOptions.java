@@ -1,0 +1,95 @@
+package dev.regretless.cli;
+
+import dev.regretless.cli.replay.Reading;
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
+import dev.regretless.format.CountColumns;
+import dev.regretless.format.Format;
+import dev.regretless.format.ReadOptions;
+import dev.regretless.format.RowKind;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code replay} that say how files are read. */
+final class ReadingOptions {
+    @Option(
+            names = "--label",
+            paramLabel = "COLUMN",
+            description = "The label's column, if it has none of the usual names.")
+    @Nullable
+    String label;
+
+    @Option(names = "--clicks", paramLabel = "COLUMN", description = "A column of click counts, in place of a label.")
+    @Nullable
+    String clicks;
+
+    @Option(names = "--impressions", paramLabel = "COLUMN", description = "The column that says in how many showings.")
+    @Nullable
+    String impressions;
+
+    @Option(
+            names = "--id",
+            paramLabel = "COLUMN",
+            description = "A column of event ids; a repeated id is learned once.")
+    @Nullable
+    String id;
+
+    @Option(names = "--weight", paramLabel = "COLUMN", description = "A column of weights.")
+    @Nullable
+    String weight;
+
+    @Option(names = "--ignore", paramLabel = "FIELD", split = ",", description = "Fields to leave out.")
+    List<String> ignored = new ArrayList<>();
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "csv, jsonl, vw, libsvm or parquet, if the name and first line mislead.")
+    @Nullable
+    Format format;
+
+    @Option(names = "--no-header", description = "The table has no header, and its first column is the label.")
+    boolean noHeader;
+
+    @Option(names = "--skip-invalid", description = "Count bad rows and go on.")
+    boolean skipInvalid;
+
+    @Option(
+            names = "--no-label",
+            description = "The rows have no label, and are only scored. With --test, that file's rows.")
+    boolean noLabel;
+
+    @Option(
+            names = "--time",
+            paramLabel = "COLUMN",
+            description = "A column of times. It is no feature, unless it has a kind.")
+    @Nullable
+    String time;
+
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "Such as windows-1252 or UTF-16, if it is not UTF-8.")
+    String encoding = "UTF-8";
+
+    /**
+     * Returns what the options say.
+     *
+     * @throws InvalidInputException if they do not go together
+     */
+    Reading reading() {
+        Charset charset;
+        try {
+            charset = Charset.forName(encoding);
+        } catch (IllegalArgumentException e) {
+            throw new InvalidInputException(
+                    UserText.quote(encoding) + " is no known encoding; try windows-1252 or UTF-16");
+        }
+        var options = new ReadOptions(
+                RowKind.EXAMPLE, label, CountColumns.of(clicks, impressions, label), id, weight, !noHeader);
+        return new Reading(format, charset, options, ignored, time, skipInvalid);
+    }
+}

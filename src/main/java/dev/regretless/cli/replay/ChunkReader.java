@@ -1,0 +1,176 @@
+package dev.regretless.cli.replay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
+import dev.regretless.feature.Decimal;
+import dev.regretless.feature.Example;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Field;
+import dev.regretless.feature.FieldNames;
+import dev.regretless.feature.Hashes;
+import dev.regretless.format.ReadOptions;
+import dev.regretless.format.RowKind;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a replay's files into chunks, on a thread of its own, while another takes them. */
+final class ChunkReader implements RowSource.Sink {
+    private static final int CHUNKS = 8;
+    private static final int SAMPLE_ROWS = 2000;
+    private static final int SAMPLE_ONE_IN = 8;
+    private static final Chunk END = new Chunk();
+
+    private final Plan plan;
+    private final RowSource source;
+    private final List<String> kept;
+    private final TimeOrder order;
+    private final BlockingQueue<Chunk> blank = new ArrayBlockingQueue<>(CHUNKS);
+    private final BlockingQueue<Chunk> filled = new ArrayBlockingQueue<>(CHUNKS + 2);
+    private final ArrayDeque<Features> sample = new ArrayDeque<>();
+    private final Example plain = new Example();
+    private final Example named = new Example();
+    private Chunk chunk = new Chunk();
+    private long rows;
+    private long rowsOfFile;
+    private long gaps;
+    private boolean misaligned;
+
+    ChunkReader(Plan plan, RowSource source) {
+        this.plan = plan;
+        this.source = source;
+        this.kept = Stream.of(plan.baseline(), plan.by())
+                .flatMap(Stream::ofNullable)
+                .toList();
+        this.order = new TimeOrder(plan.delay() != null);
+        Stream.generate(Chunk::new).limit(CHUNKS - 1).forEach(blank::add);
+    }
+
+    /** Reads everything. {@code loaded} tells the fields of a model that has been loaded. */
+    void read(Predicate<String> loaded) throws IOException, InterruptedException {
+        try {
+            if (!plan.training().isEmpty() || !plan.hasTest()) {
+                boolean unlabelled = plan.noLabel() && !plan.hasTest();
+                source.read(
+                        plan.training(),
+                        unlabelled ? RowKind.TEST : RowKind.EXAMPLE,
+                        context(unlabelled, loaded),
+                        plan.hasTest() ? List.of() : kept,
+                        this);
+                order.warnings().forEach(source::warn);
+            }
+            if (plan.hasTest()) {
+                startChunk(true);
+                FieldNames names = source.fieldNames();
+                Predicate<String> learned =
+                        loaded.or(field -> names.get(Field.tagOf(field)) != null || source.isDeclared(field));
+                source.read(plan.test(), RowKind.TEST, context(plan.noLabel(), learned), kept, this);
+            }
+        } finally {
+            filled.add(chunk);
+            filled.add(END);
+        }
+    }
+
+    private static ReadOptions.Context context(boolean noLabel, Predicate<String> learned) {
+        return new ReadOptions.Context(noLabel, learned, Map.of(), Long.MAX_VALUE);
+    }
+
+    /** Waits for the next chunk, and returns null after the last. */
+    @Nullable
+    Chunk next() throws InterruptedException {
+        Chunk next = filled.take();
+        return next.equals(END) ? null : next;
+    }
+
+    void recycle(Chunk used) {
+        blank.offer(used);
+    }
+
+    /** Some of the latest rows, with their names. They are drawn by a hash, since data may repeat with any period. */
+    Collection<Features> sample() {
+        return sample;
+    }
+
+    /** Whether a judged row came after one that has no prediction. */
+    boolean isMisaligned() {
+        return misaligned;
+    }
+
+    @Override
+    public Example blank() {
+        if (plan.explained() && Hashes.pair(rows, SAMPLE_ROWS) % SAMPLE_ONE_IN == 0) {
+            named.features().keepNames();
+            return named;
+        }
+        return plain;
+    }
+
+    @Override
+    public void accept(Example row, OpenFile from) throws InterruptedException {
+        if (row.features().names() != null) {
+            sample.addLast(sample.size() == SAMPLE_ROWS ? sample.removeFirst() : new Features());
+            sample.getLast().set(row.features());
+        }
+        if (!chunk.isTest) {
+            order.add(row, from.rows());
+        }
+        if (!chunk.hasRoomFor(row)) {
+            startChunk(chunk.isTest);
+        }
+        int at = chunk.rows.count();
+        if (chunk.isTest == plan.hasTest()) {
+            addGap(from.rows().rowsRead() - 1);
+            misaligned |= gaps > 0;
+            chunk.baselines[at] = plan.baseline() == null ? Double.NaN : baseline(plan.baseline(), from);
+            chunk.groups[at] = plan.by() == null ? null : from.taps().text(kept.size() - 1);
+        }
+        chunk.rows.add(row);
+        rowsOfFile = from.rows().rowsRead();
+        rows++;
+    }
+
+    @Override
+    public void end(OpenFile file) {
+        if (chunk.isTest == plan.hasTest()) {
+            addGap(file.rows().rowsRead());
+        }
+        rowsOfFile = 0;
+    }
+
+    private void addGap(long passed) {
+        chunk.gaps[chunk.rows.count()] += passed - rowsOfFile;
+        gaps += passed - rowsOfFile;
+    }
+
+    private void startChunk(boolean test) throws InterruptedException {
+        Chunk next = blank.take();
+        filled.add(chunk);
+        chunk = next;
+        chunk.clear(test);
+    }
+
+    private double baseline(String column, OpenFile from) {
+        String text = from.taps().text(0);
+        byte[] bytes = text.getBytes(UTF_8);
+        var number = new Decimal();
+        if (number.parse(bytes, 0, bytes.length, Decimal.Syntax.LENIENT)
+                && number.value() >= 0
+                && number.value() <= 1) {
+            return number.value();
+        } else if (text.isEmpty() || source.reading().skipInvalid()) {
+            return Double.NaN;
+        }
+        throw from.rows()
+                .locate(new InvalidInputException(column, UserText.quote(text) + " is not a probability from 0 to 1"));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.regretless.cli.replay;
+
+import dev.regretless.feature.Example;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.measure.Auc;
+import dev.regretless.measure.Tally;
+import dev.regretless.model.Summary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The meters of one predictor on some rows, and how they grew. */
+final class Scorecard {
+    private static final int MAX_POINTS = 200;
+
+    private final Tally tally = new Tally();
+    private final Auc auc = new Auc();
+    private final List<Point> curve = new ArrayList<>();
+    private long rows;
+    private long step = 10;
+    private long time = Example.NO_TIME;
+
+    /**
+     * A point of the learning curve, as sums from the start.
+     *
+     * @param time the latest of the rows so far, or {@link Example#NO_TIME}
+     */
+    record Point(long examples, long time, double weight, double loss, double constantLoss) {}
+
+    /** Returns the logit of a probability, which is finite even for 0 and 1. */
+    static double logit(double probability) {
+        return Logistic.clamp(Math.log(probability / (1 - probability)));
+    }
+
+    /** Adds a labelled row, whose non-clicks each weigh {@code otherWeight}. */
+    void add(Example row, double otherWeight, double logit) {
+        add(logit, true, row.clicks(), row.weight());
+        add(logit, false, row.others(), otherWeight);
+        time = Math.max(time, row.time());
+        if (++rows % step == 0) {
+            // A full curve drops every other point, which keeps its size bounded.
+            if (curve.size() == MAX_POINTS) {
+                IntStream.range(0, MAX_POINTS / 2).forEach(curve::remove);
+                step *= 2;
+            }
+            curve.add(now());
+        }
+    }
+
+    private void add(double logit, boolean click, int count, double weight) {
+        if (count > 0) {
+            tally.add(Logistic.sigmoid(logit), Logistic.loss(logit, click), click, count * weight, count);
+            auc.add(logit, click, count * weight);
+        }
+    }
+
+    private Point now() {
+        return new Point(tally.exampleCount(), time, tally.weight(), tally.loss(), tally.constantLoss());
+    }
+
+    /** Returns the points up to the last row. */
+    List<Point> curve() {
+        return rows % step == 0
+                ? curve
+                : Stream.concat(curve.stream(), Stream.of(now())).toList();
+    }
+
+    Tally tally() {
+        return tally;
+    }
+
+    Figures figures() {
+        return new Figures(
+                tally.exampleCount(),
+                tally.clickCount(),
+                Summary.ratio(tally.loss(), tally.weight()),
+                Summary.ratio(tally.loss(), tally.constantLoss()),
+                auc.value(),
+                Summary.ratio(tally.predictedClicks(), tally.clicks()));
+    }
+}

@@ -1,0 +1,197 @@
+package dev.regretless.cli.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.regretless.cli.plot.Plot;
+import dev.regretless.error.UserText;
+import dev.regretless.server.wire.ChallengerView;
+import dev.regretless.server.wire.InteractionsView;
+import dev.regretless.server.wire.LabelOrderView;
+import dev.regretless.server.wire.RegretView;
+import dev.regretless.server.wire.SummaryView;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A replay's figures as rows of text, for the terminal and the report. The first row is the header. */
+public final class Tables {
+    private static final int VALUES_SHOWN = 20;
+
+    private Tables() {}
+
+    /** All the tables, with their columns lined up. */
+    public static String text(List<Outcome> outcomes) {
+        return Stream.of(summary(outcomes), breakdown(outcomes))
+                .filter(rows -> !rows.isEmpty())
+                .map(Tables::lineUp)
+                .collect(Collectors.joining(System.lineSeparator().repeat(2)));
+    }
+
+    private static String lineUp(List<List<String>> rows) {
+        int[] widths = IntStream.range(0, rows.get(0).size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow())
+                .toArray();
+        return rows.stream()
+                .map(row -> IntStream.range(0, widths.length)
+                        .mapToObj(column -> String.format(
+                                "%" + (column == 0 ? "-" : "") + Math.max(1, widths[column]) + "s", row.get(column)))
+                        .collect(Collectors.joining("   ")))
+                .collect(Collectors.joining(System.lineSeparator()));
+    }
+
+    /** A row for each figure that any learner has, and a column for each learner. */
+    static List<List<String>> summary(List<Outcome> outcomes) {
+        var rows = new ArrayList<List<String>>();
+        rows.add(Stream.concat(Stream.of("Learner"), outcomes.stream().map(Outcome::learner))
+                .toList());
+        List<Map<String, String>> columns =
+                outcomes.stream().map(outcome -> figures(outcome.result())).toList();
+        columns.stream()
+                .flatMap(column -> column.keySet().stream())
+                .distinct()
+                .forEach(figure -> rows.add(Stream.concat(
+                                Stream.of(figure), columns.stream().map(column -> column.getOrDefault(figure, "-")))
+                        .toList()));
+        return rows;
+    }
+
+    /** A row for each of the largest values, or none at all if no breakdown was asked for. */
+    static List<List<String>> breakdown(List<Outcome> outcomes) {
+        Outcome.Breakdown first = outcomes.get(0).result().by();
+        if (first == null) {
+            return List.of();
+        }
+        boolean hasBaseline = outcomes.get(0).result().baseline() != null;
+        var header = new ArrayList<>(List.of(UserText.printable(first.field()), "Examples", "Clicks"));
+        outcomes.forEach(outcome -> Stream.of("Log loss", "AUC", "Calibration")
+                .forEach(figure -> header.add(figure + (outcomes.size() == 1 ? "" : ", " + outcome.learner()))));
+        header.addAll(hasBaseline ? List.of("Log loss, baseline") : List.of());
+        var rows = new ArrayList<List<String>>(List.of(header));
+        for (int at = 0; at < Math.min(VALUES_SHOWN, first.values().size()); at++) {
+            Judgement.Group group = first.values().get(at);
+            var row = new ArrayList<>(List.of(
+                    group.value().isEmpty() ? "(no value)" : group.value(),
+                    show("%,d", group.figures().examples()),
+                    show("%,d", group.figures().clicks())));
+            for (Outcome outcome : outcomes) {
+                Figures own =
+                        requireNonNull(outcome.result().by()).values().get(at).figures();
+                row.addAll(
+                        List.of(show("%.6f", own.logLoss()), show("%.4f", own.auc()), show("%.3f", own.calibration())));
+            }
+            row.addAll(hasBaseline ? List.of(show("%.6f", group.baselineLogLoss())) : List.of());
+            rows.add(row);
+        }
+        if (first.values().size() > VALUES_SHOWN) {
+            rows.add(Stream.concat(
+                            Stream.of("(" + (first.values().size() - VALUES_SHOWN) + " more in --json)"),
+                            Collections.nCopies(header.size() - 1, "").stream())
+                    .toList());
+        }
+        return rows;
+    }
+
+    private static Map<String, String> figures(Outcome.Result result) {
+        var figures = new LinkedHashMap<String, String>();
+        if (result.test() == null || result.summary().examples() > 0) {
+            figures.put(
+                    "Labels came",
+                    result.delaySeconds() == 0
+                            ? "at once"
+                            : Durations.show(Math.round(1000 * result.delaySeconds())) + " late");
+            figures.putAll(training(result.summary()));
+        }
+        if (result.test() != null) {
+            figures.put("Test: examples", show("%,d", result.test().examples()));
+            figures.put("Test: clicks", show("%,d", result.test().clicks()));
+            add(figures, "Test: ", result.test());
+        }
+        Judgement.Baseline baseline = result.baseline();
+        if (baseline != null) {
+            add(figures, "Baseline: ", baseline.figures());
+            ChallengerView.Difference whole = baseline.difference();
+            ChallengerView.AfterWarmUp later = baseline.afterWarmUp();
+            if (whole != null) {
+                figures.put("Difference from the baseline (nats)", show("%+.6f", whole.mean()));
+                figures.put("Its 95% interval", show("%+.6f", whole.lower()) + " to " + show("%+.6f", whole.upper()));
+            }
+            if (later != null) {
+                figures.put(
+                        "The same over the last " + show("%,d", later.examples()),
+                        show("%+.6f", later.lower()) + " to " + show("%+.6f", later.upper()));
+            }
+            figures.put("Against the baseline", baseline.verdict());
+        }
+        return figures;
+    }
+
+    private static void add(Map<String, String> into, String prefix, Figures figures) {
+        into.put(prefix + "log loss (nats)", show("%.6f", figures.logLoss()));
+        into.put(prefix + "normalised entropy", show("%.4f", figures.normalizedEntropy()));
+        into.put(prefix + "AUC", show("%.4f", figures.auc()));
+        into.put(prefix + "calibration", show("%.3f", figures.calibration()));
+    }
+
+    private static Map<String, String> training(SummaryView summary) {
+        var figures = new LinkedHashMap<String, String>();
+        figures.put("Examples", show("%,d", summary.examples()));
+        figures.put("Clicks", show("%,d", summary.clicks()));
+        LabelOrderView order = summary.labelOrder();
+        if (order != null && order.warning() != null) {
+            figures.put("Grouped by label, so the figures mislead", show("%.0f%%", Math.ceil(100 * order.share())));
+        }
+        figures.put("Log loss (nats)", show("%.6f", summary.logLoss()));
+        figures.put("Normalised entropy (constant rate = 1)", show("%.4f", summary.normalizedEntropy()));
+        figures.put("AUC", show("%.4f", summary.auc()));
+        figures.put("Calibration (predicted / observed)", show("%.3f", summary.calibration()));
+        figures.put("Features", show("%,d", summary.features()));
+        RegretView regret = summary.regret();
+        figures.put("Regret to the best constant rate", show("%,.1f", regret.constant()));
+        RegretView.Window window = regret.window();
+        if (window != null) {
+            figures.put(
+                    "Regret over the last " + show("%,d", window.examples()) + ", radius "
+                            + Plot.number(window.radius()),
+                    interval(window.lower(), window.upper()));
+        }
+        RegretView.Lifetime lifetime = regret.lifetime();
+        if (lifetime != null) {
+            figures.put(
+                    "Lifetime regret, radius " + Plot.number(lifetime.radius()),
+                    interval(lifetime.lower(), lifetime.upper()));
+        }
+        if (regret.bound() != null) {
+            figures.put("The theorem's bound", show("%,.1f", regret.bound()));
+        }
+        InteractionsView found = summary.interactions();
+        if (found != null) {
+            figures.put("Crosses found", show("%,d", found.crosses().size()));
+            found.crosses()
+                    .forEach(cross -> figures.put(
+                            "Gain of " + UserText.printable(String.join(" x ", cross.fields())) + " (nats)",
+                            show("%.6f", cross.gain())));
+            figures.put(
+                    "Gain of the factors (nats)",
+                    found.factors().active() ? show("%.6f", found.factors().gain()) : "not in use");
+        }
+        return figures;
+    }
+
+    private static String interval(double lower, double upper) {
+        return show("%,.2f", Math.floor(lower * 100) / 100) + " to " + show("%,.2f", Math.ceil(upper * 100) / 100);
+    }
+
+    private static String show(String format, @Nullable Object figure) {
+        return figure == null ? "-" : String.format(Locale.ROOT, format, figure);
+    }
+}
