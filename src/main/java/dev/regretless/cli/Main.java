@@ -34,11 +34,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        if (arguments.length > 0 && arguments[0].equals("replay")) {
-            // Only the service sets logging up. Without that, Parquet's library would log to standard output.
-            System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
-            System.setProperty("slf4j.internal.verbosity", "WARN");
-        }
+
         System.exit(commandLine().execute(arguments));
     }
 

@@ -96,7 +96,7 @@ final class Cells extends CsvCallbackHandler<Cells> {
             return;
         }
         byte[] text = get(cell).getBytes(UTF_8);
-        try (JsonParser parser = Json.parser(text, 0, text.length)) {
+        try (JsonParser parser = Json.tableParser(text, 0, text.length)) {
             parser.nextToken();
             JsonExamples.readField(parser, hasher, field, x);
         } catch (JacksonException e) {

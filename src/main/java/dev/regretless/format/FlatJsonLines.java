@@ -1,20 +1,17 @@
 package dev.regretless.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Field;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
@@ -44,7 +41,7 @@ final class FlatJsonLines extends LineReader {
         }
         byte[] start = Text.firstLine(text, SAMPLE_BYTES);
         boolean foreign = false;
-        try (JsonParser json = Json.parser(start, 0, start.length)) {
+        try (JsonParser json = Json.tableParser(start, 0, start.length)) {
             json.nextToken();
             for (String key = json.nextName(); key != null; key = json.nextName()) {
                 if (json.nextToken() == JsonToken.START_OBJECT
@@ -56,7 +53,7 @@ final class FlatJsonLines extends LineReader {
             }
             return foreign;
         } catch (JacksonException | InvalidInputException reportedWhenItIsRead) {
-            return false;
+            return foreign;
         }
     }
 
@@ -87,17 +84,19 @@ final class FlatJsonLines extends LineReader {
     private List<String> readCells() {
         var found = new ArrayList<String>();
         cells.clear();
-        try (JsonParser json = Json.parser(text, start, end)) {
+        try (JsonParser json = Json.tableParser(text, start, end)) {
             json.nextToken();
             Json.require(json, JsonToken.START_OBJECT, null, "a row must be a JSON object");
             for (String key = json.nextName(); key != null; key = json.nextName()) {
                 found.add(key);
                 if (json.nextToken().isStructStart()) {
-                    var value = new ByteArrayOutputStream();
-                    try (JsonGenerator copy = Json.generator(value)) {
-                        copy.copyCurrentStructureExact(json);
-                    }
-                    cells.add(value.toString(UTF_8), true);
+                    int from = (int) json.currentTokenLocation().getByteOffset();
+                    json.skipChildren();
+                    cells.add(
+                            string(
+                                    start + from,
+                                    start + (int) json.currentTokenLocation().getByteOffset() + 1),
+                            true);
                 } else {
                     cells.add(json.currentToken() == JsonToken.VALUE_NULL ? "" : json.getString(), false);
                 }

@@ -63,7 +63,10 @@ public enum Format {
                 .filter(first -> !first.isEmpty() && !first.startsWith("#"))
                 .findFirst()
                 .orElse("");
-        if (line.startsWith("{")) {
+        if (line.matches("\\[\\s*(\\{.*)?")) {
+            throw new UnreadableInputException(
+                    "it is one JSON list; write one object a line, as pandas does with lines=True");
+        } else if (line.startsWith("{")) {
             return JSONL;
         }
         return LOOKS_LIKE_VW.matcher(line).matches()

@@ -17,6 +17,7 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** JSON parsing with the product's limits and error messages. */
@@ -32,6 +33,10 @@ public final class Json {
                     .build())
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .build();
+
+    /** Python writes a missing number as a bare NaN. */
+    private static final JsonFactory WITH_NAN =
+            FACTORY.rebuild().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
 
     private Json() {}
 
@@ -72,8 +77,17 @@ public final class Json {
     }
 
     static JsonParser parser(byte[] json, int from, int to) {
+        return parser(FACTORY, json, from, to);
+    }
+
+    /** A parser for the rows and cells of a table, which also takes NaN and Infinity. */
+    static JsonParser tableParser(byte[] json, int from, int to) {
+        return parser(WITH_NAN, json, from, to);
+    }
+
+    private static JsonParser parser(JsonFactory factory, byte[] json, int from, int to) {
         try {
-            return FACTORY.createParser(ObjectReadContext.empty(), json, from, to - from);
+            return factory.createParser(ObjectReadContext.empty(), json, from, to - from);
         } catch (JacksonException e) {
             // Creating a parser already reads the first bytes, so it can fail too.
             throw invalid(e);

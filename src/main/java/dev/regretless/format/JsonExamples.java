@@ -63,8 +63,8 @@ final class JsonExamples {
         } else if (kind == RowKind.EXAMPLE && !into.labelled()) {
             throw new InvalidInputException(Labels.FIELD, "is missing");
         }
-        if (kind == RowKind.IMPRESSION && into.weight() == 0) {
-            throw new InvalidInputException("weight", "must be above 0 for an impression");
+        if (into.weight() == 0) {
+            throw new InvalidInputException("weight", "must be above 0");
         }
         if ((kind == RowKind.IMPRESSION || kind == RowKind.CLICK) && into.id() == 0) {
             throw new InvalidInputException("id", "is missing");

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReadStore;
 import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
@@ -47,6 +48,9 @@ final class ParquetColumn {
         @Nullable
         ColumnReader reader;
 
+        /** The values that are left in the row group. The library would go on past them. */
+        long left;
+
         Leaf(MessageType schema, ColumnDescriptor descriptor) {
             this.descriptor = descriptor;
             this.text = ParquetValues.of(descriptor.getPrimitiveType());
@@ -60,6 +64,9 @@ final class ParquetColumn {
 
         String next() {
             ColumnReader column = requireNonNull(reader);
+            if (left-- <= 0) {
+                throw new IllegalStateException("the column has fewer rows than its group");
+            }
             String value =
                     column.getCurrentDefinitionLevel() == descriptor.getMaxDefinitionLevel() ? text.apply(column) : "";
             column.consume();
@@ -148,9 +155,17 @@ final class ParquetColumn {
         return leaves.get(0).descriptor.getMaxRepetitionLevel() > 0;
     }
 
-    /** Moves to a row group, or lets go of the last one. */
-    void begin(@Nullable ColumnReadStore group) {
-        leaves.forEach(leaf -> leaf.reader = group == null ? null : group.getColumnReader(leaf.descriptor));
+    /** Moves to a row group. */
+    void begin(ColumnReadStore readers, PageReadStore pages) {
+        for (Leaf leaf : leaves) {
+            leaf.reader = readers.getColumnReader(leaf.descriptor);
+            leaf.left = pages.getPageReader(leaf.descriptor).getTotalValueCount();
+        }
+    }
+
+    /** Lets go of a row group, so that two are never in memory. */
+    void end() {
+        leaves.forEach(leaf -> leaf.reader = null);
     }
 
     /** Returns the next row's cell, which is JSON if it {@link #isList}. */

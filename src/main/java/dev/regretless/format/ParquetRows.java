@@ -1,5 +1,7 @@
 package dev.regretless.format;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
@@ -18,6 +20,7 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.schema.MessageType;
+import org.slf4j.LoggerFactory;
 
 /** Parquet, read as a table one row group at a time. Columns that are ignored are not unpacked. */
 final class ParquetRows implements FileRows {
@@ -41,6 +44,10 @@ final class ParquetRows implements FileRows {
     }
 
     ParquetRows(InputFile input, FeatureHasher hasher, ReadOptions options) throws IOException {
+        // The library would log each page to standard output, and each fault of a caller's file with a stack trace.
+        if (LoggerFactory.getLogger("org.apache.parquet") instanceof Logger logger) {
+            logger.setLevel(Level.OFF);
+        }
         codecs = new ParquetCodecs(
                 options.context().maxBytes(), Runtime.getRuntime().maxMemory() / HEAP_SHARE);
         ParquetReadOptions reading = ParquetReadOptions.builder(new PlainParquetConfiguration())
@@ -110,7 +117,7 @@ final class ParquetRows implements FileRows {
     }
 
     private void beginGroup(int index) throws IOException {
-        used.forEach(column -> column.begin(null));
+        used.forEach(ParquetColumn::end);
         leftInGroup = file.getRowGroups().get(index).getRowCount();
         if (leftInGroup <= 0 || used.isEmpty()) {
             return;
@@ -131,7 +138,7 @@ final class ParquetRows implements FileRows {
                 new DummyRecordConverter(schema).getRootConverter(),
                 schema,
                 file.getFileMetaData().getCreatedBy());
-        used.forEach(column -> column.begin(store));
+        used.forEach(column -> column.begin(store, pages));
     }
 
     @Override

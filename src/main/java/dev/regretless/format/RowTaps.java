@@ -55,7 +55,7 @@ public final class RowTaps implements ValueListener {
                 return true;
             }
         }
-        return isAudited(field);
+        return isAudited(field) || (field.kind() == FieldKind.TIME && rows < auditedRows);
     }
 
     private boolean isAudited(Field field) {
@@ -77,6 +77,11 @@ public final class RowTaps implements ValueListener {
                         ? text
                         : texts[i] + "|" + text;
             }
+        }
+        if (rows < Math.min(VALUE_ROWS, auditedRows)
+                && (field.kind() == FieldKind.TIME
+                        || (timeColumn != null && field.hash() == tapped[tapped.length - 1]))) {
+            values.acceptTime(field, text);
         }
         if (isAudited(field) && !field.kind().isLinear()) {
             columns.accept(field, name, text);

@@ -16,6 +16,7 @@ final class ValueAudit {
     private static final int MAX_WARNINGS = 50;
     private static final int MAX_CHARS = 200;
     private static final String DECIMAL = "[-+]?\\d*\\.\\d*([eE][-+]?\\d+)?";
+    private static final Pattern BEFORE_1973 = Pattern.compile("\\d{1,8}(\\.\\d*)?");
     private static final Pattern FRACTION = Pattern.compile(DECIMAL);
 
     /** The first rule whose pattern matches the whole text decides. */
@@ -30,7 +31,7 @@ final class ValueAudit {
                     "\\p{Sc}\\h?-?\\d[\\d.,]*|-?\\d[\\d.,]*\\h?[%\\p{Sc}]",
                     false, "if it is a number, save it without its currency or percent sign"),
             new Rule(
-                    "NA|None|<NA>|NaT|\\\\N|#NULL!|(?i:nan|null|\\(null\\)|#?n/a)",
+                    "NA|None|<NA>|NaT|\\\\N|#(NULL|DIV/0|VALUE|REF|NUM)!|(?i:nan|null|\\(null\\)|#?n/a)",
                     true,
                     "if it means that there is no value, add it to features.nulls"),
             new Rule(
@@ -70,6 +71,16 @@ final class ValueAudit {
                     .findFirst()
                     .filter(rule -> rule.inCategories || kind == FieldKind.AUTO)
                     .ifPresent(rule -> add(field, UserText.quote(text) + " is read as text", rule.advice));
+        }
+    }
+
+    /** Takes the text of a time. A small number is more often a spreadsheet's day, or the digits of a date. */
+    void acceptTime(Field field, String text) {
+        if (BEFORE_1973.matcher(text).matches()) {
+            add(
+                    field,
+                    UserText.quote(text) + " is read as seconds since 1970",
+                    "if it is a date, write it as 2026-01-31T12:00:00");
         }
     }
 

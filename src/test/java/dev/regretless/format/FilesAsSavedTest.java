@@ -139,7 +139,8 @@ class FilesAsSavedTest {
         assertThat(Rows.hashed(
                         "{}",
                         Format.JSONL,
-                        Rows.json("{'shop':'n','id':9,'click':true}\n{'click':0,'hour':21,'shop':null}")))
+                        Rows.json("{'shop':'n','id':9,'hour':NaN,'click':true}\n"
+                                + "{'click':0,'hour':[21, NaN],'shop':null}")))
                 .isEqualTo(Rows.hashed("{}", Format.CSV, "shop,id,hour,click\nn,9,,1\n,,21,0"));
         assertThat(Rows.hashed("{}", Format.VW, "row7\t1 2 |f a\n-1 0 |f a"))
                 .isEqualTo(Rows.hashed("{}", Format.VW, "1 2 |f a\n|f a"));
@@ -178,14 +179,23 @@ class FilesAsSavedTest {
     void otherFilesAreNamedWithWhatToDo() throws IOException {
         Map<String, byte[]> files = Map.of(
                 "spreadsheet or another office document; save the sheet as CSV",
-                        zip("[Content_Types].xml", "xl/workbook.xml"),
-                "save the sheet as CSV", HexFormat.of().parseHex("d0cf11e0a1b11ae1"),
-                "holds both 'a.csv' and 'b.csv'", zip("a.csv", "b.csv"),
-                "Avro file; export its rows as Parquet or CSV", "Obj\1\4".getBytes(UTF_8),
-                "--encoding UTF-16", TABLE.getBytes(Charset.forName("UTF-16")),
-                "--encoding windows-1252", "click,a\n1,Köln".getBytes(Charset.forName("windows-1252")),
-                "Regretless snapshot", Rows.snapshot(new Model(Rows.settings("{}"))),
-                "binary file of no known kind", new byte[100]);
+                zip("[Content_Types].xml", "xl/workbook.xml"),
+                "save the sheet as CSV",
+                HexFormat.of().parseHex("d0cf11e0a1b11ae1"),
+                "holds both 'a.csv' and 'b.csv'",
+                zip("a.csv", "b.csv"),
+                "Avro file; export its rows as Parquet or CSV",
+                "Obj\1\4".getBytes(UTF_8),
+                "--encoding UTF-16",
+                TABLE.getBytes(Charset.forName("UTF-16")),
+                "--encoding windows-1252",
+                "click,a\n1,Köln".getBytes(Charset.forName("windows-1252")),
+                "one object a line",
+                "[{\"click\":1}]".getBytes(UTF_8),
+                "Regretless snapshot",
+                Rows.snapshot(new Model(Rows.settings("{}"))),
+                "binary file of no known kind",
+                new byte[100]);
         files.forEach((advice, bytes) ->
                 assertThatThrownBy(() -> Rows.hashed("{}", null, bytes)).hasMessageContaining(advice));
         assertThat(Rows.hashed("{}", null, "ORCID,PAR1,click\n1,2,1")).hasSize(1);

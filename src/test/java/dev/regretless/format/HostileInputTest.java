@@ -68,7 +68,7 @@ class HostileInputTest {
         var random = new SplittableRandom(1);
         long accepted = IntStream.range(0, 12_000)
                 .filter(round -> accepts(ByteBuffer.allocate(14)
-                        .put((byte) 8)
+                        .put((byte) 9)
                         .put((byte) round)
                         .putInt(random.nextInt())
                         .putLong(WORDS[random.nextInt(WORDS.length)])

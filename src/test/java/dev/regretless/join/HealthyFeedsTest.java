@@ -18,12 +18,14 @@ import java.util.SplittableRandom;
 import java.util.function.DoubleConsumer;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Traffic that changes for real, on feeds that deliver everything. */
+@Tag("slow")
 class HealthyFeedsTest {
     private static final AdTraffic DEFAULT_WINDOW = AdTraffic.STEADY.withWindow(Duration.ofMinutes(10));
 

@@ -11,10 +11,12 @@ import dev.regretless.learn.math.Vectors;
 import dev.regretless.support.Rows;
 import java.util.SplittableRandom;
 import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class LongRunTest {
     @ParameterizedTest
     @ValueSource(strings = {"'ons'", "'ftal','step':'theory','radius':2", "'aioli'", "'ogd'"})

@@ -15,12 +15,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** One log gives one model, interpreted and compiled, on this JDK and on the one that {@code JDK25_HOME} names. */
+@Tag("slow")
 class DeterminismIT {
     @TempDir
     static Path data;

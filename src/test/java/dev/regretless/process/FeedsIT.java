@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Faults of the feeds against a real process, each in a model of its own beside a twin on a clean feed. Every stage
  * lasts until its outcome is there, so a slow machine only takes longer.
  */
+@Tag("slow")
 class FeedsIT {
     private static final Duration ROUND = Duration.ofMillis(200);
     private static final Duration PATIENCE = Duration.ofMinutes(3);

@@ -169,7 +169,7 @@ class ApiTest extends SharedService {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             'features':{'n':1e20},'label':1          | n
             'features':{'n':1e39},'label':1          | n
-            'features':{'n':'NaN'},'label':1         | n
+            'features':{'n':'inf'},'label':1         | n
             'features':{},'label':1,'weight':-1      | weight
             'features':{},'label':1,'weight':0       | weight
             'features':{},'label':1,'weight':1000001 | weight

@@ -86,6 +86,11 @@ class FilesApiTest extends SharedService {
                 .ok();
         assertThat(answer.path("warnings").toString()).contains("features.nulls", "1 rows were not learned");
         assertThat(http.get(m).ok().path("features").asInt()).isEqualTo(2);
+        assertThat(csv("/update?time=at", "click,at\n1,46053.5")
+                        .ok()
+                        .path("warnings")
+                        .toString())
+                .contains("seconds since 1970");
         csv("/update?time=at", "click,at\n1,soon").refused(400, "line 2", "'at'", "ISO 8601");
         assertThat(csv("/predict", "genres,shop\na|b,x\n,\nc,y")
                         .ok()

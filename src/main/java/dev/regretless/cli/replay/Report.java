@@ -31,7 +31,7 @@ public record Report(List<String> files, Replay replay, List<Outcome> outcomes) 
             h1 { font-size: 1.6rem; } h2 { font-size: 1.25rem; } h1, h2, p { overflow-wrap: anywhere; }
             .table { overflow-x: auto; } table { border-collapse: collapse; } svg { max-width: 100%%; height: auto; }
             td, th { padding: .2rem .6rem; border-bottom: 1px solid #ddd; text-align: right; }
-            td { white-space: nowrap; } td:first-child { white-space: normal; overflow-wrap: anywhere; }
+            td:first-child { overflow-wrap: anywhere; }
             td:first-child, th:first-child { text-align: left; min-width: 7rem; }
             meter { width: min(14rem, 30vw); } .warning { background: #fff4d6; padding: .5rem 1rem; }
             @media (max-width: 30rem) { table { font-size: 14px; } td, th { padding: .2rem .3rem; } }

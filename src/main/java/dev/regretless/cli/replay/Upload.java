@@ -86,6 +86,9 @@ public final class Upload implements RowSource.Sink {
 
     @Override
     public void accept(Example read, OpenFile file) throws IOException, InterruptedException {
+        if (!read.labelled()) {
+            return;
+        }
         FileRows from = file.rows();
         if (from.sourceFormat() != format || rows == BATCH_ROWS || batch.length() > BATCH_CHARS) {
             flush();
