@@ -163,6 +163,21 @@ describe("monitoring", TOGETHER, () => {
     await sees("Feed labels-short: labelled examples have far fewer clicks", page.locator("#findings"));
   });
 
+  test("missing clicks are named with what was dropped, and no undo is offered", async (t) => {
+    const model = await createModel("missing", { learner: { type: "ftrl" } });
+    await model.learn(clickLog(30));
+    const prepare = (page) => alter(page, "**/missing/history*", (real) => {
+      const minutes = real.minutes.map((it) => ({ ...it, withheld: 1200 }));
+      return { ...real, minutes, anomalies: [{ ...minutes[0], kind: "clicks-missing", usual: real.minutes[0], ongoing: false }] };
+    });
+    const { page, panel, button, sees, legend } = await open(t, model.url, { prepare });
+    await sees(/Anomaly: clicks were missing from .* dropped 1,200 impressions/);
+    await legend("Examples", "Dropped impressions").filter({ hasText: /1,?200/ }).waitFor();
+    await page.getByText("Anomalies and actions").click();
+    await sees("no undo is needed", panel("History"));
+    assert.equal(await button("Fill in undo").count(), 0);
+  });
+
   test("a part that cannot be read is not called healthy", async (t) => {
     const model = await createModel("older");
     const prepare = (page) => page.route("**/older/segments", (route) => route.fulfill({ status: 404, json: { detail: "no such route" } }));

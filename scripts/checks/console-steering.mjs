@@ -135,7 +135,43 @@ describe("steering", TOGETHER, () => {
     await press("Stop watching");
     await confirm("Stop watching");
     await eventually(async () => (await settings()).segments.join() === "ad", () => "site is still watched", 20);
-    assert.deepEqual((await settings()).features, { fields: { "*": "auto" }, crosses: [["site", "ad"], ["c", "d"]], intercept: true });
+    assert.deepEqual((await settings()).features, {
+      fields: { "*": "auto" }, crosses: [["site", "ad"], ["c", "d"]], intercept: true,
+      nulls: ["\\N", "NULL", "null", "NaN", "nan", "N/A", "#N/A"], normalize: true,
+    });
+  });
+
+  test("the newer kinds and the values that mean absent can be set, and a challenger's refused rows show", async (t) => {
+    const model = await createModel("nulls", { learner: { type: "ftrl" }, features: { fields: { price: "numeric" } } });
+    const stored = async () => (await model.read()).settings.features.nulls;
+    const defaults = await stored();
+    await model.send("PUT", "/challengers/strict", { fields: { site: "vector" } });
+    await model.learn(clickLog(30));
+    const prepare = (page) => alter(page, "**/models/nulls", (view) => ({ ...view, challengers: view.challengers.map((it) => ({ ...it, verdict: "better" })) }));
+    const { panel, button, press, confirm, sees } = await open(t, model.url, { prepare });
+    await sees("Its kinds would have refused 30 rows");
+    assert.ok(await button("Promote").isDisabled());
+
+    const features = panel("Kinds and crosses");
+    assert.deepEqual(await features.getByLabel("Kind").locator("option").allTextContents(),
+      ["auto", "category", "numeric", "scaled", "list", "vector", "time", "ignore"]);
+    await features.getByLabel("Field").fill("price");
+    await features.getByLabel("Kind").selectOption("scaled");
+    await press("Change", features);
+    await confirm("Change");
+    await features.locator(".error", { hasText: "challenger" }).waitFor();
+
+    const box = features.getByLabel("Values that mean absent");
+    assert.equal(await box.inputValue(), defaults.join("\n"));
+    await box.fill("NA\n n, a \n");
+    await press("Save values");
+    await confirm("Change");
+    await sees("were saved");
+    assert.deepEqual((await stored()).toSorted(), ["NA", "n, a"]);
+    await press("Use the defaults");
+    await confirm("Change");
+    await eventually(async () => (await box.inputValue()) === defaults.join("\n"), () => "the defaults are not back", 20);
+    assert.deepEqual(await stored(), defaults);
   });
 
   test("a copied challenger shows its crosses and kinds, and is promoted only if better or forced", async (t) => {

@@ -53,7 +53,10 @@ export async function open(t, address, { width = 1200, timezoneId = "UTC", prepa
       const contents = Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString("base64")]);
       const dataTransfer = await page.evaluateHandle((all) => {
         const transfer = new globalThis.DataTransfer();
-        for (const [name, content] of all) transfer.items.add(new File([Uint8Array.from(atob(content), (char) => char.charCodeAt(0))], name));
+        for (const [name, content] of all) {
+          const text = atob(content);
+          transfer.items.add(new File([new Uint8Array(text.length).map((_, i) => text.charCodeAt(i))], name));
+        }
         return transfer;
       }, contents);
       await panel("Train from files").dispatchEvent("drop", { dataTransfer });
@@ -81,6 +84,16 @@ export async function createModel(name, settings = {}) {
   const model = modelAt(await sharedService(), name);
   await model.send("PUT", "", { memory: "16MiB", ...settings });
   return model;
+}
+
+export const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("");
+
+/** Opens the page of a new model. */
+export async function openModel(t, name, prepare) {
+  const model = await createModel(name, { learner: { type: "ftrl" } });
+  const view = await open(t, model.url, { prepare });
+  await view.shows("Examples", 0);
+  return { ...view, model, entry: (file) => view.page.getByRole("group", { name: file }).last(), examples: async () => (await model.read()).examples };
 }
 
 /** Changes the service's real answers to GET on their way to the page. */

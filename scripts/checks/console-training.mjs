@@ -2,17 +2,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { createModel, open, TOGETHER } from "./console-support.mjs";
+import { lines, openModel, TOGETHER } from "./console-support.mjs";
 import { clickLog } from "./support.mjs";
-
-const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("");
-
-async function openModel(t, name, prepare) {
-  const model = await createModel(name, { learner: { type: "ftrl" } });
-  const view = await open(t, model.url, { prepare });
-  await view.shows("Examples", 0);
-  return { ...view, model, entry: (file) => view.page.getByRole("group", { name: file }).last(), examples: async () => (await model.read()).examples };
-}
 
 describe("training", TOGETHER, () => {
   test("several files are all learned, in parts, however they were saved", async (t) => {

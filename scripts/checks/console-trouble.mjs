@@ -30,10 +30,13 @@ test("a deleted model, a service that hangs or stops, and a failed model each sh
   await page.goto(model.url);
   await shows("Examples", 500);
   const held = [];
+  // The page's own time-out would take 15 seconds.
+  await page.evaluate("globalThis.realTimeout = AbortSignal.timeout; void (AbortSignal.timeout = (millis) => realTimeout.call(AbortSignal, millis / 10))");
   await page.route("**/v1/**", (route) => held.push(route));
   await sees(/The service does not answer\. The last figures are from \d{4}-.* UTC, \d+ s ago/);
   await badge("status unknown");
   await shoot("stale", { fullPage: false });
+  await page.evaluate("void (AbortSignal.timeout = realTimeout)");
   await Promise.all(held.map((route) => route.continue()));
   await page.unrouteAll();
   await badge("learning");

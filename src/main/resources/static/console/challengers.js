@@ -2,6 +2,7 @@
 import { call, request } from "./api.js";
 import { confirmed } from "./dialogs.js";
 import { details, element, hint, input, labelled, notice, paragraph, rebuild, section, select, setText, submit } from "./dom.js";
+import { KINDS } from "./features.js";
 import { terms } from "./interactions.js";
 import { LEARNERS, nameInput } from "./list.js";
 import { outcome } from "./outcome.js";
@@ -14,6 +15,9 @@ const interval = ({ mean, lower, upper }) => `${figure(mean, 2)} (${figure(lower
 const crossesText = (crosses) => crosses.map(cross).join(", ") || "none";
 
 const kindsText = (fields = {}) => Object.entries(fields).map(([field, kind]) => `${field}=${kind ?? "default"}`).join(", ");
+
+const refusedText = ({ refusedRows }) => refusedRows > 0
+  && `Its kinds would have refused ${counted(refusedRows, "row")}. Once it serves, such a row fails its request, so it can only be promoted by force.`;
 
 function standing({ verdict, examples, difference, afterWarmUp, warm, interactions }) {
   if (!difference) return "No examples yet.";
@@ -40,6 +44,7 @@ function consequences({ settings, examples, challengers }, challenger) {
   const learned = challenger.settings.start === "copy" ? "began as a copy, and has been compared on" : "began empty, and has been compared on";
   return [
     challenger.verdict !== "better" && `Its verdict is ${challenger.verdict}, so predictions may get worse.`,
+    refusedText(challenger),
     challenger.warm === false && "It is not warm: its probabilities may be far off, and near 50% if it has learned nothing.",
     `The serving ${settings.learner.type} learner is dropped, with what it has learned. The model has had ${counted(examples, "example")}.`,
     `The challenger ${learned} ${counted(challenger.examples, "example")}.`,
@@ -90,16 +95,18 @@ export function challengersPanel(model, changed) {
 
   function entry({ name, settings }) {
     const text = hint();
-    const promotion = Object.assign(button("Promote", () => promote(name, false)), { title: "Needs the verdict better" });
+    const refused = notice();
+    const promotion = Object.assign(button("Promote", () => promote(name, false)), { title: "Needs the verdict better, and no refused rows" });
     const kinds = kindsText(settings.fields);
     return {
       node: element("div", { className: "entry", role: "group", ariaLabel: name },
         element("strong", {}, `${name} (${settings.learner.type}, ${settings.start === "copy" ? "a copy" : "started empty"})`),
         paragraph(`Crosses: ${crossesText(settings.crosses)}.${kinds && ` Kinds: ${kinds}.`}`),
-        text, promotion, button("Force promotion", () => promote(name, true), "danger"), button("Remove", () => remove(name), "danger")),
+        text, refused, promotion, button("Force promotion", () => promote(name, true), "danger"), button("Remove", () => remove(name), "danger")),
       show(challenger) {
         setText(text, standing(challenger));
-        promotion.disabled = challenger.verdict !== "better";
+        setText(refused, refusedText(challenger));
+        promotion.disabled = challenger.verdict !== "better" || challenger.refusedRows > 0;
       },
     };
   }
@@ -119,7 +126,8 @@ export function challengersPanel(model, changed) {
     labelled("Start", start),
     learner,
     labelled("Crosses to add (optional)", input("crosses", { placeholder: "site*ad, device*ad" })),
-    labelled("Kinds to change (optional)", input("kinds", { placeholder: "price=scaled, user=ignore" })),
+    labelled("Kinds to change (optional)", input("kinds", { placeholder: "price=scaled, tags=list" })),
+    hint(`The kinds are ${KINDS.join(", ")}.`),
     submit("Add challenger"));
   return { node: section("Challengers", list, details("New challenger", adder), node), update };
 }

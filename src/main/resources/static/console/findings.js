@@ -2,7 +2,7 @@
 import { serviceNow } from "./api.js";
 import { details, element, hint, named, notice, plainButton, rebuild, reveal, setText } from "./dom.js";
 import { faultText } from "./feeds.js";
-import { anomalyText, isOpen } from "./periods.js";
+import { anomalyText, isOpen, needsUndo } from "./periods.js";
 import { percent, sentence, time } from "./text.js";
 
 const SHOWN = 4;
@@ -20,10 +20,13 @@ export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode
   const unchecked = notice();
   let findings = [];
 
+  const showFeeds = { verb: "Show feeds", act: () => reveal(feedsNode) };
+  const remedy = (anomaly) => (needsUndo(anomaly) ? { verb: "Fill in undo", act: () => pick(anomaly) } : showFeeds);
+
   /** Each finding has a key that names it, a subject that stays as it is, and a text and an action that may change. */
   const find = ({ model, history, segments, fields }) => [
     (history?.anomalies ?? []).filter((it) => isOpen(it, serviceNow())).reverse().map((it) =>
-      ({ key: [it.kind, it.from], subject: ["Anomaly: "], text: anomalyText(it), verb: "Fill in undo", act: () => pick(it) })),
+      ({ key: [it.kind, it.from], subject: ["Anomaly: "], text: anomalyText(it), ...remedy(it) })),
     (segments ?? []).flatMap(({ field, values }) => values.filter((it) => it.status !== "ok").map((it) => ({
       key: [field, it.value],
       subject: ["Segment ", named(field), " = ", named(it.value), ": "],
@@ -40,7 +43,7 @@ export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode
     })),
     // The page gives the fault that is the model's status already.
     (model.feeds?.faults ?? []).filter((fault) => fault !== model.status).map((fault) =>
-      ({ key: ["feed", fault], subject: ["Feed "], text: faultText(fault), verb: "Show feeds", act: () => reveal(feedsNode) })),
+      ({ key: ["feed", fault], subject: ["Feed "], text: faultText(fault), ...showFeeds })),
   ];
 
   function build() {

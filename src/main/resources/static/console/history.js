@@ -2,7 +2,7 @@
 import { serviceNow } from "./api.js";
 import { chart } from "./chart.js";
 import { details, element, hint, labelled, plainButton, rebuild, scroller, section, select, table } from "./dom.js";
-import { actionText, anomalyText, isOpen, periodText, picked, points } from "./periods.js";
+import { actionText, anomalyText, isOpen, needsUndo, periodText, picked, points } from "./periods.js";
 import { percent, sentence, time } from "./text.js";
 
 const HOUR = 3_600_000;
@@ -15,7 +15,7 @@ const LISTED_EVENTS = 200;
 const CHARTS = [
   ["Click rate", ["Observed", "Predicted"], (it) => [it.clickRate, it.predictedRate], { floor: true, format: percent }],
   ["Log loss", ["Model", "Constant rate"], (it) => [it.logLoss, it.normalizedEntropy ? it.logLoss / it.normalizedEntropy : null]],
-  ["Examples", ["Examples"], (it) => [it.examples], { floor: true }],
+  ["Examples", ["Examples", "Dropped impressions"], (it) => [it.examples, it.withheld], { floor: true }],
 ];
 
 const seconds = (instant) => Date.parse(instant) / 1000;
@@ -57,7 +57,7 @@ export function historyPanel(pick) {
 
   function showEvents(actions, undone) {
     const rows = [
-      ...anomalies.map((it, i) => ({ at: it.from, text: sentence(anomalyText(it)), anomaly: it.undone ? null : i })),
+      ...anomalies.map((it, i) => ({ at: it.from, text: sentence(anomalyText(it)), anomaly: needsUndo(it) ? i : null })),
       ...actions.map((it) => ({ at: it.time, text: actionText(it) })),
       ...undone.map((it) => ({ at: it.from, text: `Undone in whole or in part, ${periodText(it)}.` })),
     ].sort((a, b) => Date.parse(b.at) - Date.parse(a.at));

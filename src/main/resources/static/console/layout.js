@@ -1,41 +1,22 @@
 // The shape of a file of rows. The service decides how to read it, and these rules follow its Format and CsvLayout.
+import { scan } from "./rows.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 const LABEL_NAMES = ["click", "clicked", "label", "target", "is_click", "y"];
 const SAMPLE_ROWS = 12;
 const TABLE = "text/csv";
+const JSON_LINES = "application/x-ndjson";
 const BY_EXTENSION = [
   [/\.(csv|tsv|tab|psv)(\.gz)?$/i, TABLE],
-  [/\.(jsonl|ndjson)(\.gz)?$/i, "application/x-ndjson"],
+  [/\.(jsonl|ndjson)(\.gz)?$/i, JSON_LINES],
   [/\.vw(\.gz)?$/i, "text/x-vw"],
   [/\.(libsvm|svm|libffm|ffm)(\.gz)?$/i, "text/x-libsvm"],
 ];
 const BY_FIRST_LINE = [
-  [/^\{/, "application/x-ndjson"],
+  [/^\{/, JSON_LINES],
   [/^(([-+.\d\seE]*\s)?('\S*\s*)?\||[-+.\d]+\s[^|,;\t]*\|)/, "text/x-vw"],
   [/^[-+.\d]+\s+(qid|\d+):[-+.\d]/, "text/x-libsvm"],
 ];
-
-/**
- * Where the row that starts at `at` ends, its line break included, or -1 if more text is needed to tell. With a
- * separator, a cell that begins with a quote may hold line breaks. A quote inside a cell is plain text.
- */
-export function rowEnd(text, at, separator) {
-  let mayQuote = Boolean(separator);
-  for (let i = at; i < text.length; i++) {
-    const char = text[i];
-    if (char === "\n") return i + 1;
-    if (char === "\r") return i + 1 === text.length ? -1 : i + (text[i + 1] === "\n" ? 2 : 1);
-    if (char === '"' && mayQuote) {
-      // A doubled quote closes the cell and opens it again.
-      i = text.indexOf('"', i + 1);
-      if (i < 0) return -1;
-    } else {
-      mayQuote = char === separator || (mayQuote && (char === " " || char === "\t"));
-    }
-  }
-  return -1;
-}
 
 function cells(row, separator) {
   const cell = new RegExp(`[${separator}](?: *"((?:[^"]|"")*)"[^${separator}]*|([^${separator}]*))`, "g");
@@ -44,7 +25,8 @@ function cells(row, separator) {
 
 function firstRows(sample, separator) {
   const rows = [];
-  for (let at = 0, end; rows.length < SAMPLE_ROWS && (end = rowEnd(sample, at, separator)) > 0; at = end) {
+  for (let at = 0, end; rows.length < SAMPLE_ROWS && at < sample.length; at = end) {
+    ({ end } = scan(sample, at, separator));
     if (sample.slice(at, end).trim()) rows.push({ separator, end, columns: cells(sample.slice(at, end), separator) });
   }
   return rows;
@@ -55,17 +37,42 @@ function mediaType(fileName, sample) {
   return (BY_EXTENSION.find(([pattern]) => pattern.test(fileName)) ?? BY_FIRST_LINE.find(([pattern]) => pattern.test(line)))?.[1] ?? TABLE;
 }
 
+function keysOf(line) {
+  try {
+    return Object.keys(JSON.parse(line));
+  } catch {
+    return [];
+  }
+}
+
+/** The service tells from a part's first line whether JSON Lines are flat, and which columns they must have. */
+function hasKeysOf(firstLine) {
+  const wanted = keysOf(firstLine);
+  return (row) => {
+    const keys = new Set(keysOf(row));
+    return wanted.every((key) => keys.has(key));
+  };
+}
+
+const anyRow = () => true;
+
 /**
  * A file's media type and, for a table, its separator, its columns, whether those say what to learn, and its head: the
  * header with any title above it. The header is the widest row that names the label or the counts, or else the widest.
+ * `mayStart` tells whether the service finds the same layout in a part that starts with a row.
  */
 export function layoutOf(fileName, sample, { label, clicks, impressions, header }) {
   const type = mediaType(fileName, sample);
-  if (type !== TABLE) return { type, head: "", labelled: true };
-  const rows = SEPARATORS.flatMap((separator) => firstRows(`${sample}\n`, separator).slice(0, header === "false" ? 1 : SAMPLE_ROWS));
+  if (type !== TABLE) return { type, head: "", labelled: true, mayStart: type === JSON_LINES ? hasKeysOf(sample.match(/\S.*/)?.[0]) : anyRow };
+  // With no header the first row is data, which may have quotes that are escaped as Spark does.
+  const start = header === "false" ? sample.replaceAll('\\"', "'") : sample;
+  const rows = SEPARATORS.flatMap((separator) => firstRows(start, separator).slice(0, header === "false" ? 1 : SAMPLE_ROWS));
   const width = (row) => row.columns.filter(Boolean).length;
   const widest = (some) => some.reduce((best, row) => (!best || width(row) > width(best) ? row : best), null);
-  if (header === "false") return { type, head: "", labelled: true, separator: widest(rows)?.separator ?? "," };
+  if (header === "false") {
+    const { separator = ",", columns = [] } = widest(rows) ?? {};
+    return { type, head: "", labelled: true, separator, width: columns.length, mayStart: (row) => !row.includes('"') };
+  }
 
   const among = (row, names) => row.columns.filter((column) => names.some((name) => name.toLowerCase() === column.toLowerCase())).length;
   const labelNames = label ? [label] : LABEL_NAMES;
@@ -78,5 +85,5 @@ export function layoutOf(fileName, sample, { label, clicks, impressions, header 
   const byCounts = label ? null : firstNaming([clicks ?? "clicks", impressions ?? "impressions"], 2);
   const { separator = ",", end = 0, columns = [] } = byLabel ?? byCounts ?? widest(rows) ?? {};
   const labelled = byLabel ? among(byLabel, labelNames) === 1 : Boolean(byCounts);
-  return { type, separator, columns, labelled, head: sample.slice(0, end) };
+  return { type, separator, columns, width: columns.length, labelled, head: sample.slice(0, end), mayStart: anyRow };
 }

@@ -25,7 +25,7 @@ const YOUNG_MINUTES = 3;
 const SOUND_MILLIS = 8000;
 
 const withRecent = (key, format) => (model) =>
-  [format(model[key]), element("small", {}, model.recent ? `recent ${format(model.recent[key])}${model.recent.undone ? ", some undone" : ""}` : "")];
+  [format(model[key]), element("small", {}, model.recent ? `recent ${format(model.recent[key])}` : "")];
 
 const FIGURES = {
   Examples: withRecent("examples", count),

@@ -1,5 +1,5 @@
 // The history's periods, anomalies and actions: their words, and their arithmetic.
-import { figure, percent, time } from "./text.js";
+import { counted, figure, percent, time } from "./text.js";
 
 /** An anomaly that has ended stays at the top of the page for this long. */
 const OPEN_MILLIS = 24 * 3_600_000;
@@ -22,8 +22,15 @@ export const actionText = ({ action, detail }) => (ACTIONS[action] ?? action) + 
 
 export const periodText = ({ from, to }) => `from ${time(from)} to ${time(to)}`;
 
+/** Impressions whose clicks were missing were dropped, so nothing wrong was learned from them. */
+export const needsUndo = ({ kind, undone }) => !undone && kind !== "clicks-missing";
+
 export function anomalyText(anomaly) {
-  const { kind, usual, clickRate, logLoss, ongoing, undone } = anomaly;
+  const { kind, usual, clickRate, logLoss, ongoing, undone, withheld } = anomaly;
+  if (kind === "clicks-missing") {
+    return `clicks were missing ${periodText(anomaly)}${ongoing ? ", and have not been seen to return" : ""}. `
+      + `The model dropped ${counted(withheld, "impression")} and learned nothing wrong, so no undo is needed.`;
+  }
   const what = kind === "loss-up"
     ? `log loss rose to ${figure(logLoss, 3)} (usually ${figure(usual.logLoss, 3)})`
     : `the click rate ${kind === "clicks-up" ? "rose" : "fell"} to ${percent(clickRate, 2)} (usually ${percent(usual.clickRate, 2)})`;

@@ -1,4 +1,5 @@
 // Training from files that are dropped or chosen. They are sent one after another.
+import { ENCODINGS } from "./content.js";
 import { details, element, hint, input, labelled, plainButton, select } from "./dom.js";
 import { listed } from "./text.js";
 import { transfer } from "./transfer.js";
@@ -9,6 +10,7 @@ const OPTIONS = {
   impressions: "With a column of impression counts",
   id: "Id column, to learn each id once",
   weight: "Weight column",
+  time: "Time column, which is no feature unless it has a kind",
   ignore: "Columns to ignore, between commas",
 };
 
@@ -24,7 +26,8 @@ export function trainPanel(name, changed) {
   const list = lists.get(name);
   const options = element("form", { className: "options", onsubmit: (event) => event.preventDefault() },
     Object.entries(OPTIONS).map(([key, text]) => labelled(text, input(key))),
-    labelled("First row", select("header", [["", "Is the header"], ["false", "Is data, with the label first"]])));
+    labelled("First row", select("header", [["", "Is the header"], ["false", "Is data, with the label first"]])),
+    labelled("Encoding", select("encoding", [["", "UTF-8"], ...ENCODINGS.slice(1)])));
 
   function enqueue(send) {
     unfinished++;
@@ -47,7 +50,7 @@ export function trainPanel(name, changed) {
   const node = element("section", { className: "drop" },
     element("div", { className: "toolbar" },
       element("h2", {}, "Train from files"),
-      hint("Drop CSV, JSON Lines, Vowpal Wabbit or LIBSVM files here."),
+      hint("Drop CSV, Parquet, JSON Lines, Vowpal Wabbit or LIBSVM files here."),
       plainButton("Choose files", () => chooser.click()), chooser,
       details("Options", options)),
     list);

@@ -1,7 +1,11 @@
 // Sending one file to a model in parts, so that each row is learned once however often it is tried.
 import { call } from "./api.js";
-import { halves, lineBreaks, openParts } from "./parts.js";
+import { bytesOf } from "./content.js";
+import { halves, lineAfter, openParts } from "./parts.js";
+import { lineBreaks } from "./rows.js";
 
+/** The service's default limit on a body. */
+export const USUAL_BODY_BYTES = 32 << 20;
 const KEPT_ERRORS = 10;
 const MULTIPLIERS = [0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f, 0x9e3779b1];
 
@@ -17,18 +21,27 @@ function digest(text) {
   }).join("");
 }
 
+/** A file that is likely to be refused for its size is not read to its end. Its date stands in for the rest. */
+async function fingerprint(file) {
+  const rest = file.size > USUAL_BODY_BYTES ? [file.size, file.lastModified] : [];
+  // This encoding has a character for each byte.
+  return rest.join() + new TextDecoder("windows-1252").decode(await bytesOf(file.slice(0, USUAL_BODY_BYTES)));
+}
+
 /** Thrown before anything is sent, when only the user can say how to go on. */
 const undecided = (need) => Object.assign(new Error(need), { need });
 
 /**
  * `options` are the query's parameters that say how to read rows. `run` sends what is left, and after a failure it may
- * be called again. `totals` has the sums of the receipts so far.
+ * be called again, with another encoding too. `totals` has the sums of the receipts so far.
  */
 export function upload(model, file, options, onProgress) {
   const totals = { learned: 0, scored: 0, repeated: 0, skipped: 0, unlabelled: 0, parts: 0, bytes: 0, errors: [], warnings: new Set() };
   const state = { totals, layout: null, unreadable: false, run };
   const pending = [];
   let parts;
+  let encoding;
+  let fromLine = 0;
 
   /** The service counts lines from the top of a part. */
   const inFile = (message, part) => message.replace(/^(bad CSV after )?line (\d+)/, (_, prefix = "", line) => {
@@ -37,11 +50,12 @@ export function upload(model, file, options, onProgress) {
   });
 
   async function send(part, skipInvalid, frozen) {
-    const { head, type } = state.layout;
-    const body = head + part.rows.join("");
+    const { head, whole } = state.layout;
+    const type = whole ? `${state.layout.type}; charset=${encoding}` : state.layout.type;
+    const body = whole ? file : head + part.rows.join("");
     const query = new URLSearchParams({ ...options, skipInvalid, warnings: totals.parts === 0 });
     // The line tells equal parts of one file apart. Skipping is left out, since it does not change the rows that are taken.
-    const key = digest(JSON.stringify([options, type, part.line, frozen]) + body);
+    const key = digest(JSON.stringify([options, type, part.line, frozen]) + (whole ? await fingerprint(file) : body));
     const receipt = await call("POST", `${model}/update?${query}`, body, { headers: { "Content-Type": type, "Idempotency-Key": key } });
     totals[frozen ? "scored" : "learned"] += receipt.accepted;
     totals.repeated += receipt.duplicates;
@@ -55,7 +69,8 @@ export function upload(model, file, options, onProgress) {
 
   async function nextPart() {
     try {
-      if (!parts) ({ layout: state.layout, parts } = await openParts(file, options, (bytes) => (totals.bytes = bytes)));
+      const onRead = (bytes) => (totals.bytes = bytes);
+      if (!parts) ({ layout: state.layout, parts } = await openParts(file, options, { encoding, fromLine, onRead }));
       if (!pending.length) pending.push((await parts.next()).value);
       return pending[0];
     } catch (error) {
@@ -64,18 +79,22 @@ export function upload(model, file, options, onProgress) {
     }
   }
 
-  async function run({ skipInvalid = false, whileFrozen = false }) {
+  async function run({ skipInvalid = false, whileFrozen = false, encoding: chosen = "UTF-8" }) {
+    if (chosen !== encoding || state.unreadable) {
+      [encoding, parts, state.unreadable] = [chosen, null, false];
+      pending.length = 0;
+    }
     for (let part; (part = await nextPart());) {
       if (!state.layout.labelled) throw undecided("label");
       const { frozen } = await call("GET", model);
       if (frozen && !whileFrozen) throw undecided("unfreeze");
       try {
         await send(part, skipInvalid, frozen);
-        pending.shift();
+        fromLine = lineAfter(pending.shift());
         onProgress();
       } catch (error) {
         // The service's limits may be lower than its defaults, and crosses count towards them.
-        if (error.status === 413 && part.rows.length > 1) pending.splice(0, 1, ...halves(part));
+        if (error.status === 413 && part.rows.length > 1) pending.splice(0, 1, ...halves(part, state.layout));
         else throw Object.assign(error, { message: inFile(error.message, part) });
       }
     }
