@@ -147,6 +147,13 @@ final class ReplayCommand extends Subcommand {
                                 && !readingOptions.noLabel),
                 "--delay, --test, --load, --baseline, --by and --no-label do not go with --server");
         require(learners.load == null || !learners.hasSettings(), "--load brings its own learner and settings");
+        require(
+                Stream.concat(files.stream(), tests.stream())
+                                .filter("-"::equals)
+                                .count()
+                        < 2,
+                "standard input can be read only once");
+        require(delay == null || !readingOptions.noLabel || !tests.isEmpty(), "--delay needs rows with labels");
         require(!align || predictions != null, "--align goes with --predictions");
         require(
                 !readingOptions.noLabel || learners.load != null || !tests.isEmpty(),

@@ -25,6 +25,7 @@ final class CompositeText {
     /** JSON, Python and Spark print lists in the first, PostgreSQL in the second, and Python tuples in the third. */
     private static final List<String> BRACKETS = List.of("[]", "{}", "()");
 
+    private static final Pattern SPACED_NUMBERS = Pattern.compile("[-+\\d.eE\\s]+");
     private static final List<String> NO_ELEMENT = List.of("null", "None");
     private static final JsonFactory QUOTED =
             JsonFactory.builder().enable(JsonReadFeature.ALLOW_SINGLE_QUOTES).build();
@@ -44,6 +45,8 @@ final class CompositeText {
             return List.of(separator.split(text));
         }
         String inner = text.substring(1, text.length() - 1).strip();
+        // NumPy puts only spaces between numbers.
+        separator = SPACED_NUMBERS.matcher(inner).matches() ? VECTOR_SEPARATOR : separator;
         List<String> quoted = inner.indexOf('"') < 0 && inner.indexOf('\'') < 0 ? null : quoted(inner);
         return quoted != null
                 ? quoted

@@ -309,7 +309,9 @@ public final class FeatureHasher {
         throw new InvalidInputException(
                 field.name(),
                 text + " is not a finite number"
-                        + (utf8[from] == '[' ? "; a list of numbers needs the kind vector" : ""));
+                        + (utf8[from] == '[' && field.kind() != FieldKind.VECTOR
+                                ? "; a list of numbers needs the kind vector"
+                                : ""));
     }
 
     private void addLinear(Features x, Field field, long nameHash, double value) {

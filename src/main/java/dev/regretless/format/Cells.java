@@ -82,10 +82,14 @@ final class Cells extends CsvCallbackHandler<Cells> {
 
     /** Turns a cell's commas into points, if all of it matches. */
     void pointCommas(int cell, Pattern number) {
+        boolean matched = false;
         for (int at = bounds[cell]; at < bounds[cell + 1]; at++) {
             if (chars[at] == ',') {
-                chars[at] = number.matcher(get(cell)).matches() ? '.' : ',';
-                return;
+                if (!matched && !number.matcher(get(cell)).matches()) {
+                    return;
+                }
+                matched = true;
+                chars[at] = '.';
             }
         }
     }

@@ -19,6 +19,11 @@ final class ColumnNumbers {
 
     private ColumnNumbers() {}
 
+    /** In rows to be scored, a label may be left empty, or be a question mark. */
+    private static boolean mayBeLabel(String cell) {
+        return Labels.isLabel(cell.strip()) || cell.strip().matches("\\??|-?[\\d.]+");
+    }
+
     static String name(int number) {
         return "column" + number;
     }
@@ -50,6 +55,20 @@ final class ColumnNumbers {
                     "it has " + count + " columns, and the model has learned from " + (count + 1)
                             + " with the label. If the label is the one that is missing, say --no-label or"
                             + " ?noLabel=true");
+        }
+        // Where the last column was never learned, the count cannot show the mistake, but the label's cell can.
+        if (!oneShort
+                && !options.context().noLabel()
+                && options.kind() == RowKind.QUERY
+                && unlearned.length > 0
+                && unlearned.length <= count
+                && unlearned[0] == 1
+                && IntStream.of(unlearned)
+                        .filter(number -> number <= count)
+                        .noneMatch(number -> mayBeLabel(first.get(number - 1)))) {
+            throw new InvalidInputException(
+                    "its first cell is no label, and the model has learned from columns that follow one. If"
+                            + " the label is left out, say --no-label or ?noLabel=true");
         }
         boolean skips = oneShort || options.context().noLabel();
         return IntStream.rangeClosed(1, count)

@@ -22,6 +22,9 @@ import tools.jackson.core.JsonGenerator;
 final class Columns {
     private static final Pattern DECIMAL_COMMA = Pattern.compile("\\s*[-+]?\\d+,\\d+([eE][-+]?\\d+)?\\s*");
 
+    /** Numbers with spaces or pipes between them, and commas only within them. */
+    private static final Pattern DECIMAL_COMMAS = Pattern.compile("(?=.*[ |])(?!.*(\\D,|,\\D|,\\d+,))[^.]*");
+
     private final FeatureHasher hasher;
     private final boolean decimalCommas;
     private final boolean readsCounts;
@@ -60,8 +63,10 @@ final class Columns {
         impressions = counts == null ? -1 : column(counts.impressions());
         readsCounts = counts != null && options.labelled();
         label = counts == null ? labelColumn(options) : -1;
-        id = column(options.id());
-        weight = column(options.weight());
+        // A test file need not have these, since its rows are not learned.
+        boolean optional = options.kind() == RowKind.TEST;
+        id = optional ? find(options.id()) : column(options.id());
+        weight = optional ? find(options.weight()) : column(options.weight());
         for (int c = 0; c < names.size(); c++) {
             boolean reserved = c == label || c == clicks || c == impressions || c == id || c == weight;
             fields.add(reserved ? null : hasher.field(names.get(c)));
@@ -78,6 +83,8 @@ final class Columns {
             Field field = fields.get(c);
             if (field == null ? c == weight : !field.kind().isComposite()) {
                 cells.pointCommas(c, DECIMAL_COMMA);
+            } else if (field != null && field.kind() == FieldKind.VECTOR) {
+                cells.pointCommas(c, DECIMAL_COMMAS);
             }
         }
         if (label >= 0) {
@@ -132,6 +139,9 @@ final class Columns {
     }
 
     private int labelColumn(ReadOptions options) {
+        if (options.context().noLabel()) {
+            return -1;
+        }
         if (!options.header() && options.label() == null) {
             return options.labelled() ? names.indexOf(ColumnNumbers.name(1)) : -1;
         }
@@ -148,9 +158,12 @@ final class Columns {
                 + ". For counts, name two with --clicks and --impressions, or ?clicks= and &impressions=");
     }
 
+    private int find(@Nullable String name) {
+        return name == null ? -1 : names.stream().map(Field::fold).toList().indexOf(Field.fold(name));
+    }
+
     private int column(@Nullable String name) {
-        int column =
-                name == null ? -1 : names.stream().map(Field::fold).toList().indexOf(Field.fold(name));
+        int column = find(name);
         if (name != null && column < 0) {
             throw noColumn("there is no column " + UserText.quote(name));
         }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvRows implements FileRows {
     private final Iterator<Cells> records;
     private final Cells cells = new Cells();
+    private final QuoteRepair quotes;
 
     /** Null for a table with no rows at all. */
     private final @Nullable Columns columns;
@@ -34,10 +35,11 @@ final class CsvRows implements FileRows {
 
     CsvRows(InputStream text, FeatureHasher hasher, ReadOptions options) throws IOException {
         CsvLayout layout = CsvLayout.of(text, options);
+        this.quotes = new QuoteRepair(new InputStreamReader(text, UTF_8.newDecoder()), layout);
         this.records = CsvLayout.parser(layout.separator())
                 .allowUnclosedQuote(false)
                 .skipEmptyLines(false)
-                .build(cells, new QuoteRepair(new InputStreamReader(text, UTF_8.newDecoder()), layout))
+                .build(cells, quotes)
                 .iterator();
         boolean any = true;
         for (int row = 0; any && row <= layout.rowsBefore(); row += cells.isEmptyLine() ? 0 : 1) {
@@ -98,6 +100,11 @@ final class CsvRows implements FileRows {
     @Override
     public InvalidInputException locate(InvalidInputException fault) {
         return fault.at("line", line);
+    }
+
+    @Override
+    public List<String> warnings() {
+        return quotes.doubt().stream().toList();
     }
 
     @Override

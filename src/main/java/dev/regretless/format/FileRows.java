@@ -14,6 +14,10 @@ public interface FileRows extends RowReader, Closeable {
     /** How many rows it has passed, with the blank and the bad ones. A header is none. */
     long rowsRead();
 
+    default boolean isTable() {
+        return true;
+    }
+
     /** A table's feature columns. Other formats have none. */
     default List<String> columns() {
         return List.of();

@@ -48,6 +48,9 @@ final class FlatJsonLines extends LineReader {
                         && Field.fold(key).matches("fe?a?t.*")) {
                     return false;
                 }
+                if (key.equals("candidates") && json.currentToken() == JsonToken.START_ARRAY && kind == RowKind.QUERY) {
+                    return false;
+                }
                 foreign |= !kind.keys().contains(key);
                 json.skipChildren();
             }
@@ -108,6 +111,11 @@ final class FlatJsonLines extends LineReader {
         } catch (JacksonException e) {
             throw Json.invalid(e);
         }
+    }
+
+    @Override
+    public boolean isTable() {
+        return true;
     }
 
     @Override

@@ -70,6 +70,11 @@ abstract class LineReader implements FileRows {
         return line;
     }
 
+    @Override
+    public boolean isTable() {
+        return false;
+    }
+
     /** Whether the current line is sure to be ASCII. */
     final boolean isAscii() {
         return ascii;

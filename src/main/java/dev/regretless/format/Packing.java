@@ -35,7 +35,7 @@ public enum Packing {
 
     private static final Pattern OFFICE_PART =
             Pattern.compile("\\[Content_Types].xml|mimetype|(_rels|docProps|xl|Index)/.*");
-    private static final Pattern SYSTEM_FILE = Pattern.compile("(.*/)?(__MACOSX/.*|[._][^/]*)|.*/");
+    private static final Pattern SYSTEM_FILE = Pattern.compile("(.*/)?(__MACOSX/.*|\\.[^/]*|_SUCCESS)|.*/");
 
     private final Pattern magic;
 
@@ -93,6 +93,9 @@ public enum Packing {
     }
 
     private String explain(Exception failure) {
+        if (String.valueOf(failure.getMessage()).matches(".*(compression method|encrypted|only DEFLATED).*")) {
+            return "it is zipped with a password or by an unusual method; unpack it first";
+        }
         return failure instanceof MemoryLimitException
                 ? "it is xz with a dictionary that does not fit the heap; unpack it first"
                 : "it is "

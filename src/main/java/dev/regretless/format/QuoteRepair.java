@@ -1,10 +1,12 @@
 package dev.regretless.format;
 
+import dev.regretless.error.UserText;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,6 +35,7 @@ final class QuoteRepair extends Reader {
 
     private CharBuffer repaired = CharBuffer.allocate(0);
     private boolean passing;
+    private @Nullable String doubt;
 
     /** What the last {@link #scan} found. */
     private int cellCount;
@@ -46,7 +49,7 @@ final class QuoteRepair extends Reader {
     QuoteRepair(Reader in, CsvLayout layout) {
         this.in = in;
         this.layout = layout;
-        this.passing = layout.width() < 2;
+        this.passing = layout.width() == 0;
     }
 
     @Override
@@ -111,7 +114,15 @@ final class QuoteRepair extends Reader {
         }
         int lineEnd = lineEnd(0);
         List<String> literal = split(0, lineEnd);
-        if (lineEnd >= MAX_ROW_CHARS || !isRow(literal) || !hasStrayQuote(standard)) {
+        if (lineEnd >= MAX_ROW_CHARS || !isRow(literal) || !hasStrayQuote(standard, literal)) {
+            if (doubt == null
+                    && standard.fits
+                    && literal.size() == layout.width()
+                    && split(nextLine(0), lineEnd(nextLine(0))).size() == layout.width()) {
+                doubt = "the row " + UserText.quote(new String(buffer, start, lineEnd))
+                        + " has a quoted cell of several lines, which look like rows. If its quote is a"
+                        + " stray one, those rows are lost; quote that cell, and double the quote";
+            }
             return null;
         }
         start += lineEnd;
@@ -119,7 +130,7 @@ final class QuoteRepair extends Reader {
     }
 
     /** For a line that is a whole row if its quotes are plain text, tells whether they are. */
-    private boolean hasStrayQuote(Standard standard) throws IOException {
+    private boolean hasStrayQuote(Standard standard, List<String> line) throws IOException {
         boolean tabs = layout.separator() == '\t';
         if (!standard.manyLines) {
             return tabs || standard.end == MALFORMED;
@@ -127,18 +138,29 @@ final class QuoteRepair extends Reader {
             // With other separators, a quote that never ends more likely shows that the file was cut.
             return false;
         }
-        // The lines that the quote would swallow must be rows too.
+        // The lines that the quote would swallow must be rows too. Text seldom has tabs, so with those one is enough.
         int from = nextLine(0);
         if (at(from) == END) {
             return true;
         }
         do {
-            if (!isRow(split(from, lineEnd(from)))) {
-                return false;
+            List<String> next = split(from, lineEnd(from));
+            if ((isRow(next) && hasWordForLabel(next) == hasWordForLabel(line)) == tabs) {
+                return tabs;
             }
             from = nextLine(from);
         } while (standard.fits && from < standard.end);
-        return true;
+        return !tabs;
+    }
+
+    private boolean hasWordForLabel(List<String> row) {
+        return layout.label() >= 0
+                && Character.isLetter(row.get(layout.label()).strip().charAt(0));
+    }
+
+    /** Returns a warning about the first row whose quotes may have been misread, if there has been one. */
+    Optional<String> doubt() {
+        return Optional.ofNullable(doubt);
     }
 
     private boolean isRow(List<String> cells) {

@@ -4,6 +4,7 @@ import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureSorter;
 import java.io.IOException;
+import java.util.List;
 
 /** Reads examples one at a time. Their features come unsorted: {@link ValidatingRowReader} finishes them. */
 public interface RowReader {
@@ -17,6 +18,11 @@ public interface RowReader {
 
     /** Returns the error with the number of the row that was read last. */
     InvalidInputException locate(InvalidInputException fault);
+
+    /** What may have been misread so far. */
+    default List<String> warnings() {
+        return List.of();
+    }
 
     /** Whether a repeated word is a count. See {@link FeatureSorter#sort}. */
     default boolean countsAreLinear() {

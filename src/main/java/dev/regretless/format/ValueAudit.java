@@ -16,7 +16,8 @@ final class ValueAudit {
     private static final int MAX_WARNINGS = 50;
     private static final int MAX_CHARS = 200;
     private static final String DECIMAL = "[-+]?\\d*\\.\\d*([eE][-+]?\\d+)?";
-    private static final Pattern BEFORE_1973 = Pattern.compile("\\d{1,8}(\\.\\d*)?");
+    private static final Pattern DOUBTFUL_TIME =
+            Pattern.compile("\\d{1,8}(\\.\\d*)?|20\\d\\d(0[1-9]|1[0-2])[0-3]\\d[0-2]\\d([0-5]\\d)?");
     private static final Pattern FRACTION = Pattern.compile(DECIMAL);
 
     /** The first rule whose pattern matches the whole text decides. */
@@ -74,12 +75,12 @@ final class ValueAudit {
         }
     }
 
-    /** Takes the text of a time. A small number is more often a spreadsheet's day, or the digits of a date. */
+    /** Takes the text of a time. Some numbers are more often a spreadsheet's day, or the digits of a date. */
     void acceptTime(Field field, String text) {
-        if (BEFORE_1973.matcher(text).matches()) {
+        if (DOUBTFUL_TIME.matcher(text).matches()) {
             add(
                     field,
-                    UserText.quote(text) + " is read as seconds since 1970",
+                    UserText.quote(text) + " is read as seconds since 1970, or milliseconds",
                     "if it is a date, write it as 2026-01-31T12:00:00");
         }
     }

@@ -86,7 +86,8 @@ final class RequestRows {
 
     /** What the audit of the first rows has found. */
     List<String> warnings() {
-        return Stream.concat(taps.columnWarnings("ignore=").stream(), taps.valueWarnings().stream())
+        return Stream.of(source.warnings(), taps.columnWarnings("ignore="), taps.valueWarnings())
+                .flatMap(List::stream)
                 .toList();
     }
 

@@ -241,6 +241,20 @@ class JudgingTest {
     }
 
     @Test
+    void rowsWithNoLabelAreNeverLearnedAndOddTimesOrFieldsAreSaid() throws IOException {
+        Path log = file("log.csv", "click,at,shop\n1,2026010100,a\n0,2026010105,b\n");
+        Path saved = folder.resolve("model.bin");
+        assertThat(Cli.run("replay", log, "--time", "at", "--delay", "1h", "--save", saved)
+                        .err())
+                .contains("'2026010100' is read as seconds", "less time than the delay");
+
+        Cli scored =
+                Cli.run("replay", file("a.vw", "1 |shop a\n"), "--load", saved, "--no-label", "--by", "shpo", "--json");
+        assertThat(scored.json().path("examples").asInt()).isZero();
+        assertThat(scored.err()).contains("a value in 'shpo'");
+    }
+
+    @Test
     void droppedAndBlankRowsAreSaidAndCanBeAligned() throws IOException {
         Path log = file("log.csv", "user,click\nu1,1\n,\nu2,maybe\n\nu1,0\nu3,\n");
         Path scores = folder.resolve("scores");

@@ -56,6 +56,7 @@ class FilesAsSavedTest {
             click→a→b⏎1→"two⏎lines"→"a→""b\"""⏎1→x→"c⏎d" ~ click,a,b⏎1,"two⏎lines","a→""b\"""⏎1,x,"c⏎d"
             click,a,b⏎1,x,"Main St⏎Flat 2,Leeds,UK" ~ click;a;b⏎1;x;"Main St⏎Flat 2,Leeds,UK"
             click,a,b⏎1,"a \\"b\\", c",x⏎1,"27\\"",y⏎1,"C:\\",z ~ click;a;b⏎1;a "b", c;x⏎1;27";y⏎1;C:\\;z
+            click,a⏎1,"A deal?⏎No, thanks"⏎0,x ~ click;a⏎1;"A deal?⏎No, thanks"⏎0;x
             a,click⏎x,Y⏎x,n⏎x,T⏎x,f⏎x,on⏎x,FALSCH ~ a,click⏎x,1⏎x,0⏎x,1⏎x,0⏎x,1⏎x,0
             click,a,b⏎1,NULL,\\N⏎1, NaN ,#N/A ~ click,a,b⏎1,,⏎1,,
             click,a⏎1,Orle\u0301ans⏎1,\u00a0Orléans\u200b ~ click,a⏎1,Orléans⏎1,Orléans
@@ -104,6 +105,8 @@ class FilesAsSavedTest {
             list   ~ ["a,b", null, "c"]           ~ "a":["a,b","c"]
             list   ~ ['a' 'b']                    ~ "a":["a","b"]
             list   ~ ['a', None, "it's"]          ~ "a":["a","it's"]
+            list   ~ [12 21]                      ~ "a":[12,21]
+            vector ~ 0,5 -1,5                     ~ "a":[0.5,-1.5]
             list   ~ {a,b}                        ~ "a":["a","b"]
             list   ~ []                           ~ "a":[]
             list   ~ 1,2                          ~ "a":[1,2]

@@ -100,6 +100,29 @@ class FilesApiTest extends SharedService {
     }
 
     @Test
+    void aMissingLabelIsNoticedThoughTheLastColumnWasNeverLearned() {
+        create("{}");
+        csv("/update?header=false&ignore=column3", "1,x,r1\n0,y,r2\n").ok();
+        csv("/predict?header=false", "x,r3").refused(400, "noLabel=true");
+        csv("/predict?header=false", "?,x,r3").ok();
+    }
+
+    @Test
+    void aStrayQuoteSwallowsNoRowInSilence() {
+        create("{}");
+        assertThat(csv("/update?skipInvalid=true", "click\ta\n1\t\"x\nbad\n0\ty\n1\tz\"\n")
+                        .ok()
+                        .path("accepted")
+                        .asInt())
+                .isEqualTo(3);
+        assertThat(csv("/predict", "a,b\n1,\"big\n2,tv\"\n")
+                        .ok()
+                        .path("warnings")
+                        .toString())
+                .contains("stray");
+    }
+
+    @Test
     void aTensorMayHoldAVectorForEachRow() {
         create("{'features':{'fields':{'v':'vector'}}}");
         csv("/update", "click,v\n" + "1,1|0\n0,0|1\n".repeat(20)).ok();

@@ -51,7 +51,7 @@ final class ChunkReader implements RowSource.Sink {
         this.kept = Stream.of(plan.baseline(), plan.by())
                 .flatMap(Stream::ofNullable)
                 .toList();
-        this.order = new TimeOrder(plan.delay() != null);
+        this.order = new TimeOrder(plan.delay());
         Stream.generate(Chunk::new).limit(CHUNKS - 1).forEach(blank::add);
     }
 
@@ -129,6 +129,9 @@ final class ChunkReader implements RowSource.Sink {
         }
         int at = chunk.rows.count();
         if (chunk.isTest == plan.hasTest()) {
+            if (plan.noLabel()) {
+                row.setCounts(0, 0);
+            }
             addGap(from.rows().rowsRead() - 1);
             misaligned |= gaps > 0;
             chunk.baselines[at] = plan.baseline() == null ? Double.NaN : baseline(plan.baseline(), from);

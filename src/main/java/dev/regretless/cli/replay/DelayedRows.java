@@ -1,5 +1,6 @@
 package dev.regretless.cli.replay;
 
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import java.time.Duration;
@@ -13,18 +14,25 @@ final class DelayedRows {
     private static final int BATCH_BYTES = 1 << 16;
 
     private final long delay;
+    private final long maxBatches;
     private final Deque<ExampleBatch> batches = new ArrayDeque<>(List.of(new ExampleBatch(BATCH_BYTES)));
     private final Example oldest = new Example();
     private ExampleBatch.Cursor cursor = batches.getFirst().cursor();
     private boolean holdsOldest;
 
-    DelayedRows(Duration delay) {
+    DelayedRows(Duration delay, long maxBytes) {
+        this.maxBatches = maxBytes / BATCH_BYTES;
         this.delay = delay.toMillis();
     }
 
     /** Adds a row, whose time must be no earlier than the last one's. */
     void add(Example row) {
         if (!batches.getLast().hasRoomFor(row)) {
+            if (batches.size() >= maxBatches) {
+                throw new InvalidInputException(
+                        "the rows within the delay do not fit the heap. Check that the file is sorted by"
+                                + " time, oldest first; or shorten the delay, or raise -Xmx in JAVA_OPTS");
+            }
             batches.addLast(new ExampleBatch(BATCH_BYTES));
         }
         batches.getLast().add(row);

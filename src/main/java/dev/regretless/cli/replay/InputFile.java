@@ -55,7 +55,7 @@ public record InputFile(String name, @Nullable Path path, Map<String, String> pa
 
     private static List<InputFile> partsOf(Path folder) throws IOException {
         try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-            return all.filter(Files::isRegularFile)
+            return all.filter(part -> Files.isRegularFile(part) && part.toFile().length() > 0)
                     .map(folder::relativize)
                     .filter(part -> names(part)
                             .noneMatch(name -> name.startsWith(".") || (name.startsWith("_") && !name.contains("="))))

@@ -2,7 +2,6 @@ package dev.regretless.cli.replay;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.regretless.feature.Example;
-import dev.regretless.feature.FieldNames;
 import dev.regretless.measure.Contest;
 import dev.regretless.server.wire.ChallengerView;
 import dev.regretless.settings.Options;
@@ -60,7 +59,7 @@ public final class Judgement {
 
     /** Adds a labelled row, with its baseline probability or NaN. */
     void add(Example row, double otherWeight, double logit, double baseline, @Nullable String value) {
-        Judged group = value == null ? null : group(FieldNames.shown(value));
+        Judged group = value == null ? null : group(value);
         if (group != null) {
             group.learner.add(row, otherWeight, logit);
         }

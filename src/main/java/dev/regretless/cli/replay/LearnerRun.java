@@ -41,8 +41,8 @@ public final class LearnerRun {
         return name;
     }
 
-    void delayLabels(Duration delay) {
-        delayed = new DelayedRows(delay);
+    void delayLabels(Duration delay, long maxBytes) {
+        delayed = new DelayedRows(delay, maxBytes);
     }
 
     /** Scores a row of a chunk, learns it now or later unless it is a test row, and returns its probability. */

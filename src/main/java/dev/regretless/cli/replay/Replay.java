@@ -43,7 +43,9 @@ public final class Replay {
                 < Runtime.getRuntime().maxMemory() / 2.0) {
             runs.forEach(run -> run.model().growFast());
         }
-        Optional.ofNullable(plan.delay()).ifPresent(delay -> runs.forEach(run -> run.delayLabels(delay)));
+        Optional.ofNullable(plan.delay())
+                .ifPresent(delay -> runs.forEach(
+                        run -> run.delayLabels(delay, Runtime.getRuntime().maxMemory() / 3 / runs.size())));
     }
 
     Plan plan() {
@@ -120,6 +122,12 @@ public final class Replay {
         }
         if (plan.hasTest() && !plan.noLabel() && run.test().tally().exampleCount() == 0) {
             source.warn("the test rows have no labels, so they were scored and not judged");
+        }
+        if (plan.by() != null
+                && run.judgement().groups().stream()
+                        .allMatch(group -> group.value().isEmpty())) {
+            source.warn(
+                    "no labelled row has a value in " + UserText.quote(plan.by()) + " to break the figures down by");
         }
         long missing = run.judgement().baseline().missing();
         if (plan.baseline() != null && missing > 0) {

@@ -108,6 +108,12 @@ public final class RowSource {
                     rows++;
                 }
                 sink.end(open);
+                if (!file.partition().isEmpty() && !open.rows().isTable()) {
+                    warn("the names of folders give columns only to tables, so "
+                            + file.partition().keySet().stream()
+                                    .map(UserText::quote)
+                                    .toList() + " is not read");
+                }
                 report(file.name(), open);
             } catch (InvalidInputException | UnreadableInputException e) {
                 throw new IOException(file.name() + ": " + e.getMessage(), e);
@@ -142,6 +148,7 @@ public final class RowSource {
 
     private void report(String name, OpenFile file) {
         file.taps().columnWarnings("--ignore ").forEach(this::warn);
+        file.rows().warnings().forEach(warning -> warn(name + ": " + warning));
         // The parts of a folder would each repeat what is wrong with a field.
         file.taps().valueWarnings().stream()
                 .filter(warning -> advised.add(warning.replaceFirst("^[^:]*: (field '.*?'):.*;", "$1")))

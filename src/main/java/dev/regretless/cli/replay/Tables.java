@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.regretless.cli.plot.Plot;
 import dev.regretless.error.UserText;
+import dev.regretless.feature.FieldNames;
 import dev.regretless.server.wire.ChallengerView;
 import dev.regretless.server.wire.InteractionsView;
 import dev.regretless.server.wire.LabelOrderView;
@@ -80,7 +81,7 @@ public final class Tables {
         for (int at = 0; at < Math.min(VALUES_SHOWN, first.values().size()); at++) {
             Judgement.Group group = first.values().get(at);
             var row = new ArrayList<>(List.of(
-                    group.value().isEmpty() ? "(no value)" : group.value(),
+                    group.value().isEmpty() ? "(no value)" : FieldNames.shown(group.value()),
                     show("%,d", group.figures().examples()),
                     show("%,d", group.figures().clicks())));
             for (Outcome outcome : outcomes) {

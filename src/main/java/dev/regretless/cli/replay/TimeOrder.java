@@ -3,25 +3,29 @@ package dev.regretless.cli.replay;
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.format.RowReader;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that rows come in the order of their times. */
 final class TimeOrder {
 
-    private final boolean required;
+    private final @Nullable Duration delay;
+    private long first = Example.NO_TIME;
     private long latest = Example.NO_TIME;
     private long late;
     private long largestLag;
     private String firstLate = "";
 
-    /** Takes whether a row without a time is refused. */
-    TimeOrder(boolean required) {
-        this.required = required;
+    /** With a delay, a row without a time is refused. */
+    TimeOrder(@Nullable Duration delay) {
+        this.delay = delay;
     }
 
     void add(Example row, RowReader from) {
         if (row.time() == Example.NO_TIME) {
-            if (required) {
+            if (delay != null) {
                 throw from.locate(
                         new InvalidInputException("it has no time, which --delay needs; name its column with --time"));
             }
@@ -33,16 +37,22 @@ final class TimeOrder {
                     : firstLate;
             largestLag = Math.max(largestLag, latest - row.time());
         }
+        first = first == Example.NO_TIME ? row.time() : first;
         latest = Math.max(latest, row.time());
     }
 
     List<String> warnings() {
-        return late == 0
-                ? List.of()
-                : List.of(late + " rows are out of the order of time, by up to " + Durations.show(largestLag)
-                        + ", first at "
-                        + firstLate
-                        + ". They are taken in the file's order, so later rows have been learned before"
-                        + " them; sort the file by time");
+        var warnings = new ArrayList<String>();
+        if (late > 0) {
+            warnings.add(
+                    late + " rows are out of the order of time, by up to " + Durations.show(largestLag) + ", first at "
+                            + firstLate
+                            + ". They are taken in the file's order, so the figures are not those of a live"
+                            + " run; sort the file by time");
+        }
+        if (delay != null && latest - first < delay.toMillis()) {
+            warnings.add("the rows span less time than the delay, so each was scored before any was learned");
+        }
+        return warnings;
     }
 }

@@ -61,6 +61,7 @@ public final class Upload implements RowSource.Sink {
         String time = reading.time();
         if (time != null && !settings.features().declares(time)) {
             query += (query.isEmpty() ? "?ignore=" : ",") + URLEncoder.encode(time, UTF_8);
+            settings = settings.ignoring(List.of(time));
         }
         var source = new RowSource(reading, List.of(settings), messages);
         try {

@@ -109,7 +109,7 @@ public final class RowQuery {
                 .toLowerCase(Locale.ROOT);
         if (JSON.contains(type)) {
             return RowFormat.JSON;
-        } else if (type.equals(MediaType.APPLICATION_OCTET_STREAM_VALUE)) {
+        } else if (type.matches("application/(octet-stream|(x-)?(g?zip|bzip2|xz|zstd))")) {
             return RowFormat.DETECTED;
         }
         return new RowFormat.Lines(Format.ofMediaType(type).orElseThrow(RowQuery::unsupportedType));
