@@ -30,9 +30,8 @@
     <start-class>dev.regretless.cli.Main</start-class>
     <!-- A folder of public click logs. The tests that need it are skipped while this is empty. -->
     <regretless.data/>
-    <!-- Test classes run two at a time. The second figure is for those that start processes. -->
+    <!-- Test classes run two at a time, in Surefire and in Failsafe. -->
     <forkCount>2</forkCount>
-    <processForkCount>2</processForkCount>
     <!-- The long simulations run in CI, which clears this. -->
     <excludedGroups>slow</excludedGroups>
   </properties>
@@ -260,7 +259,6 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <forkCount>${processForkCount}</forkCount>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <regretless.data>${regretless.data}</regretless.data>
