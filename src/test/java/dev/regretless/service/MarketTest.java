@@ -117,6 +117,10 @@ class MarketTest extends LocalEngine {
         assertThat(plain.values()).isEmpty();
         assertThat(bids.ids()).containsExactly("dear", "likely");
         assertThat(bids.values()).containsExactly(20 * plain.probabilities()[1], plain.probabilities()[0]);
+        for (int draw = 0; draw < 50; draw++) {
+            var exploring = (Prediction.Candidates) predict(model, "{" + both + ",'explore':true}", 1, 200);
+            assertThat(exploring.ids()).containsExactly("dear", "likely");
+        }
         assertThatThrownBy(() -> predict(model, "{" + both + "}", 1, null)).hasMessageContaining("every candidate");
         assertThatThrownBy(() -> predict(model, "{" + both + "}", 1, -1))
                 .hasMessageContaining("candidate 2")
