@@ -208,15 +208,9 @@ public final class FeatureHasher {
                 && (field.kind() == FieldKind.AUTO || field.kind() == FieldKind.CATEGORY);
     }
 
-    /**
-     * Like {@link #addWord} with the value 1, while {@link #onlyHashes}. The word's 1 to 15 bytes are given as two
-     * little-endian numbers, padded with zeros.
-     */
-    public void addShortWord(Features x, Field field, long low, long high, int length) {
-        long hash = Hashes.ofWords(low, high, length);
-        if (!nulls.has(hash)) {
-            add(x, field, hash, Tags.CATEGORY, 1);
-        }
+    /** Returns what adds words as {@link #addWord} would with the value 1, while {@link #onlyHashes}. */
+    public ShortWords shortWords() {
+        return new ShortWords(nulls, limits);
     }
 
     /** Adds a category whose text is never read as a number, such as a bare name in Vowpal Wabbit text. */

@@ -49,15 +49,18 @@ final class BinaryFiles {
 
     /** Refuses input whose start shows that it is not text in the encoding. It must support {@code mark}. */
     static void refuse(InputStream in, Charset charset) throws IOException {
-        String head = new String(Text.head(in, HEAD_BYTES), StandardCharsets.ISO_8859_1);
+        byte[] bytes = Text.head(in, HEAD_BYTES);
+        String head = new String(bytes, StandardCharsets.ISO_8859_1);
         boolean wide = WIDE.matcher(charset.name()).lookingAt();
         for (Kind kind : KINDS) {
             if (kind.start.matcher(head).lookingAt() && !(wide && kind.advice.contains("UTF-16"))) {
                 throw new UnreadableInputException(kind.advice);
             }
         }
-        long controls =
-                head.chars().filter(c -> c < '\t' || (c > '\r' && c < 0x1b)).count();
+        int controls = 0;
+        for (byte b : bytes) {
+            controls += b >= 0 && (b < '\t' || (b > '\r' && b < 0x1b)) ? 1 : 0;
+        }
         if (!wide && controls > Math.max(2, head.length() / 25)) {
             throw new UnreadableInputException(
                     "it is a binary file of no known kind, or UTF-16 text. Give CSV, JSON Lines, Parquet,"

@@ -28,6 +28,12 @@ final class Bytes {
         return below(eight ^ (wanted * EACH), 1);
     }
 
+    /** Matches the bytes that are below a limit, or are one of two ASCII characters. */
+    static long belowOrEither(long eight, int limit, char one, char other) {
+        long borrows = (eight - limit * EACH) | ((eight ^ (one * EACH)) - EACH) | ((eight ^ (other * EACH)) - EACH);
+        return borrows & ~eight & TOP_BITS;
+    }
+
     /** The index of the first byte that matches, or 8 if none does. */
     static int first(long mask) {
         return Long.numberOfTrailingZeros(mask) >>> 3;

@@ -42,6 +42,11 @@ final class Cells {
         return new String(bytes, starts[cell], ends[cell] - starts[cell], UTF_8);
     }
 
+    /** Whether a cell of the column with this name means a click. */
+    boolean label(int cell, String column) {
+        return Labels.parse(column, bytes, starts[cell], ends[cell]);
+    }
+
     List<String> all() {
         return IntStream.range(0, count).mapToObj(this::get).toList();
     }

@@ -88,7 +88,7 @@ final class Columns {
             }
         }
         if (label >= 0) {
-            into.setLabel(Labels.parse(names.get(label), cells.get(label)));
+            into.setLabel(cells.label(label, names.get(label)));
         } else if (readsCounts) {
             Counts.set(into, names.get(clicks), count(cells, clicks), count(cells, impressions));
         }

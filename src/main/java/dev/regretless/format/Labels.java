@@ -1,5 +1,7 @@
 package dev.regretless.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.UserText;
 import java.util.regex.Pattern;
@@ -25,6 +27,15 @@ final class Labels {
     /** Whether the text is a label that could hardly be meant as anything else. */
     static boolean isUsualLabel(String text) {
         return isLabel(text) && text.matches("(?i)[-+\\d].*|true|false|yes|no");
+    }
+
+    /** Whether some UTF-8 means a click. The usual spellings make no string. */
+    static boolean parse(String field, byte[] text, int from, int to) {
+        if (to - from == 1 && (text[from] | 1) == '1') {
+            return text[from] == '1';
+        }
+        boolean minusOne = to - from == 2 && text[from] == '-' && text[from + 1] == '1';
+        return !minusOne && parse(field, new String(text, from, to - from, UTF_8));
     }
 
     /** Whether the text means a click. */

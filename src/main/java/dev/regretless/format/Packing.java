@@ -8,8 +8,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
@@ -37,7 +37,12 @@ public enum Packing {
             Pattern.compile("\\[Content_Types].xml|mimetype|(_rels|docProps|xl|Index)/.*");
     private static final Pattern SYSTEM_FILE = Pattern.compile("(.*/)?(__MACOSX/.*|\\.[^/]*|_SUCCESS)|.*/");
 
+    private static final List<Packing> ALL = List.of(values());
+
     private final Pattern magic;
+
+    /** Each packing has its own. */
+    private final byte firstByte;
 
     /**
      * A file's content.
@@ -49,15 +54,18 @@ public enum Packing {
 
     Packing(String hex) {
         magic = Pattern.compile(hex);
+        firstByte = (byte) HexFormat.fromHexDigits(hex, 0, 2);
     }
 
     /** Returns the packing of a file that starts so, or null if it has none. */
     public static @Nullable Packing of(byte[] head) {
-        String hex = HexFormat.of().formatHex(head, 0, Math.min(HEAD_BYTES, head.length));
-        return Stream.of(values())
-                .filter(it -> it.magic.matcher(hex).lookingAt())
-                .findAny()
-                .orElse(null);
+        for (Packing packing : ALL) {
+            if (head.length > 0 && head[0] == packing.firstByte) {
+                String hex = HexFormat.of().formatHex(head, 0, Math.min(HEAD_BYTES, head.length));
+                return packing.magic.matcher(hex).lookingAt() ? packing : null;
+            }
+        }
+        return null;
     }
 
     static Unpacked unpack(InputStream raw) throws IOException {

@@ -6,6 +6,7 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
+import dev.regretless.feature.ShortWords;
 import java.io.InputStream;
 import java.util.function.DoubleConsumer;
 
@@ -23,12 +24,15 @@ final class VwLines extends LineReader {
 
     private final FeatureHasher hasher;
 
+    private final ShortWords words;
+
     /** How many values with no name the current namespace has had. */
     private int unnamed;
 
     VwLines(InputStream text, FeatureHasher hasher) {
         super(text);
         this.hasher = hasher;
+        this.words = hasher.shortWords();
     }
 
     @Override
@@ -42,7 +46,7 @@ final class VwLines extends LineReader {
     }
 
     private void parseHead(Example into, int pipe) {
-        int words = 0;
+        int heads = 0;
         int from = skipSpace(start);
         int tab = indexOf('\t', from, pipe);
         // Vowpal Wabbit drops whatever comes before a tab, where exports put an id. A label there is kept.
@@ -55,7 +59,7 @@ final class VwLines extends LineReader {
             int to = wordEnd(from);
             boolean touchesPipe = to == pipe && pipe < end;
             if (text[from] == '\'' || touchesPipe) {
-                if (words == 0 && text[from] != '\'' && Labels.isUsualLabel(string(from, to))) {
+                if (heads == 0 && text[from] != '\'' && Labels.isUsualLabel(string(from, to))) {
                     throw invalid(
                             Labels.FIELD, from, to, "touches the pipe, which makes it a tag; put a space after it");
                 }
@@ -64,8 +68,8 @@ final class VwLines extends LineReader {
                 }
                 return;
             }
-            switch (words++) {
-                case 0 -> into.setLabel(Labels.parse(Labels.FIELD, string(from, to)));
+            switch (heads++) {
+                case 0 -> into.setLabel(Labels.parse(Labels.FIELD, text, from, to));
                 case 1 -> parseNumber("weight", from, to, weight -> hasher.setWeight(into, weight));
                 case 2 ->
                     parseNumber(
@@ -119,11 +123,11 @@ final class VwLines extends LineReader {
      */
     private int addShortWords(Features x, Field field, int space) {
         byte[] bytes = text;
+
+        int room = bytes[space] == ' ' ? words.roomIn(x) : 0;
         int at = space;
-        if (bytes[at] != ' ') {
-            return at;
-        }
-        while (true) {
+        int count = 0;
+        while (count < room) {
             long low = Bytes.eight(bytes, at + 1);
             long high = Bytes.eight(bytes, at + 1 + Long.BYTES);
             long lowStops = stops(low);
@@ -132,16 +136,13 @@ final class VwLines extends LineReader {
             int twoWords = -(inLow >>> 3);
             int length = inLow + (Bytes.first(highStops) & twoWords);
             if (length == 0 || length == 2 * Long.BYTES || bytes[at + 1 + length] != ' ') {
-                return at;
+                break;
             }
-            try {
-                hasher.addShortWord(
-                        x, field, low & Bytes.before(lowStops), high & Bytes.before(highStops) & twoWords, length);
-            } catch (InvalidInputException e) {
-                throw e.in(word(at + 1, at + 1 + length));
-            }
+            words.set(count++, low & Bytes.before(lowStops), high & Bytes.before(highStops) & twoWords, length);
             at += 1 + length;
         }
+        words.addTo(x, field, count);
+        return at;
     }
 
     /** Reads a feature that has a colon, and returns where it ends. */
@@ -228,7 +229,7 @@ final class VwLines extends LineReader {
     }
 
     private static long stops(long eight) {
-        return Bytes.below(eight, ' ' + 1) | Bytes.equal(eight, '|') | Bytes.equal(eight, ':');
+        return Bytes.belowOrEither(eight, ' ' + 1, '|', ':');
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.regretless.measure;
 
+import dev.regretless.learn.math.Exponential;
 import dev.regretless.table.KeyRing;
 import java.util.Arrays;
 import java.util.List;
@@ -55,23 +56,31 @@ final class WindowLoss {
         return z;
     }
 
-    /**
-     * Returns the loss at those logits. It never becomes model state, so it may use the faster Math.exp and Math.log.
-     */
+    /** Returns the loss at those logits. */
     double at(double[] z) {
         double total = 0;
         for (int t = 0; t < z.length; t++) {
-            total += weights[t] * (Math.max(0, -signs[t] * z[t]) + Math.log(1 + Math.exp(-Math.abs(z[t]))));
+            total += weights[t] * loss(signs[t] * z[t], Exponential.of(-Math.abs(z[t])));
         }
         return total;
     }
 
-    /** Computes the loss's gradient with respect to the weights, at the weights that gave the logits z. */
-    void gradient(double[] z, double[] into) {
+    /** Like {@link #at}, and also computes the loss's gradient with respect to the weights that gave those logits. */
+    double withGradient(double[] z, double[] into) {
         Arrays.fill(into, 0);
+        double total = 0;
         for (int t = 0; t < z.length; t++) {
-            addToGradient(t, -signs[t] * weights[t] / (1 + Math.exp(signs[t] * z[t])), into);
+            double margin = signs[t] * z[t];
+            double small = Exponential.of(-Math.abs(margin));
+            total += weights[t] * loss(margin, small);
+            addToGradient(t, -signs[t] * weights[t] * (margin > 0 ? small : 1) / (1 + small), into);
         }
+        return total;
+    }
+
+    /** Takes e^−|margin| too. The result never becomes model state, so it may use the faster Math.log. */
+    private static double loss(double margin, double small) {
+        return (margin < 0 ? -margin : 0) + Math.log(1 + small);
     }
 
     private double logit(int t, double[] u) {

@@ -41,8 +41,7 @@ final class WindowSolver {
         double momentum = 1;
         atMost = loss.at(y.z);
         for (int round = 0; round < MAX_ROUNDS; round++) {
-            double lossAtY = loss.at(y.z);
-            loss.gradient(y.z, gradient);
+            double lossAtY = loss.withGradient(y.z, gradient);
             double drop = Vectors.dot(gradient, y.u) + radius * Vectors.norm(gradient);
             atLeast = Math.max(atLeast, lossAtY - drop - SLACK * Math.abs(drop));
             if (atMost - atLeast < TARGET_WIDTH || !keepGoing.getAsBoolean()) {
@@ -55,11 +54,10 @@ final class WindowSolver {
                 next = step(y, gradient, curvature);
             }
             double nextMomentum = (1 + Math.sqrt(1 + 4 * momentum * momentum)) / 2;
-            boolean restart = Vectors.dot(plus(next.u, -1, y.u), plus(next.u, -1, best.u)) < 0;
+            boolean restart = dotOfDifferences(next.u, y.u, best.u) < 0;
             double beyond = restart ? 0 : (momentum - 1) / nextMomentum;
             // Logits are linear in the weights, so those of y need no pass over the rows.
-            y = new Point(
-                    plus(next.u, beyond, plus(next.u, -1, best.u)), plus(next.z, beyond, plus(next.z, -1, best.z)));
+            y = new Point(extrapolate(best.u, next.u, beyond), extrapolate(best.z, next.z, beyond));
             best = next;
             momentum = restart ? 1 : nextMomentum;
         }
@@ -86,6 +84,24 @@ final class WindowSolver {
         double reached = loss.at(next.z);
         atMost = Math.min(atMost, reached);
         return reached <= lossAtY * (1 + 1e-14) + Vectors.dot(gradient, move) + curvature / 2 * Vectors.dot(move, move);
+    }
+
+    /** Returns (a − b)·(a − c). */
+    private static double dotOfDifferences(double[] a, double[] b, double[] c) {
+        double sum = 0;
+        for (int i = 0; i < a.length; i++) {
+            sum += (a[i] - b[i]) * (a[i] - c[i]);
+        }
+        return sum;
+    }
+
+    /** Returns to + k·(to − from). */
+    private static double[] extrapolate(double[] from, double[] to, double k) {
+        double[] beyond = new double[to.length];
+        for (int i = 0; i < to.length; i++) {
+            beyond[i] = to[i] + k * (to[i] - from[i]);
+        }
+        return beyond;
     }
 
     /** Returns a + k·b. */

@@ -82,7 +82,7 @@ final class EventKinds {
                     Event.AcceptFeeds.class,
                     (accept, out) -> {},
                     in -> new Event.AcceptFeeds(),
-                    (model, accept) -> model.acceptFeeds()));
+                    (model, accept) -> model.feeds().accept()));
 
     private static final Map<Class<?>, EventKind<?>> BY_TYPE =
             ALL.stream().collect(Collectors.toUnmodifiableMap(EventKind::type, kind -> kind));

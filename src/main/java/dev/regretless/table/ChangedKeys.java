@@ -21,6 +21,10 @@ final class ChangedKeys {
         keys = new long[0];
     }
 
+    boolean isTracking() {
+        return since != NOT_TRACKED;
+    }
+
     /** Notes that a key is claimed. One that was seen in a later row than {@link #since} is listed already. */
     void claimed(long key, long lastSeen) {
         if (lastSeen <= since) {
@@ -29,7 +33,7 @@ final class ChangedKeys {
     }
 
     void add(long key) {
-        if (since != NOT_TRACKED) {
+        if (isTracking()) {
             keys = size < keys.length ? keys : Arrays.copyOf(keys, Math.max(64, 2 * size));
             keys[size++] = key;
         }

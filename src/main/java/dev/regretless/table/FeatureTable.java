@@ -75,6 +75,7 @@ public final class FeatureTable implements BoundedMemory {
     /** Gives each feature a writable slot, and records that it was seen. Only the writer may call it. */
     public void claim(KeyList x, Slots slots) {
         long now = ++clock;
+        boolean tracked = changed.isTracking();
         prefetchHomeSlots(layout, x, slots);
         long[][] arrays = slots.arrays;
         int[] array = slots.array;
@@ -90,7 +91,9 @@ public final class FeatureTable implements BoundedMemory {
                     return;
                 }
             }
-            changed.claimed(keys[i], Shard.lastSeen(words, at));
+            if (tracked) {
+                changed.claimed(keys[i], Shard.lastSeen(words, at));
+            }
             Shard.markSeen(words, at, now);
             starts[i] = at + Shard.HEAD_WORDS;
         }

@@ -2,6 +2,7 @@ package dev.regretless.cli.replay;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.regretless.feature.Example;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Contest;
 import dev.regretless.server.wire.ChallengerView;
 import dev.regretless.settings.Options;
@@ -51,28 +52,33 @@ public final class Judgement {
         @Nullable
         Scorecard baseline;
 
-        void addBaseline(Example row, double otherWeight, double logit) {
+        void addBaseline(Example row, double otherWeight, double probability) {
             baseline = baseline == null ? new Scorecard() : baseline;
-            baseline.add(row, otherWeight, logit);
+            baseline.add(row, otherWeight, probability);
         }
     }
 
     /** Adds a labelled row, with its baseline probability or NaN. */
-    void add(Example row, double otherWeight, double logit, double baseline, @Nullable String value) {
+    void add(Example row, double otherWeight, double probability, double baseline, @Nullable String value) {
         Judged group = value == null ? null : group(value);
         if (group != null) {
-            group.learner.add(row, otherWeight, logit);
+            group.learner.add(row, otherWeight, probability);
         }
         if (Double.isNaN(baseline)) {
             withoutBaseline++;
             return;
         }
-        double theirs = Scorecard.logit(baseline);
-        baselineCard.add(row, otherWeight, theirs);
-        contest.add(theirs, logit, row, otherWeight, FormatLevel.NEWEST);
+
+        baselineCard.add(row, otherWeight, baseline);
+        contest.add(logit(baseline), logit(probability), row, otherWeight, FormatLevel.NEWEST);
         if (group != null) {
-            group.addBaseline(row, otherWeight, theirs);
+            group.addBaseline(row, otherWeight, baseline);
         }
+    }
+
+    /** It is finite even for 0 and 1. */
+    private static double logit(double probability) {
+        return Logistic.clamp(Math.log(probability / (1 - probability)));
     }
 
     private Judged group(String value) {

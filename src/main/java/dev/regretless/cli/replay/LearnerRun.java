@@ -53,10 +53,10 @@ public final class LearnerRun {
         repeats += given.labelled() && !counted ? 1 : 0;
         double probability = counted && !chunk.isTest ? learn(given) : score(given, chunk.isTest);
         if (counted) {
-            double logit = Scorecard.logit(probability);
-            (chunk.isTest ? test : training).add(given, given.weight() / sampleRate, logit);
+
+            (chunk.isTest ? test : training).add(given, given.weight() / sampleRate, probability);
             if (judged) {
-                judgement.add(given, given.weight() / sampleRate, logit, chunk.baselines[at], chunk.groups[at]);
+                judgement.add(given, given.weight() / sampleRate, probability, chunk.baselines[at], chunk.groups[at]);
             }
         }
         return probability;

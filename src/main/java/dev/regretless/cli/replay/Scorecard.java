@@ -1,6 +1,7 @@
 package dev.regretless.cli.replay;
 
 import dev.regretless.feature.Example;
+import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Auc;
 import dev.regretless.measure.Tally;
@@ -14,11 +15,15 @@ import java.util.stream.Stream;
 final class Scorecard {
     private static final int MAX_POINTS = 200;
 
+    /** No probability counts as nearer than this to 0 or 1, so that every loss is finite. */
+    private static final double LEAST = Logistic.sigmoid(-Logistic.MAX_LOGIT);
+
     private final Tally tally = new Tally();
     private final Auc auc = new Auc();
     private final List<Point> curve = new ArrayList<>();
     private long rows;
     private long step = 10;
+    private long nextPoint = step;
     private long time = Example.NO_TIME;
 
     /**
@@ -28,29 +33,28 @@ final class Scorecard {
      */
     record Point(long examples, long time, double weight, double loss, double constantLoss) {}
 
-    /** Returns the logit of a probability, which is finite even for 0 and 1. */
-    static double logit(double probability) {
-        return Logistic.clamp(Math.log(probability / (1 - probability)));
-    }
-
     /** Adds a labelled row, whose non-clicks each weigh {@code otherWeight}. */
-    void add(Example row, double otherWeight, double logit) {
-        add(logit, true, row.clicks(), row.weight());
-        add(logit, false, row.others(), otherWeight);
+    void add(Example row, double otherWeight, double probability) {
+        double p = probability < LEAST ? LEAST : probability > 1 - LEAST ? 1 - LEAST : probability;
+        double clickLoss = -Logarithm.of(p);
+        double otherLoss = -Logarithm.of(1 - p);
+        add(p, otherLoss - clickLoss, clickLoss, true, row.clicks(), row.weight());
+        add(p, otherLoss - clickLoss, otherLoss, false, row.others(), otherWeight);
         time = Math.max(time, row.time());
-        if (++rows % step == 0) {
+        if (++rows == nextPoint) {
             // A full curve drops every other point, which keeps its size bounded.
             if (curve.size() == MAX_POINTS) {
                 IntStream.range(0, MAX_POINTS / 2).forEach(curve::remove);
                 step *= 2;
             }
             curve.add(now());
+            nextPoint = rows + step - rows % step;
         }
     }
 
-    private void add(double logit, boolean click, int count, double weight) {
+    private void add(double p, double logit, double loss, boolean click, int count, double weight) {
         if (count > 0) {
-            tally.add(Logistic.sigmoid(logit), Logistic.loss(logit, click), click, count * weight, count);
+            tally.add(p, loss, click, count * weight, count);
             auc.add(logit, click, count * weight);
         }
     }

@@ -1,0 +1,167 @@
+package dev.regretless.model;
+
+import dev.regretless.feature.Example;
+import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Features;
+import dev.regretless.join.Arrival;
+import dev.regretless.join.ClickJoin;
+import dev.regretless.join.Handling;
+import dev.regretless.join.Join;
+import dev.regretless.join.JoinSettings;
+import dev.regretless.join.level1.Level1Join;
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.predict.Predictor;
+import dev.regretless.state.FormatLevel;
+import java.util.List;
+
+/**
+ * Brings a model's rows to its learners: it drops repeats, keeps the time, and joins clicks. For the model's writer.
+ */
+final class Feeds {
+    /** One event learns at most this many impressions, and twice its own rows, so that a backlog holds up no write. */
+    private static final int QUOTA = 256;
+
+    private static final int TICK_QUOTA = 20_000;
+
+    private final Learners learners;
+    private final Progress progress;
+    private final Example row = new Example();
+    private final Features scored = new Features();
+    private final LeftOut leftOut = new LeftOut();
+    private Deduplicator deduplicator = new Deduplicator();
+    private ModelClock clock = new ModelClock();
+    private Join join;
+
+    Feeds(Learners learners, Progress progress) {
+        this.learners = learners;
+        this.progress = progress;
+        this.join = isAtLevel1() ? new Level1Join(joinSettings()) : new ClickJoin(joinSettings());
+    }
+
+    Deduplicator deduplicator() {
+        return deduplicator;
+    }
+
+    ModelClock clock() {
+        return clock;
+    }
+
+    Join join() {
+        return join;
+    }
+
+    LeftOut leftOut() {
+        return leftOut;
+    }
+
+    /** Follows a change of the model's settings. */
+    void configure() {
+        join.configure(joinSettings());
+    }
+
+    /** Learns the impressions that are due by the time of an event. */
+    void passTime(TimedEvent timed, Delivery delivery) {
+        long quota = timed.event() instanceof Event.Rows rows
+                ? QUOTA + 2L * rows.batch().count()
+                : TICK_QUOTA;
+        join.advance(clock.elapsed(), quota, delivery.log(), (impression, otherWeight, key, cameFrozen) -> {
+            learners.meters().regret().markDelayed();
+            // Nobody knows the label when an impression is sent, so the sampling of non-clicks cannot apply.
+            double probability = learners.learn(impression, otherWeight, key, progress.frozen || cameFrozen);
+            delivery.observer().scored(impression, otherWeight, probability, key);
+            delivery.pause().run();
+        });
+    }
+
+    Receipt apply(Event.Rows rows, long time, Delivery delivery) {
+        long before = progress.version;
+        var arrival = new Arrival(clock.elapsed(), time, delivery.position());
+        ExampleBatch.Cursor cursor = rows.batch().cursor();
+        for (boolean fresh = deduplicator.isNew(rows, time); fresh && cursor.next(row); ) {
+            applyRow(rows.feed(), arrival, delivery);
+        }
+        int accepted = (int) (progress.version - before);
+        return new Receipt(accepted, rows.batch().count() - accepted, progress.version);
+    }
+
+    private void applyRow(Event.Feed feed, Arrival arrival, Delivery delivery) {
+        List<EventRange> undone = delivery.undone();
+        boolean skip = feed != Event.Feed.CLICKS && LeftOut.isIn(undone, progress.version + 1, arrival.wallTime());
+        boolean accepted = switch (feed) {
+            case EXAMPLES -> deduplicator.isNew(row.id());
+            case IMPRESSIONS -> join.addImpression(row, arrival, handle(row, skip));
+            case CLICKS -> join.addClick(row, arrival);
+        };
+        progress.version += accepted ? 1 : 0;
+        if (accepted && skip) {
+            leftOut.add(undone, progress.version, arrival.wallTime());
+        } else if (accepted && feed != Event.Feed.CLICKS) {
+            learners.profile(row.features(), progress.version);
+            delivery.observer().arrived(row.features());
+            if (feed == Event.Feed.EXAMPLES) {
+                learnLabelled(row, delivery.observer());
+            }
+        }
+        delivery.pause().run();
+    }
+
+    /** See {@link Model#take}. */
+    double take(Example example) {
+        if (example.labelled() && deduplicator.isNew(example.id())) {
+            progress.version++;
+            learners.profile(example.features(), progress.version);
+            return learnLabelled(example, RowObserver.NONE);
+        }
+        return Logistic.sigmoid(learners.predictor().loggedLogit(example.features(), scored));
+    }
+
+    /** An impression is scored now. By the time it is learned, the model has seen a window of labels more. */
+    private Handling handle(Example impression, boolean undone) {
+        Predictor predictor = learners.predictor();
+        double logit = undone || isAtLevel1() ? Double.NaN : predictor.loggedLogit(impression.features(), scored);
+        return new Handling(progress.version + 1, undone, progress.frozen, logit, predictor.isWarm());
+    }
+
+    private double learnLabelled(Example example, RowObserver observer) {
+        double otherWeight = example.weight() / learners.settings().negativeSampleRate();
+        double probability = learners.learn(example, otherWeight, progress.version, progress.frozen);
+        join.observeLabels(example, otherWeight, probability, clock.mark());
+        observer.scored(example, otherWeight, probability, progress.version);
+        return probability;
+    }
+
+    /** Always counts as a change, since it also begins a new healthy past. */
+    boolean accept() {
+        ((ClickJoin) join).accept(clock.elapsed());
+        return true;
+    }
+
+    /** Hands what is pending to the join of the later levels. */
+    void leaveLevel1() {
+        if (join instanceof Level1Join old) {
+            join = old.handOver(new Arrival(clock.elapsed(), clock.mark(), Arrival.NO_LOG));
+        }
+    }
+
+    /** For a rollback, which takes back what was learned and not what was received. */
+    void keep(Feeds live) {
+        // The snapshot's pending impressions lack the clicks that came after it, and would be learned wrongly.
+        join = live.join;
+        clock = live.clock;
+        // A late retry must not bring back what was rolled back. Level 1 forgot those ids.
+        deduplicator = isAtLevel1() ? deduplicator : live.deduplicator;
+        learners.keepFeedOf(live.learners);
+        if (!isAtLevel1() && !learners.hashing().equals(live.learners.hashing())) {
+            deduplicator.forgetFingerprints();
+        }
+    }
+
+    private boolean isAtLevel1() {
+        return learners.settings().level() == FormatLevel.V1;
+    }
+
+    private JoinSettings joinSettings() {
+        return new JoinSettings(
+                learners.settings().clickWindowMillis(), learners.settings().maxClickWaitMillis());
+    }
+}
