@@ -1,5 +1,5 @@
 # docker compose up                     the demo on :8080, a follower on :8084, Prometheus on :9090 and Grafana on :3000
-# docker compose --profile cluster up   also Kafka, an S3 store and three replicas, on :8081 to :8083
+# docker compose --profile cluster up   also Kafka, an S3 store and three replicas, on :8081 to :8083, fed through topics
 #
 # The service has no keys here, so every port is published on loopback alone.
 name: regretless
@@ -53,6 +53,7 @@ services:
       KAFKA_LISTENERS: PLAINTEXT://:9092,CONTROLLER://:9093
       KAFKA_ADVERTISED_LISTENERS: PLAINTEXT://kafka:9092
       KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: "1"
       KAFKA_LOG_DIRS: /var/lib/kafka/data
     volumes: ["kafka:/var/lib/kafka/data"]
 
@@ -85,6 +86,7 @@ services:
       REGRETLESS_AUTH_REQUIRED: "false"
       REGRETLESS_KAFKA_BOOTSTRAPSERVERS: kafka:9092
       REGRETLESS_KAFKA_REPLICAS: "1"
+      REGRETLESS_CONNECTIONS_DEMO_BOOTSTRAPSERVERS: kafka:9092
       REGRETLESS_S3_ENDPOINT: http://s3:8333
       REGRETLESS_S3_BUCKET: snapshots
       REGRETLESS_S3_ACCESSKEY: local
@@ -106,7 +108,7 @@ services:
   traffic:
     profiles: [cluster]
     build: .
-    command: [demo, --server, "http://replica-1:8080"]
+    command: [demo, --server, "http://replica-1:8080", --kafka, "kafka:9092"]
     mem_limit: 512m
     restart: on-failure
     depends_on: [replica-1]

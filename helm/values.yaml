@@ -40,6 +40,15 @@ kafka:
   # Kafka's own client properties. Put secret ones in extraEnv, as REGRETLESS_KAFKA_PROPERTIES_SASL_JAAS_CONFIG.
   properties: {}
 
+# For either mode. The Kafka clusters that the models' sources may name.
+connections: {}
+#   events:
+#     bootstrapServers: kafka.example:9093
+#     properties: {security.protocol: SASL_SSL, sasl.mechanism: SCRAM-SHA-512}
+#     # Properties whose values are entries of Secrets. Key stores and certificates go in extraVolumes.
+#     secretProperties:
+#       sasl.jaas.config: {name: kafka-login, key: jaas}
+
 s3:
   bucket: ""
   prefix: "" # the release's full name

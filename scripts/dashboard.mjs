@@ -22,6 +22,7 @@ const regret = (comparators) => ({ "{{comparator}}": `max by (comparator) (${ser
 const latency = (operation) => Object.fromEntries([50, 99, 99.9].map((percent) => [`p${percent} {{operation}}`,
   `histogram_quantile(${percent}/100, sum by (le, operation) (${rate("request_seconds_bucket", `operation=~"${operation}"`)}))`]));
 const byValue = (name, more) => ({ "{{field}} {{value}}": `max by (field, value) (${series(name, more)})` });
+const byTopic = (query) => `max by (topic) (${query})`;
 const delays = (within) => `max by (within) (${rate("click_delay_total", `within=~"${within}"`)})`;
 
 /** Rows of panels. A panel is its title, its unit, and its queries by their legend. */
@@ -73,6 +74,13 @@ const ROWS = {
     ["Lag of the click feed", "s", { lag: `max(${series("clicks_lag_seconds")})` }],
     ["Share of clicks after the window, which is corrected for", "percentunit", { late: `max(${series("clicks_late_share")})` }],
     ["Times ahead of the clock", "ops", { events: learned("future_times") }],
+  ],
+  Sources: [
+    ["Source faults (1 while one holds)", "none", { "{{topic}} {{fault}}": `max by (topic, fault) (${series("source_fault")})` }],
+    ["Messages", "ops", { "{{topic}}": byTopic(rate("source_messages_total")), "{{topic}} skipped": byTopic(rate("source_skipped_total")) }],
+    ["Unread messages", "short", { "{{topic}}": byTopic(series("source_lag_messages")) }],
+    ["Age of the oldest waiting message", "s", { "{{topic}}": byTopic(series("source_lag_seconds")) }],
+    ["Messages that were deleted unread", "short", { "{{topic}}": byTopic(series("source_missed_total")) }],
   ],
   Followers: [
     ["Staleness", "s", {

@@ -107,6 +107,39 @@ groups:
         annotations:
           summary: "The field {{ $labels.field }} of {{ $labels.model }} is {{ $labels.status }}."
           runbook: docs/runbook.md#regretlessfieldfault
+      - alert: RegretlessSourceFault
+        expr: |
+          max by (namespace, job, model, connection, topic, fault) (regretless_source_fault) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.model }} does not learn from {{ $labels.topic }}: {{ $labels.fault }}."
+          runbook: docs/runbook.md#regretlesssourcefault
+      - alert: RegretlessSourceBehind
+        expr: |
+          max by (namespace, job, model, connection, topic) (regretless_source_lag_seconds) > 300
+          and max by (namespace, job, model, connection, topic) (regretless_source_lag_messages) > 1000
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.model }} is {{ $value | humanizeDuration }} behind {{ $labels.topic }}."
+          runbook: docs/runbook.md#regretlesssourcebehind
+      - alert: RegretlessSourceSkipping
+        expr: |
+          max by (namespace, job, model, connection, topic) (
+            increase(regretless_source_skipped_total[15m]) / (1 + increase(regretless_source_messages_total[15m]))) > 0.01
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.model }} skips over 1% of the messages of {{ $labels.topic }}."
+          runbook: docs/runbook.md#regretlesssourceskipping
+      - alert: RegretlessSourceGap
+        expr: |
+          max by (namespace, job, model, connection, topic) (regretless_source_last_gap_timestamp_seconds) + 3600 - time() > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Messages of {{ $labels.topic }} were deleted before {{ $labels.model }} had read them."
+          runbook: docs/runbook.md#regretlesssourcegap
       - alert: RegretlessUpdatesSilent
         expr: |
           max by (namespace, job, model) (rate(regretless_examples_total[15m]) + regretless_impressions_pending) == 0

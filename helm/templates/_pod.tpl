@@ -17,7 +17,27 @@
 {{- else }}
 {{- $_ = set $all "regretless.data-dir" "/data" }}
 {{- end }}
+{{- range $name, $connection := include "regretless.connections" . | fromJson }}
+{{- $_ = set $all (printf "regretless.connections.%s.bootstrap-servers" $name) $connection.bootstrapServers }}
+{{- range $key, $value := $connection.properties }}
+{{- $_ = set $all (printf "regretless.connections.%s.properties.%s" $name $key) $value }}
+{{- end }}
+{{- range $key, $secret := $connection.secretProperties }}
+{{- /* The service fills this in from its environment, so the secret is in no argument. */}}
+{{- $_ = set $all (printf "regretless.connections.%s.properties.%s" $name $key) (printf "${%s}" (include "regretless.secretVariable" (list $name $key))) }}
+{{- end }}
+{{- end }}
 {{- toJson (mergeOverwrite $all .Values.properties) }}
+{{- end }}
+
+{{/* Followers read no sources, and so get none of their secrets. */}}
+{{- define "regretless.connections" -}}
+{{- eq .Values.mode "follower" | ternary dict (.Values.connections | default dict) | toJson }}
+{{- end }}
+
+{{/* Takes a connection's name and a property's. */}}
+{{- define "regretless.secretVariable" -}}
+{{- printf "CONNECTION_%s" (regexReplaceAll "[^A-Z0-9]" (join "__" . | upper) "_") }}
 {{- end }}
 
 {{- define "regretless.scheme" -}}
@@ -105,6 +125,13 @@ spec:
         - name: REGRETLESS_S3_{{ upper $key }}
           valueFrom:
             secretKeyRef: {name: {{ $.Values.s3.existingSecret }}, key: {{ $key }}}
+        {{- end }}
+        {{- end }}
+        {{- range $name, $connection := include "regretless.connections" . | fromJson }}
+        {{- range $key, $secret := $connection.secretProperties }}
+        - name: {{ include "regretless.secretVariable" (list $name $key) }}
+          valueFrom:
+            secretKeyRef: {name: {{ $secret.name | quote }}, key: {{ $secret.key | quote }}}
         {{- end }}
         {{- end }}
         {{- with .Values.extraEnv }}

@@ -145,6 +145,46 @@ tests:
             exp_annotations:
               summary: The field stie of m is never-learned.
               runbook: docs/runbook.md#regretlessfieldfault
+  - name: RegretlessSourceFault
+    interval: 1m
+    input_series:
+      - {series: 'regretless_source_fault{model="bad",fault="stalled"}', values: 0+0x100 1+0x20}
+      - {series: 'regretless_source_fault{model="fine",fault="unreachable"}', values: 0+0x117 1+0x3}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessSourceFault", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessSourceBehind
+    interval: 1m
+    input_series:
+      - {series: 'regretless_source_lag_seconds{model="bad"}', values: 600+0x120}
+      - {series: 'regretless_source_lag_messages{model="bad"}', values: 5000+0x120}
+      - {series: 'regretless_source_lag_seconds{model="fine"}', values: 2+0x120}
+      - {series: 'regretless_source_lag_messages{model="fine"}', values: 5000+0x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessSourceBehind", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessSourceSkipping
+    interval: 1m
+    input_series:
+      - {series: 'regretless_source_skipped_total{model="bad"}', values: 0+20x120}
+      - {series: 'regretless_source_messages_total{model="bad"}', values: 0+1000x120}
+      - {series: 'regretless_source_skipped_total{model="fine"}', values: 0+2x120}
+      - {series: 'regretless_source_messages_total{model="fine"}', values: 0+1000x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessSourceSkipping", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessSourceGap
+    interval: 1m
+    input_series:
+      - {series: 'regretless_source_last_gap_timestamp_seconds{model="bad"}', values: 0+0x99 6000+0x20}
+      - {series: 'regretless_source_last_gap_timestamp_seconds{model="fine"}', values: 0+0x29 1800+0x90}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessSourceGap", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
   - name: RegretlessUpdatesSilent
     interval: 1m
     input_series:

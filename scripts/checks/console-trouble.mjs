@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { modelAt, open } from "./console-support.mjs";
-import { clickLog, freePort, start, work } from "./support.mjs";
+import { alter, modelAt, open } from "./console-support.mjs";
+import { clickLog, freePort, regretless, start, work } from "./support.mjs";
 
 test("a deleted model, a service that hangs or stops, and a failed model each show, and the failed one can be restored", async (t) => {
   const data = mkdtempSync(join(work, "data"));
@@ -69,4 +69,33 @@ test("a deleted model, a service that hangs or stops, and a failed model each sh
   await press("Restore");
   await shows("Examples", 200);
   await badge("learning");
+});
+
+test("a source shows its fault, its gaps and its bad messages as text, and a stale pod says so", async (t) => {
+  const service = regretless("serve", `--regretless.connections.idle.bootstrap-servers=127.0.0.1:${await freePort()}`);
+  t.after(() => service.stop());
+  const model = modelAt(await service.address(), "topics");
+  await model.send("PUT", "", { memory: "16MiB", sources: [{ connection: "idle", topic: "clicks", feed: "clicks", from: "earliest" }] });
+  const { page, panel, button, press, confirm, sees, shoot, hasNoMarkup, fitsWidth } = await open(t, model.url);
+  await sees("The brokers of the topic clicks do not answer", panel("Sources"));
+  await page.locator(".badge", { hasText: "source-unreachable" }).waitFor();
+  assert.ok(await button("Go on without them").isHidden());
+
+  const stopped = {
+    status: "stopped", reason: "most messages are bad", lag: 1200, skipped: 34, gaps: 1, lastGapAt: "2030-01-02T03:04:05Z",
+    badMessages: ["partition 1, offset 7: '<b>x</b>' is not a label"],
+  };
+  await alter(page, "**/v1/models/topics", (view) => ({ ...view, stalenessSeconds: 42, sources: [{ ...view.sources[0], ...stopped }] }));
+  await sees("were gone before they were read, last at 2030-01-02");
+  await sees("last known to be current 42 s ago");
+  await panel("Sources").getByRole("row", { name: /stopped 1,200 .* 34/ }).waitFor();
+  await page.getByText("The latest bad messages of clicks").click();
+  await sees("offset 7: '<b>x</b>' is not a label");
+  await hasNoMarkup();
+  await fitsWidth();
+  await shoot("sources");
+  await press("Go on without them");
+  await confirm("Go on");
+  await sees("Reading goes on.");
+  assert.equal((await model.read("/history")).actions.at(-1).action, "accept-feeds");
 });

@@ -7,9 +7,11 @@ import { before, test } from "node:test";
 import { parseAllDocuments } from "yaml";
 import { composeUp } from "./compose.mjs";
 import { buildImage, java } from "./dockerfile.mjs";
-import { atEnd, freePort, run, start, work } from "./support.mjs";
+import { atEnd, eventually, freePort, run, start, work } from "./support.mjs";
 
 const cluster = (command, ...more) => run("scripts/cluster", [join(work, "cluster"), command, ...more]);
+
+const LOGIN = 'org.apache.kafka.common.security.plain.PlainLoginModule required username="regretless" password="local";';
 
 let image;
 before(() => void (image = buildImage()));
@@ -30,7 +32,7 @@ async function container(args, environment) {
 
 function render(values) {
   const manifests = parseAllDocuments(run("helm", ["template", "helm", ...values.flatMap((pair) => ["--set", pair])])).map((it) => it.toJS());
-  const secrets = { ...manifests.find((it) => it.kind === "Secret").data, accessKey: btoa("local"), secretKey: btoa("local") };
+  const secrets = { ...manifests.find((it) => it.kind === "Secret").data, accessKey: btoa("local"), secretKey: btoa("local"), jaas: btoa(LOGIN) };
   return { manifests, secrets };
 }
 
@@ -56,6 +58,11 @@ async function servesAsThePodWould(...values) {
   assert.ok((await (await call("predict", "POST", "/predict", '{"features": {"a": "b"}}')).json()).probability > 0.5);
   assert.equal((await call("admin", "POST", "/snapshots")).status, 200);
   assert.match(await (await fetch(`${management}/actuator/prometheus`)).text(), /regretless_predictions_total\{model="m"\} 1/);
+  if (values.includes("mode=cluster")) {
+    assert.equal((await call("admin", "PATCH", "", '{"sources": [{"connection": "ad-events", "topic": "none"}]}')).status, 200);
+    const status = async () => (await (await call("predict", "GET", "")).json()).status;
+    await eventually(async () => (await status()) === "source-missing-topic", () => "the brokers to take the connection's login");
+  }
   const hook = manifests.find((it) => it.kind === "Job");
   assert.equal(Boolean(hook), values.includes("mode=cluster"));
   if (hook) runHook(hook.spec.template.spec.containers[0], new URL(address).port, secrets);
@@ -75,11 +82,13 @@ function runHook({ args, env: [{ name, valueFrom }] }, port, secrets) {
 
 test("the chart's standalone pod serves a prediction", () => servesAsThePodWould());
 
-test("the chart's cluster pod serves a prediction, and its hook reaches that pod", async () => {
+test("the chart's cluster pod serves a prediction, logs in to a connection with its secret, and its hook reaches that pod", async () => {
   cluster("start", "kafka");
   cluster("start", "s3");
   await servesAsThePodWould("mode=cluster", "kafka.bootstrapServers=127.0.0.1:19092", "kafka.replicas=1",
-    "s3.bucket=snapshots", "s3.endpoint=http://127.0.0.1:19333", "s3.existingSecret=s3");
+    "s3.bucket=snapshots", "s3.endpoint=http://127.0.0.1:19333", "s3.existingSecret=s3",
+    ...["bootstrapServers=127.0.0.1:19094", "properties.security\\.protocol=SASL_PLAINTEXT", "properties.sasl\\.mechanism=PLAIN",
+      "secretProperties.sasl\\.jaas\\.config.name=login", "secretProperties.sasl\\.jaas\\.config.key=jaas"].map((it) => `connections.ad-events.${it}`));
 });
 
 test("Compose's services run together, each with its own arguments and environment", async (t) => {
@@ -92,6 +101,10 @@ test("Compose's services run together, each with its own arguments and environme
     (await fetch(`${published(8084)}/v1/models/ads/predict`, { method: "POST", body: '{"features": {"a": "b"}}' })).ok);
   const replicas = [8081, 8082, 8083].map(published);
   for (const replica of replicas) await learns(replica);
+  await until("the replicas to join clicks from their topics", async () => {
+    const { sources, join: { joined }, examples } = await get(`${replicas[2]}/v1/models/ads`);
+    return sources.length === 2 && sources.every((it) => it.messages > 0 && it.skipped === 0) && joined > 0 && examples > 10_000;
+  });
 
   const taken = await fetch(`${replicas[1]}/v1/models/ads/snapshots`, { method: "POST" });
   assert.equal(taken.status, 200, await taken.text());

@@ -15,7 +15,8 @@ const property = (key, value, under = "properties") => values(`${under}.${key.re
 const read = (name) => JSON.parse(kubectl(["get", name, "-o", "json"]));
 const objects = (manifests) => parseAllDocuments(manifests).map((it) => it.toJS());
 const FOLLOWERS = values("followers.enabled=true");
-const CLUSTER = values("mode=cluster", "replicaCount=3", "kafka.bootstrapServers=kafka:9092", "s3.bucket=b", "s3.existingSecret=s3");
+const CLUSTER = values("mode=cluster", "replicaCount=3", "kafka.bootstrapServers=kafka:9092", "s3.bucket=b", "s3.existingSecret=s3",
+  "connections.events.bootstrapServers=events:9092", "connections.events.secretProperties.token.name=login", "connections.events.secretProperties.token.key=token");
 const EXTRAS = values("ingress.host=ctr.example", "serviceMonitor.labels.release=p",
   ...["followers", "ingress", "networkPolicy", "serviceMonitor", "prometheusRule", "dashboard"].map((part) => `${part}.enabled=true`));
 
@@ -248,6 +249,13 @@ test("the chart refuses what cannot work", () => {
   assert.throws(() => helm("template", "helm", ...values("followers.autoscaling.minReplicas=2")), /minReplicas/);
   const kinds = parseAllDocuments(helm("template", "helm", ...CLUSTER)).map((it) => it.get("kind"));
   assert.ok(kinds.includes("HorizontalPodAutoscaler") && kinds.includes("PodDisruptionBudget") && !kinds.includes("StatefulSet"));
+});
+
+test("a connection's secret reaches the service's pods alone", () => {
+  const pods = objects(helm("template", "helm", ...CLUSTER, ...FOLLOWERS)).filter((it) => it.kind === "Deployment");
+  assert.deepEqual(pods.map((it) => [it.metadata.name, /events|login/.test(JSON.stringify(it))]).sort(),
+    [["release-name-regretless", true], ["release-name-regretless-follower", false]]);
+  assert.throws(() => helm("template", "helm", ...values("connections.events.brokers=b")), /bootstrapServers/);
 });
 
 test("Compose accepts its file, which publishes on loopback alone", () => {

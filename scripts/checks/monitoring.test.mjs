@@ -28,7 +28,10 @@ test("every panel shows its legend, and every query keeps to one namespace and r
 });
 
 test("every query returns numbers from the demo and its follower", async () => {
-  const demo = await regretless("demo").address();
+  // A source has all its series even while nothing answers at its brokers' address.
+  const demo = await regretless("demo", `--regretless.connections.idle.bootstrap-servers=127.0.0.1:${await freePort()}`).address();
+  const sources = JSON.stringify({ sources: [{ connection: "idle", topic: "examples" }] });
+  await eventually(async () => (await fetch(new URL("v1/models/ads", demo), { method: "PATCH", body: sources })).ok, () => "the demo's model");
   const follower = await regretless("serve", "--follow", demo).address();
   const address = `127.0.0.1:${await freePort()}`;
   const targets = [{ targets: [new URL(demo).host] }, { targets: [new URL(follower).host], labels: { tier: "follower" } }];

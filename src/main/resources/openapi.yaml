@@ -43,7 +43,7 @@ paths:
       summary: Change any setting but learner and features.intercept
       description: >-
         Null puts a key back to its default, and so removes priorRate or a field's kind. Kinds are merged with those that
-        the model has, and crosses and segments are replaced.
+        the model has, and crosses, segments and sources are replaced.
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Settings"}, example: {clickWindow: 30m}}}}
       responses:
         "200": {$ref: "#/components/responses/Model"}
@@ -291,7 +291,7 @@ paths:
       tags: [Recovery]
       operationId: acceptFeeds
       summary: Say that a fall in clicks is real, so that learning goes on
-      description: Held impressions are learned with the clicks that they have. 409 at format level 1.
+      description: Held impressions are learned with the clicks that they have. Sources go on past bad messages and without stalled partitions. 409 at format level 1.
       responses:
         "200": {$ref: "#/components/responses/Model"}
         default: {$ref: "#/components/responses/Problem"}
@@ -519,6 +519,7 @@ components:
         learner: {$ref: "#/components/schemas/Learner"}
         features: {$ref: "#/components/schemas/FeatureSettings"}
         segments: {type: array, nullable: true, items: {type: string}, description: Up to eight fields whose values get meters of their own (none)}
+        sources: {type: array, nullable: true, items: {$ref: "#/components/schemas/SourceSettings"}, description: Up to eight Kafka topics to learn from (none)}
         negativeSampleRate: {type: number, format: double, description: The share of non-clicks that is sent (1)}
         memory: {type: string, description: The cap on the feature table (256MiB)}
         clickWindow: {type: string, description: How long an impression waits for its click (10m)}
@@ -566,7 +567,7 @@ components:
       properties:
         name: {type: string}
         version: &count {type: integer, format: int64}
-        status: {type: string, description: "learning, frozen, clicks-stopped, clicks-short, clicks-behind, impressions-behind, following, loading or failed"}
+        status: {type: string, description: "learning, frozen, clicks-stopped, clicks-short, clicks-behind, impressions-behind, source- with a source's fault, following, loading or failed"}
         follows: {type: string, description: "On a follower, the address that it follows"}
         stalenessSeconds: {type: number, format: double, description: "The time since it was last known to be current. A replica gives it only when it is over 10"}
         problem: {type: string, nullable: true, description: "On a follower, why the last request for weights failed"}
@@ -591,6 +592,7 @@ components:
         evictions: *count
         join: {$ref: "#/components/schemas/Join"}
         feeds: {$ref: "#/components/schemas/Feeds"}
+        sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
         challengers: {type: array, items: {$ref: "#/components/schemas/Challenger"}}
     Scores:
       type: object
@@ -740,6 +742,50 @@ components:
         correction: {type: number, format: double, description: "The weight of a click, which makes up for that share"}
         windowFor99PercentSeconds: {type: number, format: double, nullable: true, description: A clickWindow that would catch 99% of clicks}
         futureTimes: {type: integer, format: int64, description: Impressions and clicks whose time was over a minute ahead of the service's clock}
+    SourceSettings:
+      type: object
+      description: The options from label on name the members of flat JSON messages.
+      required: [connection, topic]
+      properties:
+        connection: {type: string, description: A name under regretless.connections in the service's settings}
+        topic: {type: string}
+        feed: {type: string, description: "examples, impressions or clicks (examples)"}
+        from: {type: string, description: "Where to start the first time: latest, earliest or a time (latest)"}
+        label: {type: string}
+        clicks: {type: string}
+        impressions: {type: string}
+        id: {type: string, description: "For impressions and clicks, id by default"}
+        weight: {type: string}
+        time: {type: string, description: "For impressions and clicks, time by default"}
+        probability: {type: string, description: "What was served, for impressions (probability)"}
+        ignore: {type: array, items: {type: string}, description: "Fields to drop, in any format"}
+    Source:
+      type: object
+      properties:
+        connection: {type: string}
+        topic: {type: string}
+        feed: {type: string}
+        status:
+          type: string
+          description: "starting, reading, or a fault: unknown-connection, unreachable, missing-topic, denied, stopped, stalled or refused"
+        reason: {type: string, nullable: true, description: What the fault means}
+        lag: {type: integer, format: int64, description: Offsets that are unread}
+        lagSeconds: {type: number, format: double, description: How long ago the oldest waiting message happened}
+        messages: {type: integer, format: int64, description: "Messages taken, good or bad"}
+        skipped: {type: integer, format: int64, description: Bad messages that were passed over}
+        withoutTime: {type: integer, format: int64, description: Messages that were given their record's time}
+        gaps: {type: integer, format: int64, description: How often unread messages turned out to be gone}
+        missed: {type: integer, format: int64, description: The offsets in those gaps}
+        lastGapAt: {type: string, format: date-time, nullable: true}
+        badMessages: {type: array, items: {type: string}, description: "Where the latest ten were, and what was wrong with each"}
+        partitions: {type: array, items: {$ref: "#/components/schemas/SourcePartition"}}
+    SourcePartition:
+      type: object
+      properties:
+        partition: {type: integer}
+        offset: {type: integer, format: int64, description: That of its next message}
+        lag: *count
+        stalled: {type: boolean}
     PredictRequest:
       type: object
       example: {features: {site: news, hour: 14}, candidates: [{id: a, features: {ad: shoes}}, {id: b, features: {ad: cars}}], top: 1}

@@ -19,6 +19,7 @@ const TERMS = {
   Challenger: "A second learner that learns from the same events and serves nothing.",
   Follower: "An ad server or a sidecar that scores with a copy of the weights, about a second behind, and learns nothing.",
   "Window regret": "How much more loss the model had on the latest examples than the best fixed weights within the radius would have had.",
+  Source: "A Kafka topic that the model reads. Skipped messages were bad, and missed ones were deleted before they were read.",
   Orphan: "A click whose impression never came.",
   "p50, p99": "The times within which half, and 99%, of prediction requests were answered.",
 };

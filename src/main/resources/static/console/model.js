@@ -15,6 +15,7 @@ import { predictPanel } from "./predict.js";
 import { readings } from "./readings.js";
 import { segmentsPanel } from "./segments.js";
 import { snapshotsPanel } from "./snapshots.js";
+import { sourcesPanel } from "./sources.js";
 import { count, figure } from "./text.js";
 import { trainPanel } from "./train.js";
 import { undoPanel } from "./undo.js";
@@ -52,10 +53,11 @@ export function modelPage(name, changed) {
   const [challengers, features, feeds, interactions, predict] =
     [challengersPanel, featuresPanel, feedsPanel, interactionsPanel, predictPanel].map((panel) => panel(name, changed));
   const others = [challengers, features, feeds, interactions, predict];
+  const sources = sourcesPanel(name, changed);
   const history = historyPanel(undo.fill);
   const findings = findingsPanel({ pick: undo.fill, segments: segments.node, fields: fields.node, feeds: feeds.node });
   const serving = element("div", { hidden: true },
-    findings.node, train.node, element("section", {}, figures.node, glossary()), history.node,
+    findings.node, train.node, element("section", {}, figures.node, glossary()), sources.node, history.node,
     grid("grid wide", segments, fields), live.node, grid("grid", undo, ...others));
   // These two also work on a model that has failed.
   const rescue = Object.assign(grid("grid wide", snapshots, control), { hidden: true });
@@ -95,7 +97,7 @@ export function modelPage(name, changed) {
     figures.show(model);
     const flags = findings.update(reading);
     showStatus(`${model.settings.learner.type} · ${model.status}`, model.reason || flags ? "unusual" : "");
-    [history, segments, fields, live, snapshots, control, ...others].forEach((panel) => panel.update?.(reading));
+    [history, sources, segments, fields, live, snapshots, control, ...others].forEach((panel) => panel.update?.(reading));
   }
 
   function showTrouble({ state = "unknown" }) {

@@ -38,6 +38,7 @@ class ArchitectureTest {
             "engine",
             "sidecar",
             "service",
+            "source",
             "server",
             "cli");
     private static final String WIRE = "dev.regretless.server.wire";

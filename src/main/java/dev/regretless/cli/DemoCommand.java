@@ -2,12 +2,17 @@ package dev.regretless.cli;
 
 import dev.regretless.cli.client.ServiceClient;
 import dev.regretless.cli.demo.AdServer;
+import dev.regretless.cli.demo.HttpReports;
+import dev.regretless.cli.demo.TopicReports;
 import dev.regretless.server.Server;
+import dev.regretless.store.kafka.TopicWriter;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,13 +31,23 @@ final class DemoCommand extends ServerCommand {
     @Nullable
     URI remote;
 
+    @Option(
+            names = "--kafka",
+            paramLabel = "BROKERS",
+            description = "Report through topics there. With --server, that service needs them as its connection demo.")
+    @Nullable
+    String brokers;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         require(rate > 0, "--rate must be above 0");
         ServiceClient client;
         if (remote == null) {
             Path scratch = Server.temporaryDirectory();
-            Optional<Server> server = start(Map.of("regretless.data-dir", scratch.toString()));
+            var defaults = new HashMap<String, Object>(Map.of("regretless.data-dir", scratch.toString()));
+            Stream.ofNullable(brokers)
+                    .forEach(given -> defaults.put("regretless.connections.demo.bootstrap-servers", given));
+            Optional<Server> server = start(defaults);
             if (server.isEmpty()) {
                 return 1;
             }
@@ -40,7 +55,8 @@ final class DemoCommand extends ServerCommand {
         } else {
             client = ServiceClient.of(remote);
         }
-        var adServer = new AdServer(client, out());
+        var adServer = new AdServer(
+                client, brokers == null ? new HttpReports(client) : new TopicReports(new TopicWriter(brokers)), out());
         adServer.createModels();
         out().printf(
                         "Regretless is ready at %1$s%n%n  Console  %1$s/%n  Model    %1$s/v1/models/ads%n"

@@ -4,6 +4,7 @@ import dev.regretless.engine.restore.Restorer;
 import dev.regretless.engine.restore.SnapshotDownload;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.feature.Feed;
 import dev.regretless.follow.ServedModel;
 import dev.regretless.follow.WeightsFeed;
 import dev.regretless.model.ChallengerStatus;
@@ -32,6 +33,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,7 @@ public final class LiveModel implements ServedModel {
     private final RegretSolver regret;
     private final AskedFields askedFields = new AskedFields();
     private final WeightsFeed feed = new WeightsFeed(new Cuts());
+    private final Map<String, SourceContact> contacts = new ConcurrentHashMap<>();
     private final AtomicLong bytesUnderWay = new AtomicLong();
 
     /** Checksums of the learner alone, and of all that replicas must share. */
@@ -136,6 +139,16 @@ public final class LiveModel implements ServedModel {
         return askedFields;
     }
 
+    /** Names its log and snapshots. A model that is deleted and created again has another. */
+    public String stream() {
+        return entry.stream();
+    }
+
+    /** By the names of its sources. Their readers fill it. */
+    public Map<String, SourceContact> contacts() {
+        return contacts;
+    }
+
     public RegretSolver regret() {
         return regret;
     }
@@ -148,13 +161,15 @@ public final class LiveModel implements ServedModel {
     public Receipt send(Event.Rows rows) {
         Duration behind = follower.behind();
         // To refuse clicks would bias the labels, and they are quick to apply.
-        if (rows.feed() != Event.Feed.CLICKS
+        if (rows.feed() != Feed.CLICKS
                 && behind.compareTo(context.settings().writeTimeout().dividedBy(2)) > 0) {
             throw new Refusal(Reason.BUSY, "learning is " + behind.toSeconds() + " s behind the log");
         }
         bytesUnderWay.addAndGet(rows.batch().byteCount());
         try {
-            context.budget().admitRows(model().status(), rows);
+            if (rows.batch().count() > 0) {
+                context.budget().admitRows(model().status(), rows);
+            }
             return submit(rows);
         } finally {
             bytesUnderWay.addAndGet(-rows.batch().byteCount());

@@ -4,6 +4,7 @@ import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.regretless.engine.restore.CopyBudget;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.feature.Feed;
 import dev.regretless.model.Event;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.replica.StorageWork;
@@ -130,14 +131,14 @@ final class MemoryBudget implements CopyBudget {
 
     /** Admits a model's rows, which must already count among its {@link LiveModel#bytesUnderWay}. */
     void admitRows(ModelStatus status, Event.Rows rows) {
-        if (rows.feed() == Event.Feed.CLICKS) {
+        if (rows.feed() == Feed.CLICKS) {
             return;
         }
         long committed = committedBytes();
         if (committed + reservedCopy > limit) {
             throw full("the models fill the heap; lower 'memory' or 'regret.window', or enlarge the heap");
         }
-        if (rows.feed() == Event.Feed.IMPRESSIONS) {
+        if (rows.feed() == Feed.IMPRESSIONS) {
             admitImpressions(status, rows.batch().count(), committed);
         }
     }

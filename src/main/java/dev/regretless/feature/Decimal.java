@@ -1,6 +1,7 @@
 package dev.regretless.feature;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.stream.DoubleStream;
 
@@ -153,5 +154,12 @@ public final class Decimal {
             at++;
         }
         return at;
+    }
+
+    /** Returns the number that a text spells in the lenient syntax, or NaN. */
+    public static double parse(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        var number = new Decimal();
+        return number.parse(bytes, 0, bytes.length, Syntax.LENIENT) ? number.value() : Double.NaN;
     }
 }

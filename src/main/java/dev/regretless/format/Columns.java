@@ -115,12 +115,12 @@ final class Columns {
     }
 
     private double weight(Cells cells) {
-        byte[] text = present(cells, weight).getBytes(UTF_8);
-        var number = new Decimal();
-        if (text.length > 0 && !number.parse(text, 0, text.length, Decimal.Syntax.LENIENT)) {
+        String text = present(cells, weight);
+        double number = text.isEmpty() ? 1 : Decimal.parse(text);
+        if (Double.isNaN(number)) {
             throw new InvalidInputException(names.get(weight), UserText.quote(cells.get(weight)) + " is not a weight");
         }
-        return text.length == 0 ? 1 : number.value();
+        return number;
     }
 
     /** Beside a label, and in a table to be scored, columns of the usual names are features like any other. */

@@ -29,6 +29,12 @@ abstract class LineReader implements FileRows {
         text = buffer.bytes;
     }
 
+    /** Goes on with another text, and keeps its buffer. */
+    final void restart(InputStream in) {
+        buffer.restart(in);
+        line = 0;
+    }
+
     /** Reads the current line. Returns false if it holds no example. */
     abstract boolean parse(Example into) throws UnreadableInputException;
 

@@ -1,5 +1,6 @@
 package dev.regretless.format;
 
+import dev.regretless.feature.Feed;
 import java.util.List;
 
 /** What a row reports, and so which keys it may have in JSON. */
@@ -16,6 +17,14 @@ public enum RowKind {
             List.of("features", "label", "id", "weight", "time", Counts.CLICKS, Counts.IMPRESSIONS);
     private static final List<String> IMPRESSION_KEYS = List.of("id", "features", "probability", "weight", "time");
     private static final List<String> CLICK_KEYS = List.of("id", "time");
+
+    public static RowKind of(Feed feed) {
+        return switch (feed) {
+            case EXAMPLES -> EXAMPLE;
+            case IMPRESSIONS -> IMPRESSION;
+            case CLICKS -> CLICK;
+        };
+    }
 
     List<String> keys() {
         return this == CLICK ? CLICK_KEYS : this == IMPRESSION ? IMPRESSION_KEYS : EXAMPLE_KEYS;

@@ -26,11 +26,20 @@ final class TextBuffer {
     int start;
     int filled;
 
-    private final InputStream in;
+    private InputStream in;
     private boolean ended;
 
     TextBuffer(InputStream in) {
         this.in = in;
+        bytes[0] = '\n';
+    }
+
+    /** Drops what is left, and reads another stream. */
+    void restart(InputStream next) {
+        in = next;
+        ended = false;
+        start = 0;
+        filled = 0;
         bytes[0] = '\n';
     }
 

@@ -8,12 +8,22 @@ package dev.regretless.join;
 record Ages(ClickWatermark watermark, LateClicks lateClicks, JoinSettings settings, long now) {
     /** The age of the youngest impression of a stretch. */
     long of(Span span) {
-        return Math.max(byEventTime(span), now - span.arrival() - watermark.lag());
+        return Math.max(byEventTime(span), heardUntil() - span.arrival() - watermark.lag());
     }
 
     /** A backfill reaches the deadline in event time, so that it ends as a live run would have. */
     boolean isPastDeadline(Span span) {
-        return Math.max(byEventTime(span), now - span.arrival()) >= settings.deadline();
+        return Math.max(byEventTime(span), waited(span.arrival())) >= settings.deadline();
+    }
+
+    /** The present, or the earlier moment up to which the sources of clicks have been read. */
+    long heardUntil() {
+        return Math.min(now, watermark.sources().heardAt());
+    }
+
+    /** How much of its longest wait an impression has used. A wait for a source is free while newer ones wait too. */
+    long waited(long arrival) {
+        return (watermark.sources().paced() ? heardUntil() : now) - arrival;
     }
 
     /** The first bin of late clicks that impressions which arrived at this time have not collected by being held. */

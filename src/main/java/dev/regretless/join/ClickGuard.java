@@ -195,6 +195,11 @@ final class ClickGuard {
         }
     }
 
+    /** Counts the undecided runs again, after some of their impressions have been dropped. */
+    void recount() {
+        runs.clear();
+    }
+
     /** Says that the entries before {@code head} were decided elsewhere. */
     void startAt(long head) {
         decided = new Span(head, 0, 0);

@@ -31,6 +31,9 @@ public final class ClickJoin implements Join {
     private final ImpressionRelease release;
     private long reviewedAt;
 
+    /** The sources' limit on event time at the last review. */
+    private long reviewedLimit = SourceMarks.NONE.limit();
+
     /** The entry at which the review that is under way must stop. It outlasts a failure to read the log. */
     private long reviewEnd = NO_REVIEW;
 
@@ -57,6 +60,17 @@ public final class ClickJoin implements Join {
             state.lateClicks.changeWindow(state.settings.window(), changed.window());
         }
         state.settings = changed;
+    }
+
+    @Override
+    public void follow(SourceMarks marks) {
+        if (marks.incompleteBefore() > state.watermark.sources().incompleteBefore()) {
+            LongStream.range(state.head, impressions.end())
+                    .filter(entry -> impressions.time(entry) < marks.incompleteBefore())
+                    .forEach(entry -> impressions.mark(entry, Impressions.DROPPED));
+            state.guard.recount();
+        }
+        state.watermark.follow(marks);
     }
 
     /** Says that the present click rate is real, so that learning goes on. */
@@ -87,11 +101,15 @@ public final class ClickJoin implements Join {
     @Override
     public void advance(long now, long quota, RowLog log, Sink sink) {
         if (reviewEnd == NO_REVIEW) {
+            long pause = state.settings.window() / REVIEWS_A_WINDOW;
+            long limit = state.watermark.sources().limit();
             if (!backlog
-                    && now - reviewedAt < Math.min(MAX_REVIEW_MILLIS, state.settings.window() / REVIEWS_A_WINDOW)) {
+                    && now - reviewedAt < Math.min(MAX_REVIEW_MILLIS, pause)
+                    && Math.abs(limit - reviewedLimit) < pause) {
                 return;
             }
             reviewedAt = now;
+            reviewedLimit = limit;
             state.watermark.passTime(now, state.settings);
             state.earlyClicks.passTime(now, state.settings);
             reviewEnd = state.head + quota;
@@ -195,13 +213,15 @@ public final class ClickJoin implements Join {
     @Override
     public void write(StateSink out) {
         state.write(out);
-        LongStream.of(reviewedAt, reviewEnd, backlog ? 1 : 0, held).forEach(out::putTime);
+        LongStream.of(reviewedAt, reviewedLimit, reviewEnd, backlog ? 1 : 0, held)
+                .forEach(out::putTime);
     }
 
     @Override
     public void read(StateReader in) throws IOException {
         state.read(in);
         reviewedAt = in.getLong();
+        reviewedLimit = in.getLong();
         reviewEnd = in.getLong();
         backlog = in.getBoolean();
         held = in.getTotal();

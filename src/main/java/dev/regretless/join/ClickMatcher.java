@@ -22,6 +22,9 @@ final class ClickMatcher {
         long entry = impressions.add(impression, arrival, handling);
         state.rows.add(impression, arrival.position(), state.head);
         checkClock(impression, arrival);
+        if (impressions.time(entry) < state.watermark.sources().incompleteBefore()) {
+            impressions.mark(entry, Impressions.DROPPED);
+        }
         if (!handling.undone()) {
             state.flow.addImpression();
         }

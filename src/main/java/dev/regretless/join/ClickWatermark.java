@@ -20,6 +20,9 @@ import java.util.stream.Stream;
  * watermark is the newest click time, less twice the disorder that has been seen. A click can take it no further than
  * the end of its impression's window or the present, which bounds the harm of a wrong clock. It takes effect after a
  * moment's settling, in which requests that were sent side by side can all arrive.
+ *
+ * <p>Where clicks come from a topic, neither measure passes what has been read of its slowest partition. A time that
+ * all its partitions have reached needs no settling.
  */
 final class ClickWatermark {
     private static final int LAG_CLICKS = 16;
@@ -45,12 +48,18 @@ final class ClickWatermark {
     /** The same, as far as it was due to late delivery and not to a clock. */
     private final long[] straggling = new long[2];
 
+    private SourceMarks sources = SourceMarks.NONE;
+
     /** Bit i says whether {@code lags[i]} is that of a click with a time. */
     private long timedLags;
 
     private long lagCount;
     private long settlingSince;
     private long periodSince;
+
+    /** The event time that the sources had reached then. */
+    private long periodFrom;
+
     private long periodClicks;
     private long blockClicks;
     private long blockTime;
@@ -76,6 +85,14 @@ final class ClickWatermark {
         }
     }
 
+    SourceMarks sources() {
+        return sources;
+    }
+
+    void follow(SourceMarks marks) {
+        sources = marks;
+    }
+
     /** Notes how much later than its impression a click was delivered. Without a time, that includes its delay. */
     void observeLag(long lag, boolean timed) {
         int slot = (int) (lagCount++ % LAG_CLICKS);
@@ -86,8 +103,9 @@ final class ClickWatermark {
 
     /** Notes a click's time as it arrives. {@code joinedTime} is no later than the end of its impression's window. */
     void observeJoined(long joinedTime, long time, long lag, long impressionsEnd, JoinSettings settings) {
-        long behind = settling.time - time;
-        disorder[1] = Math.max(disorder[1], behind);
+        long behind = passed(settling) - time;
+        // In a source's backlog no other measure ends the wait, so one stray click must not make it long.
+        disorder[1] = Math.max(disorder[1], sources.hasClicks() && behind > settings.maxWait() ? 0 : behind);
         // To wait for a click that is later than the longest wait would gain nothing.
         long late = Math.min(behind, lag);
         straggling[1] = Math.max(straggling[1], late <= settings.maxWait() ? late : 0);
@@ -116,19 +134,26 @@ final class ClickWatermark {
             settling.set(newest);
             settlingSince = now;
         }
-        if (periodClicks >= PERIOD_CLICKS && now - periodSince >= PERIOD_WINDOWS * settings.window()) {
+        long lasted = Math.max(now - periodSince, sources.confirmedUntil() - periodFrom);
+        if (periodClicks >= PERIOD_CLICKS && lasted >= PERIOD_WINDOWS * settings.window()) {
             for (long[] periods : List.of(disorder, straggling)) {
                 periods[0] = periods[1];
                 periods[1] = 0;
             }
             periodClicks = 0;
             periodSince = now;
+            periodFrom = sources.confirmedUntil();
         }
     }
 
     /** The age by event time of an impression that has a time, or a negative number if that is not known. */
     long eventAge(long entry, long time) {
-        return entry < settled.end ? settled.time - 2 * Math.max(disorder[0], disorder[1]) - time : -1;
+        long complete = passed(settled) - 2 * Math.max(disorder[0], disorder[1]);
+        return sources.hasClicks() || entry < settled.end ? Math.min(complete, sources.nextImpression()) - time : -1;
+    }
+
+    private long passed(Mark mark) {
+        return Math.min(Math.max(mark.time, sources.confirmedUntil()), sources.clicksUntil());
     }
 
     /** The lag that every recent click has had. */
@@ -189,7 +214,16 @@ final class ClickWatermark {
             out.putTime(mark.time);
             out.putTime(mark.end);
         }
-        LongStream.of(timedLags, lagCount, settlingSince, periodSince, periodClicks, blockClicks, blockTime, healthyLag)
+        LongStream.of(
+                        timedLags,
+                        lagCount,
+                        settlingSince,
+                        periodSince,
+                        periodFrom,
+                        periodClicks,
+                        blockClicks,
+                        blockTime,
+                        healthyLag)
                 .forEach(out::putTime);
     }
 
@@ -207,6 +241,7 @@ final class ClickWatermark {
         lagCount = in.getTotal();
         settlingSince = in.getLong();
         periodSince = in.getLong();
+        periodFrom = in.getLong();
         periodClicks = in.getLong();
         blockClicks = in.getLong();
         blockTime = in.getLong();

@@ -8,6 +8,9 @@ import java.io.UncheckedIOException;
 final class ImpressionRelease {
     private static final double MAX_WEIGHTING_PROBABILITY = 0.9;
 
+    /** Far more impressions than the pods that share a topic can be out of step by. */
+    private static final int OVERTAKEN_BY = 20_000;
+
     private final JoinState state;
     private final Impressions impressions;
     private final Example due = new Example();
@@ -19,9 +22,10 @@ final class ImpressionRelease {
 
     /** Learns or drops the oldest pending impression, or returns false if it has to wait. */
     boolean releaseOldest(Ages ages, RowLog log, Join.Sink sink) {
-        long sinceArrival = ages.now() - impressions.arrival(state.head);
-        boolean delivered = isDelivered(ages.now());
-        if ((!delivered && sinceArrival < state.settings.deadline())
+        long arrival = impressions.arrival(state.head);
+        boolean misdated = isMisdated();
+        boolean delivered = misdated || isDelivered(ages);
+        if ((!delivered && ages.waited(arrival) < state.settings.deadline())
                 || (state.head >= state.guard.decided().end() && !decide(ages))) {
             return false;
         }
@@ -33,11 +37,12 @@ final class ImpressionRelease {
         // The guard cannot judge a feed that has never been healthy, or whose lag is longer than the longest wait.
         boolean lost = !delivered
                 && (state.flow.missingClicks(state.rate()) > 0
+                        || ages.heardUntil() - arrival < state.settings.window()
                         || (state.watermark.steadyLag() > Math.max(state.settings.maxWait(), state.settings.window())
                                 && isSilent()));
         if (impressions.is(state.head, Impressions.UNDONE)) {
             return true;
-        } else if (lost || state.guard.isDropping() || impressions.is(state.head, Impressions.DROPPED)) {
+        } else if (lost || misdated || state.guard.isDropping() || impressions.is(state.head, Impressions.DROPPED)) {
             impressions.mark(state.head, Impressions.DROPPED);
             state.dropped++;
         } else {
@@ -58,14 +63,26 @@ final class ImpressionRelease {
     }
 
     /** Whether the clicks of the oldest pending impression's window should all have arrived. */
-    private boolean isDelivered(long now) {
+    private boolean isDelivered(Ages ages) {
         if (impressions.is(state.head, Impressions.TIMED)
                 && state.watermark.eventAge(state.head, impressions.time(state.head)) >= state.settings.window()) {
             return true;
         }
         // Time moves on by itself, except through a silence in which clicks were expected.
-        long heardUntil = isSilent() && isWorthWaiting(now) ? state.flow.lastClickAt() : now;
+        long heardUntil = Math.min(
+                ages.heardUntil(),
+                isSilent() && isWorthWaiting(ages.now()) ? state.flow.lastClickAt() : Long.MAX_VALUE);
         return heardUntil - impressions.arrival(state.head) >= state.settings.window() + state.watermark.safeLag();
+    }
+
+    /**
+     * In a source's backlog only event time passes, so an impression whose time is far ahead would hold up all others.
+     */
+    private boolean isMisdated() {
+        long later = state.head + OVERTAKEN_BY;
+        return later < impressions.end()
+                && state.watermark.eventAge(later, impressions.time(later)) >= state.settings.window()
+                && state.watermark.sources().clicksUntil() < impressions.time(state.head);
     }
 
     /** Without times, a short silence is waited out only while newer impressions may still break it. */

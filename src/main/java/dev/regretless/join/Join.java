@@ -22,6 +22,9 @@ public interface Join {
     /** Takes new settings. */
     void configure(JoinSettings changed);
 
+    /** Takes how far the sources have been read. It is not stored, so it must be told again after {@link #read}. */
+    default void follow(SourceMarks marks) {}
+
     /** Returns false for a repeat. */
     boolean addImpression(Example impression, Arrival arrival, Handling handling);
 

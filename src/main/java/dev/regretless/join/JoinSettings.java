@@ -22,7 +22,7 @@ public record JoinSettings(long window, long maxWait) {
     }
 
     /** A fault that has lasted this long is taken for the new normal. */
-    long acceptAfter() {
+    public long acceptAfter() {
         return Math.max(DAY, WAITS_BEFORE_ACCEPTING * maxWait);
     }
 }

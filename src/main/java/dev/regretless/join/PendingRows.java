@@ -53,7 +53,8 @@ public final class PendingRows {
             carry(batch);
         } else if (Math.max(head, carriedEnd) == impressions.end() - 1) {
             logFrom = position;
-            current = head >= carriedEnd ? null : current;
+            boolean reading = current != null && current.position() == position;
+            current = head >= carriedEnd && !reading ? null : current;
         }
     }
 

@@ -1,34 +1,51 @@
 package dev.regretless.model;
 
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.ValueNames;
 import dev.regretless.state.FormatLevel;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Something that changes a model. Events are checked before they reach the log, so any of them can be applied. */
 public sealed interface Event {
-    /** What a batch of rows is. */
-    enum Feed {
-        EXAMPLES,
-        IMPRESSIONS,
-        CLICKS
-    }
 
     /**
      * One request's rows, with the hash of its {@code Idempotency-Key} or 0.
      *
      * @param names those of its fields' names that the model lacked when it was sent
      * @param values the same for the values of the fields in {@code segments}
+     * @param step what took them from a source, or null if they came in a request
      */
-    record Rows(Feed feed, long idempotencyKey, ExampleBatch batch, FieldNames names, ValueNames values)
+    record Rows(
+            Feed feed,
+            long idempotencyKey,
+            ExampleBatch batch,
+            FieldNames names,
+            ValueNames values,
+            @Nullable SourceStep step)
             implements Event {
+        public Rows(Feed feed, long idempotencyKey, ExampleBatch batch, FieldNames names, ValueNames values) {
+            this(feed, idempotencyKey, batch, names, values, null);
+        }
+
         public Rows(Feed feed, long idempotencyKey, ExampleBatch batch) {
             this(feed, idempotencyKey, batch, FieldNames.NONE, ValueNames.NONE);
         }
 
-        boolean hasText() {
-            return names.size() > 0 || !values.byKey().isEmpty();
+        /** No rows, for a step that takes none. */
+        public static Rows none(Feed feed) {
+            return new Rows(feed, 0, new ExampleBatch(0));
+        }
+
+        public Rows takenBy(SourceStep taken) {
+            return new Rows(feed, idempotencyKey, batch, names, values, taken);
+        }
+
+        /** Whether it has more than format level 1 stores beside the batch. */
+        boolean hasExtras() {
+            return names.size() > 0 || !values.byKey().isEmpty() || step != null;
         }
     }
 

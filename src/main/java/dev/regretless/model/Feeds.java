@@ -3,6 +3,7 @@ package dev.regretless.model;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.Feed;
 import dev.regretless.join.Arrival;
 import dev.regretless.join.ClickJoin;
 import dev.regretless.join.Handling;
@@ -10,9 +11,11 @@ import dev.regretless.join.Join;
 import dev.regretless.join.JoinSettings;
 import dev.regretless.join.level1.Level1Join;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.state.FormatLevel;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings a model's rows to its learners: it drops repeats, keeps the time, and joins clicks. For the model's writer.
@@ -31,11 +34,16 @@ final class Feeds {
     private Deduplicator deduplicator = new Deduplicator();
     private ModelClock clock = new ModelClock();
     private Join join;
+    private Sources sources = new Sources();
+
+    /** The settings that the sources were last given. */
+    private @Nullable ModelSettings configured;
 
     Feeds(Learners learners, Progress progress) {
         this.learners = learners;
         this.progress = progress;
         this.join = isAtLevel1() ? new Level1Join(joinSettings()) : new ClickJoin(joinSettings());
+        configure();
     }
 
     Deduplicator deduplicator() {
@@ -50,20 +58,35 @@ final class Feeds {
         return join;
     }
 
+    Sources sources() {
+        return sources;
+    }
+
     LeftOut leftOut() {
         return leftOut;
     }
 
-    /** Follows a change of the model's settings. */
+    /** Follows a change of the model's settings, or of its sources. */
+    @SuppressWarnings("ReferenceEquality") // Settings that have not changed stay the same object.
     void configure() {
+        if (configured != learners.settings()) {
+            configured = learners.settings();
+            sources.configure(configured);
+        }
         join.configure(joinSettings());
+        join.follow(sources.marks());
     }
 
     /** Learns the impressions that are due by the time of an event. */
     void passTime(TimedEvent timed, Delivery delivery) {
-        long quota = timed.event() instanceof Event.Rows rows
-                ? QUOTA + 2L * rows.batch().count()
-                : TICK_QUOTA;
+        learnDue(
+                timed.event() instanceof Event.Rows rows
+                        ? QUOTA + 2L * rows.batch().count()
+                        : TICK_QUOTA,
+                delivery);
+    }
+
+    private void learnDue(long quota, Delivery delivery) {
         join.advance(clock.elapsed(), quota, delivery.log(), (impression, otherWeight, key, cameFrozen) -> {
             learners.meters().regret().markDelayed();
             // Nobody knows the label when an impression is sent, so the sampling of non-clicks cannot apply.
@@ -76,17 +99,40 @@ final class Feeds {
     Receipt apply(Event.Rows rows, long time, Delivery delivery) {
         long before = progress.version;
         var arrival = new Arrival(clock.elapsed(), time, delivery.position());
+        SourceStep step = rows.step();
+        if (step != null) {
+            sources.find(step);
+        }
         ExampleBatch.Cursor cursor = rows.batch().cursor();
         for (boolean fresh = deduplicator.isNew(rows, time); fresh && cursor.next(row); ) {
-            applyRow(rows.feed(), arrival, delivery);
+            if (step == null || rows.feed() != Feed.IMPRESSIONS || reach(cursor.position(), delivery)) {
+                applyRow(rows.feed(), arrival, delivery);
+            }
+        }
+        if (step != null) {
+            sources.take(rows, arrival, joinSettings());
         }
         int accepted = (int) (progress.version - before);
         return new Receipt(accepted, rows.batch().count() - accepted, progress.version);
     }
 
-    private void applyRow(Event.Feed feed, Arrival arrival, Delivery delivery) {
+    /**
+     * Learns what is due by the time of a source's impression, so that a backlog is scored as it would have been live.
+     * The log may fail meanwhile, and the record then comes again. Returns false for a row that was applied before
+     * that.
+     */
+    private boolean reach(int number, Delivery delivery) {
+        if (number > sources.reachedRow()) {
+            sources.reach(number, Math.max(0, row.time()));
+            join.follow(sources.marks());
+            learnDue(QUOTA, delivery);
+        }
+        return number == sources.reachedRow();
+    }
+
+    private void applyRow(Feed feed, Arrival arrival, Delivery delivery) {
         List<EventRange> undone = delivery.undone();
-        boolean skip = feed != Event.Feed.CLICKS && LeftOut.isIn(undone, progress.version + 1, arrival.wallTime());
+        boolean skip = feed != Feed.CLICKS && LeftOut.isIn(undone, progress.version + 1, arrival.wallTime());
         boolean accepted = switch (feed) {
             case EXAMPLES -> deduplicator.isNew(row.id());
             case IMPRESSIONS -> join.addImpression(row, arrival, handle(row, skip));
@@ -95,10 +141,10 @@ final class Feeds {
         progress.version += accepted ? 1 : 0;
         if (accepted && skip) {
             leftOut.add(undone, progress.version, arrival.wallTime());
-        } else if (accepted && feed != Event.Feed.CLICKS) {
+        } else if (accepted && feed != Feed.CLICKS) {
             learners.profile(row.features(), progress.version);
             delivery.observer().arrived(row.features());
-            if (feed == Event.Feed.EXAMPLES) {
+            if (feed == Feed.EXAMPLES) {
                 learnLabelled(row, delivery.observer());
             }
         }
@@ -133,6 +179,7 @@ final class Feeds {
     /** Always counts as a change, since it also begins a new healthy past. */
     boolean accept() {
         ((ClickJoin) join).accept(clock.elapsed());
+        sources.accept();
         return true;
     }
 
@@ -143,17 +190,26 @@ final class Feeds {
         }
     }
 
+    /** See {@link Model#leaveLog}. A record that was partly applied will not come again, and its messages will. */
+    void leaveLog() {
+        join.leaveLog();
+        sources.reach(0, 0);
+        configure();
+    }
+
     /** For a rollback, which takes back what was learned and not what was received. */
     void keep(Feeds live) {
         // The snapshot's pending impressions lack the clicks that came after it, and would be learned wrongly.
         join = live.join;
         clock = live.clock;
+        sources = live.sources;
         // A late retry must not bring back what was rolled back. Level 1 forgot those ids.
         deduplicator = isAtLevel1() ? deduplicator : live.deduplicator;
         learners.keepFeedOf(live.learners);
         if (!isAtLevel1() && !learners.hashing().equals(live.learners.hashing())) {
             deduplicator.forgetFingerprints();
         }
+        configure();
     }
 
     private boolean isAtLevel1() {

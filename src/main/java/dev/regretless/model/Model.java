@@ -200,12 +200,13 @@ public final class Model {
             return true;
         });
         nameFields(other.fieldNames);
+        feeds.configure();
         publish();
     }
 
     /** For a state that has come from another log: pending impressions that did not bring their rows are dropped. */
     public void leaveLog() {
-        feeds.join().leaveLog();
+        feeds.leaveLog();
         publish();
     }
 
@@ -263,6 +264,7 @@ public final class Model {
                 Section.of("field-names", V2).bind(fieldNames::write, in -> fieldNames = FieldNames.read(in)),
                 Section.of("field-profile", V2).bind(meters.fields()::write, meters.fields()::read),
                 Section.of("ids", V1).bind(feeds.deduplicator()::write, feeds.deduplicator()::read),
+                Section.of("sources", V2).bind(feeds.sources()::write, feeds.sources()::read),
                 Section.of("join", V1, V2).bind(feeds.join()::write, feeds.join()::read));
     }
 
@@ -287,6 +289,7 @@ public final class Model {
                 section.read(in);
             }
             model.feeds.join().readRows(in);
+            model.feeds.configure();
             if (model.level() == V1) {
                 model.learners.estimateEvidence();
             }
@@ -299,14 +302,7 @@ public final class Model {
 
     /** Brings {@link #status} up to date, and returns it. Every event does so by itself. */
     public ModelStatus publish() {
-        status = ModelStatus.of(
-                progress.version,
-                feeds.clock().mark(),
-                progress.frozen,
-                learners,
-                feeds.join(),
-                fieldNames,
-                feeds.deduplicator().bytes());
+        status = ModelStatus.of(progress.version, feeds.clock().mark(), progress.frozen, learners, feeds, fieldNames);
         return status;
     }
 }

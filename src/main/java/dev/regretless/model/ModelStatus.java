@@ -35,6 +35,7 @@ public record ModelStatus(
         Tally tally,
         LabelOrder.@Nullable Status labelOrder,
         JoinStatus join,
+        List<SourceStatus> sources,
         List<ChallengerStatus> challengers,
         FieldNames fieldNames,
         @Nullable NamedInteractions interactions,
@@ -42,8 +43,8 @@ public record ModelStatus(
         long evictions,
         long tableBytes,
         long otherBytes) {
-    static ModelStatus of(
-            long version, long time, boolean frozen, Learners learners, Join join, FieldNames names, long idBytes) {
+    static ModelStatus of(long version, long time, boolean frozen, Learners learners, Feeds feeds, FieldNames names) {
+        Join join = feeds.join();
         ModelSettings settings = learners.settings();
         return new ModelStatus(
                 version,
@@ -57,13 +58,14 @@ public record ModelStatus(
                         ? null
                         : learners.meters().labelOrder().status(),
                 join.status(),
+                feeds.sources().status(),
                 learners.challengers().status(names),
                 names,
                 learners.interactions(names),
                 learners.servingTable().size(),
                 learners.servingTable().evictions(),
                 learners.tableBytes(),
-                idBytes + names.bytes() + learners.otherBytes());
+                feeds.deduplicator().bytes() + names.bytes() + learners.otherBytes());
     }
 
     public Optional<ChallengerStatus> challenger(String name) {

@@ -46,7 +46,7 @@ public record TimedEvent(long time, Event event) {
 
     private FormatLevel levelNeeded() {
         return event instanceof Event.Rows rows
-                        && (rows.batch().hasTimes() || rows.batch().hasCounts() || rows.hasText())
+                        && (rows.batch().hasTimes() || rows.batch().hasCounts() || rows.hasExtras())
                 ? FormatLevel.V2
                 : EventKinds.of(event).since();
     }

@@ -58,19 +58,10 @@ final class FeatureOptions {
     private static List<String> nulls(Options options, List<String> fallback) {
         return options.resolve(
                 "nulls",
-                texts(options, "nulls", fallback, MAX_NULLS).stream()
+                options.texts("nulls", fallback, MAX_NULLS).stream()
                         .map(String::strip)
                         .distinct()
                         .toList());
-    }
-
-    private static List<String> texts(Options options, String key, List<String> fallback, int most) {
-        if (!(options.raw(key, fallback) instanceof List<?> given)
-                || given.size() > most
-                || !given.stream().allMatch(String.class::isInstance)) {
-            throw options.invalid(key, "must be a list of at most " + most + " strings");
-        }
-        return given.stream().map(String.class::cast).toList();
     }
 
     /** Refuses a change after which a field's weight would multiply numbers of another scale. */
@@ -92,7 +83,7 @@ final class FeatureOptions {
         var folded = new HashSet<String>();
         return options.resolve(
                 "segments",
-                texts(options, "segments", List.of(), MAX_SEGMENTS).stream()
+                options.texts("segments", List.of(), MAX_SEGMENTS).stream()
                         .filter(name -> folded.add(Field.fold(name)))
                         .toList());
     }

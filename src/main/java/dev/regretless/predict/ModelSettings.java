@@ -35,6 +35,7 @@ public record ModelSettings(
         LearnerFactory learner,
         FeatureSettings features,
         List<String> segments,
+        List<SourceSettings> sources,
         double negativeSampleRate,
         long memoryBytes,
         long clickWindowMillis,
@@ -53,7 +54,8 @@ public record ModelSettings(
             "priorRate",
             "regret",
             "features",
-            "segments");
+            "segments",
+            "sources");
     private static final int WAIT_WINDOWS = 6;
 
     private static final Section SETTINGS = Section.of("settings", FormatLevel.V1);
@@ -77,6 +79,8 @@ public record ModelSettings(
         FeatureSettings features = options.object("features", keys -> FeatureOptions.read(keys, learner.type));
         List<String> segments =
                 options.since(FormatLevel.V2, "segments") ? FeatureOptions.segments(options) : List.of();
+        List<SourceSettings> sources =
+                options.since(FormatLevel.V2, "sources") ? SourceSettings.readAll(options) : List.of();
         double negativeSampleRate = options.number("negativeSampleRate", 1, 1e-6, 1);
         long memory = options.bytes("memory", "256MiB", "1MiB", "256GiB");
         long clickWindow = options.millis("clickWindow", "10m", "1ms", "30d");
@@ -96,6 +100,7 @@ public record ModelSettings(
                 learner.factory,
                 features,
                 segments,
+                sources,
                 negativeSampleRate,
                 memory,
                 clickWindow,
@@ -168,12 +173,12 @@ public record ModelSettings(
     }
 
     /**
-     * These settings with the other's account of the feed: how it is sampled, how late its clicks come, and its
-     * segments.
+     * These settings with the other's account of the feed: how it is sampled, how late its clicks come, its segments
+     * and its sources.
      */
     public ModelSettings withFeedOf(ModelSettings other) {
         var feed = new TreeMap<>(other.document);
-        feed.keySet().retainAll(List.of("negativeSampleRate", "clickWindow", "maxClickWait", "segments"));
+        feed.keySet().retainAll(List.of("negativeSampleRate", "clickWindow", "maxClickWait", "segments", "sources"));
         return patched(feed);
     }
 

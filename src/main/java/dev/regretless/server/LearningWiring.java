@@ -12,6 +12,7 @@ import dev.regretless.service.RecoveryService;
 import dev.regretless.service.ServiceMeters;
 import dev.regretless.service.SnapshotService;
 import dev.regretless.service.WriteService;
+import dev.regretless.source.SourceReaders;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;
@@ -31,8 +32,13 @@ class LearningWiring {
     }
 
     @Bean
-    ModelService modelService(Engine engine) {
-        return new ModelService(engine);
+    ModelService modelService(Engine engine, ServiceProperties properties) {
+        return new ModelService(engine, properties.connections().keySet());
+    }
+
+    @Bean
+    SourceReaders sourceReaders(Engine engine, WriteService writes, ServiceProperties properties) {
+        return new SourceReaders(engine, writes, properties.topics());
     }
 
     @Bean

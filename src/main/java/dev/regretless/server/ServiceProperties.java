@@ -6,9 +6,12 @@ import dev.regretless.engine.EngineSettings;
 import dev.regretless.replica.Retention;
 import dev.regretless.server.filter.Keys;
 import dev.regretless.server.http.Limits;
+import dev.regretless.store.Topic;
+import dev.regretless.store.kafka.KafkaConnection;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -35,7 +38,8 @@ record ServiceProperties(
         @DefaultValue Limits limits,
         @DefaultValue Snapshots snapshots,
         @DefaultValue Kafka kafka,
-        @DefaultValue S3 s3) {
+        @DefaultValue S3 s3,
+        @DefaultValue Map<String, Connection> connections) {
     /** The rest of the heap is for requests, a second copy of a model during an undo, and the garbage collector. */
     private static final double BUDGET_SHARE_OF_HEAP = 0.7;
 
@@ -48,6 +52,11 @@ record ServiceProperties(
         if (!(regretCpuShare >= 0 && regretCpuShare <= 1)) {
             throw new IllegalArgumentException("regretless.regret-cpu-share must be from 0 to 1");
         }
+        connections.forEach((name, connection) -> {
+            if (connection.bootstrapServers().isBlank()) {
+                throw new IllegalArgumentException("regretless.connections." + name + ".bootstrap-servers is not set");
+            }
+        });
     }
 
     record Auth(
@@ -71,6 +80,10 @@ record ServiceProperties(
             @DefaultValue Map<String, String> topic,
             @DefaultValue Map<String, String> properties) {}
 
+    record Connection(
+            @DefaultValue("") String bootstrapServers,
+            @DefaultValue Map<String, String> properties) {}
+
     record S3(
             @DefaultValue("") String bucket,
             @DefaultValue("regretless") String prefix,
@@ -79,8 +92,23 @@ record ServiceProperties(
             @Nullable String accessKey,
             @Nullable String secretKey) {}
 
+    boolean isCluster() {
+        return !kafka.bootstrapServers().isEmpty();
+    }
+
+    /** The Kafka clusters that sources may name. */
+    Map<String, Topic.Connection> topics() {
+        var all = new HashMap<String, Topic.Connection>();
+        connections.forEach((name, connection) -> {
+            var client = new HashMap<>(connection.properties());
+            client.put("bootstrap.servers", connection.bootstrapServers());
+            all.put(name, new KafkaConnection(client, isCluster()));
+        });
+        return all;
+    }
+
     EngineSettings engine() {
-        boolean cluster = !kafka.bootstrapServers().isEmpty();
+        boolean cluster = isCluster();
         return new EngineSettings(
                 Clock.systemUTC(),
                 limits.models(),

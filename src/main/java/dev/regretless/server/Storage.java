@@ -25,7 +25,7 @@ record Storage(Logs logs, SnapshotStore snapshots, Closeable lock) implements Cl
     private static final int HEADER_BYTES = 1024;
 
     static Storage open(ServiceProperties properties) {
-        boolean cluster = !properties.kafka().bootstrapServers().isEmpty();
+        boolean cluster = properties.isCluster();
         if (cluster == properties.s3().bucket().isEmpty()) {
             throw new StartRefused(
                     "Cluster mode needs both Kafka and S3, and only one of them is set.",

@@ -37,13 +37,13 @@ public final class ChallengerService {
     /** Adds a challenger. Returns false if it exists already with the same settings. */
     public boolean add(LiveModel model, String name, Map<?, ?> settings) {
         boolean added = model.addChallenger(name, settings).accepted() > 0;
-        meters.challengersChanged();
+        meters.partsChanged();
         return added;
     }
 
     public void remove(LiveModel model, String name) {
         model.removeChallenger(name);
-        meters.challengersChanged();
+        meters.partsChanged();
     }
 
     /**
@@ -67,7 +67,7 @@ public final class ChallengerService {
         }
         model.keepSnapshot();
         model.promote(name);
-        meters.challengersChanged();
+        meters.partsChanged();
         return ModelReport.Serving.of(model);
     }
 }

@@ -6,6 +6,7 @@ import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Summary;
 import dev.regretless.monitor.Period;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What is known about a model at one moment. */
@@ -22,7 +23,8 @@ public sealed interface ModelReport {
             Summary summary,
             @Nullable Period recent,
             long memoryBytes,
-            Duration staleness)
+            Duration staleness,
+            List<SourceReport> sources)
             implements ModelReport {
         static Serving of(LiveModel live) {
             Model model = live.model();
@@ -34,7 +36,8 @@ public sealed interface ModelReport {
                     model.status().memoryBytes()
                             + live.monitor().bytes()
                             + live.feed().bytes(),
-                    live.health().staleness());
+                    live.health().staleness(),
+                    SourceReport.of(live));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureSettings;
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.ValueNames;
 import dev.regretless.format.RowKind;
@@ -25,20 +26,15 @@ import java.util.List;
  * A write whose rows have been checked and hashed.
  * @param warnings what the audit of its rows has found
  */
-record ParsedWrite(
+public record ParsedWrite(
         Event.Rows event, long unlabelled, long skipped, List<InvalidInputException> faults, List<String> warnings) {
     /** Added to the body's length for a batch's first capacity, since a very short row grows when it is hashed. */
     private static final int SPARE_BATCH_BYTES = 96;
 
     /** What a caller sent to one feed. */
-    record Request(Event.Feed feed, long idempotencyKey, byte[] body, RowOptions options) {
+    record Request(Feed feed, long idempotencyKey, byte[] body, RowOptions options) {
         RequestRows.Body rows() {
-            RowKind kind = switch (feed) {
-                case EXAMPLES -> RowKind.EXAMPLE;
-                case IMPRESSIONS -> RowKind.IMPRESSION;
-                case CLICKS -> RowKind.CLICK;
-            };
-            return new RequestRows.Body(body, options, kind);
+            return new RequestRows.Body(body, options, RowKind.of(feed));
         }
     }
 
@@ -74,7 +70,7 @@ record ParsedWrite(
                     request,
                     rows,
                     withVariants ? variants(request, status, state, limits) : List.of(),
-                    request.feed == Event.Feed.CLICKS ? List.of() : CrossLimit.of(status, limits),
+                    request.feed == Feed.CLICKS ? List.of() : CrossLimit.of(status, limits),
                     limits);
 
             // Text is never a reason to refuse rows. What cannot be stored now comes with a later request.
@@ -92,7 +88,7 @@ record ParsedWrite(
     private static List<VariantRows> variants(
             Request request, ModelStatus status, ServingState state, ServiceLimits limits) throws IOException {
         var variants = new ArrayList<VariantRows>();
-        if (request.feed != Event.Feed.CLICKS) {
+        if (request.feed != Feed.CLICKS) {
             for (FeatureSettings features : status.variants()) {
                 variants.add(new VariantRows(features, request.rows(), state, limits));
             }
@@ -110,7 +106,7 @@ record ParsedWrite(
         var batch = new ExampleBatch(request.body.length + SPARE_BATCH_BYTES);
         var yielding = new CooperativeYield();
         for (var row = new Example(); rows.next(row); yielding.offer()) {
-            if (row.labelled() || request.feed != Event.Feed.EXAMPLES) {
+            if (row.labelled() || request.feed != Feed.EXAMPLES) {
 
                 for (VariantRows variant : variants) {
                     variant.appendTo(row.features(), rows);

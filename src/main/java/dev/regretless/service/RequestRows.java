@@ -8,6 +8,7 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.format.FileRows;
 import dev.regretless.format.Format;
 import dev.regretless.format.JsonEvents;
+import dev.regretless.format.MessageRows;
 import dev.regretless.format.Packing;
 import dev.regretless.format.ReadOptions;
 import dev.regretless.format.RequestLimits;
@@ -43,9 +44,7 @@ final class RequestRows {
         this.limits = limits.request();
         String time = body.kind == RowKind.QUERY ? null : body.options.time();
         this.taps = time == null && auditedRows == 0 ? null : new RowTaps(hasher, time, List.of(), auditedRows);
-        this.source = body.options.isJson()
-                ? new JsonEvents(body.bytes, hasher, body.kind)
-                : open(body, hasher, model, limits);
+        this.source = open(body, hasher, model, limits);
         this.reader = new ValidatingRowReader(
                 source,
                 hasher,
@@ -101,7 +100,11 @@ final class RequestRows {
     private static RowReader open(Body body, FeatureHasher hasher, ServingState model, ServiceLimits limits)
             throws IOException {
         RowOptions options = body.options;
-        if (Packing.of(body.bytes) != null) {
+        if (options.isJson()) {
+            return new JsonEvents(body.bytes, hasher, body.kind);
+        } else if (options.format() instanceof RowFormat.Messages topic) {
+            return new MessageRows(topic.messages(), topic.source(), hasher);
+        } else if (Packing.of(body.bytes) != null) {
             throw new InvalidInputException("the body is an archive within another; unpack it first");
         }
         Format.Opened file = Format.open(

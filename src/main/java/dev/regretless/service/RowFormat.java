@@ -1,6 +1,9 @@
 package dev.regretless.service;
 
 import dev.regretless.format.Format;
+import dev.regretless.format.MessageRows;
+import dev.regretless.predict.SourceSettings;
+import java.util.List;
 
 /** The format of the bytes that hold a request's rows. */
 public sealed interface RowFormat {
@@ -9,6 +12,9 @@ public sealed interface RowFormat {
 
     /** One JSON document: a row, a list of rows or an auction. */
     record JsonDocument() implements RowFormat {}
+
+    /** The messages of a source, which stand in place of a body. */
+    record Messages(SourceSettings source, List<MessageRows.Message> messages) implements RowFormat {}
 
     /** A file with one row on each line, in a known format. */
     record Lines(Format format) implements RowFormat {}

@@ -3,7 +3,9 @@ package dev.regretless.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.feature.FeatureSettings;
+import dev.regretless.format.MessageRows;
 import dev.regretless.format.ReadOptions;
+import dev.regretless.predict.SourceSettings;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,6 +38,19 @@ public record RowOptions(
 
     public static RowOptions of(RowFormat format, Charset charset) {
         return new RowOptions(format, ReadOptions.DEFAULT, false, List.of(), null, false, charset, null);
+    }
+
+    /** Those for the messages of a source. A bad one is passed over. */
+    static RowOptions of(SourceSettings source, List<MessageRows.Message> messages) {
+        return new RowOptions(
+                new RowFormat.Messages(source, messages),
+                ReadOptions.DEFAULT,
+                true,
+                source.ignored(),
+                null,
+                false,
+                UTF_8,
+                false);
     }
 
     RowOptions skippingInvalid() {

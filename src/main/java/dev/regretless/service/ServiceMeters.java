@@ -5,6 +5,6 @@ public interface ServiceMeters {
     /** Counts probabilities that a model has computed. It is called on every prediction, so it must not block. */
     void predicted(String model, int probabilities);
 
-    /** Reports that a challenger has been added, removed or promoted. */
-    void challengersChanged();
+    /** Reports that the parts of a model that have series of their own, such as its challengers, have changed. */
+    void partsChanged();
 }

@@ -1,17 +1,21 @@
 package dev.regretless.service;
 
 import dev.regretless.engine.LiveModel;
+import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.error.UserText;
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.Hashes;
+import dev.regretless.format.MessageRows;
 import dev.regretless.measure.LabelOrder;
-import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
+import dev.regretless.predict.SourceSettings;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +41,7 @@ public final class WriteService {
      * @param idempotencyKey if it is neither null nor empty, a repeat of this write with the same key changes nothing
      */
     public WriteResult write(
-            LiveModel model, Event.Feed feed, byte[] body, RowOptions options, @Nullable String idempotencyKey)
+            LiveModel model, Feed feed, byte[] body, RowOptions options, @Nullable String idempotencyKey)
             throws IOException {
         if (!underWay.tryAcquire()) {
             throw new Refusal(Reason.BUSY, "as many writes are under way as the limit, " + limits.concurrentWrites());
@@ -49,7 +53,7 @@ public final class WriteService {
             Receipt receipt = parsed.event().batch().count() == 0
                     ? new Receipt(0, 0, target.status().version())
                     : model.send(parsed.event());
-            String warning = feed == Event.Feed.EXAMPLES ? orderWarning(target.status()) : null;
+            String warning = feed == Feed.EXAMPLES ? orderWarning(target.status()) : null;
             var warnings = new ArrayList<>(parsed.warnings());
             String idColumn = options.columns().id();
             if (idColumn != null && receipt.duplicates() > 0) {
@@ -62,10 +66,24 @@ public final class WriteService {
         }
     }
 
+    /**
+     * Checks and hashes the messages of a source as the rows of one write. The caller sends the event.
+     *
+     * @throws InvalidInputException if they are past a limit together
+     */
+    public ParsedWrite parse(LiveModel model, SourceSettings source, List<MessageRows.Message> messages)
+            throws IOException {
+        if (messages.stream().mapToLong(message -> message.value().length).sum() > limits.bodyBytes()) {
+            throw InvalidInputException.tooLarge(
+                    "the message is larger than the limit, " + limits.bodyBytes() + " bytes");
+        }
+        return parse(new ParsedWrite.Request(source.feed(), 0, new byte[0], RowOptions.of(source, messages)), model);
+    }
+
     private ParsedWrite parse(ParsedWrite.Request request, LiveModel model) throws IOException {
         parsers.acquireUninterruptibly();
         try {
-            int audited = request.feed() == Event.Feed.CLICKS ? 0 : audits.rowsFor(model, request.options());
+            int audited = request.feed() == Feed.CLICKS ? 0 : audits.rowsFor(model, request.options());
             ParsedWrite parsed = ParsedWrite.of(request, model, limits, audited);
             audits.used(model, audited, parsed.event().batch().count());
             return parsed;

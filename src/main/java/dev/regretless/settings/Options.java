@@ -3,6 +3,7 @@ package dev.regretless.settings;
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.state.FormatLevel;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -95,6 +96,42 @@ public final class Options {
         T value = reader.apply(nested);
         resolved.put(key, nested.finish());
         return value;
+    }
+
+    /** Reads a list of objects, each as {@link #object} does. */
+    public <T> List<T> objects(String key, int most, Function<Options, T> reader) {
+        if (!(raw(key, List.of()) instanceof List<?> list)
+                || list.size() > most
+                || !list.stream().allMatch(Map.class::isInstance)) {
+            throw invalid(key, "must be a list of at most " + most + " objects");
+        }
+        var values = new ArrayList<T>();
+        var documents = new ArrayList<Map<String, Object>>();
+        for (Object member : list) {
+            var nested = new Options(path + key + "[" + values.size() + "].", (Map<?, ?>) member, level, defaults);
+            values.add(reader.apply(nested));
+            documents.add(nested.finish());
+        }
+        resolved.put(key, List.copyOf(documents));
+        return List.copyOf(values);
+    }
+
+    /** Reads a string that has no default. {@code rule} says in words what {@code pattern} takes. */
+    public String text(String key, String pattern, String rule) {
+        if (!(raw(key, "") instanceof String text && text.matches(pattern))) {
+            throw invalid(key, "must be " + rule);
+        }
+        return resolve(key, text);
+    }
+
+    /** Reads a list of strings. The caller passes what it keeps of them to {@link #resolve}. */
+    public List<String> texts(String key, List<String> fallback, int most) {
+        if (!(raw(key, fallback) instanceof List<?> list)
+                || list.size() > most
+                || !list.stream().allMatch(String.class::isInstance)) {
+            throw invalid(key, "must be a list of at most " + most + " strings");
+        }
+        return list.stream().map(String.class::cast).toList();
     }
 
     public double number(String key, double fallback, double min, double max) {

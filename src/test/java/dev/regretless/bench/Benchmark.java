@@ -34,6 +34,9 @@ public final class Benchmark {
         if (wanted.test("http")) {
             new ServingSpeed(work, rows, figures).run();
         }
+        if (wanted.test("sources")) {
+            new SourceSpeed(work, rows, figures).run();
+        }
         if (wanted.test("large")) {
             new LargeModel(work, rows, figures).run();
         }

@@ -37,8 +37,7 @@ record ServingSpeed(Path work, Workload rows, Figures figures) {
             Load text = Load.http(at, "/v1/models/ftrl/update", "text/x-vw", i -> rows.textBatch(i, 100, true));
             Load json = Load.http(at, "/v1/models/ftrl/update", JSON, i -> rows.jsonBatch(i, 100));
             Load auto = Load.http(at, "/v1/models/learning/update", JSON, i -> rows.jsonBatch(i, 100));
-            Load feeds = Load.http(at, "/v1/models/joining/impressions", JSON, i -> rows.feedBatch(i, 100, false))
-                    .then(Load.http(at, "/v1/models/joining/clicks", JSON, i -> rows.feedBatch(i, 100, true)));
+            Load feeds = feeds(at, rows);
             Load auction = Load.http(at, "/v1/models/auto/predict", JSON, i -> rows.auction(i, 100));
             Load single =
                     Load.http(at, "/v1/models/auto/predict", JSON, i -> "{\"features\":" + rows.features(i) + "}");
@@ -59,7 +58,9 @@ record ServingSpeed(Path work, Workload rows, Figures figures) {
                 figures.add(
                         "**durable JSON updates with auto, ratio**",
                         rate("durable JSON updates with auto/s", auto, CONNECTIONS, 100) / theirs);
-                figures.add("**impressions with their clicks, ratio**", learnedImpressions(http, feeds) / theirs);
+                figures.add(
+                        "**impressions with their clicks, ratio**",
+                        figures.add("impressions learned/s", learnedImpressions(http, rows)) / theirs);
                 theirs = figures.add("daemon predictions/s", daemon.rate(false, SECONDS));
                 figures.add(
                         "**auction candidates, ratio**",
@@ -86,19 +87,22 @@ record ServingSpeed(Path work, Workload rows, Figures figures) {
         return figures.add(name, rowsEach * load.closed(connections, SECONDS).rate());
     }
 
+    private static Load feeds(URI at, Workload rows) {
+        return Load.http(at, "/v1/models/joining/impressions", JSON, i -> rows.feedBatch(i, 100, false))
+                .then(Load.http(at, "/v1/models/joining/clicks", JSON, i -> rows.feedBatch(i, 100, true)));
+    }
+
     /** Counts the impressions until the last has been learned, less the window that it has to wait. */
-    private double learnedImpressions(Http http, Load feeds) throws Exception {
+    static double learnedImpressions(Http http, Workload rows) throws Exception {
         Callable<Boolean> drained =
                 () -> http.get("joining").ok().at("/join/pending").asLong() == 0;
         await().atMost(Duration.ofMinutes(1)).until(drained);
         long before = http.get("joining").ok().path("examples").asLong();
         long began = System.nanoTime();
-        feeds.closed(CONNECTIONS, 2 * SECONDS);
+        feeds(http.address(), rows).closed(CONNECTIONS, 2 * SECONDS);
         await().atMost(Duration.ofMinutes(1)).until(drained);
         double seconds = (System.nanoTime() - began) / 1e9 - 1;
-        return figures.add(
-                "impressions learned/s",
-                (http.get("joining").ok().path("examples").asLong() - before) / seconds);
+        return (http.get("joining").ok().path("examples").asLong() - before) / seconds;
     }
 
     /** 100 rows, each with the features of ten. */

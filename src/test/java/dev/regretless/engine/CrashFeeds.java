@@ -2,6 +2,7 @@ package dev.regretless.engine;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.Hashes;
 import dev.regretless.model.Event;
 import java.util.ArrayList;
@@ -29,25 +30,25 @@ final class CrashFeeds {
     Event.Rows impressions(long now) {
         int first = BATCH * batchTimes.size();
         batchTimes.add(now - 2 * CLICK_DELAY_MILLIS);
-        return event(Event.Feed.IMPRESSIONS, first - random.nextInt(3), first + BATCH, 1, 0);
+        return event(Feed.IMPRESSIONS, first - random.nextInt(3), first + BATCH, 1, 0);
     }
 
     /** Clicks for the impressions since the last call, which include some that were never acknowledged. */
     Event.Rows clicks(double rate) {
         int first = BATCH * clickedBatches;
         clickedBatches = batchTimes.size();
-        return event(Event.Feed.CLICKS, first - 1, BATCH * clickedBatches, rate, CLICK_DELAY_MILLIS);
+        return event(Feed.CLICKS, first - 1, BATCH * clickedBatches, rate, CLICK_DELAY_MILLIS);
     }
 
     /** Takes the first of the ids, so that no batch is empty, and a share of the others. */
-    private Event.Rows event(Event.Feed feed, int from, int to, double share, long delay) {
+    private Event.Rows event(Feed feed, int from, int to, double share, long delay) {
         boolean timed = random.nextDouble() < timedShare;
         var batch = new ExampleBatch();
         for (int id = from; id < to; id++) {
             if (id == from || random.nextDouble() < share) {
                 var row = new Example();
                 row.setId(Hashes.pair(id, 0));
-                if (feed == Event.Feed.IMPRESSIONS) {
+                if (feed == Feed.IMPRESSIONS) {
                     row.features().add(Hashes.pair(Math.floorMod(id, 37), 1), 8, 1);
                 }
                 if (timed && id >= 0) {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.regretless.engine.SimulatedDisk.Fault;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.feature.Feed;
 import dev.regretless.join.Arrival;
 import dev.regretless.join.RowLog;
 import dev.regretless.model.Delivery;
@@ -236,9 +237,9 @@ final class CrashRun {
                                         : engine.model("m").promote("c"))
                         .isNotNull();
             }
-            case EXAMPLES -> send(Rows.event(Event.Feed.EXAMPLES, Rows.examples(from, from + random.nextInt(1, 40))));
-            case OLD_IMPRESSIONS -> send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(from, from + 20)));
-            case OLD_CLICKS -> send(Rows.event(Event.Feed.CLICKS, Rows.clicks(0, from)));
+            case EXAMPLES -> send(Rows.event(Feed.EXAMPLES, Rows.examples(from, from + random.nextInt(1, 40))));
+            case OLD_IMPRESSIONS -> send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(from, from + 20)));
+            case OLD_CLICKS -> send(Rows.event(Feed.CLICKS, Rows.clicks(0, from)));
             case IMPRESSIONS -> send(feeds.impressions(clock.millis()));
             case CLICKS -> send(feeds.clicks(step >= LOSS_FROM && step < LOSS_UNTIL ? 0.05 : 0.8));
             case ACCEPT -> accept();

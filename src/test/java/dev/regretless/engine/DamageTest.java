@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.regretless.model.Event;
+import dev.regretless.feature.Feed;
 import dev.regretless.model.EventRange;
 import dev.regretless.replica.Retention;
 import dev.regretless.support.Cli;
@@ -184,7 +184,7 @@ class DamageTest {
         try (Engine engine = Engines.start(root, clock, Retention.LEAST)) {
             engine.create("m", Map.of());
             for (int step = 0; step < 4; step++) {
-                engine.model("m").send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(30 * step, 30 * step + 30)));
+                engine.model("m").send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(30 * step, 30 * step + 30)));
                 engine.model("m").snapshot();
             }
         }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.regretless.error.Refusal;
-import dev.regretless.model.Event;
+import dev.regretless.feature.Feed;
 import dev.regretless.model.Model;
 import dev.regretless.model.Receipt;
 import dev.regretless.replica.Retention;
@@ -97,7 +97,7 @@ class EngineTest {
     void timeMovesOnWhenTrafficStops() throws IOException {
         try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
             engine.create("m", Rows.document("{'clickWindow':'300ms'}"));
-            engine.model("m").send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(0, 10)));
+            engine.model("m").send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(0, 10)));
             await().until(() -> engine.model("m").model().status().tally().exampleCount() == 10);
         }
     }

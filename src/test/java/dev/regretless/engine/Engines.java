@@ -1,7 +1,7 @@
 package dev.regretless.engine;
 
 import dev.regretless.engine.restore.SnapshotDownload;
-import dev.regretless.model.Event;
+import dev.regretless.feature.Feed;
 import dev.regretless.model.Receipt;
 import dev.regretless.replica.Retention;
 import dev.regretless.replica.SnapshotId;
@@ -103,7 +103,7 @@ final class Engines {
     }
 
     static Receipt learn(LiveModel model, int from, int to) {
-        return model.send(Rows.event(Event.Feed.EXAMPLES, Rows.examples(from, to)));
+        return model.send(Rows.event(Feed.EXAMPLES, Rows.examples(from, to)));
     }
 
     static List<Path> files(Path root) throws IOException {

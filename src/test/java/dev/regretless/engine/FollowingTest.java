@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.regretless.feature.Feed;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.follow.ServedModel;
 import dev.regretless.model.Event;
@@ -157,18 +158,18 @@ class FollowingTest {
         LiveModel model = replicas.get(writer).model("m");
         long version = model.model().status().version();
         switch (step) {
-            case EXAMPLES -> Following.write(model, Event.Feed.EXAMPLES, Following.rows(from, 2000));
+            case EXAMPLES -> Following.write(model, Feed.EXAMPLES, Following.rows(from, 2000));
             case IMPRESSIONS -> {
                 List<String> rows = Following.rows(from, 200);
                 Following.write(
                         model,
-                        Event.Feed.IMPRESSIONS,
+                        Feed.IMPRESSIONS,
                         rows.stream()
                                 .map(row -> row.replaceFirst(",\"label\":\\w+", ""))
                                 .toList());
                 Following.write(
                         model,
-                        Event.Feed.CLICKS,
+                        Feed.CLICKS,
                         rows.stream()
                                 .filter(row -> row.contains("true"))
                                 .map(row -> row.replaceFirst(",\"features.*", "}"))
@@ -177,29 +178,29 @@ class FollowingTest {
             case COUNTS ->
                 Following.write(
                         model,
-                        Event.Feed.EXAMPLES,
+                        Feed.EXAMPLES,
                         List.of(Rows.json(ROW.replace("}}", "},'clicks':900,'impressions':5000}"))));
             case TIME -> model.freeze(false);
             case PATCH ->
                 model.reconfigure(Rows.document("{'priorRate':0.2,'features':{'crosses':[['site'," + "'price']]}}"));
             case UNDO -> {
-                Following.write(model, Event.Feed.EXAMPLES, Following.rows(from, 300));
+                Following.write(model, Feed.EXAMPLES, Following.rows(from, 300));
                 model.restorer().undo(new EventRange(false, version + 100, version + 200), false);
             }
             case ROLLBACK -> {
                 String snapshot = model.snapshot().name();
-                Following.write(model, Event.Feed.EXAMPLES, Following.rows(from, 300));
+                Following.write(model, Feed.EXAMPLES, Following.rows(from, 300));
                 model.restorer().rollback(snapshot);
             }
             case PROMOTION -> {
                 model.addChallenger("c", Rows.document("{'learner':{'type':'auto'}}"));
-                Following.write(model, Event.Feed.EXAMPLES, Following.rows(from, 2000));
+                Following.write(model, Feed.EXAMPLES, Following.rows(from, 2000));
                 model.promote("c");
             }
             case DELETION -> {
                 replicas.get(writer).delete("m");
                 replicas.get(writer).create("m", Rows.document(SMALL));
-                Following.write(replicas.get(writer).model("m"), Event.Feed.EXAMPLES, Following.rows(from, 1000));
+                Following.write(replicas.get(writer).model("m"), Feed.EXAMPLES, Following.rows(from, 1000));
             }
             case RESTART -> replicas.restart(writer);
         }
@@ -216,7 +217,7 @@ class FollowingTest {
             for (int from = 0; from < 1500; from += 500) {
                 Following.write(
                         model,
-                        Event.Feed.EXAMPLES,
+                        Feed.EXAMPLES,
                         Following.rows(from, 500).stream()
                                 .map(row -> oneInput ? row.replaceFirst("\"site.*]", "\"x\":1") : row)
                                 .toList());
@@ -250,7 +251,7 @@ class FollowingTest {
             for (int from = 0; from < rows.size(); from += 5000) {
                 Following.sync(copy, model);
                 assertEqual(copy, model, "row " + from);
-                Following.write(model, Event.Feed.EXAMPLES, rows.subList(from, from + 5000));
+                Following.write(model, Feed.EXAMPLES, rows.subList(from, from + 5000));
             }
             Following.sync(copy, model);
             assertEqual(copy, model, "the end");
@@ -269,7 +270,7 @@ class FollowingTest {
                 engine.raiseFormat(level);
                 Following.write(
                         engine.model("m"),
-                        Event.Feed.EXAMPLES,
+                        Feed.EXAMPLES,
                         List.of(Rows.json("{'label':1," + "'features':{'site':'NULL','ad':'a1'}}")));
                 Following.sync(copy, engine.model("m"));
                 assertEqual(copy, engine.model("m"), level.name());
@@ -313,14 +314,14 @@ class FollowingTest {
             first.get(0).create("m", Map.of());
             Engines.copy(data.resolve("first"), data.resolve("second"));
             var copy = new ModelCopy("m");
-            Following.write(first.get(0).model("m"), Event.Feed.EXAMPLES, Following.rows(0, 100));
+            Following.write(first.get(0).model("m"), Feed.EXAMPLES, Following.rows(0, 100));
             Following.sync(copy, first.get(0).model("m"));
             try (var second = new Replicas(data.resolve("second"), 1)) {
                 LiveModel restored = second.get(0).model("m");
                 Following.answer(restored, null);
                 second.clock.advance(1);
-                Following.write(restored, Event.Feed.EXAMPLES, Following.rows(100, 100));
-                Following.write(restored, Event.Feed.EXAMPLES, Following.rows(200, 100));
+                Following.write(restored, Feed.EXAMPLES, Following.rows(100, 100));
+                Following.write(restored, Feed.EXAMPLES, Following.rows(200, 100));
                 Following.sync(copy, restored);
                 assertEqual(copy, restored, "the restore");
             }

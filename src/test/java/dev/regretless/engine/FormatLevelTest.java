@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.feature.Feed;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
@@ -163,20 +164,20 @@ class FormatLevelTest {
         try (Engine engine = Engines.startAtFirstLevel(directory, clock)) {
             engine.create("m", Rows.document("{'learner':{'type':'ftrl'},'clickWindow':'2s'}"));
             LiveModel model = engine.model("m");
-            Event.Rows timed = Rows.event(Event.Feed.CLICKS, List.of(Rows.json("{'id':'x','time':1}")));
+            Event.Rows timed = Rows.event(Feed.CLICKS, List.of(Rows.json("{'id':'x','time':1}")));
             assertThatThrownBy(() -> model.send(timed)).hasMessageContaining("the field 'time' needs format level 2");
             assertThatThrownBy(model::acceptFeeds).hasMessageContaining("needs format level 2");
             assertThatThrownBy(() -> model.reconfigure(Map.of("priorRate", 0.1)))
                     .hasMessageContaining("needs format level 2");
 
-            long kept = model.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(0, 100)))
+            long kept = model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(0, 100)))
                     .version();
-            long unwanted = model.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(100, 150)))
+            long unwanted = model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(100, 150)))
                     .version();
-            model.send(Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 50)));
+            model.send(Rows.event(Feed.CLICKS, Rows.clicks(0, 50)));
             engine.raiseFormat(FormatLevel.V2);
-            model.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(150, 200)));
-            model.send(Rows.event(Event.Feed.CLICKS, Rows.clicks(50, 200)));
+            model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(150, 200)));
+            model.send(Rows.event(Feed.CLICKS, Rows.clicks(50, 200)));
             model.restorer().undo(new EventRange(false, kept, unwanted), false);
             for (int second = 0; second < 4; second++) {
                 model.send(timed);

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.feature.Feed;
 import dev.regretless.model.Event;
 import dev.regretless.replica.Retention;
 import dev.regretless.support.Rows;
@@ -84,7 +85,7 @@ class IsolationTest {
             pods.get(0).create("m", Map.of());
             LiveModel model = pods.get(0).model("m");
             pods.stalled.add("m");
-            Event.Rows click = Rows.event(Event.Feed.CLICKS, List.of("{\"id\":1}"));
+            Event.Rows click = Rows.event(Feed.CLICKS, List.of("{\"id\":1}"));
             // The writer may have been waiting for a record already, and then takes one more.
             await().atMost(PATIENCE)
                     .untilAsserted(() -> assertRefused(() -> model.send(click), Reason.UNAVAILABLE, "not confirmed"));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Feed;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.support.Rows;
@@ -71,7 +72,7 @@ class MemoryBudgetTest {
                             row.setId(ids.nextLong());
                             batch.add(row);
                         }
-                        model.send(new Event.Rows(Event.Feed.IMPRESSIONS, 0, batch));
+                        model.send(new Event.Rows(Feed.IMPRESSIONS, 0, batch));
                     }
                 })
                 .hasMessageContaining("pending impressions fill the memory budget");

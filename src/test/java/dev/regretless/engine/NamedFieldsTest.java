@@ -4,10 +4,10 @@ import static dev.regretless.support.GivenInteractions.field;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.RequestLimits;
-import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Receipt;
 import dev.regretless.service.RowFormat;
@@ -34,7 +34,7 @@ class NamedFieldsTest {
     @TempDir
     Path directory;
 
-    private Receipt write(LiveModel model, Event.Feed feed, String text, String key) throws IOException {
+    private Receipt write(LiveModel model, Feed feed, String text, String key) throws IOException {
         return writes.write(model, feed, Rows.json(text).getBytes(UTF_8), RowOptions.of(RowFormat.DETECTED), key)
                 .receipt();
     }
@@ -51,13 +51,12 @@ class NamedFieldsTest {
         try (Engine engine = Engines.start(directory, clock, Engines.KEEP_ALL)) {
             engine.create("m", SETTINGS);
             LiveModel model = engine.model("m");
-            write(model, Event.Feed.EXAMPLES, "click,Site\n1,a", "first");
-            assertThat(write(model, Event.Feed.EXAMPLES, "click,Site\n1,a", "first"))
-                    .isEqualTo(new Receipt(0, 1, 1));
-            write(model, Event.Feed.EXAMPLES, "1 1 0.5 |user u", null);
-            write(model, Event.Feed.EXAMPLES, "1 7:3:1", null);
+            write(model, Feed.EXAMPLES, "click,Site\n1,a", "first");
+            assertThat(write(model, Feed.EXAMPLES, "click,Site\n1,a", "first")).isEqualTo(new Receipt(0, 1, 1));
+            write(model, Feed.EXAMPLES, "1 1 0.5 |user u", null);
+            write(model, Feed.EXAMPLES, "1 7:3:1", null);
             String snapshot = model.snapshot().name();
-            assertThat(write(model, Event.Feed.IMPRESSIONS, "{'id':'1','features':{'item':'i'}}", null)
+            assertThat(write(model, Feed.IMPRESSIONS, "{'id':'1','features':{'item':'i'}}", null)
                             .version())
                     .isEqualTo(4);
             assertNames(model, all);
@@ -66,7 +65,7 @@ class NamedFieldsTest {
             assertNames(model, all);
             model.restorer().rollback(snapshot);
             assertNames(model, all);
-            write(model, Event.Feed.EXAMPLES, "click,late\n1,a", null);
+            write(model, Feed.EXAMPLES, "click,late\n1,a", null);
             Path killed = Engines.copy(directory.resolve("logs"), directory.resolve("killed/logs"))
                     .getParent();
             Engines.copy(directory.resolve("snapshots"), killed.resolve("snapshots"));
@@ -82,10 +81,10 @@ class NamedFieldsTest {
     void levelOneTakesRowsWithoutTheirNamesUntilItIsRaised() throws IOException {
         try (Engine engine = Engines.startAtFirstLevel(directory, clock)) {
             engine.create("m", SETTINGS);
-            write(engine.model("m"), Event.Feed.EXAMPLES, "click,site\n1,a", null);
+            write(engine.model("m"), Feed.EXAMPLES, "click,site\n1,a", null);
             assertNames(engine.model("m"));
             engine.raiseFormat(FormatLevel.V2);
-            write(engine.model("m"), Event.Feed.EXAMPLES, "click,site\n1,a", null);
+            write(engine.model("m"), Feed.EXAMPLES, "click,site\n1,a", null);
             assertNames(engine.model("m"), "site");
         }
     }

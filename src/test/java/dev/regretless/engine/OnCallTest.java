@@ -3,9 +3,9 @@ package dev.regretless.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.RequestLimits;
-import dev.regretless.model.Event;
 import dev.regretless.server.Server;
 import dev.regretless.service.RowFormat;
 import dev.regretless.service.RowOptions;
@@ -46,7 +46,7 @@ class OnCallTest {
     private void minutes(LiveModel model, Advertisers traffic, int count, Advertisers.Fault fault) throws IOException {
         for (int minute = 0; minute < count; minute++) {
             byte[] body = String.join("\n", traffic.examples(A_MINUTE, fault)).getBytes(UTF_8);
-            writes.write(model, Event.Feed.EXAMPLES, body, RowOptions.of(RowFormat.DETECTED), null);
+            writes.write(model, Feed.EXAMPLES, body, RowOptions.of(RowFormat.DETECTED), null);
             clock.advance(60_000);
         }
     }

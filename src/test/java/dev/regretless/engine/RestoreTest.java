@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.regretless.engine.restore.Restorer;
-import dev.regretless.model.Event;
+import dev.regretless.feature.Feed;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Receipt;
 import dev.regretless.replica.Retention;
@@ -56,7 +56,7 @@ class RestoreTest {
     private EventRange burst(int from) {
         clock.advance(1000);
         Receipt receipt = model.send(Rows.event(
-                Event.Feed.EXAMPLES,
+                Feed.EXAMPLES,
                 Rows.examples(from, from + 100).stream()
                         .map(line -> line.replace("false", "true"))
                         .toList()));
@@ -115,13 +115,12 @@ class RestoreTest {
     void aClickGoesOrStaysWithItsImpression() throws IOException {
         start(Engines.KEEP_ALL);
         for (LiveModel each : List.of(model, twin)) {
-            each.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(0, 100)));
+            each.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(0, 100)));
         }
-        model.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(100, 200)));
-        twin.send(Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 100)));
-        long through =
-                model.send(Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 150))).version();
-        model.send(Rows.event(Event.Feed.CLICKS, Rows.clicks(150, 200)));
+        model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(100, 200)));
+        twin.send(Rows.event(Feed.CLICKS, Rows.clicks(0, 100)));
+        long through = model.send(Rows.event(Feed.CLICKS, Rows.clicks(0, 150))).version();
+        model.send(Rows.event(Feed.CLICKS, Rows.clicks(150, 200)));
         model.restorer().undo(new EventRange(false, 100, through), false);
         IntStream.range(0, 5).forEach(i -> both(500 + i, 501 + i));
         assertThat(model.model().status().tally().exampleCount()).isEqualTo(105);
@@ -192,8 +191,8 @@ class RestoreTest {
         start(Engines.KEEP_ALL);
         both(0, 300);
         model.freeze(true);
-        model.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(9000, 9100)));
-        model.send(Rows.event(Event.Feed.CLICKS, Rows.clicks(9000, 9100)));
+        model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(9000, 9100)));
+        model.send(Rows.event(Feed.CLICKS, Rows.clicks(9000, 9100)));
         model.freeze(false);
         model.snapshot();
         IntStream.range(300, 305).forEach(id -> both(id, id + 1));

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.regretless.engine.LiveModel;
+import dev.regretless.feature.Feed;
 import dev.regretless.format.Format;
-import dev.regretless.model.Event;
 import dev.regretless.predict.ServingState;
 import dev.regretless.service.LocalEngine;
 import dev.regretless.state.BadStateException;
@@ -48,7 +48,7 @@ class WeightsTest extends LocalEngine {
     }
 
     private void learn(int count) throws IOException {
-        Following.write(model, Event.Feed.EXAMPLES, Following.rows(rows, count));
+        Following.write(model, Feed.EXAMPLES, Following.rows(rows, count));
         rows += count;
     }
 
@@ -269,7 +269,7 @@ class WeightsTest extends LocalEngine {
     void aFieldThatTheModelHasNeverLearnedIsNamedUntilItIs() throws IOException {
         Following.predict(copy, "{'features':{'SITE':'s1'},'candidates':[{'id':1,'features':{'add':'a1'}}]}");
         assertThat(copy.status().unknownFields()).containsExactly("add");
-        Following.write(model, Event.Feed.EXAMPLES, List.of(Rows.json("{'label':1,'features':{'add':'a1'}}")));
+        Following.write(model, Feed.EXAMPLES, List.of(Rows.json("{'label':1,'features':{'add':'a1'}}")));
         Following.sync(copy, model);
         assertThat(copy.status().unknownFields()).isEmpty();
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Feed;
 import dev.regretless.format.Format;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
@@ -34,7 +35,7 @@ class EventTimeTest {
     private static final ModelSettings SETTINGS = Rows.settings("{'learner':{'type':'ftrl'}}");
 
     /** A row with the time at which it happened, and the time at which the service gets it. */
-    private record Report(Event.Feed feed, Example row, long delivered) {}
+    private record Report(Feed feed, Example row, long delivered) {}
 
     /** Each returns when a report of a backfill is delivered, in milliseconds, given how far through its feed it is. */
     enum Backfill {
@@ -63,12 +64,12 @@ class EventTimeTest {
             impression.features().set(row.features());
             impression.setId(random.nextLong());
             impression.setTime(row.time());
-            reports.add(new Report(Event.Feed.IMPRESSIONS, impression, delivery.applyAsLong(false, row.time())));
+            reports.add(new Report(Feed.IMPRESSIONS, impression, delivery.applyAsLong(false, row.time())));
             if (row.click()) {
                 var click = new Example();
                 click.setId(impression.id());
                 click.setTime(row.time() + Math.min(WINDOW, (long) (random.nextExponential() * WINDOW / 10)));
-                reports.add(new Report(Event.Feed.CLICKS, click, delivery.applyAsLong(true, click.time())));
+                reports.add(new Report(Feed.CLICKS, click, delivery.applyAsLong(true, click.time())));
             }
         }
         reports.sort(Comparator.comparingLong(Report::delivered).thenComparing(Report::feed));
@@ -190,14 +191,14 @@ class EventTimeTest {
         model.apply(
                 NOW,
                 Rows.event(
-                        Event.Feed.IMPRESSIONS,
+                        Feed.IMPRESSIONS,
                         ids.stream()
                                 .map(id -> Rows.json("{'id':'%s','features':{},'time':%d}", id, shown - WINDOW))
                                 .toList()));
         model.apply(
                 NOW,
                 Rows.event(
-                        Event.Feed.CLICKS,
+                        Feed.CLICKS,
                         List.of(
                                 Rows.json("{'id':'inside','time':%d}", shown),
                                 Rows.json("{'id':'outside','time':%d}", shown + 1),

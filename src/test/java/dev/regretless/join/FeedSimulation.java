@@ -2,6 +2,7 @@ package dev.regretless.join;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Feed;
 import dev.regretless.format.Format;
 import dev.regretless.model.Event;
 import dev.regretless.predict.ModelSettings;
@@ -112,12 +113,9 @@ final class FeedSimulation {
             row.setTime(timed ? sent.time : Example.NO_TIME);
             (sent.click ? clickBatch : impressionBatch).add(row);
         }
-        send(
-                impressionBatch.count() > 0
-                        ? new Event.Rows(Event.Feed.IMPRESSIONS, 0, impressionBatch)
-                        : new Event.Tick());
+        send(impressionBatch.count() > 0 ? new Event.Rows(Feed.IMPRESSIONS, 0, impressionBatch) : new Event.Tick());
         if (clickBatch.count() > 0) {
-            send(new Event.Rows(Event.Feed.CLICKS, 0, clickBatch));
+            send(new Event.Rows(Feed.CLICKS, 0, clickBatch));
         }
         while (join().backlog()) {
             send(new Event.Tick());

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Feed;
 import dev.regretless.format.Format;
 import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.Regret;
@@ -43,7 +44,7 @@ class ClickJoinTest {
     private Model model = new Model(Rows.settings(SETTINGS));
     private long second = 1_000_000;
 
-    private Receipt send(Event.Feed feed, String... lines) {
+    private Receipt send(Feed feed, String... lines) {
         return model.apply(
                 new TimedEvent(
                         1000 * second,
@@ -52,11 +53,11 @@ class ClickJoinTest {
     }
 
     private Receipt show(String id) {
-        return send(Event.Feed.IMPRESSIONS, "{'id':'" + id + "','features':{'ad':'a'}}");
+        return send(Feed.IMPRESSIONS, "{'id':'" + id + "','features':{'ad':'a'}}");
     }
 
     private Receipt click(String id) {
-        return send(Event.Feed.CLICKS, "{'id':'" + id + "'}");
+        return send(Feed.CLICKS, "{'id':'" + id + "'}");
     }
 
     private void pass(long seconds) {
@@ -109,7 +110,7 @@ class ClickJoinTest {
 
     @Test
     void theMetersUseTheServedProbability() {
-        send(Event.Feed.IMPRESSIONS, "{'id':'a','features':{},'probability':0.2}");
+        send(Feed.IMPRESSIONS, "{'id':'a','features':{},'probability':0.2}");
         pass(60);
         assertThat(model.status().tally().loss()).isCloseTo(-Math.log(0.8), within(1e-12));
     }
@@ -126,9 +127,9 @@ class ClickJoinTest {
                             .add("{'id':'" + id + "'}");
                 }
             }
-            send(Event.Feed.IMPRESSIONS, impressions.toArray(String[]::new));
+            send(Feed.IMPRESSIONS, impressions.toArray(String[]::new));
             send(
-                    Event.Feed.CLICKS,
+                    Feed.CLICKS,
                     (clicksArrive ? due.getOrDefault(second, List.of()) : List.<String>of()).toArray(String[]::new));
         }
     }
@@ -186,7 +187,7 @@ class ClickJoinTest {
                     (Object[]) cells);
             labelled.add(row + ",\"label\":" + cells[7] + "}");
             timeline.computeIfAbsent(time.applyAsLong(cells[5]), first -> new ArrayList<>())
-                    .add(() -> send(Event.Feed.IMPRESSIONS, row + "}"));
+                    .add(() -> send(Feed.IMPRESSIONS, row + "}"));
             if (!cells[6].isEmpty()) {
                 timeline.computeIfAbsent(time.applyAsLong(cells[6]), first -> new ArrayList<>())
                         .add(() -> click(id));
@@ -217,7 +218,7 @@ class ClickJoinTest {
         double onArrival = Rows.predict(model, "{'ad':'a'}");
         show("a");
         send(
-                Event.Feed.EXAMPLES,
+                Feed.EXAMPLES,
                 Collections.nCopies(50, "{'features':{'ad':'a'},'label':0}").toArray(String[]::new));
         double lossOfExamples = model.status().tally().loss() - lossBefore;
         assertThat(Rows.predict(model, "{'ad':'a'}")).isLessThan(onArrival / 2);
@@ -248,13 +249,12 @@ class ClickJoinTest {
         var logged = new LoggedModel(Rows.settings(SETTINGS));
         long now = 1000 * second;
         BiFunction<String, String, ExampleBatch> shown = (id, ad) -> Rows.event(
-                        Event.Feed.IMPRESSIONS, List.of(Rows.json("{'id':'%s','features':{'ad':'%s'}}", id, ad)))
+                        Feed.IMPRESSIONS, List.of(Rows.json("{'id':'%s','features':{'ad':'%s'}}", id, ad)))
                 .batch();
-        logged.apply(now, new Event.Rows(Event.Feed.IMPRESSIONS, 7, shown.apply("1", "a")));
-        assertThatThrownBy(
-                        () -> logged.apply(now, new Event.Rows(Event.Feed.IMPRESSIONS, 7, shown.apply("2", "wrong"))))
+        logged.apply(now, new Event.Rows(Feed.IMPRESSIONS, 7, shown.apply("1", "a")));
+        assertThatThrownBy(() -> logged.apply(now, new Event.Rows(Feed.IMPRESSIONS, 7, shown.apply("2", "wrong"))))
                 .isInstanceOf(Refusal.class);
-        logged.apply(now, new Event.Rows(Event.Feed.IMPRESSIONS, 8, shown.apply("2", "right")));
+        logged.apply(now, new Event.Rows(Feed.IMPRESSIONS, 8, shown.apply("2", "right")));
         for (int elapsed = 1; elapsed <= 60; elapsed++) {
             logged.apply(now + 1000 * elapsed, new Event.Tick());
         }
@@ -276,7 +276,7 @@ class ClickJoinTest {
         for (int batch = 0; batch < 20; batch++, second += 300) {
             double rate = batch < 3 ? 0.04 : 0.005;
             send(
-                    Event.Feed.EXAMPLES,
+                    Feed.EXAMPLES,
                     random.doubles(3000)
                             .mapToObj(u -> "{'features':{},'label':" + (u < rate) + "}")
                             .toArray(String[]::new));

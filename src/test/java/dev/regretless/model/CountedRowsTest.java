@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.regretless.feature.Feed;
 import dev.regretless.format.Format;
 import dev.regretless.join.FeedFault;
 import dev.regretless.measure.Regret;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 class CountedRowsTest {
     private static Event.Rows examples(List<String> lines) {
-        return Rows.event(Event.Feed.EXAMPLES, lines);
+        return Rows.event(Feed.EXAMPLES, lines);
     }
 
     private static String counted(int ad, long clicks, long impressions) {

@@ -3,6 +3,7 @@ package dev.regretless.monitor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.regretless.feature.Feed;
 import dev.regretless.model.Event;
 import dev.regretless.support.Advertisers;
 import dev.regretless.support.Rows;
@@ -33,7 +34,7 @@ class HistoryTest {
         var frozen = new WatchedModel("{'priorRate':0.2,'negativeSampleRate':0.5}");
         frozen.apply(new Event.Freeze(true));
         frozen.send(
-                Event.Feed.EXAMPLES,
+                Feed.EXAMPLES,
                 List.of(
                         Rows.json("{'features':{},'clicks':3,'impressions':10}"),
                         Rows.json("{'features':{},'label':1,'weight':2}")));
@@ -95,11 +96,11 @@ class HistoryTest {
             joined.apply(new Event.Tick());
             if (!shown.isEmpty()) {
                 joined.send(
-                        Event.Feed.IMPRESSIONS,
+                        Feed.IMPRESSIONS,
                         shown.stream().map(Advertisers.Showing::impression).toList());
                 shown.stream()
                         .filter(Advertisers.Showing::click)
-                        .forEach(it -> joined.send(Event.Feed.CLICKS, List.of(Rows.json("{'id':'i%d'}", it.id()))));
+                        .forEach(it -> joined.send(Feed.CLICKS, List.of(Rows.json("{'id':'i%d'}", it.id()))));
             }
             joined.pass(1000);
         }
@@ -129,10 +130,10 @@ class HistoryTest {
             double kept = second >= 130 && second < 290 ? 0.1 : 1;
             List<Advertisers.Showing> shown = traffic.next(250, (advertiser, rate) -> kept * rate);
             joined.send(
-                    Event.Feed.IMPRESSIONS,
+                    Feed.IMPRESSIONS,
                     shown.stream().map(Advertisers.Showing::impression).toList());
             joined.send(
-                    Event.Feed.CLICKS,
+                    Feed.CLICKS,
                     shown.stream()
                             .filter(Advertisers.Showing::click)
                             .map(it -> Rows.json("{'id':'i%d'}", it.id()))

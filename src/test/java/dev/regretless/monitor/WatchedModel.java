@@ -1,6 +1,7 @@
 package dev.regretless.monitor;
 
 import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.feature.ValueNames;
@@ -50,7 +51,7 @@ final class WatchedModel {
                 model);
     }
 
-    void send(Event.Feed feed, List<String> lines) {
+    void send(Feed feed, List<String> lines) {
         ModelSettings settings = model.status().settings();
         var hasher = new FeatureHasher(settings.features(), InputLimits.DEFAULT);
         var values = new ValueNames.Collector(settings.segments(), monitor::hasName);
@@ -61,7 +62,7 @@ final class WatchedModel {
     /** Sends a batch of examples at the start of each of some minutes. */
     void minutes(int count, Supplier<List<String>> examples) {
         for (int minute = 0; minute < count; minute++) {
-            send(Event.Feed.EXAMPLES, examples.get());
+            send(Feed.EXAMPLES, examples.get());
             pass(MINUTE);
         }
     }

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.engine.LiveModel;
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.RequestLimits;
-import dev.regretless.model.Event;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ class MarketTest extends LocalEngine {
         public void predicted(String model, int probabilities) {}
 
         @Override
-        public void challengersChanged() {}
+        public void partsChanged() {}
     });
 
     private record Outcome(long newShown, double revenue) {}
@@ -63,7 +63,7 @@ class MarketTest extends LocalEngine {
                 c -> Rows.json("{'features':{'campaign':'c%d'},'label':%b}", c, random.nextDouble() < rates[c]);
         LiveModel model = model("m" + seed + explore);
         model.send(Rows.event(
-                Event.Feed.EXAMPLES,
+                Feed.EXAMPLES,
                 IntStream.range(0, 20_000).mapToObj(i -> shown.apply(i % OLD)).toList()));
 
         String candidates = IntStream.range(0, OLD + NEW)
@@ -78,7 +78,7 @@ class MarketTest extends LocalEngine {
                 winners.add(((Number) answer.ids().get(0)).intValue());
             }
             model.send(Rows.event(
-                    Event.Feed.EXAMPLES,
+                    Feed.EXAMPLES,
                     winners.subList(100 * batch, winners.size()).stream()
                             .map(shown::apply)
                             .toList()));
@@ -109,7 +109,7 @@ class MarketTest extends LocalEngine {
     @Test
     void topGoesByBidTimesProbabilityAndEveryCandidateNeedsABid() throws IOException {
         LiveModel model = model("m");
-        model.send(Rows.event(Event.Feed.EXAMPLES, Rows.examples(0, 3000)));
+        model.send(Rows.event(Feed.EXAMPLES, Rows.examples(0, 3000)));
         String both = "'candidates':[{'id':'likely','bid':%s,'features':{'ad':'a0'}},"
                 + "{'id':'dear','bid':%s,'features':{'ad':'a1'}}]";
 
@@ -144,9 +144,9 @@ class MarketTest extends LocalEngine {
                 .toList();
         LiveModel with = model("with");
         LiveModel without = model("without");
-        with.send(Rows.event(Event.Feed.EXAMPLES, log));
+        with.send(Rows.event(Feed.EXAMPLES, log));
         without.send(Rows.event(
-                Event.Feed.EXAMPLES,
+                Feed.EXAMPLES,
                 log.stream()
                         .map(row -> row.replaceFirst(",\"position\":\\d", ""))
                         .toList()));

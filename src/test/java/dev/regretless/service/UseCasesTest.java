@@ -8,10 +8,10 @@ import dev.regretless.engine.LiveModel;
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.Format;
 import dev.regretless.format.RequestLimits;
-import dev.regretless.model.Event;
 import dev.regretless.model.Receipt;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -36,7 +36,7 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
     }
 
     @Override
-    public void challengersChanged() {}
+    public void partsChanged() {}
 
     private static byte[] bytes(String text) {
         return Rows.json(text).getBytes(UTF_8);
@@ -45,7 +45,7 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
     @Test
     void writtenRowsChangePredictionsAndEveryScoredRowIsCounted() throws IOException {
         LiveModel model = create("m");
-        WriteResult written = writes.write(model, Event.Feed.EXAMPLES, bytes("click,a\n1,x\n0,y"), CSV, null);
+        WriteResult written = writes.write(model, Feed.EXAMPLES, bytes("click,a\n1,x\n0,y"), CSV, null);
         assertThat(written.receipt()).isEqualTo(new Receipt(2, 0, 2));
 
         var batch = (Prediction.Batch) predictions.predict(model, bytes("a,b\nx,\ny,"), CSV);
@@ -63,14 +63,13 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
     @Test
     void aWritePastALimitChangesNothingAndFreesItsPlace() throws IOException {
         LiveModel model = create("m");
-        assertThatThrownBy(
-                        () -> writes.write(model, Event.Feed.EXAMPLES, bytes("click,a" + "\n1,x".repeat(4)), CSV, null))
+        assertThatThrownBy(() -> writes.write(model, Feed.EXAMPLES, bytes("click,a" + "\n1,x".repeat(4)), CSV, null))
                 .isInstanceOfSatisfying(
                         InvalidInputException.class, e -> assertThat(e.reason()).isEqualTo(Reason.TOO_LARGE));
-        assertThatThrownBy(() -> writes.write(model, Event.Feed.CLICKS, bytes("id\n1"), CSV, null))
+        assertThatThrownBy(() -> writes.write(model, Feed.CLICKS, bytes("id\n1"), CSV, null))
                 .isInstanceOfSatisfying(
                         Refusal.class, e -> assertThat(e.reason()).isEqualTo(Reason.UNSUPPORTED_FORMAT));
-        assertThat(writes.write(model, Event.Feed.EXAMPLES, bytes("click,a\n1,x"), CSV, null)
+        assertThat(writes.write(model, Feed.EXAMPLES, bytes("click,a\n1,x"), CSV, null)
                         .receipt())
                 .isEqualTo(new Receipt(1, 0, 1));
     }
@@ -82,7 +81,7 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
                 new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(100, 3, 1000), 1 << 20, 3000, 1));
         byte[] rows = ("click,a,b,c\n" + "1,x,y,z\n".repeat(70)).getBytes(UTF_8);
         model.addChallenger("c", Map.of("fields", Map.of("a", "category")));
-        assertThat(writes.write(model, Event.Feed.EXAMPLES, rows, RowOptions.of(RowFormat.DETECTED), null)
+        assertThat(writes.write(model, Feed.EXAMPLES, rows, RowOptions.of(RowFormat.DETECTED), null)
                         .receipt()
                         .accepted())
                 .isEqualTo(70);

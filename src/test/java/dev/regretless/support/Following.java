@@ -3,12 +3,12 @@ package dev.regretless.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.engine.LiveModel;
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.follow.Cursor;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.follow.ServedModel;
 import dev.regretless.format.RequestLimits;
-import dev.regretless.model.Event;
 import dev.regretless.predict.ServingState;
 import dev.regretless.server.wire.HotAnswers;
 import dev.regretless.service.PredictionService;
@@ -38,12 +38,12 @@ public final class Following {
         public void predicted(String model, int probabilities) {}
 
         @Override
-        public void challengersChanged() {}
+        public void partsChanged() {}
     });
 
     private Following() {}
 
-    public static void write(LiveModel model, Event.Feed feed, List<String> rows) throws IOException {
+    public static void write(LiveModel model, Feed feed, List<String> rows) throws IOException {
         new WriteService(LIMITS)
                 .write(model, feed, rows.toString().getBytes(UTF_8), RowOptions.of(RowFormat.JSON), null);
     }

@@ -35,6 +35,7 @@ public final class GivenInteractions {
                 factory,
                 real.features(),
                 real.segments(),
+                real.sources(),
                 real.negativeSampleRate(),
                 real.memoryBytes(),
                 real.clickWindowMillis(),

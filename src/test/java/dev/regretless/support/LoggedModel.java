@@ -3,6 +3,7 @@ package dev.regretless.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Feed;
 import dev.regretless.join.JoinStatus;
 import dev.regretless.join.RowLog;
 import dev.regretless.model.Delivery;
@@ -42,7 +43,7 @@ public final class LoggedModel implements RowLog {
 
     /** Applies an event, and again for as long as the log fails. */
     public Receipt apply(long time, Event event) throws IOException {
-        if (event instanceof Event.Rows rows && rows.feed() == Event.Feed.IMPRESSIONS) {
+        if (event instanceof Event.Rows rows && rows.feed() == Feed.IMPRESSIONS) {
             impressions.put(position, rows.batch());
         }
         var delivery = new Delivery(position++, this, List.of(), () -> {});

@@ -7,6 +7,7 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.feature.RowBlock;
@@ -103,15 +104,14 @@ public final class Rows {
     }
 
     /** One request's event, from JSON lines. */
-    public static Event.Rows event(Event.Feed feed, List<String> lines) {
+    public static Event.Rows event(Feed feed, List<String> lines) {
         return new Event.Rows(
                 feed, 0, batch(new FeatureHasher(settings("{}").features(), InputLimits.DEFAULT), feed, lines));
     }
 
-    public static ExampleBatch batch(FeatureHasher hasher, Event.Feed feed, List<String> lines) {
-        RowKind kind = feed == Event.Feed.EXAMPLES
-                ? RowKind.EXAMPLE
-                : feed == Event.Feed.CLICKS ? RowKind.CLICK : RowKind.IMPRESSION;
+    public static ExampleBatch batch(FeatureHasher hasher, Feed feed, List<String> lines) {
+        RowKind kind =
+                feed == Feed.EXAMPLES ? RowKind.EXAMPLE : feed == Feed.CLICKS ? RowKind.CLICK : RowKind.IMPRESSION;
         var batch = new ExampleBatch();
         forEach(hasher, row -> {}, Format.JSONL, kind, String.join("\n", lines).getBytes(UTF_8), batch::add);
         return batch;

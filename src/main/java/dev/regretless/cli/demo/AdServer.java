@@ -1,11 +1,13 @@
 package dev.regretless.cli.demo;
 
 import dev.regretless.cli.client.ServiceClient;
+import dev.regretless.feature.Feed;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,6 +26,7 @@ public final class AdServer {
     private static final double MEAN_DELAY_MILLIS = 1000;
 
     private final ServiceClient service;
+    private final Reports reports;
     private final PrintWriter out;
     private final SplittableRandom random = new SplittableRandom();
     private final Market market = new Market(random);
@@ -34,8 +37,9 @@ public final class AdServer {
 
     private record Click(String id, long due) {}
 
-    public AdServer(ServiceClient service, PrintWriter out) {
+    public AdServer(ServiceClient service, Reports reports, PrintWriter out) {
         this.service = service;
+        this.reports = reports;
         this.out = out;
     }
 
@@ -44,12 +48,12 @@ public final class AdServer {
      * examples, and demonstrates the lifetime regret.
      */
     public void createModels() throws IOException, InterruptedException {
-        service.send("PUT", "ads", Map.of("clickWindow", "5s", "memory", "16MiB", "segments", List.of("site")));
+        create("ads", Map.of("clickWindow", "5s", "segments", List.of("site")), List.of(Feed.IMPRESSIONS, Feed.CLICKS));
         service.send(
                 "PUT",
                 "ads/challengers/crossed",
                 Map.of("learner", Map.of("type", "auto"), "crosses", List.of(List.of("site", "product"))));
-        service.send("PUT", "ads-ons", Map.of("learner", Map.of("type", "ons"), "memory", "16MiB"));
+        create("ads-ons", Map.of("learner", Map.of("type", "ons")), List.of(Feed.EXAMPLES));
         // Warm the model up. Untrained, it would predict 0.5 until its first click window ended.
         List<?> earlier = Stream.generate(market::visit)
                 .limit(WARM_UP_EXAMPLES)
@@ -66,6 +70,14 @@ public final class AdServer {
                 })
                 .toList();
         service.send("POST", "ads/update", Map.of("events", earlier));
+    }
+
+    private void create(String model, Map<String, Object> own, List<Feed> feeds)
+            throws IOException, InterruptedException {
+        var settings = new HashMap<>(own);
+        settings.put("memory", "16MiB");
+        settings.put("sources", reports.open(model, feeds));
+        service.send("PUT", model, settings);
     }
 
     private static Map<String, Object> features(Market.Visit visit, Market.Ad ad) {
@@ -103,8 +115,8 @@ public final class AdServer {
     }
 
     private void playRound(long auctions) throws IOException, InterruptedException {
-        var impressions = new ArrayList<Object>();
-        var examples = new ArrayList<Object>();
+        var impressions = new ArrayList<Map<String, Object>>();
+        var examples = new ArrayList<Map<String, Object>>();
         for (long deadline = System.currentTimeMillis() + 1000 / ROUNDS_A_SECOND;
                 impressions.size() < auctions && System.currentTimeMillis() < deadline; ) {
             Market.Visit visit = market.visit();
@@ -132,13 +144,13 @@ public final class AdServer {
             trueRates += rate;
             shown++;
         }
-        var due = new ArrayList<Object>();
+        var due = new ArrayList<Map<String, Object>>();
         while (!clicks.isEmpty() && clicks.element().due <= System.currentTimeMillis()) {
             due.add(Map.of("id", clicks.remove().id));
         }
-        service.send("POST", "ads/impressions", Map.of("events", impressions));
-        service.send("POST", "ads/clicks", Map.of("events", due));
-        service.send("POST", "ads-ons/update", Map.of("events", examples));
+        reports.send("ads", Feed.IMPRESSIONS, impressions);
+        reports.send("ads", Feed.CLICKS, due);
+        reports.send("ads-ons", Feed.EXAMPLES, examples);
     }
 
     private void report() throws IOException, InterruptedException {

@@ -1,7 +1,5 @@
 package dev.regretless.cli.replay;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.UserText;
 import dev.regretless.feature.Decimal;
@@ -164,12 +162,9 @@ final class ChunkReader implements RowSource.Sink {
 
     private double baseline(String column, OpenFile from) {
         String text = from.taps().text(0);
-        byte[] bytes = text.getBytes(UTF_8);
-        var number = new Decimal();
-        if (number.parse(bytes, 0, bytes.length, Decimal.Syntax.LENIENT)
-                && number.value() >= 0
-                && number.value() <= 1) {
-            return number.value();
+        double number = Decimal.parse(text);
+        if (number >= 0 && number <= 1) {
+            return number;
         } else if (text.isEmpty() || source.reading().skipInvalid()) {
             return Double.NaN;
         }

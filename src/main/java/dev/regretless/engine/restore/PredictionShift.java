@@ -3,6 +3,7 @@ package dev.regretless.engine.restore;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.Feed;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.model.Event;
 import dev.regretless.predict.Predictor;
@@ -26,7 +27,7 @@ public record PredictionShift(long rows, double with, double without, double mea
         private long rows;
 
         void add(Event event) {
-            if (event instanceof Event.Rows added && added.feed() != Event.Feed.CLICKS) {
+            if (event instanceof Event.Rows added && added.feed() != Feed.CLICKS) {
                 batches.addLast(added.batch());
                 rows += added.batch().count();
                 while (rows - batches.getFirst().count() >= ROWS) {

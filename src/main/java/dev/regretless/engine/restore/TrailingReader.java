@@ -1,5 +1,6 @@
 package dev.regretless.engine.restore;
 
+import dev.regretless.feature.Feed;
 import dev.regretless.join.RowLog;
 import dev.regretless.model.Event;
 import dev.regretless.model.TimedEvent;
@@ -43,7 +44,7 @@ public final class TrailingReader implements RowLog, Closeable {
         for (long wanted = from; wanted < end; wanted++) {
             Log.Entry record = read(wanted);
             if (TimedEvent.decode(Outbox.event(record)).event() instanceof Event.Rows rows
-                    && rows.feed() == Event.Feed.IMPRESSIONS) {
+                    && rows.feed() == Feed.IMPRESSIONS) {
                 return new Rows(wanted, rows.batch());
             }
         }

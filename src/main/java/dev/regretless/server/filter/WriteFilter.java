@@ -1,7 +1,7 @@
 package dev.regretless.server.filter;
 
 import dev.regretless.engine.LiveModel;
-import dev.regretless.model.Event;
+import dev.regretless.feature.Feed;
 import dev.regretless.server.http.Backlog;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.http.RowQuery;
@@ -34,14 +34,14 @@ final class WriteFilter extends HotRouteFilter {
     void filter(Route route, HttpServletRequest request, HttpServletResponse response, FilterChain rest)
             throws IOException, ServletException {
         switch (route.operation()) {
-            case UPDATE -> write(route.model(), Event.Feed.EXAMPLES, request, response);
-            case IMPRESSIONS -> write(route.model(), Event.Feed.IMPRESSIONS, request, response);
-            case CLICKS -> write(route.model(), Event.Feed.CLICKS, request, response);
+            case UPDATE -> write(route.model(), Feed.EXAMPLES, request, response);
+            case IMPRESSIONS -> write(route.model(), Feed.IMPRESSIONS, request, response);
+            case CLICKS -> write(route.model(), Feed.CLICKS, request, response);
             default -> rest.doFilter(request, response);
         }
     }
 
-    private void write(String name, Event.Feed feed, HttpServletRequest request, HttpServletResponse response)
+    private void write(String name, Feed feed, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         requirePost(request, response);
         backlog.admitWrite();

@@ -24,13 +24,14 @@ final class LearningMetrics {
     private final LiveModel model;
     private final MeterGroup group;
 
-    private final ChallengerMetrics challengers;
+    private final List<ChangingMetrics<?>> parts;
 
     LearningMetrics(LiveModel model, MeterGroup group) {
         this.model = model;
         this.group = group;
 
-        this.challengers = new ChallengerMetrics(model, group.sibling());
+        this.parts =
+                List.of(new ChallengerMetrics(model).in(group.sibling()), new SourceMetrics(model).in(group.sibling()));
         addLearning();
         InteractionMetrics.add(group, this::status);
         addRegret();
@@ -169,12 +170,13 @@ final class LearningMetrics {
                 () -> (double) model.health().snapshotAge().toMillis() / 1000);
     }
 
-    void followChallengers() {
-        challengers.follow();
+    /** Follows the challengers and the sources. */
+    void followParts() {
+        parts.forEach(ChangingMetrics::follow);
     }
 
-    void removeChallengers() {
-        challengers.remove();
+    void removeParts() {
+        parts.forEach(ChangingMetrics::remove);
     }
 
     private interface RegretPart {

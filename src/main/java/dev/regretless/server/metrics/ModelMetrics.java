@@ -39,12 +39,12 @@ final class ModelMetrics {
         return traffic;
     }
 
-    void followChallengers() {
-        learning.ifPresent(LearningMetrics::followChallengers);
+    void followParts() {
+        learning.ifPresent(LearningMetrics::followParts);
     }
 
     void remove() {
         group.remove();
-        learning.ifPresent(LearningMetrics::removeChallengers);
+        learning.ifPresent(LearningMetrics::removeParts);
     }
 }

@@ -25,8 +25,8 @@ public final class ServiceMetrics implements ServiceMeters, AutoCloseable {
     ServiceMetrics(MeterRegistry registry) {
         this.registry = registry;
         this.withoutModel = new Traffic(new MeterGroup(registry, ""));
-        // A challenger may be added through another pod, so this one has to poll for changes.
-        scheduler.scheduleWithFixedDelay(this::challengersChanged, 1, 1, TimeUnit.SECONDS);
+        // A challenger or a source may be added through another pod, so this one has to poll for changes.
+        scheduler.scheduleWithFixedDelay(this::partsChanged, 1, 1, TimeUnit.SECONDS);
     }
 
     public Traffic traffic(String model) {
@@ -53,8 +53,8 @@ public final class ServiceMetrics implements ServiceMeters, AutoCloseable {
     }
 
     @Override
-    public synchronized void challengersChanged() {
-        byName.values().forEach(ModelMetrics::followChallengers);
+    public synchronized void partsChanged() {
+        byName.values().forEach(ModelMetrics::followParts);
     }
 
     @Override

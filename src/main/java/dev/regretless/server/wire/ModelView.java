@@ -9,13 +9,13 @@ import dev.regretless.settings.Options;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A model that is serving.
  *
- * @param status {@code learning}, {@code frozen}, or the first fault of the impression and click feeds
+ * @param status {@code learning}, {@code frozen}, or the first fault of the sources, or else of the feeds
  * @param reason what the status means, unless that is {@code learning}
  * @param stalenessSeconds the time since this pod was last known to be current, if that is long
  * @param summary its members appear directly in this object
@@ -35,23 +35,22 @@ public record ModelView(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double stalenessSeconds,
         JoinView join,
         FeedsView feeds,
+        List<SourceView> sources,
         List<ChallengerView> challengers)
         implements ListedModel {
     private static final Duration STALE = Duration.ofSeconds(10);
 
+    private record Condition(String status, @Nullable String reason) {}
+
     public static ModelView of(ModelReport.Serving report) {
         ModelStatus status = report.status();
         FeedsView feeds = FeedsView.of(status.join());
-        Optional<FeedFault> fault = status.join().feeds().faults().stream()
-                .filter(it -> it != FeedFault.LABELS_SHORT)
-                .findFirst();
+        Condition condition = conditionOf(report, feeds);
         return new ModelView(
                 report.name(),
                 status.version(),
-                status.frozen() ? "frozen" : fault.map(Options::spelling).orElse("learning"),
-                status.frozen()
-                        ? "it has been frozen, and scores examples without learning them"
-                        : fault.map(it -> explain(it, status, feeds)).orElse(null),
+                condition.status,
+                condition.reason,
                 status.settings().document(),
                 SummaryView.of(report.summary()),
                 report.recent() == null ? null : PeriodView.of(report.recent()),
@@ -64,7 +63,25 @@ public record ModelView(
                         : null,
                 JoinView.of(status.join()),
                 feeds,
+                report.sources().stream().map(SourceView::of).toList(),
                 status.challengers().stream().map(ChallengerView::of).toList());
+    }
+
+    private static Condition conditionOf(ModelReport.Serving report, FeedsView feeds) {
+        ModelStatus status = report.status();
+        if (status.frozen()) {
+            return new Condition("frozen", "it has been frozen, and scores examples without learning them");
+        }
+        return Stream.concat(
+                        report.sources().stream()
+                                .filter(source -> source.condition().isFault())
+                                .map(SourceView::of)
+                                .map(source -> new Condition("source-" + source.status(), source.reason())),
+                        status.join().feeds().faults().stream()
+                                .filter(fault -> fault != FeedFault.LABELS_SHORT)
+                                .map(fault -> new Condition(Options.spelling(fault), explain(fault, status, feeds))))
+                .findFirst()
+                .orElse(new Condition("learning", null));
     }
 
     private static String explain(FeedFault fault, ModelStatus status, FeedsView feeds) {

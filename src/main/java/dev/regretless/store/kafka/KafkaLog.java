@@ -14,10 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -100,15 +102,17 @@ final class KafkaLog implements Log {
         }
     }
 
-    /** Some services that speak Kafka's protocol give their topics no ids. */
     private KafkaFuture<String> askId() {
         return requireNonNull(clients.admin()
                         .describeTopics(List.of(partition.topic()))
                         .topicNameValues()
                         .get(partition.topic()))
-                .thenApply(topic -> Uuid.ZERO_UUID.equals(topic.topicId())
-                        ? ""
-                        : topic.topicId().toString());
+                .thenApply(KafkaLog::idOf);
+    }
+
+    /** Some services that speak Kafka's protocol give their topics no ids. */
+    static String idOf(TopicDescription topic) {
+        return Uuid.ZERO_UUID.equals(topic.topicId()) ? "" : topic.topicId().toString();
     }
 
     private BadStateException missing() {
@@ -117,41 +121,40 @@ final class KafkaLog implements Log {
 
     /** A broker may make a deleted topic again when a producer asks for it, so its id is checked now and then. */
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The callbacks have the results.
     public CompletableFuture<Long> askEnd() {
+        CompletionStage<?> checked = System.nanoTime() - idCheckedAt < ID_INTERVAL.toNanos()
+                ? CompletableFuture.completedFuture(topicId)
+                : askId().toCompletionStage().handle(this::checkId);
         var end = new CompletableFuture<Long>();
-        if (System.nanoTime() - idCheckedAt < ID_INTERVAL.toNanos()) {
-            askEnd(end);
-            return end;
-        }
-        askId().whenComplete((id, failure) -> {
-            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-            long since = requireNonNullElse(unknownSince, System.nanoTime());
-            boolean unknown = cause instanceof UnknownTopicOrPartitionException;
-            unknownSince = unknown ? since : null;
-            if (failure == null
-                    ? !id.equals(topicId)
-                    : unknown && System.nanoTime() - since > settings.timeout().toNanos()) {
-                end.completeExceptionally(missing());
-            } else if (failure != null) {
-                end.completeExceptionally(KafkaLogs.failure(failure));
-            } else {
-                idCheckedAt = System.nanoTime();
-                askEnd(end);
-            }
-        });
+        checked.thenCompose(same -> askOffset(OffsetSpec.latest()).toCompletionStage())
+                .whenComplete((offset, failure) -> {
+                    if (failure == null) {
+                        end.complete(offset);
+                    } else {
+                        Throwable cause = unwrap(failure);
+                        end.completeExceptionally(
+                                cause instanceof BadStateException ? cause : KafkaLogs.failure(cause));
+                    }
+                });
         return end;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback has the result.
-    private void askEnd(CompletableFuture<Long> end) {
-        askOffset(OffsetSpec.latest()).whenComplete((offset, failure) -> {
-            if (failure == null) {
-                end.complete(offset);
-            } else {
-                end.completeExceptionally(KafkaLogs.failure(failure));
-            }
-        });
+    private String checkId(@Nullable String id, @Nullable Throwable failure) {
+        long since = requireNonNullElse(unknownSince, System.nanoTime());
+        boolean unknown = failure != null && unwrap(failure) instanceof UnknownTopicOrPartitionException;
+        unknownSince = unknown ? since : null;
+        boolean gone = unknown && System.nanoTime() - since > settings.timeout().toNanos();
+        if (gone || (failure == null && !topicId.equals(id))) {
+            throw new CompletionException(missing());
+        } else if (failure != null) {
+            throw new CompletionException(unwrap(failure));
+        }
+        idCheckedAt = System.nanoTime();
+        return topicId;
+    }
+
+    private static Throwable unwrap(Throwable failure) {
+        return failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
     }
 
     @Override

@@ -127,7 +127,7 @@ public final class KafkaLogs implements Logs {
     }
 
     /** Runs the call, and passes over the expected exception. */
-    private static void unless(Class<? extends Exception> expected, Callable<?> work) throws IOException {
+    static void unless(Class<? extends Exception> expected, Callable<?> work) throws IOException {
         try {
             call(work);
         } catch (IOException e) {

@@ -1,0 +1,105 @@
+package dev.regretless.predict;
+
+import dev.regretless.error.InvalidInputException;
+import dev.regretless.feature.EventTimes;
+import dev.regretless.feature.Feed;
+import dev.regretless.feature.Field;
+import dev.regretless.settings.Options;
+import java.time.Instant;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * A topic that a model reads one feed from.
+ *
+ * @param connection the name of a Kafka cluster in the service's settings
+ * @param from where reading starts the first time: epoch milliseconds, {@link #EARLIEST} or {@link #LATEST}
+ * @param columns the names that flat messages have for {@code label}, {@code id}, {@code time} and the like
+ * @param ignored the fields to drop
+ */
+public record SourceSettings(
+        String connection,
+        String topic,
+        Feed feed,
+        long from,
+        SortedMap<String, String> columns,
+        List<String> ignored) {
+    public static final long EARLIEST = 0;
+    public static final long LATEST = -1;
+
+    private static final int MAX_SOURCES = 8;
+    private static final int MAX_IGNORED = 1000;
+    private static final List<String> COLUMNS =
+            List.of("label", "clicks", "impressions", "id", "weight", "time", "probability");
+
+    /** Tells it from the model's other sources. */
+    public String name() {
+        return connection + "/" + topic;
+    }
+
+    /** Reads the setting {@code sources}. */
+    static List<SourceSettings> readAll(Options model) {
+        List<SourceSettings> sources = model.objects("sources", MAX_SOURCES, SourceSettings::read);
+        if (sources.stream().map(SourceSettings::name).distinct().count() < sources.size()) {
+            throw model.invalid("sources", "names one topic twice");
+        }
+        return sources;
+    }
+
+    private static SourceSettings read(Options options) {
+        String connection =
+                options.text("connection", "[\\w-]{1,64}", "the name of a connection in the service's settings");
+        String topic = options.text(
+                "topic", "(?!\\.\\.?$)[\\w.-]{1,249}", "a topic's name, of letters, digits, '.', '_' and '-'");
+        Feed feed = options.choice("feed", Feed.EXAMPLES);
+        long from = from(options);
+        var columns = new TreeMap<String, String>();
+        for (String key : COLUMNS) {
+            if (options.has(key)) {
+                columns.put(key, options.text(key, "(?s).{1,200}", "the name of a member of the messages"));
+            }
+        }
+        String clicks = columns.get("clicks");
+        String impressions = columns.get("impressions");
+        boolean counts = clicks != null
+                && impressions != null
+                && !Field.fold(clicks).equals(Field.fold(impressions))
+                && !columns.containsKey("label")
+                && feed == Feed.EXAMPLES;
+        if (!counts && (clicks != null || impressions != null)) {
+            throw options.invalid(
+                    "clicks",
+                    "goes with 'impressions', which is another member, in place of 'label', in the feed examples");
+        } else if (columns.containsKey("probability") && feed != Feed.IMPRESSIONS) {
+            throw options.invalid("probability", "is for the feed impressions");
+        }
+        return new SourceSettings(connection, topic, feed, from, columns, ignored(options));
+    }
+
+    private static long from(Options options) {
+        String text = options.raw("from", "latest").toString();
+        if (text.equals("latest") || text.equals("earliest")) {
+            return options.resolve("from", text).equals("latest") ? LATEST : EARLIEST;
+        }
+        try {
+            long millis = EventTimes.parseUpTo2200("from", text);
+            options.resolve("from", Instant.ofEpochMilli(millis).toString());
+            return millis;
+        } catch (InvalidInputException e) {
+            throw options.invalid("from", "must be latest, earliest or a time such as 2026-01-31T12:00:00Z");
+        }
+    }
+
+    /** As in a query, the names may also be one string with commas. */
+    private static List<String> ignored(Options options) {
+        if (!options.has("ignore")) {
+            return List.of();
+        }
+        return options.resolve(
+                "ignore",
+                options.raw("ignore", "") instanceof String names
+                        ? List.of(names.split(",", MAX_IGNORED))
+                        : options.texts("ignore", List.of(), MAX_IGNORED));
+    }
+}

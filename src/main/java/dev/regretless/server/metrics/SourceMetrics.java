@@ -1,0 +1,65 @@
+package dev.regretless.server.metrics;
+
+import dev.regretless.engine.LiveModel;
+import dev.regretless.model.SourceStatus;
+import dev.regretless.predict.SourceSettings;
+import dev.regretless.service.SourceReport;
+import dev.regretless.settings.Options;
+import java.util.function.DoubleSupplier;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+
+/** The series of one model's sources. The counts are those of the model's state, so every pod has the same. */
+record SourceMetrics(LiveModel model) {
+    ChangingMetrics<SourceSettings> in(MeterGroup group) {
+        return new ChangingMetrics<>(
+                group, () -> model.model().status().settings().sources(), this::add);
+    }
+
+    private void add(MeterGroup group, SourceSettings source) {
+        String[] labels = {"connection", source.connection(), "topic", source.topic()};
+        group.gauge("source.lag.messages", "Offsets that are unread", figure(source, it -> (double) it.lag()), labels);
+        group.gauge(
+                "source.lag.seconds",
+                "How long ago the oldest waiting message happened",
+                figure(source, it -> it.lagSeconds(System.currentTimeMillis())),
+                labels);
+        group.counter("source.messages", "Messages taken, good or bad", count(source, SourceStatus::messages), labels);
+        group.counter("source.skipped", "Bad messages passed over", count(source, SourceStatus::skipped), labels);
+        group.counter(
+                "source.missed",
+                "Offsets that were gone before they were read",
+                count(source, SourceStatus::missed),
+                labels);
+        group.gauge(
+                "source.last.gap.timestamp.seconds",
+                "When unread messages last turned out to be gone, or 0",
+                figure(source, it -> (double) it.status().lastGapAt() / 1000),
+                labels);
+        for (SourceReport.Condition fault : SourceReport.Condition.values()) {
+            if (fault.isFault()) {
+                group.gauge(
+                        "source.fault",
+                        "1 while a source has this fault",
+                        figure(source, it -> it.condition() == fault ? 1 : 0),
+                        Stream.concat(Stream.of(labels), Stream.of("fault", Options.spelling(fault)))
+                                .toArray(String[]::new));
+            }
+        }
+    }
+
+    private DoubleSupplier count(SourceSettings source, ToLongFunction<SourceStatus> count) {
+        return figure(source, it -> (double) count.applyAsLong(it.status()));
+    }
+
+    private DoubleSupplier figure(SourceSettings source, ToDoubleFunction<SourceReport> figure) {
+        return () -> model.health().serving()
+                ? SourceReport.of(model).stream()
+                        .filter(report -> report.status().settings().name().equals(source.name()))
+                        .mapToDouble(figure)
+                        .findAny()
+                        .orElse(Double.NaN)
+                : Double.NaN;
+    }
+}

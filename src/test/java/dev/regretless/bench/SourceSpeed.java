@@ -1,0 +1,99 @@
+package dev.regretless.bench;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.regretless.store.kafka.TopicWriter;
+import dev.regretless.support.Http;
+import dev.regretless.support.ServiceProcess;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Messages a second from a backlog in Kafka, beside the same rows over HTTP. The broker shares the processors. */
+record SourceSpeed(Path work, Workload rows, Figures figures) {
+    private static final String BROKER = "127.0.0.1:19092";
+    private static final String JSON = "application/json";
+    private static final int MESSAGES = 400_000;
+    private static final int BATCH = 10_000;
+    private static final int CONNECTIONS = 8;
+    private static final long START = 1_700_000_000_000L;
+
+    void run() throws Exception {
+        broker("start", "kafka");
+        try (var topics = new TopicWriter(BROKER);
+                ServiceProcess service = Benchmark.service(
+                        work.resolve("sources"),
+                        "--regretless.snapshots.history=0s",
+                        "--regretless.connections.k.bootstrap-servers=" + BROKER)) {
+            write(topics, "examples", rows::example);
+            write(topics, "impressions", row -> event(row, ",\"features\":" + rows.features(row)));
+            write(topics, "clicks", row -> rows.example(row).startsWith("{\"label\":1") ? event(row, "") : "");
+            Http http = Benchmark.admin(service);
+            http.put("ftrl", "{'learner':{'type':'ftrl'}}").ok();
+            http.put("joining", "{'clickWindow':'1s'}").ok();
+            Load json = Load.http(http.address(), "/v1/models/ftrl/update", JSON, i -> rows.jsonBatch(i, 100));
+            for (int round = -2; round < Benchmark.ROUNDS; round++) {
+                // The first two rounds warm the service up.
+                Figures kept = round < 0 ? new Figures() : figures;
+                double posted = kept.add(
+                        "JSON updates over HTTP/s",
+                        100 * json.closed(CONNECTIONS, 5).rate());
+                double read = kept.add("examples from a topic/s", read(http, "'learner':{'type':'ftrl'}", "examples"));
+                kept.add("**examples from a topic, ratio to HTTP**", read / posted);
+                posted = kept.add("impressions over HTTP/s", ServingSpeed.learnedImpressions(http, rows));
+                read = kept.add(
+                        "impressions from a topic/s", read(http, "'clickWindow':'1s'", "impressions", "clicks"));
+                kept.add("**impressions from a topic, ratio to HTTP**", read / posted);
+            }
+        } finally {
+            broker("down");
+        }
+    }
+
+    private void broker(String... command) throws Exception {
+        if (Benchmark.command(List.of("scripts/cluster", work.resolve("broker").toString()), String.join(" ", command))
+                        .start()
+                        .waitFor()
+                != 0) {
+            throw new IOException("scripts/cluster failed");
+        }
+    }
+
+    /** There are ten a millisecond. */
+    private static String event(int row, String rest) {
+        return "{\"id\":\"e" + row + "\",\"time\":" + (START + row / 10) + rest + "}";
+    }
+
+    private static void write(TopicWriter topics, String topic, IntFunction<String> message) throws IOException {
+        topics.create(topic, 6);
+        for (int from = 0; from < MESSAGES; from += BATCH) {
+            var batch = new LinkedHashMap<String, String>();
+            IntStream.range(from, from + BATCH).forEach(row -> batch.put("e" + row, message.apply(row)));
+            batch.values().removeIf(String::isEmpty);
+            topics.send(topic, batch);
+        }
+    }
+
+    /**
+     * Times a new model from its creation until it has learned all but the last windows. Each topic has its feed's
+     * name.
+     */
+    private static double read(Http http, String settings, String... feeds) {
+        String sources = Stream.of(feeds)
+                .map("{'connection':'k','topic':'%1$s','feed':'%1$s','from':'earliest'}"::formatted)
+                .collect(Collectors.joining(","));
+        long began = System.nanoTime();
+        http.put("reading", "{%s,'sources':[%s]}", settings, sources).ok();
+        long learned = await().atMost(Duration.ofMinutes(5))
+                .until(() -> http.get("reading").ok().path("examples").asLong(), count -> count >= 0.9 * MESSAGES);
+        double rate = learned / ((System.nanoTime() - began) / 1e9);
+        http.send("DELETE", "reading", "").ok();
+        return rate;
+    }
+}
