@@ -7,7 +7,6 @@ import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +34,6 @@ public final class RegretMeter {
         this.window = new RecentExamples(windowExamples);
         OptionalDouble radius = learner.denseRadius();
         this.lifetime = radius.isPresent() ? new LifetimeRegret(radius.getAsDouble()) : null;
-    }
-
-    /** Lets another thread keep the lifetime sums, which take a dense learner a fifth of its time. */
-    public void sumOn(Executor executor) {
-        if (lifetime != null) {
-            lifetime.addOn(executor);
-        }
     }
 
     public void resize(int windowExamples) {

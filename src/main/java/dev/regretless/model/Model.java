@@ -23,7 +23,6 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,10 +45,7 @@ public final class Model {
         publish();
     }
 
-    /** Leaves part of the meters' work to another thread. What they measure stays the same. */
-    public void meterOn(Executor executor) {
-        learners.meters().regret().sumOn(executor);
-    }
+    
 
     /** Trades memory, up to the cap, for speed while the table grows. What is learned stays the same. */
     public void growFast() {

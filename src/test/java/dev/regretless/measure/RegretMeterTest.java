@@ -6,21 +6,16 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Tags;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.math.Logistic;
-import dev.regretless.state.FormatLevel;
-import dev.regretless.state.StateWriter;
 import dev.regretless.support.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -161,24 +156,5 @@ class RegretMeterTest {
             u = DoubleStream.of(next).map(v -> v * shrink).toArray();
         }
         return regret;
-    }
-
-    @Test
-    void sumsThatAnotherThreadKeepsAreTheSameBitForBit() {
-        var stored = new ArrayList<byte[]>();
-        for (boolean elsewhere : List.of(false, true)) {
-            var random = new SplittableRandom(1);
-            Learner learner =
-                    Rows.settings("{'learner':{'type':'ons'}}").learner().create(true, 1 << 20);
-            var meter = new RegretMeter(learner, WINDOW);
-            if (elsewhere) {
-                meter.sumOn(CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS));
-            }
-            for (int t = 0; t < 3500; t++) {
-                step(learner, meter, input(random, 10 + t / 1000), random.nextBoolean(), 1);
-            }
-            stored.add(StateWriter.toBytes(FormatLevel.NEWEST, meter::write));
-        }
-        assertThat(stored.get(1)).isEqualTo(stored.get(0));
     }
 }

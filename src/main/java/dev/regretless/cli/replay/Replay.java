@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +41,6 @@ public final class Replay {
                 < Runtime.getRuntime().maxMemory() / 2.0) {
             runs.forEach(run -> run.model().growFast());
         }
-        // Its one thread ends by itself when it is idle.
-        var meters = new ForkJoinPool(1);
-        runs.forEach(run -> run.model().meterOn(meters));
         Optional.ofNullable(plan.delay())
                 .ifPresent(delay -> runs.forEach(
                         run -> run.delayLabels(delay, Runtime.getRuntime().maxMemory() / 3 / runs.size())));
