@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.UserText;
-import dev.regretless.follow.Backoff;
+import dev.regretless.follow.Latches;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.follow.ServiceAddress;
 import dev.regretless.follow.Upstream;
@@ -93,7 +93,7 @@ public final class RegretlessClient implements AutoCloseable {
             reporter = reporter(name);
             poller = pollers.computeIfAbsent(name, first -> WeightsPoller.start(new ModelCopy(name), upstream));
         }
-        Backoff.reached(poller.settled(), FIRST_COPY);
+        Latches.reached(poller.settled(), FIRST_COPY);
         return new Model(name, reporter, new RemoteScoring(calls, name, timeout), poller);
     }
 

@@ -3,6 +3,7 @@ package dev.regretless.client;
 import dev.regretless.error.UserText;
 import dev.regretless.follow.Backoff;
 import dev.regretless.follow.FaultLog;
+import dev.regretless.follow.Latches;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -58,7 +59,7 @@ final class Reporter {
     private void run() {
         var backoff = new Backoff();
         var log = new FaultLog("Reporting to the model " + model);
-        for (Duration pause = LINGER; !Backoff.reached(closed, pause); ) {
+        for (Duration pause = LINGER; !Latches.reached(closed, pause); ) {
             try {
                 pause = sendRound() ? Duration.ZERO : LINGER;
                 problem = null;

@@ -51,6 +51,7 @@ public final class Engine implements Closeable {
     private final StorageSweeper sweeper;
     private final LogFollower<Optional<Catalog.Entry>> follower;
     private final Checkpoints checkpoints;
+    private final FormatUpgrade upgrade;
     private final @Nullable Heartbeat heartbeat;
 
     /** Whether the catalog has been recovered, so that requests are taken. */
@@ -65,6 +66,7 @@ public final class Engine implements Closeable {
         this.heartbeat = patience == null ? null : new Heartbeat(snapshots, patience);
         this.sweeper = new StorageSweeper(catalog, registry, logs, snapshots);
         this.follower = new LogFollower<>(logs, catalogSnapshots, catalog, settings.writeTimeout());
+        this.upgrade = new FormatUpgrade(catalog, follower, registry);
         this.checkpoints =
                 new Checkpoints(follower, catalog, catalogSnapshots, settings.snapshotPolicy(Retention.LEAST));
     }
@@ -162,36 +164,19 @@ public final class Engine implements Closeable {
      */
     public void raiseFormat(FormatLevel level) {
         requireOpen();
-        raiseCatalog(level);
-        raiseModels();
-    }
-
-    private void raiseCatalog(FormatLevel level) {
-        if (!catalog.level().includes(level)) {
-            follower.submit(Catalog.raiseFormat(level));
-        }
-    }
-
-    private void raiseModels() {
-        for (LiveModel model : registry.all()) {
-            if (model.follower().isLive()) {
-                model.followDeploymentLevel();
-            }
-        }
+        upgrade.raiseTo(level);
     }
 
     private void keepFormatCurrent() {
-        if (context.settings().raisesFormat()) {
-            raiseCatalog(FormatLevel.NEWEST);
-        }
-        raiseModels();
+        FormatLevel level = context.settings().raisesFormat() ? FormatLevel.NEWEST : catalog.level();
+        tasks.attempt("raise the format level", () -> upgrade.raiseTo(level));
     }
 
     /** Creates or replaces a model from a snapshot, and returns whether it created one. */
     public boolean upload(String name, InputStream snapshot) throws IOException {
         Optional<LiveModel> known = find(Names.checked(name));
         if (known.isPresent()) {
-            known.get().followDeploymentLevel();
+            known.get().raiseToDeploymentLevel();
             known.get().restorer().upload(snapshot);
             return false;
         }
@@ -304,15 +289,15 @@ public final class Engine implements Closeable {
             return;
         }
         align();
-        tasks.attempt("raise the format level", this::keepFormatCurrent);
+        keepFormatCurrent();
         // Once requests are taken, the log of a model that is being created would look like a stray.
         tasks.attempt("list the logs", sweeper::reportStrays);
         open = true;
         tasks.repeat("maintain the storage", ROUND, this::maintain);
         tasks.repeat("probe the logs", PROBE, () -> followers().forEach(LogFollower::probe));
-        new RegretTurns(tasks, registry, context.settings().regretCpuShare()).start();
+        new RegretScheduler(tasks, registry, context.settings().regretCpuShare()).start();
         awaitModels();
-        tasks.attempt("raise the format level", this::keepFormatCurrent);
+        keepFormatCurrent();
         ready.complete(null);
         if (heartbeat != null) {
             tasks.repeat(
@@ -358,7 +343,7 @@ public final class Engine implements Closeable {
         // The catalog may have been reloaded from a snapshot, which changes the models without applying any event.
         align();
         tasks.attempt("free a deleted model", sweeper::sweep);
-        tasks.attempt("raise the format level", this::keepFormatCurrent);
+        keepFormatCurrent();
         tasks.attempt("snapshot the catalog", checkpoints::maintain);
         for (LiveModel model : registry.all()) {
             if (tasks.isOpen()) {

@@ -38,7 +38,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One model of a running engine. Any thread may call any method; all refuse while the model cannot serve. */
+/**
+ * One model of a running engine. Any thread may call it. What reads or changes its state refuses while it cannot serve.
+ */
 public final class LiveModel implements ServedModel {
     private static final Duration USUAL_START = Duration.ofSeconds(5);
 
@@ -181,7 +183,7 @@ public final class LiveModel implements ServedModel {
     }
 
     public Receipt reconfigure(Map<?, ?> patch) {
-        followDeploymentLevel();
+        raiseToDeploymentLevel();
         synchronized (context.budget()) {
             ModelStatus status = model().status();
             long growth = status.settings().patched(patch).memoryBytes()
@@ -196,7 +198,7 @@ public final class LiveModel implements ServedModel {
     }
 
     public Receipt addChallenger(String name, Map<?, ?> settings) {
-        followDeploymentLevel();
+        raiseToDeploymentLevel();
         synchronized (context.budget()) {
             ModelStatus status = model().status();
             Optional<ChallengerStatus> known = status.challenger(name);
@@ -315,7 +317,7 @@ public final class LiveModel implements ServedModel {
     }
 
     /** Raises the model to the deployment's level, if it is behind. Several pods may do so at once. */
-    public void followDeploymentLevel() {
+    public void raiseToDeploymentLevel() {
         FormatLevel level = context.formatLevel().get();
         if (!model().level().includes(level)) {
             follower.submit(now(new Event.RaiseFormat(level)).encode());
@@ -323,7 +325,7 @@ public final class LiveModel implements ServedModel {
     }
 
     private Receipt submit(Event event) {
-        followDeploymentLevel();
+        raiseToDeploymentLevel();
         TimedEvent timed = now(event);
         timed.checkStorableAt(model().level());
         return follower.submit(timed.encode());

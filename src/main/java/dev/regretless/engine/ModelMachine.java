@@ -59,7 +59,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
 
     /**
      * Whether the last record failed on storage, and will come again. Replicas may have stopped at different places in
-     * it.
+     * it, so no delta may be cut until it has been applied.
      */
     private boolean halfApplied;
 
@@ -127,7 +127,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
 
     @Override
     public void discard() {
-        counters.follow(null);
+        counters.countFrom(null);
         cutter.stop();
         model = null;
     }
@@ -250,10 +250,10 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
 
     @Override
     public void caughtUp() {
-        counters.follow(model());
+        counters.countFrom(model());
     }
 
-    /** A tick, if impressions are ready to be learned, or something waits on time and no event has brought any. */
+    /** Returns a tick if impressions are due, or if some are pending and no recent event has moved the clock. */
     @Override
     public List<ByteBuffer> wanted() {
         ModelStatus status = model().status();

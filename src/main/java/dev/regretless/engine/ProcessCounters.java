@@ -51,16 +51,16 @@ public final class ProcessCounters {
     }
 
     /** Counts what this model does from now on, or nothing. */
-    synchronized void follow(@Nullable Model next) {
+    synchronized void countFrom(@Nullable Model next) {
         update();
         model = next;
         counted = next == null ? null : next.status();
         last = counted == null ? Map.of() : sums(counted);
     }
 
-    /** Follows another model, if it is following any. */
+    /** Counts for another model, if it is counting for any. */
     synchronized void replace(Model next) {
-        follow(model == null ? null : next);
+        countFrom(model == null ? null : next);
     }
 
     @SuppressWarnings("ReferenceEquality")

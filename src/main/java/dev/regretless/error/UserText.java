@@ -1,5 +1,7 @@
 package dev.regretless.error;
 
+import java.math.BigDecimal;
+
 /** Makes text that a caller sent safe to show. */
 public final class UserText {
     private static final int QUOTED_CHARS = 60;
@@ -15,5 +17,12 @@ public final class UserText {
     /** Replaces each control character with a question mark. */
     public static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]", "?");
+    }
+
+    /**
+     * Writes a number with no exponent and no trailing zeros. Times in features are read from it, so it never changes.
+     */
+    public static String plain(double number) {
+        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }
 }

@@ -147,7 +147,7 @@ public final class FeatureHasher {
             addAnyValue(
                     x,
                     field,
-                    normalize(text, from, to),
+                    copyToBuffer(text, from, to),
                     syntax,
                     field.kind() == FieldKind.TIME ? ValueListener.ALONE : position);
         }
@@ -176,21 +176,21 @@ public final class FeatureHasher {
         if (field.kind() == FieldKind.VECTOR) {
             byte[] name = positionName(position);
             addLinear(x, field, Hashes.ofValue(name, 0, name.length), linearValue(field, from, to));
-            name(x, first, field, name, 0, name.length);
+            recordName(x, first, field, name, 0, name.length);
             return;
         } else if (linear) {
             addLinear(x, field, UNNAMED, linearValue(field, from, to));
         } else {
             addCategories(x, field, from, to, syntax);
         }
-        name(x, first, field, utf8, from, linear ? from : to);
+        recordName(x, first, field, utf8, from, linear ? from : to);
     }
 
     private void addParts(Features x, Field field, String text) {
         int position = 0;
         for (String part : CompositeText.parts(field, text)) {
             byte[] bytes = part.getBytes(UTF_8);
-            addAnyValue(x, field, normalize(bytes, 0, bytes.length), Decimal.Syntax.STRICT, position++);
+            addAnyValue(x, field, copyToBuffer(bytes, 0, bytes.length), Decimal.Syntax.STRICT, position++);
         }
     }
 
@@ -230,7 +230,7 @@ public final class FeatureHasher {
             return;
         }
         add(x, field, hash, Tags.CATEGORY, limits.checked(field, value));
-        name(x, x.size() - 1, field, text, from, to);
+        recordName(x, x.size() - 1, field, text, from, to);
     }
 
     /** Adds a member of an object of names to numbers. {@code number} is its value as JSON spells it. */
@@ -248,14 +248,14 @@ public final class FeatureHasher {
     public void addNamedValue(Features x, Field field, byte[] text, int from, int to, double value) {
         if (listener != null && listener.wants(field) && Double.isFinite(value)) {
             listener.accept(
-                    field, new String(text, from, to - from, UTF_8), InputLimits.plain(value), ValueListener.ALONE);
+                    field, new String(text, from, to - from, UTF_8), UserText.plain(value), ValueListener.ALONE);
         }
         if (field.kind() == FieldKind.TIME && Double.isFinite(value)) {
-            addParts(x, field, InputLimits.plain(value));
+            addParts(x, field, UserText.plain(value));
         } else if (field.kind() != FieldKind.IGNORE) {
             limits.checkLength(field.name(), to - from);
             addLinear(x, field, Hashes.ofValue(text, from, to), value);
-            name(x, x.size() - 1, field, text, from, to);
+            recordName(x, x.size() - 1, field, text, from, to);
         }
     }
 
@@ -283,11 +283,11 @@ public final class FeatureHasher {
         return (int) crossed;
     }
 
-    /** A row with a weight of 0 has to lose its label before it is learned. */
+    /** Sets the weight, if it is within the limit. */
     public void setWeight(Example example, double weight) {
         if (!(weight >= 0 && weight <= limits.weight())) {
             throw new InvalidInputException(
-                    "weight", "must be from 0 to " + InputLimits.plain(limits.weight()) + ", and is " + weight);
+                    "weight", "must be from 0 to " + UserText.plain(limits.weight()) + ", and is " + weight);
         }
         example.setWeight(weight);
     }
@@ -348,7 +348,7 @@ public final class FeatureHasher {
         x.add(Hashes.pair(field.hash(), hash), Tags.of(field.hash(), form), value);
     }
 
-    private void name(Features x, int first, Field field, byte[] text, int from, int to) {
+    private void recordName(Features x, int first, Field field, byte[] text, int from, int to) {
         if (values != null && Tags.form(x.tag(first)) == Tags.CATEGORY && values.wants(field, x.key(first))) {
             values.add(x.key(first), new String(text, from, to - from, UTF_8));
         }
@@ -373,7 +373,7 @@ public final class FeatureHasher {
      * Puts the text in {@code utf8} as it is hashed, and returns its length. ASCII, which is nearly all input, makes no
      * string.
      */
-    private int normalize(byte[] text, int from, int to) {
+    private int copyToBuffer(byte[] text, int from, int to) {
         int length = to - from;
         if (utf8.length < length) {
             utf8 = new byte[length];

@@ -1,7 +1,7 @@
 package dev.regretless.feature;
 
 import dev.regretless.error.InvalidInputException;
-import java.math.BigDecimal;
+import dev.regretless.error.UserText;
 
 /**
  * What one example may hold.
@@ -19,7 +19,7 @@ public record InputLimits(int features, int textBytes, double numeric, double we
         if (!(Math.abs(value) <= numeric)) {
             throw new InvalidInputException(
                     field.name(),
-                    value + " is past the limit for numeric values, ±" + plain(numeric)
+                    value + " is past the limit for numeric values, ±" + UserText.plain(numeric)
                             + ". If it is an id or a time, leave it out, or give it a field of its own with"
                             + " the kind category, time or ignore. Otherwise use a larger unit");
         }
@@ -35,9 +35,5 @@ public record InputLimits(int features, int textBytes, double numeric, double we
     InvalidInputException tooManyFeatures() {
         return new InvalidInputException(
                 "features", "there are more than the limit, " + features + " an example after crosses");
-    }
-
-    static String plain(double number) {
-        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }
 }

@@ -1,9 +1,7 @@
 package dev.regretless.follow;
 
 import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 
 /**
  * The pauses between failed calls. They stay short, so that all callers of a service that comes back resume together.
@@ -23,15 +21,5 @@ public final class Backoff {
 
     public void reset() {
         millis = FIRST_MILLIS;
-    }
-
-    /** Waits for a latch, and returns whether it has opened. An interrupt counts as that. */
-    public static boolean reached(CountDownLatch latch, Duration wait) {
-        try {
-            return latch.await(wait.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return true;
-        }
     }
 }

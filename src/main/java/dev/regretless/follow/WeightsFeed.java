@@ -123,10 +123,10 @@ public final class WeightsFeed {
                 cut();
             }
             DeltaRing.Newest start = newest();
-            try (var turns = new CopyTurns(destination.open())) {
-                StateWriter.write(turns, Frame.LEVEL, out -> {
+            try (var throttled = new ThrottledCopyStream(destination.open())) {
+                StateWriter.write(throttled, Frame.LEVEL, out -> {
                     Cursor sent = writeTables(out, start);
-                    turns.aside(this::cut);
+                    throttled.withoutPermit(this::cut);
                     writeEnd(out, writeDeltas(out, sent, start).currentAt() - asked);
                 });
             }

@@ -46,7 +46,7 @@ public final class WeightsPoller implements AutoCloseable {
     private void run() {
         var backoff = new Backoff();
         var log = new FaultLog("Following the model " + copy.name());
-        for (Duration pause = Duration.ZERO; !Backoff.reached(closed, pause); ) {
+        for (Duration pause = Duration.ZERO; !Latches.reached(closed, pause); ) {
             try {
                 poll();
                 unusable = false;

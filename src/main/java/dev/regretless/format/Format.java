@@ -86,9 +86,9 @@ public enum Format {
      */
     public static Opened open(String fileName, InputStream raw, @Nullable Format declared, Charset charset)
             throws IOException {
-        Packing.Unpacked unpacked = Packing.unpack(raw);
+        Compression.Unpacked unpacked = Compression.unpack(raw);
         if (LOOKS_LIKE_PARQUET
-                .matcher(Text.peek(unpacked.bytes(), Packing.HEAD_BYTES))
+                .matcher(Text.peek(unpacked.bytes(), Compression.HEAD_BYTES))
                 .lookingAt()) {
             return new Opened(PARQUET, unpacked.bytes());
         }

@@ -24,7 +24,7 @@ public final class Text {
 
     /** The bytes, unpacked and with no byte-order mark, in a stream that supports {@code mark}. */
     public static InputStream open(InputStream raw) throws IOException {
-        return withoutMark(Packing.unpack(raw).bytes());
+        return withoutMark(Compression.unpack(raw).bytes());
     }
 
     /** Turns text in an encoding into UTF-8. */
@@ -52,7 +52,9 @@ public final class Text {
 
     /** Whether {@link #open} would give these bytes as they are. */
     public static boolean isPlain(byte[] bytes) {
-        return bytes.length == 0 || bytes[0] == '{' || (bytes[0] != BYTE_ORDER_MARK[0] && Packing.of(bytes) == null);
+        return bytes.length == 0
+                || bytes[0] == '{'
+                || (bytes[0] != BYTE_ORDER_MARK[0] && Compression.of(bytes) == null);
     }
 
     /** The start of the text, for a look at its shape. It will be read again. */

@@ -63,14 +63,14 @@ public final class ClickJoin implements Join {
     }
 
     @Override
-    public void follow(SourceMarks marks) {
+    public void setSourceMarks(SourceMarks marks) {
         if (marks.incompleteBefore() > state.watermark.sources().incompleteBefore()) {
             LongStream.range(state.head, impressions.end())
                     .filter(entry -> impressions.time(entry) < marks.incompleteBefore())
                     .forEach(entry -> impressions.mark(entry, Impressions.DROPPED));
             state.guard.recount();
         }
-        state.watermark.follow(marks);
+        state.watermark.setSourceMarks(marks);
     }
 
     /** Says that the present click rate is real, so that learning goes on. */

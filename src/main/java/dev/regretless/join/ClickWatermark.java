@@ -89,7 +89,7 @@ final class ClickWatermark {
         return sources;
     }
 
-    void follow(SourceMarks marks) {
+    void setSourceMarks(SourceMarks marks) {
         sources = marks;
     }
 

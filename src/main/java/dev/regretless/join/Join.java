@@ -23,7 +23,7 @@ public interface Join {
     void configure(JoinSettings changed);
 
     /** Takes how far the sources have been read. It is not stored, so it must be told again after {@link #read}. */
-    default void follow(SourceMarks marks) {}
+    default void setSourceMarks(SourceMarks marks) {}
 
     /** Returns false for a repeat. */
     boolean addImpression(Example impression, Arrival arrival, Handling handling);

@@ -60,11 +60,12 @@ public final class PairedDifference {
         double radius = Double.POSITIVE_INFINITY;
         for (int k = Math.max(0, Math.getExponent(c) + 1), last = k + MAX_HALVINGS; k < last; k++) {
             double lambda = Math.scalb(1.0, -k);
-            double linear = Math.log(2 * (k + 1.0) * (k + 2.0) / error) / lambda;
+            double linear = StrictMath.log(2 * (k + 1.0) * (k + 2.0) / error) / lambda;
             if (linear > radius) {
                 break;
             }
-            radius = Math.min(radius, linear + (-Math.log1p(-lambda * c) - lambda * c) / (c * c) * squares / lambda);
+            radius = Math.min(
+                    radius, linear + (-StrictMath.log1p(-lambda * c) - lambda * c) / (c * c) * squares / lambda);
         }
         return new Interval(sum / weights, (sum - radius) / weights, (sum + radius) / weights);
     }

@@ -85,7 +85,9 @@ public final class Tally {
     /** Returns the total loss of the best constant rate in hindsight. */
     public double constantLoss() {
         double rate = clicks() / weight();
-        return rate > 0 && rate < 1 ? -weight() * (rate * Math.log(rate) + (1 - rate) * Math.log1p(-rate)) : 0;
+        return rate > 0 && rate < 1
+                ? -weight() * (rate * StrictMath.log(rate) + (1 - rate) * StrictMath.log1p(-rate))
+                : 0;
     }
 
     public List<Bin> bins() {

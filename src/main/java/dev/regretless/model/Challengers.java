@@ -87,11 +87,11 @@ final class Challengers {
                 (name, it) -> it.chosen.settings().features().crosses().equals(old)
                         ? new Challenger(it.chosen.withCrossesOf(model), it.pipeline, it.contest)
                         : it);
-        follow(model);
+        applySettings(model);
     }
 
     /** Gives each challenger the model's new kinds, memory cap and level. If one cannot take them, none is changed. */
-    void follow(ModelSettings model) {
+    void applySettings(ModelSettings model) {
         var changed = new TreeMap<String, Challenger>();
         byName.forEach(
                 (name, old) -> changed.put(name, new Challenger(old.chosen.in(model), old.pipeline, old.contest)));

@@ -53,7 +53,7 @@ record EventKind<E extends Event>(
                 event -> new ByteBuffer[] {ByteBuffer.wrap(StateWriter.toBytes(since, out -> writer.accept(event, out)))
                 },
                 body -> StateReader.read(body, reader),
-                (model, event, time, delivery) -> model.act(() -> change.test(model, event)));
+                (model, event, time, delivery) -> model.applyAction(() -> change.test(model, event)));
     }
 
     /** The event's body, in parts that are to be joined. */

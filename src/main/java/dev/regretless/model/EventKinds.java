@@ -26,7 +26,7 @@ final class EventKinds {
                     Event.Tick.class,
                     tick -> new ByteBuffer[0],
                     body -> new Event.Tick(),
-                    (model, tick, time, delivery) -> model.act(() -> false)),
+                    (model, tick, time, delivery) -> model.applyAction(() -> false)),
             EventKind.action(
                     2,
                     V1,

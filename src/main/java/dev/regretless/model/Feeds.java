@@ -74,7 +74,7 @@ final class Feeds {
             sources.configure(configured);
         }
         join.configure(joinSettings());
-        join.follow(sources.marks());
+        join.setSourceMarks(sources.marks());
     }
 
     /** Learns the impressions that are due by the time of an event. */
@@ -124,7 +124,7 @@ final class Feeds {
     private boolean reach(int number, Delivery delivery) {
         if (number > sources.reachedRow()) {
             sources.reach(number, Math.max(0, row.time()));
-            join.follow(sources.marks());
+            join.setSourceMarks(sources.marks());
             learnDue(QUOTA, delivery);
         }
         return number == sources.reachedRow();

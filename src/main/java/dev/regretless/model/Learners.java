@@ -169,7 +169,7 @@ final class Learners {
 
     private void replaceServing(ModelSettings changed, Pipeline pipeline) {
         use(changed, pipeline);
-        meters.follow(serving.learner(), settings.regretWindow());
+        meters.measure(serving.learner(), settings.regretWindow());
         challengers.restartContests();
     }
 
@@ -206,7 +206,7 @@ final class Learners {
     }
 
     private void use(ModelSettings changed, Pipeline pipeline) {
-        challengers.follow(changed);
+        challengers.applySettings(changed);
         pipeline.configure(changed);
         if (!changed.features().fields().equals(settings.features().fields())) {
             meters.fields().clear();

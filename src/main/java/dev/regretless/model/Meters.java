@@ -70,7 +70,7 @@ final class Meters {
     }
 
     /** Regret is over a learner's own input, so it starts again with a new learner. */
-    void follow(Learner learner, int regretWindow) {
+    void measure(Learner learner, int regretWindow) {
         regret = new RegretMeter(learner, regretWindow);
         regret.markPartial();
     }

@@ -45,8 +45,6 @@ public final class Model {
         publish();
     }
 
-    
-
     /** Trades memory, up to the cap, for speed while the table grows. What is learned stays the same. */
     public void growFast() {
         learners.servingTable().growFast();
@@ -144,7 +142,7 @@ public final class Model {
     }
 
     /** Applies an operator's action, and gives it a version of its own if it returns that it changed anything. */
-    Receipt act(BooleanSupplier action) {
+    Receipt applyAction(BooleanSupplier action) {
         List<Object> hashing = learners.hashing();
         boolean changed;
         try {
@@ -191,7 +189,7 @@ public final class Model {
      */
     public void adoptLearner(Model other) {
         other.raiseFormat(level());
-        act(() -> {
+        applyAction(() -> {
             learners.adopt(other.learners);
             return true;
         });

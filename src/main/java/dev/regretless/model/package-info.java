@@ -1,6 +1,6 @@
 /**
- * A model as a deterministic state machine: its settings, its events and its state. Nothing here reads a clock, a
- * file or a source of randomness, so the same events give the same model everywhere.
+ * A model as a deterministic state machine: its events and its state. Nothing here reads a clock or a source of
+ * randomness, and the log is reached only through a {@code RowLog}, so the same events give the same model everywhere.
  */
 @NullMarked
 package dev.regretless.model;

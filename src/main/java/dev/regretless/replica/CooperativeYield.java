@@ -53,7 +53,7 @@ public final class CooperativeYield {
     }
 
     /** Wraps a stream so that it calls {@link #offer} after each block that it writes. */
-    public static OutputStream between(OutputStream blocks) {
+    public static OutputStream yieldingStream(OutputStream blocks) {
         var yielding = new CooperativeYield();
         return new FilterOutputStream(blocks) {
             @Override

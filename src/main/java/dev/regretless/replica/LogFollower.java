@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.follow.Latches;
 import dev.regretless.state.BadStateException;
 import dev.regretless.store.Log;
 import dev.regretless.store.Logs;
@@ -98,7 +99,7 @@ public final class LogFollower<R> implements Closeable {
     public boolean catchUp() throws IOException {
         long end = log().end();
         long deadline = System.nanoTime() + timeout.toNanos();
-        while (position < end && deadline - System.nanoTime() > 0 && !reached(closed, Duration.ofMillis(2))) {
+        while (position < end && deadline - System.nanoTime() > 0 && !Latches.reached(closed, Duration.ofMillis(2))) {
             requireLive();
         }
         return position >= end;
@@ -106,7 +107,7 @@ public final class LogFollower<R> implements Closeable {
 
     /** Waits until the state has either caught up or failed, and returns false on a timeout. */
     public boolean awaitSettled(Duration wait) {
-        return reached(settled, wait);
+        return Latches.reached(settled, wait);
     }
 
     public boolean isLive() {
@@ -193,7 +194,7 @@ public final class LogFollower<R> implements Closeable {
                     lastWarning = e.toString();
                     LOG.log(System.Logger.Level.WARNING, snapshots.stream() + " is waiting for storage: " + e);
                 }
-                reached(closed, RETRY);
+                Latches.reached(closed, RETRY);
             }
         }
     }
@@ -310,11 +311,13 @@ public final class LogFollower<R> implements Closeable {
         try {
             List<SnapshotId> tried = snapshots.listAll();
             boolean hadLog = hasItsLog();
-            while (!reached(closed, RECHECK_DAMAGE) && snapshots.listAll().equals(tried) && hasItsLog() == hadLog) {
+            while (!Latches.reached(closed, RECHECK_DAMAGE)
+                    && snapshots.listAll().equals(tried)
+                    && hasItsLog() == hadLog) {
                 LOG.log(System.Logger.Level.DEBUG, snapshots.stream() + " has no new snapshot");
             }
         } catch (IOException e) {
-            reached(closed, RECHECK_DAMAGE);
+            Latches.reached(closed, RECHECK_DAMAGE);
         }
     }
 
@@ -325,15 +328,6 @@ public final class LogFollower<R> implements Closeable {
             return true;
         } catch (BadStateException e) {
             return false;
-        }
-    }
-
-    private static boolean reached(CountDownLatch latch, Duration wait) {
-        try {
-            return latch.await(wait.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return true;
         }
     }
 

@@ -49,7 +49,7 @@ public final class StreamSnapshots {
         Draft() throws IOException {}
 
         public void write(long position, FormatLevel level, Consumer<StateSink> state) throws IOException {
-            try (OutputStream out = CooperativeYield.between(Files.newOutputStream(file))) {
+            try (OutputStream out = CooperativeYield.yieldingStream(Files.newOutputStream(file))) {
                 StreamSnapshots.write(out, stream, position, level, state);
             }
         }

@@ -5,11 +5,11 @@ import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
+import dev.regretless.format.Compression;
 import dev.regretless.format.FileRows;
 import dev.regretless.format.Format;
 import dev.regretless.format.JsonEvents;
 import dev.regretless.format.MessageRows;
-import dev.regretless.format.Packing;
 import dev.regretless.format.ReadOptions;
 import dev.regretless.format.RequestLimits;
 import dev.regretless.format.RowKind;
@@ -104,7 +104,7 @@ final class RequestRows {
             return new JsonEvents(body.bytes, hasher, body.kind);
         } else if (options.format() instanceof RowFormat.Messages topic) {
             return new MessageRows(topic.messages(), topic.source(), hasher);
-        } else if (Packing.of(body.bytes) != null) {
+        } else if (Compression.of(body.bytes) != null) {
             throw new InvalidInputException("the body is an archive within another; unpack it first");
         }
         Format.Opened file = Format.open(

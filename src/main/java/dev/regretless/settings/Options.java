@@ -1,8 +1,8 @@
 package dev.regretless.settings;
 
 import dev.regretless.error.InvalidInputException;
+import dev.regretless.error.UserText;
 import dev.regretless.state.FormatLevel;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -136,7 +136,7 @@ public final class Options {
 
     public double number(String key, double fallback, double min, double max) {
         if (!(raw(key, fallback) instanceof Number n && n.doubleValue() >= min && n.doubleValue() <= max)) {
-            throw invalid(key, "must be a number from " + plain(min) + " to " + plain(max));
+            throw invalid(key, "must be a number from " + UserText.plain(min) + " to " + UserText.plain(max));
         }
         return resolve(key, n.doubleValue() + 0.0);
     }
@@ -270,9 +270,5 @@ public final class Options {
             }
         }
         return row[b.length()];
-    }
-
-    private static String plain(double number) {
-        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }
 }

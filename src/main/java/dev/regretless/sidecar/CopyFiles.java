@@ -102,7 +102,7 @@ final class CopyFiles {
         Path staged = store.stage();
         try {
             try (OutputStream out = Files.newOutputStream(staged)) {
-                copy.feed().writeCopy(currentAt, () -> CooperativeYield.between(out));
+                copy.feed().writeCopy(currentAt, () -> CooperativeYield.yieldingStream(out));
             }
             store.commit(copy.name(), name, staged);
         } finally {

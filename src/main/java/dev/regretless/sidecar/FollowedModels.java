@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.error.UserText;
-import dev.regretless.follow.Backoff;
 import dev.regretless.follow.FaultLog;
+import dev.regretless.follow.Latches;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.follow.ServedModels;
 import dev.regretless.follow.ServiceAddress;
@@ -120,7 +120,7 @@ public final class FollowedModels implements ServedModels, AutoCloseable {
             startThread("list-models", this::keepListing);
             var log = new FaultLog("Saving the copies");
             for (boolean last = false; !last; ) {
-                last = Backoff.reached(closed, ROUND);
+                last = Latches.reached(closed, ROUND);
                 save(last, log);
             }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -190,7 +190,7 @@ public final class FollowedModels implements ServedModels, AutoCloseable {
     /** Waits for the next round, turning ready meanwhile if it can. Returns whether it has been closed. */
     private boolean awaitRound() {
         long end = System.nanoTime() + ROUND.toNanos();
-        while (!ready.isDone() && end - System.nanoTime() > 0 && !Backoff.reached(closed, SETTLE_POLL)) {
+        while (!ready.isDone() && end - System.nanoTime() > 0 && !Latches.reached(closed, SETTLE_POLL)) {
             // One model that cannot be had must not keep the others from serving. With none, as with a wrong key, it
             // waits.
             boolean serves =
@@ -201,13 +201,13 @@ public final class FollowedModels implements ServedModels, AutoCloseable {
                 ready.complete(null);
             }
         }
-        return Backoff.reached(closed, Duration.ofNanos(end - System.nanoTime()));
+        return Latches.reached(closed, Duration.ofNanos(end - System.nanoTime()));
     }
 
     /** Saves the copies that have changed. */
     @Override
     public void close() {
         closed.countDown();
-        Backoff.reached(saverEnded, LAST_SAVE);
+        Latches.reached(saverEnded, LAST_SAVE);
     }
 }

@@ -7,9 +7,9 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
+import dev.regretless.format.Compression;
 import dev.regretless.format.FileRows;
 import dev.regretless.format.Format;
-import dev.regretless.format.Packing;
 import dev.regretless.format.ReadOptions;
 import dev.regretless.format.RowTaps;
 import dev.regretless.format.ValidatingRowReader;
@@ -72,7 +72,7 @@ final class OpenFile implements Closeable {
     private Path seekable(InputFile file, Format.Opened opened) throws IOException {
         if (file.isRegular()) {
             try (InputStream raw = file.open()) {
-                if (Packing.of(raw.readNBytes(Packing.HEAD_BYTES)) == null) {
+                if (Compression.of(raw.readNBytes(Compression.HEAD_BYTES)) == null) {
                     return requireNonNull(file.path());
                 }
             }

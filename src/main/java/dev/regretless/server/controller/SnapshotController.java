@@ -1,9 +1,9 @@
 package dev.regretless.server.controller;
 
+import dev.regretless.server.http.DecompressedInput;
 import dev.regretless.server.http.Profiles;
 import dev.regretless.server.http.RowQuery;
 import dev.regretless.server.http.Spool;
-import dev.regretless.server.http.UnzippedInput;
 import dev.regretless.server.wire.ModelView;
 import dev.regretless.server.wire.SnapshotView;
 import dev.regretless.service.ModelService;
@@ -65,7 +65,7 @@ class SnapshotController {
     ResponseEntity<ModelView> upload(@PathVariable String model, HttpServletRequest request) throws IOException {
         boolean learnerOnly = RowQuery.isLearnerOnly(request);
         long limit = snapshots.maxUploadBytes();
-        try (var snapshot = new UnzippedInput(Spool.open(request, limit), limit)) {
+        try (var snapshot = new DecompressedInput(Spool.open(request, limit), limit)) {
             if (learnerOnly) {
                 snapshots.uploadLearner(models.find(model), snapshot);
             }

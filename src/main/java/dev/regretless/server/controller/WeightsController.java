@@ -93,7 +93,7 @@ class WeightsController implements AutoCloseable {
             feed.answer(since, () -> {
                 response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
                 response.setHeader("Cache-Control", "no-store");
-                return CooperativeYield.between(response.getOutputStream());
+                return CooperativeYield.yieldingStream(response.getOutputStream());
             });
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             problems.handle(e, request, response);

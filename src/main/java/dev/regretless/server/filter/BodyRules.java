@@ -8,12 +8,8 @@ import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.catalina.connector.Request;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Value;
@@ -21,12 +17,12 @@ import org.springframework.boot.tomcat.TomcatWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.stereotype.Component;
 
-/** Decides whose bodies are kept, how large they may be and how fast they must come, and cuts off the slow ones. */
+/** Decides whose bodies are kept, how large they may be and how fast they must come. */
 @Component
 final class BodyRules implements WebServerFactoryCustomizer<TomcatWebServerFactory>, AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(BodyRules.class.getName());
+
     private static final Duration MAX_UPLOAD_TIME = Duration.ofHours(1);
-    private static final long CHECK_MILLIS = 100;
+    private static final Pattern UPLOAD_PATH = Pattern.compile("/v1/models/[^/]+/state");
 
     private final Limits limits;
     private final Access access;
@@ -34,14 +30,8 @@ final class BodyRules implements WebServerFactoryCustomizer<TomcatWebServerFacto
     private final Duration pause;
     private final Spool.Room room = new Spool.Room();
     private final Spool.Room uploadRoom = new Spool.Room();
-    private final Set<ArrivingBody> arriving = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService checker = Executors.newSingleThreadScheduledExecutor(work -> {
-        var thread = new Thread(work, "slow-senders");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final SlowSenderCheck slowSenders = new SlowSenderCheck();
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It runs until it is shut down.
     BodyRules(
             Limits limits,
             Access access,
@@ -52,7 +42,6 @@ final class BodyRules implements WebServerFactoryCustomizer<TomcatWebServerFacto
         this.snapshots = snapshots;
         // At its own time-out Tomcat would close the connection with no answer, so this one comes a little sooner.
         this.pause = silence.toMillis() > 0 ? silence.minus(silence.dividedBy(10)) : MAX_UPLOAD_TIME;
-        checker.scheduleWithFixedDelay(this::checkAll, CHECK_MILLIS, CHECK_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     @Override
@@ -82,25 +71,17 @@ final class BodyRules implements WebServerFactoryCustomizer<TomcatWebServerFacto
     void await(Request request, Spool spool, Consumer<AsyncContext> then) throws IOException {
         Duration whole = isUpload(request) && !spool.isRefused() ? MAX_UPLOAD_TIME : limits.bodyTime();
         spool.expectWait();
-        arriving.add(new ArrivingBody(
+        slowSenders.watch(new ArrivingBody(
                 request, spool, new ArrivingBody.Pace(pause, limits.bodyRate().toBytes(), whole), then));
     }
 
-    private void checkAll() {
-        try {
-            arriving.removeIf(ArrivingBody::check);
-        } catch (RuntimeException | OutOfMemoryError e) {
-            // A task that throws is never run again.
-            LOG.log(System.Logger.Level.WARNING, "Could not cut off slow senders", e);
-        }
-    }
-
     private static boolean isUpload(HttpServletRequest request) {
-        return request.getMethod().equals("PUT") && request.getServletPath().matches("/v1/models/[^/]+/state");
+        return request.getMethod().equals("PUT")
+                && UPLOAD_PATH.matcher(request.getServletPath()).matches();
     }
 
     @Override
     public void close() {
-        checker.shutdownNow();
+        slowSenders.close();
     }
 }

@@ -2,8 +2,8 @@ package dev.regretless.server.http;
 
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.format.Compression;
 import dev.regretless.format.Json;
-import dev.regretless.format.Packing;
 import dev.regretless.format.Text;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.BufferedInputStream;
@@ -34,7 +34,8 @@ public final class Bodies {
     private static final int HEAP_DIVISOR = 32;
 
     /** A tiny body in one of these can ask for many megabytes to be unpacked in, so one is unpacked at a time. */
-    private static final Set<Packing> LARGE_WINDOWS = EnumSet.of(Packing.BZIP2, Packing.XZ, Packing.ZSTD);
+    private static final Set<Compression> LARGE_WINDOWS =
+            EnumSet.of(Compression.BZIP2, Compression.XZ, Compression.ZSTD);
 
     private final Semaphore windows = new Semaphore(1, true);
 
@@ -76,13 +77,13 @@ public final class Bodies {
             return new Body(whole, () -> {});
         }
         var buffered = new BufferedInputStream(Spool.open(request, limit));
-        buffered.mark(Packing.HEAD_BYTES);
-        boolean needsWindow = LARGE_WINDOWS.contains(Packing.of(buffered.readNBytes(Packing.HEAD_BYTES)));
+        buffered.mark(Compression.HEAD_BYTES);
+        boolean needsWindow = LARGE_WINDOWS.contains(Compression.of(buffered.readNBytes(Compression.HEAD_BYTES)));
         buffered.reset();
         if (needsWindow) {
             acquire(windows, 1);
         }
-        try (InputStream text = new UnzippedInput(buffered, limit)) {
+        try (InputStream text = new DecompressedInput(buffered, limit)) {
             return readText(text, limit);
         } finally {
             windows.release(needsWindow ? 1 : 0);

@@ -11,7 +11,7 @@ import java.util.concurrent.Semaphore;
  * take all processors from learning. So only a few copies are worked on at a time. A copy gives up its turn while it
  * waits, so a slow follower holds up no other.
  */
-final class CopyTurns extends FilterOutputStream {
+final class ThrottledCopyStream extends FilterOutputStream {
     private static final Semaphore TURNS =
             new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 4), true);
 
@@ -21,12 +21,12 @@ final class CopyTurns extends FilterOutputStream {
     }
 
     /** Waits for a turn, which lasts until this is closed. */
-    CopyTurns(OutputStream out) {
+    ThrottledCopyStream(OutputStream out) {
         super(out);
         TURNS.acquireUninterruptibly();
     }
 
-    void aside(Waiting work) {
+    void withoutPermit(Waiting work) {
         TURNS.release();
         try {
             work.run();
@@ -39,7 +39,7 @@ final class CopyTurns extends FilterOutputStream {
 
     @Override
     public void write(byte[] bytes, int from, int length) {
-        aside(() -> out.write(bytes, from, length));
+        withoutPermit(() -> out.write(bytes, from, length));
     }
 
     /** Leaves it to the stream's owner to flush and to close it. */

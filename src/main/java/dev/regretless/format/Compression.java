@@ -18,14 +18,14 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in which a file may be compressed, each known by its first bytes. */
-public enum Packing {
+public enum Compression {
     GZIP("1f8b"),
     ZIP("504b0304"),
     BZIP2("425a683.31415926"),
     XZ("fd377a585a00"),
     ZSTD("28b52ffd");
 
-    /** Enough of a file's start to tell its packing. */
+    /** Enough of a file's start to tell its compression. */
     public static final int HEAD_BYTES = 8;
 
     private static final int BUFFER_BYTES = 1 << 13;
@@ -37,11 +37,11 @@ public enum Packing {
             Pattern.compile("\\[Content_Types].xml|mimetype|(_rels|docProps|xl|Index)/.*");
     private static final Pattern SYSTEM_FILE = Pattern.compile("(.*/)?(__MACOSX/.*|\\.[^/]*|_SUCCESS)|.*/");
 
-    private static final List<Packing> ALL = List.of(values());
+    private static final List<Compression> ALL = List.of(values());
 
     private final Pattern magic;
 
-    /** Each packing has its own. */
+    /** Each compression has its own. */
     private final byte firstByte;
 
     /**
@@ -52,17 +52,17 @@ public enum Packing {
      */
     record Unpacked(InputStream bytes, String name) {}
 
-    Packing(String hex) {
+    Compression(String hex) {
         magic = Pattern.compile(hex);
         firstByte = (byte) HexFormat.fromHexDigits(hex, 0, 2);
     }
 
-    /** Returns the packing of a file that starts so, or null if it has none. */
-    public static @Nullable Packing of(byte[] head) {
-        for (Packing packing : ALL) {
-            if (head.length > 0 && head[0] == packing.firstByte) {
+    /** Returns the compression of a file that starts so, or null if it has none. */
+    public static @Nullable Compression of(byte[] head) {
+        for (Compression compression : ALL) {
+            if (head.length > 0 && head[0] == compression.firstByte) {
                 String hex = HexFormat.of().formatHex(head, 0, Math.min(HEAD_BYTES, head.length));
-                return packing.magic.matcher(hex).lookingAt() ? packing : null;
+                return compression.magic.matcher(hex).lookingAt() ? compression : null;
             }
         }
         return null;
@@ -70,19 +70,19 @@ public enum Packing {
 
     static Unpacked unpack(InputStream raw) throws IOException {
         InputStream in = raw.markSupported() ? raw : new BufferedInputStream(raw, BUFFER_BYTES);
-        Packing packing = of(Text.head(in, HEAD_BYTES));
-        if (packing == null) {
+        Compression compression = of(Text.head(in, HEAD_BYTES));
+        if (compression == null) {
             return new Unpacked(in, "");
         }
         try {
-            Unpacked unpacked = packing.open(in);
+            Unpacked unpacked = compression.open(in);
             return new Unpacked(
-                    new BufferedInputStream(new ExplainedInput(unpacked.bytes, packing::explain), BUFFER_BYTES),
+                    new BufferedInputStream(new ExplainedInput(unpacked.bytes, compression::explain), BUFFER_BYTES),
                     unpacked.name);
         } catch (UnreadableInputException explained) {
             throw explained;
         } catch (IOException | IllegalArgumentException e) {
-            throw new UnreadableInputException(packing.explain(e));
+            throw new UnreadableInputException(compression.explain(e));
         }
     }
 

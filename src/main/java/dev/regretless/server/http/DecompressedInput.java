@@ -5,12 +5,12 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** A body as {@link Text#open} reads it, unpacked if it was compressed, with a limit on its unpacked size. */
-public final class UnzippedInput extends InputStream {
+public final class DecompressedInput extends InputStream {
     private final InputStream in;
     private final long limit;
     private long count;
 
-    public UnzippedInput(InputStream body, long limit) throws IOException {
+    public DecompressedInput(InputStream body, long limit) throws IOException {
         this.limit = limit;
         this.in = Text.open(body);
     }

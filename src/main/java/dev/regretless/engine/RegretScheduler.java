@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Solves the regret of each model in turn, in the background and within a share of one core. */
-record RegretTurns(BackgroundTasks tasks, ModelRegistry registry, double cpuShare) {
+record RegretScheduler(BackgroundTasks tasks, ModelRegistry registry, double cpuShare) {
     private static final Duration ROUND = Duration.ofSeconds(1);
 
     void start() {
