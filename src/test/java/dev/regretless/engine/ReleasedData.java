@@ -1,19 +1,25 @@
 package dev.regretless.engine;
 
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Feed;
+import dev.regretless.follow.ModelCopy;
 import dev.regretless.format.Format;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
+import dev.regretless.model.SourceStatus;
+import dev.regretless.model.SourceStep;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.LearnerType;
 import dev.regretless.settings.Options;
+import dev.regretless.support.Following;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,7 +50,7 @@ public final class ReleasedData {
         return lines;
     }
 
-    /** Writes {@code data.zip} and {@code expected.txt} into the directory that it is given. */
+    /** Writes {@code data.zip}, {@code expected.txt} and {@code weights} into the directory that it is given. */
     public static void main(String[] arguments) throws IOException {
         Path root = Files.createTempDirectory("released");
         Path release = Files.createDirectories(Path.of(arguments[0]));
@@ -57,6 +63,10 @@ public final class ReleasedData {
             addLearner(engine, "ons", ",'step':'theory','radius':0.2,'projection':'exact','average':true");
             addLearner(engine, "ftrl", ",'l1':0.5,'halfLife':100");
             addEveryEvent(engine, clock);
+            addLearner(engine, "auto", ",'revision':1");
+            addSources(engine, clock);
+            addSteering(engine);
+            recordWeights(engine, Files.createDirectories(release.resolve("weights")));
             Files.write(release.resolve("expected.txt"), describe(engine));
             for (Path file : Engines.files(root)) {
                 zip.putNextEntry(new ZipEntry(root.relativize(file).toString()));
@@ -85,7 +95,7 @@ public final class ReleasedData {
                             plain ? "\"features\":\\{.*?}" : "\"price\":(\\d+)",
                             plain ? "\"features\":{\"x\":1}" : "$0,\"n\":0.$1,\"s\":$1");
             Rows.read(model.model().status().settings(), Format.JSONL, rows).forEach(batch::add);
-            model.send(new Event.Rows(Event.Feed.EXAMPLES, half, batch));
+            model.send(new Event.Rows(Feed.EXAMPLES, half, batch));
             if (half == 0) {
                 model.snapshot();
             }
@@ -100,12 +110,12 @@ public final class ReleasedData {
         engine.upload("events", new ByteArrayInputStream(seed));
         LiveModel model = engine.model("events");
         model.addChallenger("kept", Map.of("learner", Map.of("type", "bayes")));
-        model.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(0, 20)));
+        model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(0, 20)));
         model.restorer().rollback(model.snapshot().name());
         model.reconfigure(Map.of("negativeSampleRate", 0.5));
         model.addChallenger("winner", Map.of("crosses", List.of(List.of("site", "ad"))));
         model.addChallenger("loser", Map.of());
-        model.send(Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 40)));
+        model.send(Rows.event(Feed.CLICKS, Rows.clicks(0, 40)));
         long version = Engines.learn(model, 0, 50).version();
         clock.advance(1500);
         model.follower().submit(new TimedEvent(clock.millis(), new Event.Tick()).encode());
@@ -115,6 +125,93 @@ public final class ReleasedData {
         model.removeChallenger("loser");
         model.promote("winner");
         model.restorer().undo(new EventRange(false, version - 10, version), false);
-        model.send(Rows.event(Event.Feed.IMPRESSIONS, Rows.impressions(20, 40)));
+        model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(20, 40)));
+    }
+
+    /** Each kind of step, and impressions that are pending in a snapshot and after it. */
+    private static void addSources(Engine engine, Engines.TestClock clock) throws IOException {
+        engine.create(
+                "sources",
+                Rows.document("{'memory':'1MiB','clickWindow':'1s','sources':[{'connection':'k','topic':'shown',"
+                        + "'feed':'impressions'},"
+                        + "{'connection':'k','topic':'clicked','feed':'clicks','from':'earliest',"
+                        + "'id':'of'}]}"));
+        LiveModel model = engine.model("sources");
+        List<SourceStatus> sources = model.model().status().sources();
+        for (SourceStatus source : sources) {
+            var jumps = List.of(new SourceStep.Jump(0, SourceStep.NO_OFFSET, 0, 0));
+            model.send(Event.Rows.none(source.settings().feed())
+                    .takenBy(new SourceStep.Seek(source.fingerprint(), "", "id", jumps)));
+        }
+        for (int step = 0; step < 4; step++) {
+            long time = 1_769_860_800_000L + 700 * step;
+            for (SourceStatus source : List.of(sources.get(1), sources.get(0))) {
+                Feed feed = source.settings().feed();
+                List<String> rows = (feed == Feed.CLICKS
+                                ? Rows.clicks(50 * step, 50 * step + 50)
+                                : Rows.impressions(50 * step, 50 * step + 50))
+                        .stream()
+                                .map(row -> row.replaceFirst("\\{", "{\"time\":" + time + ","))
+                                .toList();
+                model.send(Rows.event(feed, rows)
+                        .takenBy(new SourceStep.Read(
+                                source.fingerprint(),
+                                "id",
+                                List.of(new SourceStep.Move(0, 60L * step, 60L * step + 60, time, time + 700, false)),
+                                Collections.nCopies(
+                                        feed == Feed.CLICKS ? rows.size() : 0, new SourceStep.Click(0, time)),
+                                rows.size() + 1,
+                                1,
+                                0,
+                                List.of("partition 0, offset 7: the message is empty"))));
+            }
+            clock.advance(700);
+            if (step == 2) {
+                model.snapshot();
+            }
+        }
+        model.send(Event.Rows.none(Feed.CLICKS)
+                .takenBy(new SourceStep.Stop(sources.get(1).fingerprint(), List.of("bad"))));
+        model.acceptFeeds();
+    }
+
+    /**
+     * What format level 2 adds to rows, settings and challengers, with enough rows for crosses and factors to be found.
+     */
+    private static void addSteering(Engine engine) throws IOException {
+        engine.create(
+                "steering",
+                Rows.document("{'memory':'1MiB','segments':['site'],'priorRate':0.1,'regret':{'window':20},"
+                        + "'features':{'fields':{'tags':'list','at':'time','v':'vector','once':'ignore'}}}"));
+        LiveModel model = engine.model("steering");
+        model.addChallenger("copy", Rows.document("{'start':'copy','fields':{'price':'ignore'}}"));
+        for (int half = 0; half < 2; half++) {
+            Following.write(model, Feed.EXAMPLES, Following.rows(2500 * half, 2500));
+            Following.write(
+                    model,
+                    Feed.EXAMPLES,
+                    List.of(Rows.json("{'features':{'site':'s1','tags':'a|b','at':1769860800,'v':[1,2]},"
+                            + "'clicks':40,'impressions':900,'time':1769860800}")));
+            if (half == 0) {
+                model.restorer().uploadLearner(new ByteArrayInputStream(Engines.download(model, model.snapshot())));
+            }
+        }
+        model.reconfigure(Rows.document("{'features':{'crosses':[['site','price']],'nulls':['none']}}"));
+    }
+
+    /** For each learner, what a follower is sent: a full copy and a delta, and its answer to an auction after both. */
+    private static void recordWeights(Engine engine, Path folder) throws IOException {
+        for (String name :
+                List.of("steering", "auto", "auto-keys", "ftrl-keys", "bayes", "ons", "ftal", "aioli", "ogd")) {
+            LiveModel model = engine.model(name);
+            var copy = new ModelCopy(name);
+            for (String part : List.of("copy", "delta")) {
+                byte[] answer = Following.answer(model, copy.cursor());
+                Following.take(copy, answer);
+                Files.write(folder.resolve(name + "-" + part + ".bin"), answer);
+                Files.writeString(folder.resolve(name + ".json"), Following.auction(model));
+                Following.write(model, Feed.EXAMPLES, Following.rows(-10 * part.length(), 10));
+            }
+        }
     }
 }

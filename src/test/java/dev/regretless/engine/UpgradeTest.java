@@ -3,9 +3,11 @@ package dev.regretless.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.regretless.model.Event;
+import dev.regretless.feature.Feed;
+import dev.regretless.follow.ModelCopy;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Cli;
+import dev.regretless.support.Following;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -82,6 +84,25 @@ class UpgradeTest {
         }
     }
 
+    /** The first release had no followers. */
+    static List<Path> recordedAuctions() throws IOException {
+        return Engines.files(Path.of("src/test/resources/released")).stream()
+                .filter(file ->
+                        file.getParent().endsWith("weights") && file.toString().endsWith(".json"))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("recordedAuctions")
+    void theWeightsThatAReleaseSentGiveTheAnswersThatItGave(Path auction) throws IOException {
+        var copy = new ModelCopy("m");
+        for (String part : List.of("-copy.bin", "-delta.bin")) {
+            Following.take(copy, Files.readAllBytes(Path.of(auction.toString().replace(".json", part))));
+        }
+        assertThat(Following.auction(copy)).isEqualTo(Files.readString(auction));
+        assertThat(copy.status().copies()).isOne();
+    }
+
     /** The log holds hashes, so a change to how text is hashed would cut a stored model off from its features. */
     @ParameterizedTest
     @CsvSource(
@@ -95,8 +116,7 @@ class UpgradeTest {
             })
     void aValueIsHashedAsItAlwaysWas(String value, String fingerprint) {
         assertThat(Long.toHexString(Rows.event(
-                                Event.Feed.EXAMPLES,
-                                List.of(Rows.json("{'id':'e','label':1,'features':{'Site':%s}}", value)))
+                                Feed.EXAMPLES, List.of(Rows.json("{'id':'e','label':1,'features':{'Site':%s}}", value)))
                         .batch()
                         .fingerprint()))
                 .isEqualTo(fingerprint);

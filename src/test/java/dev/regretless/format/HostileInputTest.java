@@ -46,7 +46,9 @@ class HostileInputTest {
     @Test
     void mangledTextIsTakenOrRefusedCleanly() throws IOException {
         var random = new SplittableRandom(1);
-        for (byte[] seed : ParserTargets.seeds().subList(0, 9)) {
+        for (byte[] seed : ParserTargets.seeds().stream()
+                .filter(seed -> seed[0] < 9 || seed[0] == 10)
+                .toList()) {
             assertThat(ParserTargets.accepts(seed)).isTrue();
             int accepted = 0;
             for (int round = 0; round < 5000; round++) {
@@ -77,6 +79,20 @@ class HostileInputTest {
                         .array()))
                 .count();
         assertThat(accepted).isBetween(4000L, 8000L);
+    }
+
+    @Test
+    void forgedWeightsAreTakenOrRefusedCleanly() {
+        var random = new SplittableRandom(1);
+        long accepted = IntStream.range(0, 2000)
+                .filter(round -> accepts(ByteBuffer.allocate(14)
+                        .put((byte) ParserTargets.WEIGHTS)
+                        .put((byte) round)
+                        .putInt(random.nextInt())
+                        .putLong(WORDS[random.nextInt(WORDS.length)])
+                        .array()))
+                .count();
+        assertThat(accepted).isBetween(400L, 1900L);
     }
 
     private static boolean accepts(byte[] input) {

@@ -7,6 +7,7 @@ import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
@@ -15,6 +16,7 @@ import dev.regretless.model.Summary;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.LearnerType;
 import dev.regretless.predict.ModelSettings;
+import dev.regretless.predict.SourceSettings;
 import dev.regretless.state.BadStateException;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
@@ -27,8 +29,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
 
 /**
@@ -42,7 +46,10 @@ public final class ParserTargets {
                     + "'crosses':[['f','f'],['site','n']]}}";
     private static final ModelSettings PARSED = Rows.settings(SETTINGS);
     private static final RequestLimits LIMITS = new RequestLimits(100, 100, 10_000);
-    private static final int PARSERS = 10;
+    private static final int PARSERS = 12;
+    private static final int SNAPSHOTS = 9;
+    private static final int MESSAGES = 10;
+    static final int WEIGHTS = 11;
 
     private ParserTargets() {}
 
@@ -66,7 +73,15 @@ public final class ParserTargets {
                 .put(parquet)
                 .array());
         for (int type = 0; type < LearnerType.values().length; type++) {
-            seeds.add(new byte[] {PARSERS - 1, (byte) type, 0, 0, 9, 1, 0, 0, 0, 0, 0, 0, 0, 3});
+            seeds.add(new byte[] {SNAPSHOTS, (byte) type, 0, 0, 9, 1, 0, 0, 0, 0, 0, 0, 0, 3});
+        }
+        Stream.of(
+                        "a{'id':'i','time':'2026-01-31 12:00:00','site':'a','tags':['x'],'probability':0.5}",
+                        "b{'id':7,'time':1769860800,'more':{'a':[]}}",
+                        "c{'events':[{'label':1,'time':1,'features':{'n':2}}]}~1 |f a~{'click':'no','s':4}")
+                .forEach(text -> seeds.add(((char) MESSAGES + Rows.json(text)).getBytes(UTF_8)));
+        for (byte answer = 0; answer < 2; answer++) {
+            seeds.add(new byte[] {WEIGHTS, answer, 0, 9, 9, 1, 0, 0, 0, 0, 0, 0, 0, 3});
         }
         return seeds;
     }
@@ -119,6 +134,8 @@ public final class ParserTargets {
                 use(model);
                 requireDefinedLogits(model);
             }
+            case MESSAGES -> readMessages(body, hasher);
+            case WEIGHTS -> ForgedWeights.follow(body);
             default ->
                 use(SnapshotFile.read(
                         new ByteArrayInputStream(ForgedSnapshots.forge(body)),
@@ -128,6 +145,29 @@ public final class ParserTargets {
                             }
                         },
                         Long.MAX_VALUE));
+        }
+    }
+
+    /** The first byte chooses the feed, and tildes part the messages. A bad one must not end the reading. */
+    private static void readMessages(byte[] body, FeatureHasher hasher) throws IOException {
+        var source =
+                new SourceSettings("k", "t", Feed.values()[Math.floorMod(body[0], 3)], 0, new TreeMap<>(), List.of());
+        List<MessageRows.Message> messages = Stream.of(
+                        new String(body, 1, body.length - 1, StandardCharsets.ISO_8859_1).split("~", -1))
+                .map(text -> new MessageRows.Message(0, 0, 1, text.getBytes(StandardCharsets.ISO_8859_1)))
+                .toList();
+        messages.forEach(message -> MessageRows.timeOf(message.value(), source));
+        var rows = new ValidatingRowReader(new MessageRows(messages, source, hasher), hasher, PARSED::check, 10_000);
+        var model = new Model(PARSED);
+        try {
+            for (var row = new Example(); rows.next(row); ) {
+                requireProbability(model.take(row));
+            }
+        } catch (UnreadableInputException | InvalidInputException e) {
+            throw new AssertionError("one message has stopped the rest", e);
+        }
+        if (rows.skipped() > 0) {
+            throw rows.faults().get(0);
         }
     }
 
@@ -142,7 +182,7 @@ public final class ParserTargets {
 
     private static void use(Model model) {
         model.apply(new TimedEvent(2000, new Event.Tick()), Delivery.DIRECT);
-        model.apply(new TimedEvent(4000, Rows.event(Event.Feed.CLICKS, Rows.clicks(0, 30))), Delivery.DIRECT);
+        model.apply(new TimedEvent(4000, Rows.event(Feed.CLICKS, Rows.clicks(0, 30))), Delivery.DIRECT);
         DoubleStream.of(Rows.train(model, Format.VW, "1 |f a:1\n0 |f a:-1")).forEach(ParserTargets::requireProbability);
         var rounds = new AtomicInteger();
         Json.write(Summary.of(model, model.regretProblem().solve(() -> rounds.incrementAndGet() < 5)));
