@@ -21,6 +21,9 @@ final class PartitionBuffer {
 
     private static final long MAX_BYTES = 1 << 20;
 
+    /** A message that happened this lately is live, and no part of a backfill. */
+    private static final long LIVE_MILLIS = 10_000;
+
     private final int partition;
     private final SourceSettings source;
     private final List<Entry> entries = new ArrayList<>();
@@ -31,13 +34,14 @@ final class PartitionBuffer {
     private boolean atEnd;
     private boolean atGap;
     private long reached;
+    private long settledEnd;
     private int taken;
 
     /** How much later than they are its messages count as in this step, which then takes none. */
     private long postponed;
 
     /** A message and its time, which is 0 if that cannot be told. */
-    record Entry(MessageRows.Message message, long time, boolean untimed) {}
+    record Entry(MessageRows.Message message, long time, boolean untimed, boolean live) {}
 
     /** Begins where the model stands. */
     PartitionBuffer(int partition, SourceSettings source, SourceStatus.Partition applied) {
@@ -67,10 +71,12 @@ final class PartitionBuffer {
         for (Topic.Message fetched : fetch.messages()) {
             long recordTime = fetched.time() > 0 ? Math.min(fetched.time(), now) : now;
             long own = MessageRows.timeOf(fetched.value(), source);
+            long time = own == Example.NO_TIME ? recordTime : Math.min(own, now);
             entries.add(new Entry(
                     new MessageRows.Message(partition, fetched.offset(), recordTime, fetched.value()),
-                    own == Example.NO_TIME ? recordTime : Math.min(own, now),
-                    own == Example.NO_TIME));
+                    time,
+                    own == Example.NO_TIME,
+                    now - time < LIVE_MILLIS));
             bytes += fetched.value().length;
         }
         next = fetch.next();
@@ -78,8 +84,13 @@ final class PartitionBuffer {
         atEnd = fetch.atEnd() && next >= end;
     }
 
-    /** For when it is not being fetched, so that its end is not known. */
-    void forgetEnd() {
+    /**
+     * Begins a fetch, before which its end is not known.
+     *
+     * @param settled no message from this offset on is taken yet, unless it is live
+     */
+    void beginFetch(long settled) {
+        settledEnd = settled;
         atEnd = false;
     }
 
@@ -113,7 +124,9 @@ final class PartitionBuffer {
     /** Whether this step may take another message. */
     boolean hasNext() {
         int ahead = atEnd || atGap ? 0 : bytes < MAX_BYTES ? LOOK_AHEAD : Math.min(LOOK_AHEAD, entries.size() / 2);
-        return postponed == 0 && taken < entries.size() - ahead;
+        return postponed == 0
+                && taken < entries.size() - ahead
+                && (entries.get(taken).live || entries.get(taken).message.offset() < settledEnd);
     }
 
     /** Whether this step has taken all that the partition has. */

@@ -31,6 +31,7 @@ final class SourceFetcher implements Closeable {
     private final SourceSettings source;
     private final Topic topic;
     private final SourceStart start;
+    private final SettledEnds settled;
     private final Map<Integer, PartitionBuffer> buffers = new TreeMap<>();
     private final Set<Integer> outOfRange = new HashSet<>();
     private Topic.Extent extent = new Topic.Extent("", List.of());
@@ -43,6 +44,7 @@ final class SourceFetcher implements Closeable {
         this.source = source;
         this.topic = connection.open(source.topic(), model.stream() + "." + source.topic());
         this.start = new SourceStart(source);
+        this.settled = new SettledEnds(source.feed());
     }
 
     SourceSettings source() {
@@ -87,6 +89,7 @@ final class SourceFetcher implements Closeable {
         // The status comes first, so that no offset in it can be newer than the ends.
         SourceStatus status = status();
         extent = topic.describe();
+        settled.observe(extent);
         fault = null;
         publish();
         SourceStep.Seek seek = start.next(status, topic, extent, outOfRange);
@@ -110,7 +113,7 @@ final class SourceFetcher implements Closeable {
             int most = Math.max(LEAST_BUFFERED_A_PARTITION, BUFFERED_MESSAGES / Math.max(1, buffers.size()));
             var wanted = new HashMap<Integer, Long>();
             buffers.forEach((partition, buffer) -> {
-                buffer.forgetEnd();
+                buffer.beginFetch(settled.of(partition));
                 if (buffer.hasRoom(most) && !outOfRange.contains(partition)) {
                     wanted.put(partition, buffer.next());
                 }

@@ -39,6 +39,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
@@ -224,6 +225,7 @@ class SourcesIT {
         }
     }
 
+    @Tag("long")
     @Test
     @Order(3)
     void aClusterLosesAndDoublesNothingWhileReplicasAndTheBrokerAreKilled() throws Exception {

@@ -26,16 +26,19 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Impressions and clicks from two topics. There is an impression every ten seconds, and a window holds 360. */
+@Tag("slow")
 class JoinedSourcesTest extends ReadingEngine {
     private static final String SETTINGS = "{'memory':'4MiB','learner':{'type':'ftrl'},'clickWindow':'%s','sources':["
             + "{'connection':'k','topic':'shown','feed':'impressions','from':'earliest'},"
@@ -147,6 +150,18 @@ class JoinedSourcesTest extends ReadingEngine {
         topics.add("clicked", stalling.subList(delivered, stalling.size()), MemoryTopics::byHash);
         assertAllLearnedWithTheirClicks(ROWS);
         assertThat(source(CLICKED).condition()).isEqualTo(Condition.READING);
+    }
+
+    @Test
+    void aBackfillThatReachesOnePartitionAMomentBeforeTheOthersLosesNoClick() throws IOException {
+        Map<Boolean, List<String>> first =
+                clicks(ROWS).stream().collect(Collectors.partitioningBy(click -> MemoryTopics.byHash(click) == 0));
+        topics.add("shown", impressions(ROWS), MemoryTopics::byHash);
+        topics.add("clicked", first.get(true), MemoryTopics::byHash);
+        topics.onceClicksAreFetched(() -> topics.add("clicked", first.get(false), MemoryTopics::byHash));
+        create(SETTINGS, "1h");
+        startPod(any -> true);
+        assertAllLearnedWithTheirClicks(ROWS);
     }
 
     @Test

@@ -25,6 +25,8 @@ final class MemoryTopics {
     private final Map<String, Stored> topics = new HashMap<>();
     private int made;
     private boolean down;
+    private Runnable afterFetch;
+    private Runnable atNextDescribe;
 
     private static final class Stored {
         final List<List<Topic.Message>> partitions = Stream.<List<Topic.Message>>generate(ArrayList::new)
@@ -53,6 +55,11 @@ final class MemoryTopics {
 
     static int byHash(String message) {
         return Math.floorMod(Hashes.of(message), PARTITIONS);
+    }
+
+    /** Runs an action when a reader next asks about the topic of clicks, once it has fetched one. */
+    synchronized void onceClicksAreFetched(Runnable action) {
+        afterFetch = action;
     }
 
     synchronized void deleteBefore(String topic, int partition, int offset) {
@@ -86,6 +93,12 @@ final class MemoryTopics {
 
         @Override
         public Extent describe() throws Unavailable {
+            synchronized (MemoryTopics.this) {
+                if (atNextDescribe != null && name.equals("clicked")) {
+                    atNextDescribe.run();
+                    atNextDescribe = null;
+                }
+            }
             return read(
                     name,
                     it -> new Extent(
@@ -133,6 +146,10 @@ final class MemoryTopics {
                 return new Fetch(List.of(), from, false, true);
             }
             int to = Math.min(all.size(), from + FETCH_MESSAGES);
+            if (to > from && name.equals("clicked") && afterFetch != null) {
+                atNextDescribe = afterFetch;
+                afterFetch = null;
+            }
             return new Fetch(List.copyOf(all.subList(from, to)), to, to == all.size(), false);
         }
 

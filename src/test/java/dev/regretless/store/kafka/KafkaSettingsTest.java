@@ -16,7 +16,8 @@ class KafkaSettingsTest {
     /** Kafka's own clients check their settings as they are made, and here they have no broker. */
     @Test
     void theClientsStartWithTheLongTimeOutsThatManagedServicesRecommend() throws IOException {
-        try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        try (silent) {
             var settings = new KafkaSettings(
                     Map.of(
                             "bootstrap.servers",
@@ -33,8 +34,12 @@ class KafkaSettingsTest {
                     Duration.ofSeconds(4));
             var bytes = new ByteArraySerializer();
             assertThatCode(() -> {
-                        Admin.create(settings.admin()).close(Duration.ZERO);
-                        new KafkaProducer<>(settings.producer(), bytes, bytes).close(Duration.ZERO);
+                        Admin admin = Admin.create(settings.admin());
+                        var producer = new KafkaProducer<>(settings.producer(), bytes, bytes);
+                        // A producer that has connected would otherwise wait out its time-out before it closed.
+                        silent.close();
+                        admin.close(Duration.ZERO);
+                        producer.close(Duration.ZERO);
                     })
                     .doesNotThrowAnyException();
         }
