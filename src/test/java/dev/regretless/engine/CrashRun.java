@@ -19,6 +19,7 @@ import dev.regretless.predict.ChallengerSettings;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.replica.Retention;
 import dev.regretless.state.FormatLevel;
+import dev.regretless.store.Log;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -338,6 +339,9 @@ final class CrashRun {
             assertThat(model.health().failure()).isNull();
             await().pollInSameThread().pollDelay(Duration.ZERO).until(model.follower()::catchUp);
             found = state(model.model());
+            if (restarted) {
+                assertWhole(model.follower().log());
+            }
             noteSituations(model, restarted);
             if (snapshotted >= 0) {
                 assertThat(model.snapshots())
@@ -366,6 +370,15 @@ final class CrashRun {
             note(
                     Situation.RESTART_WITH_A_HELD_RUN,
                     status.join().feeds().held() > 0 && status.join().feeds().shortfall() > 0);
+        }
+    }
+
+    /** An undo may start from the oldest record that a log says that it has. */
+    private static void assertWhole(Log log) throws IOException {
+        try (Log.Reader records = log.read(log.start())) {
+            while (records.lag() > 0) {
+                assertThat(records.next(Duration.ZERO)).isNotEmpty();
+            }
         }
     }
 }

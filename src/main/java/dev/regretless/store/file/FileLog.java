@@ -208,8 +208,10 @@ final class FileLog implements Log {
     public void dropBefore(long position) throws IOException {
         Long needed = segments.floor(position);
         for (long first : needed == null ? List.<Long>of() : List.copyOf(segments.headSet(needed))) {
-            segments.remove(first);
             Files.deleteIfExists(Segment.path(directory, first));
+            segments.remove(first);
+            // A power cut could otherwise bring this segment back without the next, and leave a gap in the log.
+            Durable.syncDirectory(directory);
         }
     }
 
