@@ -567,7 +567,7 @@ components:
       properties:
         name: {type: string}
         version: &count {type: integer, format: int64}
-        status: {type: string, description: "learning, frozen, clicks-stopped, clicks-short, clicks-behind, impressions-behind, source- with a source's fault, following, loading or failed"}
+        status: {type: string, description: "learning, frozen, clicks-stopped, clicks-short, clicks-behind, impressions-behind, joins-short, source- with a source's fault, following, loading or failed"}
         follows: {type: string, description: "On a follower, the address that it follows"}
         stalenessSeconds: {type: number, format: double, description: "The time since it was last known to be current. A replica gives it only when it is over 10"}
         problem: {type: string, nullable: true, description: "On a follower, why the last request for weights failed"}
@@ -733,7 +733,7 @@ components:
       properties:
         faults:
           type: array
-          description: Any of clicks-stopped, clicks-short, clicks-behind, impressions-behind and labels-short, in that order
+          description: Any of clicks-stopped, clicks-short, clicks-behind, impressions-behind, joins-short and labels-short, in that order
           items: {type: string}
         clickLagSeconds: {type: number, format: double, description: How much later than impressions clicks are delivered}
         held: {type: integer, format: int64, description: Pending impressions that are past their window}

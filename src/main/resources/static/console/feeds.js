@@ -22,6 +22,7 @@ const FAULTS = {
   "clicks-short": "impressions have far fewer clicks than expected",
   "clicks-behind": "clicks are being delivered late",
   "impressions-behind": "far more clicks than usual find no impression",
+  "joins-short": "hardly any click has ever joined an impression",
   "labels-short": "labelled examples have far fewer clicks than expected, and are learned all the same",
 };
 

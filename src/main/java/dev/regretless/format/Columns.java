@@ -154,7 +154,7 @@ final class Columns {
         String wanted =
                 options.label() == null ? String.join(", ", CsvLayout.LABEL_NAMES) : UserText.quote(options.label());
         throw noColumn((found.length == 0 ? "no column has" : "several columns have") + " the label's name (" + wanted
-                + "); name one with --label or ?label=, or say --no-header or ?header=false"
+                + "); name one with --label, ?label= or a source's 'label', or say --no-header or ?header=false"
                 + ". For counts, name two with --clicks and --impressions, or ?clicks= and &impressions=");
     }
 

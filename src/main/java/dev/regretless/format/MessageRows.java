@@ -52,9 +52,9 @@ public final class MessageRows implements RowReader {
 
     /**
      * Returns the earliest time that a message gives, with no more parsing than that takes. It is
-     * {@link Example#NO_TIME} if there is none, and 0 if that cannot be told.
+     * {@link Example#NO_TIME} if there is none, and 0 if that cannot be told or would be refused.
      */
-    public static long timeOf(byte[] value, SourceSettings source) {
+    public static long timeOf(byte[] value, SourceSettings source, long now) {
         int start = start(value);
         if (!isJson(value, start)) {
             return start < value.length && source.feed() == Feed.EXAMPLES ? Example.NO_TIME : 0;
@@ -71,7 +71,7 @@ public final class MessageRows implements RowReader {
                     if (json.nextToken() != JsonToken.VALUE_NULL
                             && isTime
                             && json.currentToken().isScalarValue()) {
-                        earliest = Math.min(earliest, EventTimes.parse(name, json.getString()));
+                        earliest = Math.min(earliest, EventTimes.parse(name, json.getString(), now));
                         if (json.streamReadContext().getNestingDepth() == 1) {
                             break;
                         }

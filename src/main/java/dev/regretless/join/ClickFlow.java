@@ -25,6 +25,14 @@ final class ClickFlow {
     /** Beyond this share of late clicks, no correction is attempted. */
     private static final double MAX_LATE_SHARE = 0.9;
 
+    /** With this many joined clicks there is a healthy past, and {@link ClickGuard} takes over. */
+    private static final int FIRST_CLICKS = 30;
+
+    /** Until then, more than this many of either for each joined click mean that the feeds do not fit together. */
+    private static final int MAX_UNJOINED_CLICKS = 50;
+
+    private static final int MAX_UNCLICKED_IMPRESSIONS = 20_000;
+
     private final Delays delays = new Delays();
     private long joined;
     private long late;
@@ -112,7 +120,15 @@ final class ClickFlow {
         return expected >= STOPPED_CLICKS ? expected : 0;
     }
 
-    /** Whether the impressions after the newest clicked one should have had a click. */
+    /** Whether hardly a click has ever joined, for so many impressions whose window has passed and orphan clicks. */
+    boolean areJoinsShort(long pastWindow, long orphans) {
+        return joined < FIRST_CLICKS
+                && pastWindow > 0
+                && (late + orphans >= MAX_UNJOINED_CLICKS * (joined + 1)
+                        || pastWindow >= MAX_UNCLICKED_IMPRESSIONS * (joined + 1));
+    }
+
+    /** Whether the impressions after the newest clicked one, up to that entry, should have had a click. */
     boolean isSilent(double rate, long impressionsEnd) {
         return rate * (double) (impressionsEnd - clickedEnd) >= SILENT_CLICKS;
     }

@@ -175,6 +175,7 @@ public final class ClickJoin implements Join {
                 case CLICKS_SHORT -> state.guard.shortfall() > 0;
                 case CLICKS_BEHIND -> isBehind();
                 case IMPRESSIONS_BEHIND -> state.earlyClicks.alarm();
+                case JOINS_SHORT -> state.flow.areJoinsShort(state.head + held, state.earlyClicks.orphans());
                 case LABELS_SHORT -> state.labels.alarm();
             };
             if (holds) {

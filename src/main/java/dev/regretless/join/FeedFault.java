@@ -14,6 +14,9 @@ public enum FeedFault {
     /** Far more clicks than usual find no impression. */
     IMPRESSIONS_BEHIND,
 
+    /** Hardly a click has ever joined an impression, so there is no healthy past for the other tests to go by. */
+    JOINS_SHORT,
+
     /** Labelled examples have far fewer clicks than the healthy past predicts. They are learned all the same. */
     LABELS_SHORT
 }

@@ -37,6 +37,7 @@ final class ImpressionRelease {
         // The guard cannot judge a feed that has never been healthy, or whose lag is longer than the longest wait.
         boolean lost = !delivered
                 && (state.flow.missingClicks(state.rate()) > 0
+                        || areJoinsShort(ages.now())
                         || ages.heardUntil() - arrival < state.settings.window()
                         || (state.watermark.steadyLag() > Math.max(state.settings.maxWait(), state.settings.window())
                                 && isSilent()));
@@ -49,6 +50,11 @@ final class ImpressionRelease {
             learn(ages, sink);
         }
         return true;
+    }
+
+    private boolean areJoinsShort(long now) {
+        long pastWindow = impressions.firstArrivedAfter(state.head, now - state.settings.window());
+        return state.flow.areJoinsShort(pastWindow, state.earlyClicks.orphans());
     }
 
     private boolean decide(Ages ages) {
@@ -64,8 +70,10 @@ final class ImpressionRelease {
 
     /** Whether the clicks of the oldest pending impression's window should all have arrived. */
     private boolean isDelivered(Ages ages) {
+        // Clicks that find no impression move the watermark too, as when the ids have changed in one feed.
         if (impressions.is(state.head, Impressions.TIMED)
-                && state.watermark.eventAge(state.head, impressions.time(state.head)) >= state.settings.window()) {
+                && state.watermark.eventAge(state.head, impressions.time(state.head)) >= state.settings.window()
+                && !isSilentUpTo(state.head)) {
             return true;
         }
         // Time moves on by itself, except through a silence in which clicks were expected.
@@ -93,11 +101,14 @@ final class ImpressionRelease {
     }
 
     private boolean isSilent() {
+        return isSilentUpTo(impressions.end());
+    }
+
+    private boolean isSilentUpTo(long entry) {
         double rate = state.rate();
         // A sender that gives times is promised labels that do not depend on delivery, from its first impression on.
         return state.flow.isSilent(
-                rate == 0 && impressions.is(state.head, Impressions.TIMED) ? state.flow.guessRate() : rate,
-                impressions.end());
+                rate == 0 && impressions.is(state.head, Impressions.TIMED) ? state.flow.guessRate() : rate, entry);
     }
 
     /**

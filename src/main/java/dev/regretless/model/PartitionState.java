@@ -40,7 +40,7 @@ final class PartitionState {
         offset = jump.to();
         caughtUp = false;
         jumped = jump.incompleteBefore() > 0;
-        incompleteBefore = Math.max(incompleteBefore, jump.incompleteBefore());
+        markIncompleteBefore(jump.incompleteBefore());
     }
 
     /** {@code newest} is the time of the model's newest click from any source. */
@@ -53,6 +53,10 @@ final class PartitionState {
             incompleteBefore = Math.min(incompleteBefore, move.firstTime());
             jumped = false;
         }
+    }
+
+    void markIncompleteBefore(long gapEnd) {
+        incompleteBefore = Math.max(incompleteBefore, gapEnd);
     }
 
     /**

@@ -84,11 +84,28 @@ final class SourceState {
             seek(seek, arrival.wallTime());
         } else if (step instanceof SourceStep.Read read) {
             read(read, newestElsewhere, arrival.elapsed());
+            if (recent.tolerated() && read.skipped() > 0) {
+                passOver(read, arrival.wallTime());
+            }
             recent = recent.plus(rows.batch().count(), read.skipped());
             judgeSilences(join, arrival.elapsed());
         } else {
             stopped = true;
             keep(((SourceStep.Stop) step).faults());
+            // The messages that were skipped before it stopped are a gap.
+            if (recent.bad() >= 1) {
+                partitions.forEach(partition ->
+                        partition.markIncompleteBefore(partition.status().time()));
+            }
+        }
+    }
+
+    /** Takes a step for a gap, because most of its messages were bad. Their times may not be known. */
+    private void passOver(SourceStep.Read read, long wallTime) {
+        for (SourceStep.Move move : read.moves()) {
+            if (move.to() > move.from()) {
+                partitions.get(move.partition()).markIncompleteBefore(move.caughtUp() ? wallTime : move.nextTime());
+            }
         }
     }
 

@@ -36,6 +36,7 @@ final class PartitionBuffer {
     private long reached;
     private long settledEnd;
     private int taken;
+    private long firstTime = Long.MAX_VALUE;
 
     /** How much later than they are its messages count as in this step, which then takes none. */
     private long postponed;
@@ -70,7 +71,7 @@ final class PartitionBuffer {
     void add(Topic.Fetch fetch, long end, long now) {
         for (Topic.Message fetched : fetch.messages()) {
             long recordTime = fetched.time() > 0 ? Math.min(fetched.time(), now) : now;
-            long own = MessageRows.timeOf(fetched.value(), source);
+            long own = MessageRows.timeOf(fetched.value(), source, now);
             long time = own == Example.NO_TIME ? recordTime : Math.min(own, now);
             entries.add(new Entry(
                     new MessageRows.Message(partition, fetched.offset(), recordTime, fetched.value()),
@@ -116,8 +117,11 @@ final class PartitionBuffer {
             earliest = time >= floor ? Math.min(earliest, time) : earliest;
             order[at] = earliest;
         }
+        firstTime = earliest;
+        // A message whose time cannot be told may be as early as the one before it.
         for (int at = 0; at < entries.size(); at++) {
-            order[at] = order[at] < Long.MAX_VALUE ? order[at] : at == 0 ? reached : order[at - 1];
+            boolean known = order[at] < Long.MAX_VALUE && entries.get(at).time > 0;
+            order[at] = known ? order[at] : at == 0 ? reached : order[at - 1];
         }
     }
 
@@ -148,13 +152,7 @@ final class PartitionBuffer {
     SourceStep.@Nullable Move move() {
         return entries.isEmpty() && !atEnd
                 ? null
-                : new SourceStep.Move(
-                        partition,
-                        start,
-                        to(),
-                        entries.isEmpty() ? Long.MAX_VALUE : order[0],
-                        nextTime(),
-                        isCaughtUp());
+                : new SourceStep.Move(partition, start, to(), firstTime, nextTime(), isCaughtUp());
     }
 
     private long to() {

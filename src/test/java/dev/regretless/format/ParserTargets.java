@@ -156,7 +156,7 @@ public final class ParserTargets {
                         new String(body, 1, body.length - 1, StandardCharsets.ISO_8859_1).split("~", -1))
                 .map(text -> new MessageRows.Message(0, 0, 1, text.getBytes(StandardCharsets.ISO_8859_1)))
                 .toList();
-        messages.forEach(message -> MessageRows.timeOf(message.value(), source));
+        messages.forEach(message -> MessageRows.timeOf(message.value(), source, message.recordTime()));
         var rows = new ValidatingRowReader(new MessageRows(messages, source, hasher), hasher, PARSED::check, 10_000);
         var model = new Model(PARSED);
         try {

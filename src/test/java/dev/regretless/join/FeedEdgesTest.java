@@ -83,7 +83,7 @@ class FeedEdgesTest {
         FeedSimulation simulation =
                 simulation(AdTraffic.STEADY, (message, random) -> message.clockError = message.click ? 0 : -300, true);
         simulation.runUntil(2);
-        assertThat(simulation.faults()).containsExactly(FeedFault.CLICKS_BEHIND);
+        assertThat(simulation.faults()).containsExactly(FeedFault.CLICKS_BEHIND, FeedFault.JOINS_SHORT);
     }
 
     @Test

@@ -99,6 +99,11 @@ public record ModelView(
                         + " s). Impressions wait for them up to maxClickWait, and later ones are missed."
                         + " If the feed is prompt, check clickWindow and the senders' clocks";
             case IMPRESSIONS_BEHIND -> "far more clicks than usual find no impression: those are late or lost";
+            case JOINS_SHORT ->
+                "hardly any click has joined an impression (" + status.join().joined() + " joined, "
+                        + status.join().late() + " late, " + status.join().orphans()
+                        + " with no impression), so probabilities may be far too low."
+                        + " Check that clicks are sent, that both feeds have the same ids, and that their clocks agree";
         };
     }
 }
