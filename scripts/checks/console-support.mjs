@@ -36,7 +36,8 @@ export async function open(t, address, { width = 1200, timezoneId = "UTC", prepa
 
   const panel = (title) => page.locator("section", { has: page.getByRole("heading", { name: title, exact: true, level: 2 }) });
   const button = (name, scope = page) => scope.getByRole("button", { name, exact: true });
-  const press = (name, scope) => button(name, scope).first().click();
+  // A busy panel ignores its buttons, and a poll can show an action's effect before that action has ended.
+  const press = (name, scope) => button(name, scope).first().and(page.locator("button:not([aria-busy=true] *)")).click();
   const dialog = page.locator("#confirm");
   return {
     page, panel, button, press, dialog,
