@@ -78,6 +78,7 @@ class SoakIT {
     private void learn(Http http) throws InterruptedException {
         http.put("labelled", SETTINGS).ok();
         var twin = new Model(Rows.settings(SETTINGS));
+        twin.nameFields(Rows.names("user", "site", "ad", "price"));
         for (int id = 0; goesOn(20); id += BATCH) {
             List<String> rows = withNewUsers(Rows.examples(id, id + BATCH));
             http.lines("labelled/update", rows).ok();
