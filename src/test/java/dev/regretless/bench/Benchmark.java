@@ -52,9 +52,6 @@ public final class Benchmark {
         if (wanted.test("pending")) {
             new ManyPending(work, rows, figures).run();
         }
-        if (wanted.test("revisions")) {
-            new Revisions(work, rows, figures).run();
-        }
         figures.print();
     }
 

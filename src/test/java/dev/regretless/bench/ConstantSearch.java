@@ -4,7 +4,6 @@ import dev.regretless.feature.Example;
 import dev.regretless.learn.auto.Auto;
 import dev.regretless.learn.auto.Constant;
 import dev.regretless.learn.auto.Constants;
-import dev.regretless.learn.auto.revision1.AutoRevision1;
 import dev.regretless.support.HashedLog;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -34,14 +33,14 @@ public final class ConstantSearch {
 
     private final List<HashedLog> streams;
     private final boolean interactions;
-    private final double[] firstRevision;
+    private final double[] releasedLoss;
     private final double[] weights;
 
     private ConstantSearch(List<HashedLog> streams, boolean interactions) {
         this.streams = streams;
         this.interactions = interactions;
-        this.firstRevision = streams.parallelStream()
-                .mapToDouble(log -> log.progressiveLoss(new AutoRevision1(true, 1L << 28)))
+        this.releasedLoss = streams.parallelStream()
+                .mapToDouble(log -> log.progressiveLoss(new Auto(Constants.RELEASED, true, interactions, 1L << 28)))
                 .toArray();
         this.weights = streams.stream()
                 .mapToDouble(log -> Math.sqrt(Math.min(1, clicks(log) / ENOUGH_CLICKS)))
@@ -61,14 +60,10 @@ public final class ConstantSearch {
     }
 
     private void search(List<Constant> searched) {
-        double[] centre = changes(Constants.RELEASED);
         print("", streams.stream().map(log -> String.format("%10.10s", log.name())));
-        print("released", centre);
         Map<Constant, double[][]> sides = new EnumMap<>(Constant.class);
         for (Constant constant : searched) {
-            sides.put(
-                    constant,
-                    new double[][] {differences(constant, 1 / STEP, centre), differences(constant, STEP, centre)});
+            sides.put(constant, new double[][] {differences(constant, 1 / STEP), differences(constant, STEP)});
             print(constant + " down", sides.get(constant)[0]);
             print(constant + " up", sides.get(constant)[1]);
         }
@@ -85,10 +80,8 @@ public final class ConstantSearch {
                 .forEach(constant -> System.out.printf(Locale.ROOT, "%s %.2g%n", constant, best.of(constant)));
     }
 
-    private double[] differences(Constant moved, double factor, double[] centre) {
-        double[] changes = changes(constant -> constant.released() * (constant == moved ? factor : 1));
-        Arrays.setAll(changes, s -> changes[s] - centre[s]);
-        return changes;
+    private double[] differences(Constant moved, double factor) {
+        return changes(constant -> constant.released() * (constant == moved ? factor : 1));
     }
 
     /** Returns the constants that are best for all streams but one, or for all if {@code leftOut} is −1. */
@@ -120,11 +113,11 @@ public final class ConstantSearch {
                 .toArray();
     }
 
-    /** Returns how far a stream's loss is above the first revision's, in percent. */
+    /** Returns how far a stream's loss is above that of the released constants, in percent. */
     private double change(int stream, Constants constants) {
         var auto = new Auto(constants, true, interactions, 1L << 28);
         auto.table().growFast();
-        return 100 * (streams.get(stream).progressiveLoss(auto) / firstRevision[stream] - 1);
+        return 100 * (streams.get(stream).progressiveLoss(auto) / releasedLoss[stream] - 1);
     }
 
     private static double clicks(HashedLog log) {

@@ -15,11 +15,11 @@ import java.util.Map;
 /**
  * The processes of {@code scripts/cluster}. Their ports are fixed, so a second cluster waits for the first to close.
  */
-final class LocalCluster implements AutoCloseable {
+public final class LocalCluster implements AutoCloseable {
     private final FileChannel lock;
     private final Path directory;
 
-    LocalCluster() throws IOException {
+    public LocalCluster() throws IOException {
         lock = FileChannel.open(Path.of("target", "cluster.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         lock.lock();
         directory = Path.of("target", "cluster-" + System.currentTimeMillis());
@@ -29,7 +29,7 @@ final class LocalCluster implements AutoCloseable {
         return new Http(URI.create("http://127.0.0.1:1908" + number));
     }
 
-    void run(String... arguments) throws IOException {
+    public void run(String... arguments) throws IOException {
         run(Map.of(), arguments);
     }
 

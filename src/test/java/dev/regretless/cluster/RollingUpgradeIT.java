@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Cli;
-import dev.regretless.support.FirstRelease;
 import dev.regretless.support.Http;
+import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.time.Duration;
@@ -39,7 +39,7 @@ class RollingUpgradeIT {
 
     @Test
     void noAcknowledgedEventIsLostAndNoPredictionFails() throws Exception {
-        Map<String, String> old = Map.of("REPLICA_JAR", FirstRelease.jar().toString());
+        Map<String, String> old = Map.of("REPLICA_JAR", Releases.jar("0.1.0").toString());
         try (var started = new LocalCluster()) {
             cluster = started;
             cluster.run("start", "kafka");

@@ -8,6 +8,7 @@ import dev.regretless.feature.Feed;
 import dev.regretless.model.EventRange;
 import dev.regretless.replica.Retention;
 import dev.regretless.support.Cli;
+import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -58,19 +59,19 @@ class DamageTest {
                     model.snapshot();
                 }
             }
-            sound = Engines.copy(directory.resolve("live"), directory.resolve("sound"));
+            sound = Releases.copy(directory.resolve("live"), directory.resolve("sound"));
         }
     }
 
     private Path fresh() throws IOException {
-        return Engines.copy(sound, directory.resolve("copy" + copies++));
+        return Releases.copy(sound, directory.resolve("copy" + copies++));
     }
 
     @Test
     void damageEndsInFullRecoveryAReportedCutOrARefusalThatNamesTheFile() throws IOException {
         var outcomes = new TreeMap<String, Integer>();
         var random = new SplittableRandom(1);
-        for (Path file : Engines.files(sound)) {
+        for (Path file : Releases.files(sound)) {
             byte[] bytes = Files.readAllBytes(file);
             for (int place = 0; place < 2 * PLACES; place++) {
                 int at = place < 8
@@ -118,7 +119,7 @@ class DamageTest {
     @Test
     void verifyPassesASoundDirectoryAndChangesNoDamagedOne() throws IOException {
         assertThat(Cli.run("verify", sound).status()).isZero();
-        Path last = Engines.files(sound.resolve("logs")).stream()
+        Path last = Releases.files(sound.resolve("logs")).stream()
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
         byte[] torn = Arrays.copyOf(Files.readAllBytes(last), (int) Files.size(last) - 9);
@@ -138,7 +139,7 @@ class DamageTest {
 
     @Test
     void damageStopsThatModelAloneAndItsSnapshotIsTheWayOut() throws IOException {
-        List<Path> segments = Engines.files(sound.resolve("logs"));
+        List<Path> segments = Releases.files(sound.resolve("logs"));
         Path last = segments.get(segments.size() - 1);
         Files.write(
                 last, ByteBuffer.wrap(Files.readAllBytes(last)).putInt(100, 0).array());
@@ -169,7 +170,7 @@ class DamageTest {
     @ParameterizedTest
     @ValueSource(strings = {"logs", "snapshots"})
     void aNewerFormatIsRefusedAsSuch(String kind) throws IOException {
-        for (Path file : Engines.files(sound.resolve(kind))) {
+        for (Path file : Releases.files(sound.resolve(kind))) {
             Files.write(
                     file,
                     ByteBuffer.wrap(Files.readAllBytes(file)).putInt(4, 99).array());
@@ -189,7 +190,7 @@ class DamageTest {
             }
         }
         assertThat(Cli.run("verify", root).status()).isZero();
-        Path first = Engines.files(root.resolve("logs")).stream()
+        Path first = Releases.files(root.resolve("logs")).stream()
                 .filter(file -> file.getParent().getFileName().toString().startsWith("m."))
                 .findFirst()
                 .orElseThrow();

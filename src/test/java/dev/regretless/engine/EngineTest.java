@@ -11,6 +11,7 @@ import dev.regretless.model.Model;
 import dev.regretless.model.Receipt;
 import dev.regretless.replica.Retention;
 import dev.regretless.replica.SnapshotId;
+import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -109,7 +110,7 @@ class EngineTest {
             Engines.learn(engine.model("m"), 0, 10);
             engine.model("m").snapshot();
             engine.delete("m");
-            assertThat(Engines.files(directory))
+            assertThat(Releases.files(directory))
                     .allMatch(file -> file.getParent().endsWith("catalog"));
             engine.create("m", Rows.document("{}"));
             assertThat(Engines.learn(engine.model("m"), 0, 10)).isEqualTo(new Receipt(10, 0, 10));
@@ -182,10 +183,10 @@ class EngineTest {
     void anUploadPastTheLimitOfModelsLeavesNothingBehind() throws IOException {
         try (Engine engine = startOnTheRealClock(1, Duration.ofHours(1))) {
             engine.create("m", Rows.document("{}"));
-            List<Path> before = Engines.files(directory);
+            List<Path> before = Releases.files(directory);
             var snapshot = new ByteArrayInputStream(Rows.snapshot(new Model(Rows.settings("{}"))));
             assertThatThrownBy(() -> engine.upload("n", snapshot)).isInstanceOf(Refusal.class);
-            assertThat(Engines.files(directory)).isEqualTo(before);
+            assertThat(Releases.files(directory)).isEqualTo(before);
         }
     }
 

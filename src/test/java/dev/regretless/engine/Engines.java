@@ -10,17 +10,13 @@ import dev.regretless.store.file.FileLogs;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** Engines for tests, on a clock that only the test moves. */
 final class Engines {
@@ -95,31 +91,8 @@ final class Engines {
         return start(root, clock, KEEP_ALL);
     }
 
-    /** A copy of the data directory that a release has committed. */
-    static Path released(String version, Path to) throws IOException {
-        try (var zip = FileSystems.newFileSystem(Path.of("src/test/resources/released", version, "data.zip"))) {
-            return copy(zip.getPath("/"), to);
-        }
-    }
-
     static Receipt learn(LiveModel model, int from, int to) {
         return model.send(Rows.event(Feed.EXAMPLES, Rows.examples(from, to)));
-    }
-
-    static List<Path> files(Path root) throws IOException {
-        try (Stream<Path> all = Files.walk(root)) {
-            return all.filter(Files::isRegularFile).sorted().toList();
-        }
-    }
-
-    /** A copy of a data directory, as a kill would leave it. */
-    static Path copy(Path from, Path to) throws IOException {
-        for (Path file : files(from)) {
-            Path target = to.resolve(from.relativize(file).toString());
-            Files.createDirectories(target.getParent());
-            Files.copy(file, target);
-        }
-        return to;
     }
 
     static byte[] download(LiveModel model, SnapshotId id) throws IOException {

@@ -13,6 +13,7 @@ import dev.regretless.model.ModelStatus;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Following;
+import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import dev.regretless.support.SimulatedLog;
 import java.io.IOException;
@@ -312,7 +313,7 @@ class FollowingTest {
     void aServiceThatGrewDifferentlyFromABackupSendsAFullCopy() throws IOException {
         try (var first = new Replicas(data.resolve("first"), 1)) {
             first.get(0).create("m", Map.of());
-            Engines.copy(data.resolve("first"), data.resolve("second"));
+            Releases.copy(data.resolve("first"), data.resolve("second"));
             var copy = new ModelCopy("m");
             Following.write(first.get(0).model("m"), Feed.EXAMPLES, Following.rows(0, 100));
             Following.sync(copy, first.get(0).model("m"));

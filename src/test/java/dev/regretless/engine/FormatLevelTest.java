@@ -14,6 +14,7 @@ import dev.regretless.service.FormatService;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.store.Log;
 import dev.regretless.store.file.FileLogs;
+import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import dev.regretless.support.Services;
 import java.io.ByteArrayInputStream;
@@ -93,7 +94,7 @@ class FormatLevelTest {
 
     @Test
     void aStandaloneServiceRaisesTheLevelBeforeItIsReady() throws IOException {
-        Services.start(Engines.released("0.1.0", directory)).close();
+        Services.start(Releases.data("0.1.0", directory)).close();
         try (Engine engine = Engines.start(directory, clock, Engines.KEEP_ALL)) {
             assertThat(engine.formatLevel()).isEqualTo(FormatLevel.NEWEST);
             assertThat(engine.models())
@@ -152,7 +153,7 @@ class FormatLevelTest {
                         .isEqualTo(FormatLevel.V1);
             }
             last = model.checksums();
-            Engines.copy(directory.resolve("live"), directory.resolve("killed"));
+            Releases.copy(directory.resolve("live"), directory.resolve("killed"));
         }
         try (Engine engine = Engines.start(directory.resolve("killed"), clock, Engines.KEEP_ALL)) {
             assertThat(engine.model("m").checksums()).isEqualTo(last);

@@ -15,6 +15,7 @@ import dev.regretless.service.RowOptions;
 import dev.regretless.service.ServiceLimits;
 import dev.regretless.service.WriteService;
 import dev.regretless.state.FormatLevel;
+import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -66,9 +67,9 @@ class NamedFieldsTest {
             model.restorer().rollback(snapshot);
             assertNames(model, all);
             write(model, Feed.EXAMPLES, "click,late\n1,a", null);
-            Path killed = Engines.copy(directory.resolve("logs"), directory.resolve("killed/logs"))
+            Path killed = Releases.copy(directory.resolve("logs"), directory.resolve("killed/logs"))
                     .getParent();
-            Engines.copy(directory.resolve("snapshots"), killed.resolve("snapshots"));
+            Releases.copy(directory.resolve("snapshots"), killed.resolve("snapshots"));
             try (Engine replica = Engines.start(killed, clock, Engines.KEEP_ALL)) {
                 assertThat(replica.model("m").checksums()).isEqualTo(model.checksums());
             }

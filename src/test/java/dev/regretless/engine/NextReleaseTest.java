@@ -77,7 +77,7 @@ class NextReleaseTest {
                     upgrade.theCallsThatMadeAReleasesModelsCanBeRepeatedBeforeAndAfterTheLevelIsRaised(release);
                 }
 
-                Path root = Engines.released("0.1.0", scratch.resolve("data"));
+                Path root = Releases.data("0.1.0", scratch.resolve("data"));
                 try (Engine engine = Engines.start(root, new Engines.TestClock(), Engines.KEEP_ALL)) {
                     String refusal = "needs format level " + FormatLevel.NEXT.number();
                     assertThatThrownBy(() -> engine.model("auto").madeUp(1)).hasMessageContaining(refusal);
@@ -95,7 +95,7 @@ class NextReleaseTest {
                     engine.model("auto").madeUp(40);
                     engine.model("auto").snapshot();
                     engine.model("auto").madeUp(2);
-                    Engines.copy(root, scratch.resolve("killed"));
+                    Releases.copy(root, scratch.resolve("killed"));
                 }
                 try (Engine engine =
                         Engines.start(scratch.resolve("killed"), new Engines.TestClock(), Engines.KEEP_ALL)) {

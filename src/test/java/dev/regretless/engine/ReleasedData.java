@@ -13,6 +13,7 @@ import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.LearnerType;
 import dev.regretless.settings.Options;
 import dev.regretless.support.Following;
+import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -68,7 +69,7 @@ public final class ReleasedData {
             addSteering(engine);
             recordWeights(engine, Files.createDirectories(release.resolve("weights")));
             Files.write(release.resolve("expected.txt"), describe(engine));
-            for (Path file : Engines.files(root)) {
+            for (Path file : Releases.files(root)) {
                 zip.putNextEntry(new ZipEntry(root.relativize(file).toString()));
                 Files.copy(file, zip);
             }

@@ -9,6 +9,7 @@ import dev.regretless.model.EventRange;
 import dev.regretless.model.Receipt;
 import dev.regretless.replica.Retention;
 import dev.regretless.replica.SnapshotId;
+import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -66,7 +67,7 @@ class RestoreTest {
     private void assertSameAsTwin() throws IOException {
         assertThat(model.checksums().checksum()).isEqualTo(twin.checksums().checksum());
         try (Engine restarted = Engines.start(
-                Engines.copy(directory.resolve("live"), Files.createTempDirectory(directory, "kill")),
+                Releases.copy(directory.resolve("live"), Files.createTempDirectory(directory, "kill")),
                 clock,
                 Engines.KEEP_ALL)) {
             assertThat(restarted.model("m").checksums()).isEqualTo(model.checksums());

@@ -8,6 +8,7 @@ import dev.regretless.follow.ModelCopy;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Cli;
 import dev.regretless.support.Following;
+import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,9 +36,9 @@ class UpgradeTest {
     @MethodSource("releases")
     void aReleasesDataOpensWholeFromItsSnapshotsAndFromItsLogsAlone(Path release) throws IOException {
         for (String name : List.of("snapshots", "logs")) {
-            Path root = Engines.released(release.getFileName().toString(), directory.resolve(name));
+            Path root = Releases.data(release.getFileName().toString(), directory.resolve(name));
             assertThat(Cli.run("verify", root).status()).isZero();
-            for (Path file : Engines.files(root.resolve("snapshots"))) {
+            for (Path file : Releases.files(root.resolve("snapshots"))) {
                 if (name.equals("logs") && file.getFileName().toString().matches("[1-9].*")) {
                     Files.delete(file);
                 }
@@ -68,7 +69,7 @@ class UpgradeTest {
     @ParameterizedTest
     @MethodSource("releases")
     void theCallsThatMadeAReleasesModelsCanBeRepeatedBeforeAndAfterTheLevelIsRaised(Path release) throws IOException {
-        Path root = Engines.released(release.getFileName().toString(), directory);
+        Path root = Releases.data(release.getFileName().toString(), directory);
         try (Engine engine = Engines.start(root, new Engines.TestClock(), Engines.KEEP_ALL)) {
             for (FormatLevel level : List.of(engine.formatLevel(), FormatLevel.NEWEST)) {
                 engine.raiseFormat(level);
@@ -86,7 +87,7 @@ class UpgradeTest {
 
     /** The first release had no followers. */
     static List<Path> recordedAuctions() throws IOException {
-        return Engines.files(Path.of("src/test/resources/released")).stream()
+        return Releases.files(Path.of("src/test/resources/released")).stream()
                 .filter(file ->
                         file.getParent().endsWith("weights") && file.toString().endsWith(".json"))
                 .toList();

@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 import dev.regretless.server.Server;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Cli;
-import dev.regretless.support.FirstRelease;
 import dev.regretless.support.Http;
+import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import dev.regretless.support.ServiceProcess;
 import dev.regretless.support.Services;
@@ -53,7 +53,7 @@ class FirstReleaseIT {
     @BeforeAll
     static void runTheFirstReleaseAndKillIt(@TempDir Path inputs) throws Exception {
         try (var old = new ServiceProcess(
-                ServiceProcess.java("-Xmx1g", FirstRelease.jar()), List.of("--data-dir", killed.toString()))) {
+                ServiceProcess.java("-Xmx1g", Releases.jar("0.1.0")), List.of("--data-dir", killed.toString()))) {
             Http http = old.http();
             http.get("/v1/format").refused(404);
             // This release's command line has to work with the older service.

@@ -6,59 +6,92 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Tags;
 import dev.regretless.learn.Learner;
-import dev.regretless.learn.auto.revision1.AutoRevision1;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.support.HashedLog;
 import dev.regretless.support.SimulatedLog;
 import java.util.DoubleSummaryStatistics;
+import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
-/** The second revision against the first. The long runs are made only where the public logs are given, as in CI. */
+/**
+ * Holds {@code auto} to the progressive log losses of release 0.2.0. Lists of figures are for the seeds from 1 up. The
+ * long runs are made only where the public logs are given, as in CI.
+ */
 class AccuracyTest {
-    private static double change(HashedLog log, Learner second, int from) {
-        return log.progressiveLoss(second, from) / log.progressiveLoss(new AutoRevision1(true, 1 << 28), from) - 1;
-    }
+    private static final Map<String, Double> PUBLIC_STREAMS = Map.of(
+            "criteo-45k", 0.506520,
+            "criteo-10k", 0.462039,
+            "avazu-10k", 0.418116,
+            "ipinyou", 0.0373633,
+            "talkingdata", 0.00783469,
+            "kuairand", 0.595543);
 
     private static Learner auto() {
         return new Auto(Constants.RELEASED, true, true, 1 << 28);
     }
 
-    @Test
-    void onThePublicStreamsItIsBetterOnAverageAndNowhereMuchWorse() {
-        DoubleSummaryStatistics changes = Stream.of(
-                        "criteo-45k", "criteo-10k", "avazu-10k", "ipinyou", "talkingdata", "kuairand")
-                .mapToDouble(name -> change(HashedLog.ofPublic(name), auto(), 0))
+    /** Returns how far each seed's loss is above its released figure, as a share of that figure. */
+    private static DoubleSummaryStatistics changes(String released, IntToDoubleFunction lossOfSeed) {
+        String[] figures = released.split(" +");
+        return IntStream.range(0, figures.length)
+                .mapToDouble(at -> lossOfSeed.applyAsDouble(at + 1) / Double.parseDouble(figures[at]) - 1)
                 .summaryStatistics();
-        assertThat(changes.getAverage()).isNegative();
+    }
+
+    @Test
+    void onThePublicStreamsItIsAsGoodOnAverageAndNowhereMuchWorse() {
+        DoubleSummaryStatistics changes = PUBLIC_STREAMS.entrySet().stream()
+                .mapToDouble(
+                        stream -> HashedLog.ofPublic(stream.getKey()).progressiveLoss(auto()) / stream.getValue() - 1)
+                .summaryStatistics();
+
+        assertThat(changes.getAverage()).isLessThan(0.0005);
         assertThat(changes.getMax()).isLessThan(0.001);
     }
 
     @ParameterizedTest
-    @CsvSource({"TASTE, -0.05", "HABIT, -0.11", "ADDITIVE, 0.001"})
+    @CsvSource({
+        "TASTE,    0.466165 0.454738 0.390327, 0.005",
+        "HABIT,    0.433375 0.428182 0.389465, 0.005",
+        "ADDITIVE, 0.444581 0.418521 0.342148, 0.002"
+    })
     @EnabledIfSystemProperty(named = "regretless.data", matches = ".+")
     @Tag("slow")
-    void onTheSimulatedLogsItGainsWhatThereIsToGain(SimulatedLog.Kind kind, double most) {
-        Learner auto = auto();
-        assertThat(change(HashedLog.of("", SimulatedLog.full(kind, 2).csv()), auto, 0))
-                .isLessThan(most);
-        if (kind == SimulatedLog.Kind.ADDITIVE) {
-            assertThat(auto.interactions().orElseThrow().crosses()).isEmpty();
-        }
+    void onTheSimulatedLogsItGainsWhatThereIsToGain(SimulatedLog.Kind kind, String released, double most) {
+        DoubleSummaryStatistics changes = changes(released, seed -> {
+            Learner auto = auto();
+            double loss = HashedLog.of("", SimulatedLog.full(kind, seed).csv()).progressiveLoss(auto);
+            if (kind == SimulatedLog.Kind.ADDITIVE) {
+                assertThat(auto.interactions().orElseThrow().crosses()).isEmpty();
+            }
+            return loss;
+        });
+
+        assertThat(changes.getMax()).isLessThan(most);
     }
 
     /** The loss counts from the middle of the log, which is where a shift comes. */
     @ParameterizedTest
-    @EnumSource(names = {"SHIFT", "JUMPS", "WALK"})
-    void itFollowsARealChangeAsFast(SimulatedLog.Kind kind) {
-        HashedLog log = HashedLog.of("", SimulatedLog.full(kind, 2).csv());
-        assertThat(change(log, auto(), log.rows().count() / 2)).isLessThan(0.002);
+    @CsvSource({
+        "SHIFT, 0.410783 0.428617 0.342232 0.418562 0.391081",
+        "JUMPS, 0.425208 0.438302 0.293724 0.352897 0.476748",
+        "WALK,  0.416362 0.430211 0.328162 0.405413 0.409099"
+    })
+    void itFollowsARealChangeAsFast(SimulatedLog.Kind kind, String released) {
+        DoubleSummaryStatistics changes = changes(released, seed -> {
+            HashedLog log = HashedLog.of("", SimulatedLog.full(kind, seed).csv());
+            return log.progressiveLoss(auto(), log.rows().count() / 2);
+        });
+
+        assertThat(changes.getAverage()).isLessThan(0.001);
+        assertThat(changes.getMax()).isLessThan(0.002);
     }
 
     @Test

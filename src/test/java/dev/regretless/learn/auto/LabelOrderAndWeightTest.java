@@ -8,7 +8,6 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
 import dev.regretless.feature.Tags;
 import dev.regretless.learn.Learner;
-import dev.regretless.learn.auto.revision1.AutoRevision1;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateDigest;
@@ -37,7 +36,7 @@ class LabelOrderAndWeightTest {
     private final Learner auto = new Auto(Constants.RELEASED, true, true, 1 << 20);
     private final int[] shown = new int[RATES.length];
     private final int[] due = new int[RATES.length];
-    private final SplittableRandom random = new SplittableRandom(2);
+    private SplittableRandom random = new SplittableRandom(2);
 
     private static Features row(int ad, int site) {
         var x = new Features();
@@ -215,19 +214,18 @@ class LabelOrderAndWeightTest {
                 .allSatisfy(p -> assertThat(p).isBetween(0.05, 0.15));
     }
 
-    @Test
-    void onShuffledRowsItStaysNearerTheTruthThanTheFirstRevision() {
-        Learner first = new AutoRevision1(true, 1 << 20);
-        double[] squares = new double[2];
+    /** The figures are the mean squared errors of release 0.2.0's logits, over the second half of the rows. */
+    @ParameterizedTest
+    @CsvSource({"1, 0.005499", "2, 0.005301", "3, 0.008442"})
+    void onShuffledRowsItStaysNearTheTruth(long seed, double released) {
+        random = new SplittableRandom(seed);
+        double squares = 0;
         for (int t = 0; t < EXAMPLES; t++) {
             int ad = random.nextInt(RATES.length);
-            Features x = row(ad, random.nextInt(3));
-            boolean click = clicks(ad, 1) > 0;
-            double truth = Math.log(RATES[ad] / (1 - RATES[ad]));
-            int counts = t > EXAMPLES / 2 ? 1 : 0;
-            squares[0] += counts * Math.pow(first.learn(x, click, 1) - truth, 2);
-            squares[1] += counts * Math.pow(auto.learn(x, click, 1) - truth, 2);
+            double logit = auto.learn(row(ad, random.nextInt(3)), clicks(ad, 1) > 0, 1);
+            squares += t < EXAMPLES / 2 ? 0 : Math.pow(logit - Math.log(RATES[ad] / (1 - RATES[ad])), 2);
         }
-        assertThat(squares[1]).isLessThan(squares[0]);
+
+        assertThat(squares / (EXAMPLES / 2)).isLessThan(1.1 * released);
     }
 }

@@ -1,0 +1,147 @@
+package dev.regretless.release;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.regretless.store.kafka.TopicWriter;
+import dev.regretless.support.Http;
+import dev.regretless.support.Rows;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+
+/**
+ * Leads a running release into the states that are hard to migrate, by its HTTP routes alone. Each model's name ends
+ * with the format level that made it.
+ */
+record Cases(Http http, int level) {
+    static final String BROKER = "127.0.0.1:19092";
+    static final String AUTO = "{'memory':'4MiB','regret':{'window':20}}";
+    static final String FTRL = "{'learner':{'type':'ftrl'},'features':{'fields':{'price':'scaled'}},'memory':'1MiB',"
+            + "'regret':{'window':20},'clickWindow':'1s'}";
+
+    void addAll() throws IOException {
+        addAuto();
+        addRestored();
+        addPending();
+        if (level > 1) {
+            continueAuto("auto-" + (level - 1));
+            addUploaded();
+            addHeld();
+            addSources();
+        }
+    }
+
+    private String create(String kind, String settings) {
+        String name = kind + "-" + level;
+        http.put(name, settings).ok();
+        return name;
+    }
+
+    private void addAuto() {
+        String model = create("auto", AUTO);
+        http.put(model + "/challengers/crossed", "{'crosses':[['age','topic']]}")
+                .ok();
+        http.put(model + "/challengers/dense", "{'learner':{'type':'ons'}}").ok();
+        CaseRows.learn(http, model, 0, 2500);
+        http.snapshot(model);
+        CaseRows.learn(http, model, 2500, 3000);
+    }
+
+    /** A model of the release before goes on, and is stored at this level with the learners that it has. */
+    private void continueAuto(String model) {
+        http.send("PATCH", model, Rows.json("{'segments':['device']}")).ok();
+        CaseRows.learn(http, model, 3000, 3500);
+        http.put(model + "/challengers/copy", "{'start':'copy'}").ok();
+        http.snapshot(model);
+        CaseRows.learn(http, model, 3500, 4000);
+    }
+
+    /** Its log has an upload, a rollback, the rolled-back ids once more, and an undo. */
+    private void addRestored() {
+        String donor = create("donor", FTRL);
+        http.lines(donor + "/update", Rows.examples(0, 100)).ok();
+        String model = create("restored", FTRL);
+        http.lines(model + "/update", Rows.allClicked(5000, 5050)).ok();
+        http.copy(donor, http, model);
+        http.put(model + "/challengers/bayes", "{'learner':{'type':'bayes'}}").ok();
+        http.lines(model + "/update", Rows.examples(100, 200)).ok();
+        String snapshot = http.snapshot(model);
+        http.lines(model + "/update", Rows.allClicked(200, 250)).ok();
+        http.post(model + "/rollback", "{'snapshot':'%s'}", snapshot).ok();
+        http.lines(model + "/update", Rows.examples(200, 300)).ok();
+        long before = http.version(model);
+        http.lines(model + "/update", Rows.allClicked(6000, 6050)).ok();
+        http.lines(model + "/update", Rows.examples(300, 400)).ok();
+        http.undo(model, before, before + 50);
+        http.lines(model + "/update", Rows.examples(400, 500)).ok();
+    }
+
+    /** Impressions that are learned, others that are pending in a snapshot and after it, and clicks that wait. */
+    private void addPending() {
+        String model = create("pending", FTRL);
+        showAndClick(model, 0, 200);
+        awaitCount(model, "/examples", 200);
+        http.send("PATCH", model, Rows.json("{'clickWindow':'1h'}")).ok();
+        showAndClick(model, 200, 400);
+        http.lines(model + "/clicks", Rows.clicks(600, 700)).ok();
+        http.snapshot(model);
+        showAndClick(model, 400, 600);
+    }
+
+    /** Its older pending impressions came with an upload, and so are in no log. */
+    private void addUploaded() {
+        String model = "uploaded-" + level;
+        http.copy("pending-" + level, http, model);
+        http.lines(model + "/impressions", Rows.impressions(600, 700)).ok();
+    }
+
+    /** Its clicks have stopped, so impressions wait past their window. */
+    private void addHeld() {
+        String model = create("held", FTRL.replace("'1s'", "'1s','maxClickWait':'1h'"));
+        showAndClick(model, 0, 500);
+        awaitCount(model, "/examples", 500);
+        http.lines(model + "/impressions", Rows.impressions(500, 1000)).ok();
+        awaitCount(model, "/feeds/held", 500);
+        http.snapshot(model);
+    }
+
+    private void addSources() throws IOException {
+        String source = "{'connection':'local','topic':'%1$s','feed':'%1$s','from':'earliest'}";
+        try (var writer = new TopicWriter(BROKER)) {
+            writer.create("impressions", 2);
+            writer.create("clicks", 2);
+            String model = create(
+                    "sources",
+                    FTRL.replace(
+                            "'1s'",
+                            "'1h','sources':[" + source.formatted("impressions") + "," + source.formatted("clicks")
+                                    + "]"));
+            for (int end : List.of(100, 200)) {
+                produce(writer, "impressions", Rows.impressions(end - 100, end));
+                produce(writer, "clicks", Rows.clicks(end - 100, end));
+                awaitCount(model, "/sources/0/messages", end);
+                awaitCount(model, "/sources/1/messages", Rows.clicks(0, end).size());
+                if (end == 100) {
+                    http.snapshot(model);
+                }
+            }
+        }
+    }
+
+    private static void produce(TopicWriter writer, String topic, List<String> messages) throws IOException {
+        var byKey = new LinkedHashMap<String, String>();
+        messages.forEach(message -> byKey.put(message, message));
+        writer.send(topic, byKey);
+    }
+
+    private void showAndClick(String model, int from, int to) {
+        http.lines(model + "/impressions", Rows.impressions(from, to)).ok();
+        http.lines(model + "/clicks", Rows.clicks(from, to)).ok();
+    }
+
+    private void awaitCount(String model, String pointer, long count) {
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> http.get(model).ok().at(pointer).asLong() == count);
+    }
+}
