@@ -4,12 +4,15 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.regretless.state.FormatLevel;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,6 +35,7 @@ class ArchitectureTest {
             "join",
             "model",
             "monitor",
+            "migrate",
             "store",
             "format",
             "replica",
@@ -60,6 +64,37 @@ class ArchitectureTest {
                     .resideInAnyPackage(packages(LAYERS.subList(i, LAYERS.size())))
                     .check(MAIN);
         }
+    }
+
+    @Test
+    void onlyTheLoadingOfStateUsesTheMigrations() {
+        assertThat(usersOf(target -> target.getPackageName().equals("dev.regretless.migrate")))
+                .containsOnly("Catalog", "StoredState");
+    }
+
+    /** The others pass a level on, compare it with the newest, or give it to the gate. */
+    @Test
+    void onlyTheMigrationsKnowWhatAnOlderLevelMeans() {
+        List<String> users = MAIN.stream()
+                .filter(type -> !type.getPackageName().equals("dev.regretless.migrate")
+                        && !type.isEquivalentTo(FormatLevel.class))
+                .filter(type -> type.getFieldAccessesFromSelf().stream()
+                        .anyMatch(access -> access.getTargetOwner().isEquivalentTo(FormatLevel.class)
+                                && access.getName().matches("V\\d+")))
+                .map(JavaClass::getSimpleName)
+                .toList();
+
+        // The gate's table, the level of an empty catalog, and the headers of streams that old pods and clients read.
+        assertThat(users).containsOnly("EventKinds", "Catalog", "StateWriter", "StoredRows", "Frame");
+    }
+
+    private static List<String> usersOf(Predicate<JavaClass> used) {
+        return MAIN.stream()
+                .filter(used.negate())
+                .filter(type ->
+                        type.getDirectDependenciesFromSelf().stream().anyMatch(it -> used.test(it.getTargetClass())))
+                .map(JavaClass::getSimpleName)
+                .toList();
     }
 
     @Test

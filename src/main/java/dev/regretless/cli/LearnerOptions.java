@@ -18,7 +18,6 @@ import dev.regretless.predict.ModelSettings;
 import dev.regretless.settings.Documents;
 import dev.regretless.settings.Options;
 import dev.regretless.state.BadStateException;
-import dev.regretless.state.FormatLevel;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -115,12 +114,12 @@ final class LearnerOptions {
                 .toList();
     }
 
-    /** The model learns even if it was frozen. It keeps its learner's revision, and reads values as it did. */
+    /** The model learns even if it was frozen.  */
     private static Model load(Path file) throws IOException {
         try (InputStream bytes = Text.open(new FileInputStream(file.toFile()))) {
             Model model = SnapshotFile.read(
                     bytes, settings -> {}, Runtime.getRuntime().maxMemory());
-            model.raiseFormat(FormatLevel.NEWEST);
+
             if (model.status().frozen()) {
                 apply(model, new Event.Freeze(false));
             }

@@ -18,9 +18,10 @@ final class BackgroundTasks implements Closeable {
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
 
     /**
-     * One each for snapshots, the regret solver, probes of the logs and the heartbeat, so that none waits for another.
+     * One each for snapshots, the regret solver, probes of the logs, the heartbeat and the format level, so that none
+     * waits for another.
      */
-    private static final int THREADS = 4;
+    private static final int THREADS = 5;
 
     private final ScheduledThreadPoolExecutor scheduler =
             new ScheduledThreadPoolExecutor(THREADS, BackgroundTasks::daemon, new ThreadPoolExecutor.DiscardPolicy());

@@ -4,7 +4,10 @@ import dev.regretless.engine.restore.Restorer;
 import dev.regretless.engine.restore.SnapshotFile;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
+import dev.regretless.model.CatalogEntry;
+import dev.regretless.model.Event;
 import dev.regretless.model.Model;
+import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.replica.Checkpoints;
 import dev.regretless.replica.LogFollower;
@@ -37,6 +40,10 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements Closeable {
     private static final Duration ROUND = Duration.ofSeconds(1);
     private static final Duration PROBE = Duration.ofMillis(500);
+
+    /** Each attempt to raise a model pauses its writer, and another pod may be making one. */
+    private static final Duration RAISE_AGAIN = Duration.ofSeconds(10);
+
     private static final Duration SETTLE_POLL = Duration.ofMillis(50);
 
     /** How many requests at a time may wait for the catalog, so that unknown names cannot take every thread. */
@@ -49,7 +56,7 @@ public final class Engine implements Closeable {
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final EngineContext context;
     private final StorageSweeper sweeper;
-    private final LogFollower<Optional<Catalog.Entry>> follower;
+    private final LogFollower<Optional<CatalogEntry>> follower;
     private final Checkpoints checkpoints;
     private final FormatUpgrade upgrade;
     private final @Nullable Heartbeat heartbeat;
@@ -66,7 +73,7 @@ public final class Engine implements Closeable {
         this.heartbeat = patience == null ? null : new Heartbeat(snapshots, patience);
         this.sweeper = new StorageSweeper(catalog, registry, logs, snapshots);
         this.follower = new LogFollower<>(logs, catalogSnapshots, catalog, settings.writeTimeout());
-        this.upgrade = new FormatUpgrade(catalog, follower, registry);
+        this.upgrade = new FormatUpgrade(catalog, follower, registry, settings);
         this.checkpoints =
                 new Checkpoints(follower, catalog, catalogSnapshots, settings.snapshotPolicy(Retention.LEAST));
     }
@@ -103,6 +110,11 @@ public final class Engine implements Closeable {
                 + 1024.0 * (double) context.settings().maxPending());
     }
 
+    /** Those of the catalog. */
+    Checkpoints checkpoints() {
+        return checkpoints;
+    }
+
     /** Whether this pod has lost touch with the log while another has not. */
     public boolean isCutOff() {
         return heartbeat != null && heartbeat.isCutOff();
@@ -131,21 +143,17 @@ public final class Engine implements Closeable {
     /** Returns false if it is there already, created with the same settings. */
     public boolean create(String name, Map<?, ?> given) throws IOException {
         synchronized (context.budget()) {
-            Optional<Catalog.Entry> known = find(Names.checked(name)).map(LiveModel::entry);
+            Optional<CatalogEntry> known = find(Names.checked(name)).map(LiveModel::entry);
             if (known.isEmpty()) {
-                FormatLevel level = catalog.level();
-                var settings = ModelSettings.parse(given, level, level);
+                var settings = ModelSettings.parse(given);
                 context.budget().admitCaps(settings.memoryBytes());
-                Catalog.Entry entry = newEntry(name, settings, false);
+                CatalogEntry entry = newEntry(name, settings, false);
                 known = Optional.of(register(entry));
-                if (known.get().equals(entry)) {
+                if (known.get().incarnation() == entry.incarnation()) {
                     return true;
                 }
             }
-            // With the defaults that the model got, so that a call which created it long ago still means the same.
-            FormatLevel level = catalog.level();
-            var asked = ModelSettings.parse(given, level, known.get().defaults());
-            if (!asked.document().equals(known.get().settingsAt(level).document())) {
+            if (!known.get().isCreatedBy(given)) {
                 throw new Refusal(Reason.CONFLICT, "model " + name + " exists, and was created with other settings");
             }
             return false;
@@ -158,30 +166,23 @@ public final class Engine implements Closeable {
         return catalog.level();
     }
 
-    /**
-     * Raises the deployment's level, and then that of each model. Pods that cannot read the level stop serving. A model
-     * that is not serving now is raised as soon as it is.
-     */
-    public void raiseFormat(FormatLevel level) {
+    /** Raises the deployment and its models to this release's level. Pods that cannot read that level stop serving. */
+    public void raiseFormat() throws IOException {
         requireOpen();
-        upgrade.raiseTo(level);
-    }
-
-    private void keepFormatCurrent() {
-        FormatLevel level = context.settings().raisesFormat() ? FormatLevel.NEWEST : catalog.level();
-        tasks.attempt("raise the format level", () -> upgrade.raiseTo(level));
+        upgrade.raise();
     }
 
     /** Creates or replaces a model from a snapshot, and returns whether it created one. */
     public boolean upload(String name, InputStream snapshot) throws IOException {
         Optional<LiveModel> known = find(Names.checked(name));
         if (known.isPresent()) {
-            known.get().raiseToDeploymentLevel();
+
             known.get().restorer().upload(snapshot);
             return false;
         }
+        TimedEvent.checkStorableAt(catalog.level(), Event.Restore.class);
         return context.budget().withSpareCopy(() -> {
-            Catalog.Entry entry = seed(
+            CatalogEntry entry = seed(
                     name,
                     Restorer.readUpload(
                             snapshot,
@@ -199,27 +200,26 @@ public final class Engine implements Closeable {
         tasks.attempt("free a deleted model", sweeper::sweep);
     }
 
-    private Catalog.Entry seed(String name, Model model) throws IOException {
-        catalog.level().require(model.level(), "this snapshot");
-        model.raiseFormat(catalog.level());
+    private CatalogEntry seed(String name, Model model) throws IOException {
+
         context.budget().reserveCaps(model.status().reservedBytes());
-        Catalog.Entry entry = newEntry(name, model.status().settings(), true);
+        CatalogEntry entry = newEntry(name, model.status().settings(), true);
         var id = new SnapshotId(
                 0, model.status().version(), context.settings().clock().millis(), 0);
-        new StreamSnapshots(context.snapshots(), entry.stream())
-                .save(id.name(), 0, model.level(), SnapshotFile.state(model));
+        new StreamSnapshots(context.snapshots(), entry.stream()).save(id.name(), 0, SnapshotFile.state(model));
         return entry;
     }
 
-    private static Catalog.Entry newEntry(String name, ModelSettings settings, boolean seeded) {
-        return new Catalog.Entry(name, new SecureRandom().nextLong(), settings.document(), settings.defaults(), seeded);
+    private CatalogEntry newEntry(String name, ModelSettings settings, boolean seeded) {
+        return new CatalogEntry(
+                name, new SecureRandom().nextLong(), settings.document(), Map.of(), catalog.level(), seeded);
     }
 
     /**
      * Creates the log before the catalog entry, so that an entry without a log always means lost data. Returns the
      * entry that has the name, which is another pod's if that came first.
      */
-    private Catalog.Entry register(Catalog.Entry entry) throws IOException {
+    private CatalogEntry register(CatalogEntry entry) throws IOException {
         try {
             Catalog.requireRoom(registry.all().size(), context.settings().maxModels());
             context.logs().create(entry.stream());
@@ -230,7 +230,7 @@ public final class Engine implements Closeable {
             }
             throw e;
         }
-        Catalog.Entry winner = follower.submit(
+        CatalogEntry winner = follower.submit(
                         catalog.create(entry, context.settings().maxModels()))
                 .orElseThrow();
         sweeper.expectLeftovers();
@@ -289,7 +289,7 @@ public final class Engine implements Closeable {
             return;
         }
         align();
-        keepFormatCurrent();
+        upgrade.resume(tasks);
         // Once requests are taken, the log of a model that is being created would look like a stray.
         tasks.attempt("list the logs", sweeper::reportStrays);
         open = true;
@@ -297,7 +297,8 @@ public final class Engine implements Closeable {
         tasks.repeat("probe the logs", PROBE, () -> followers().forEach(LogFollower::probe));
         new RegretScheduler(tasks, registry, context.settings().regretCpuShare()).start();
         awaitModels();
-        keepFormatCurrent();
+        upgrade.resume(tasks);
+        tasks.repeat("raise the format level", RAISE_AGAIN, () -> upgrade.resume(tasks));
         ready.complete(null);
         if (heartbeat != null) {
             tasks.repeat(
@@ -343,7 +344,6 @@ public final class Engine implements Closeable {
         // The catalog may have been reloaded from a snapshot, which changes the models without applying any event.
         align();
         tasks.attempt("free a deleted model", sweeper::sweep);
-        keepFormatCurrent();
         tasks.attempt("snapshot the catalog", checkpoints::maintain);
         for (LiveModel model : registry.all()) {
             if (tasks.isOpen()) {

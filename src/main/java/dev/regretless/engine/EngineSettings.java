@@ -30,7 +30,11 @@ public record EngineSettings(
         boolean raisesFormat,
         Duration recoveryWait,
         @Nullable Duration cutOffAfter) {
+    boolean isCluster() {
+        return cutOffAfter != null;
+    }
+
     SnapshotPolicy snapshotPolicy(Retention kept) {
-        return new SnapshotPolicy(clock, snapshotInterval, snapshotBytes, kept, cutOffAfter != null);
+        return new SnapshotPolicy(clock, snapshotInterval, snapshotBytes, kept, isCluster());
     }
 }

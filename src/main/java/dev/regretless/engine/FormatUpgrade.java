@@ -2,17 +2,44 @@ package dev.regretless.engine;
 
 import dev.regretless.replica.LogFollower;
 import dev.regretless.state.FormatLevel;
+import java.io.IOException;
+import java.util.List;
 
-/** Raises the deployment's format level in the catalog, and then that of each model that is serving. */
-record FormatUpgrade(Catalog catalog, LogFollower<?> catalogLog, ModelRegistry registry) {
-    void raiseTo(FormatLevel level) {
-        if (!catalog.level().includes(level)) {
-            catalogLog.submit(Catalog.raiseFormat(level));
+/** Raises the deployment to this release's format level: first in the catalog, and then in each model's log. */
+record FormatUpgrade(Catalog catalog, LogFollower<?> catalogLog, ModelRegistry registry, EngineSettings settings) {
+    /** A model that is not serving now, or that cannot be raised, is left to {@link #resume}. */
+    synchronized void raise() throws IOException {
+        raiseCatalog();
+        for (LiveModel model : behind()) {
+            raise(model);
         }
-        for (LiveModel model : registry.all()) {
-            if (model.follower().isLive()) {
-                model.raiseToDeploymentLevel();
+    }
+
+    /** Raises the level where no pod of an older release can be running, and finishes a raise that was cut short. */
+    synchronized void resume(BackgroundTasks tasks) {
+        if (settings.raisesFormat() || !catalog.level().allowsRollingUpgrade()) {
+            tasks.attempt("raise the format level", this::raiseCatalog);
+        }
+        for (LiveModel model : catalog.level() == FormatLevel.NEWEST ? behind() : List.<LiveModel>of()) {
+            if (tasks.isOpen()) {
+                tasks.attempt("raise the format level of the model " + model.name(), () -> raise(model));
             }
         }
+    }
+
+    private void raiseCatalog() {
+        if (catalog.level() != FormatLevel.NEWEST) {
+            catalogLog.submit(Catalog.raiseFormat());
+        }
+    }
+
+    private List<LiveModel> behind() {
+        return registry.all().stream()
+                .filter(model -> model.follower().isLive() && model.level() != FormatLevel.NEWEST)
+                .toList();
+    }
+
+    private void raise(LiveModel model) throws IOException {
+        model.restorer().raiseFormat(settings.isCluster());
     }
 }

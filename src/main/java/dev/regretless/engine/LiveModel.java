@@ -7,7 +7,7 @@ import dev.regretless.error.Refusal;
 import dev.regretless.feature.Feed;
 import dev.regretless.follow.ServedModel;
 import dev.regretless.follow.WeightsFeed;
-import dev.regretless.model.ChallengerStatus;
+import dev.regretless.model.CatalogEntry;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
@@ -32,7 +32,6 @@ import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -45,7 +44,7 @@ public final class LiveModel implements ServedModel {
     private static final Duration USUAL_START = Duration.ofSeconds(5);
 
     private final long madeAt = System.nanoTime();
-    private final Catalog.Entry entry;
+    private final CatalogEntry entry;
     private final EngineContext context;
     private final StreamSnapshots snapshots;
     private final ModelMachine machine;
@@ -72,7 +71,7 @@ public final class LiveModel implements ServedModel {
             long uncoveredBytes,
             long restores) {}
 
-    LiveModel(Catalog.Entry entry, EngineContext context) {
+    LiveModel(CatalogEntry entry, EngineContext context) {
         EngineSettings settings = context.settings();
         this.entry = entry;
         this.context = context;
@@ -81,7 +80,8 @@ public final class LiveModel implements ServedModel {
                 entry, snapshots, settings.clock(), settings.retention().age());
         this.follower = new LogFollower<>(context.logs(), snapshots, machine, settings.writeTimeout());
         this.checkpoints = new Checkpoints(follower, machine, snapshots, settings.snapshotPolicy(settings.retention()));
-        this.restorer = new Restorer(follower, machine, snapshots, checkpoints, context.budget(), settings.clock());
+        this.restorer = new Restorer(
+                follower, machine, snapshots, checkpoints, context.budget(), settings.clock(), context.formatLevel());
         this.regret = new RegretSolver(follower, machine);
     }
 
@@ -183,7 +183,7 @@ public final class LiveModel implements ServedModel {
     }
 
     public Receipt reconfigure(Map<?, ?> patch) {
-        raiseToDeploymentLevel();
+
         synchronized (context.budget()) {
             ModelStatus status = model().status();
             long growth = status.settings().patched(patch).memoryBytes()
@@ -198,17 +198,13 @@ public final class LiveModel implements ServedModel {
     }
 
     public Receipt addChallenger(String name, Map<?, ?> settings) {
-        raiseToDeploymentLevel();
+
         synchronized (context.budget()) {
             ModelStatus status = model().status();
-            Optional<ChallengerStatus> known = status.challenger(name);
-            FormatLevel defaults = known.map(it -> it.chosen().settings().defaults())
-                    .orElse(status.settings().level());
             var event = new Event.AddChallenger(
                     Names.checked(name),
-                    ChallengerSettings.parse(settings, status.settings(), defaults)
-                            .document());
-            if (known.isEmpty()) {
+                    ChallengerSettings.parse(settings, status.settings()).loggedDocument(status.settings()));
+            if (status.challenger(name).isEmpty()) {
                 context.budget().admitCaps(status.settings().memoryBytes());
             }
             return submit(event);
@@ -225,7 +221,10 @@ public final class LiveModel implements ServedModel {
         return model().status();
     }
 
-    public Receipt promote(String name) {
+    /** Takes a snapshot first, to which the promotion can be rolled back. */
+    public Receipt promote(String name) throws IOException {
+        TimedEvent.checkStorableAt(context.formatLevel().get(), Event.Promote.class);
+        keepSnapshot();
         return submit(new Event.Promote(Names.checked(name)));
     }
 
@@ -304,7 +303,7 @@ public final class LiveModel implements ServedModel {
         follower.awaitSettled(USUAL_START.minusNanos(System.nanoTime() - madeAt));
     }
 
-    Catalog.Entry entry() {
+    CatalogEntry entry() {
         return entry;
     }
 
@@ -316,23 +315,15 @@ public final class LiveModel implements ServedModel {
         return checkpoints;
     }
 
-    /** Raises the model to the deployment's level, if it is behind. Several pods may do so at once. */
-    public void raiseToDeploymentLevel() {
-        FormatLevel level = context.formatLevel().get();
-        if (!model().level().includes(level)) {
-            follower.submit(now(new Event.RaiseFormat(level)).encode());
-        }
+    /** The format level to which its log has been raised. */
+    FormatLevel level() {
+        return machine.level();
     }
 
     private Receipt submit(Event event) {
-        raiseToDeploymentLevel();
-        TimedEvent timed = now(event);
-        timed.checkStorableAt(model().level());
-        return follower.submit(timed.encode());
-    }
 
-    private TimedEvent now(Event event) {
-        return new TimedEvent(context.settings().clock().millis(), event);
+        TimedEvent.checkStorableAt(context.formatLevel().get(), event.getClass());
+        return follower.submit(new TimedEvent(context.settings().clock().millis(), event).encode());
     }
 
     /** Cuts deltas between two records. */

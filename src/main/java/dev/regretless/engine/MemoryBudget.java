@@ -8,7 +8,6 @@ import dev.regretless.feature.Feed;
 import dev.regretless.model.Event;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.replica.StorageWork;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.table.FeatureTable;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -148,10 +147,8 @@ final class MemoryBudget implements CopyBudget {
         if (pending > settings.maxPending()) {
             throw new Refusal(Reason.BUSY, "as many impressions are pending as the limit, " + settings.maxPending());
         }
-        // At level 1 their features are in the heap too.
-        long bytes =
-                status.settings().level() == FormatLevel.V1 ? status.join().bytes() : pending * BYTES_PER_IMPRESSION;
-        if (bytes > status.settings().memoryBytes() / PENDING_SHARE && committed > settings.memoryBudget()) {
+        if (pending * BYTES_PER_IMPRESSION > status.settings().memoryBytes() / PENDING_SHARE
+                && committed > settings.memoryBudget()) {
             throw full("pending impressions fill the memory budget; shorten clickWindow or enlarge the heap");
         }
     }

@@ -4,12 +4,14 @@ import dev.regretless.engine.restore.Rebuild;
 import dev.regretless.engine.restore.RestoreHistory;
 import dev.regretless.engine.restore.RestoreTarget;
 import dev.regretless.engine.restore.SnapshotFile;
+import dev.regretless.engine.restore.StoredState;
 import dev.regretless.engine.restore.TrailingReader;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.Hashes;
 import dev.regretless.follow.DeltaCutter;
 import dev.regretless.follow.WeightsFeed;
+import dev.regretless.model.CatalogEntry;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
@@ -17,6 +19,7 @@ import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.monitor.Monitor;
+import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.replica.CooperativeYield;
 import dev.regretless.replica.RestoreSnapshotId;
@@ -29,10 +32,12 @@ import dev.regretless.store.Log;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +49,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     private static final long MAX_TICK_MILLIS = 1000;
     private static final long TICKS_A_WINDOW = 10;
 
-    private final Catalog.Entry entry;
+    private final CatalogEntry entry;
     private final StreamSnapshots snapshots;
     private final Clock clock;
     private final Duration undoReach;
@@ -56,6 +61,13 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     private volatile RestoreHistory history = RestoreHistory.NONE;
     private volatile Monitor monitor;
     private long tickedAt;
+    private boolean caughtUp;
+
+    /** The pin that this process last made of its live state, unless it has loaded another state since. */
+    private String ownPin = "";
+
+    /** Tells this process's weights from those of other pods, while each has migrated the model by itself. */
+    private long lineage;
 
     /**
      * Whether the last record failed on storage, and will come again. Replicas may have stopped at different places in
@@ -65,7 +77,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
 
     private @Nullable TrailingReader rows;
 
-    ModelMachine(Catalog.Entry entry, StreamSnapshots snapshots, Clock clock, Duration undoReach) {
+    ModelMachine(CatalogEntry entry, StreamSnapshots snapshots, Clock clock, Duration undoReach) {
         this.entry = entry;
         this.snapshots = snapshots;
         this.clock = clock;
@@ -107,22 +119,21 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
 
     @Override
     public Optional<Model> empty() {
-        return entry.seeded() ? Optional.empty() : Optional.of(new Model(entry.settingsAt(entry.defaults())));
+        return entry.seeded() ? Optional.empty() : Optional.of(new Model(ModelSettings.parse(entry.settings())));
     }
 
     @Override
     public boolean begin() {
         Optional<Model> empty = empty();
-        empty.ifPresent(start -> recoverFrom(RestoreHistory.NONE, new Monitor(undoReach), start));
+        empty.ifPresent(start ->
+                recoverFrom(new StoredState(RestoreHistory.NONE.at(entry.level()), new Monitor(undoReach), start)));
         return empty.isPresent();
     }
 
     @Override
     public Runnable parse(StateReader in) throws IOException {
-        RestoreHistory storedHistory = RestoreHistory.read(in);
-        Monitor storedMonitor = new Monitor(undoReach).read(in);
-        Model stored = Model.read(in, settings -> {});
-        return () -> recoverFrom(storedHistory, storedMonitor, stored);
+        StoredState stored = StoredState.read(in, undoReach, settings -> {});
+        return () -> recoverFrom(stored);
     }
 
     @Override
@@ -130,33 +141,41 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         counters.countFrom(null);
         cutter.stop();
         model = null;
+        caughtUp = false;
     }
 
-    private void recoverFrom(RestoreHistory storedHistory, Monitor storedMonitor, Model stored) {
-        storedMonitor.segmentBy(stored.status().settings().segments());
-        monitor = storedMonitor;
-        stored.countUndefinedLogitsIn(undefinedLogits);
-        history = storedHistory;
-        model = stored;
+    private void recoverFrom(StoredState stored) {
+        stored.monitor().segmentBy(stored.model().status().settings().segments());
+        monitor = stored.monitor();
+        stored.model().countUndefinedLogitsIn(undefinedLogits);
+        history = stored.history();
+        ownPin = "";
+        lineage = new SecureRandom().nextLong();
+        model = stored.model();
+    }
+
+    @Override
+    public void pinnedAs(RestoreSnapshotId pin) {
+        ownPin = pin.name();
     }
 
     @Override
     public FormatLevel level() {
-        return model().level();
+        return history.level();
     }
 
     @Override
     public void write(StateSink out) {
-        history.write(out);
-        monitor.write(out);
-        model().write(out);
+        new StoredState(history, monitor, model()).write(out);
     }
 
     @Override
     public Receipt apply(long position, ByteBuffer event, Log log) throws IOException {
         try {
             halfApplied = false;
-            return apply(position, TimedEvent.decode(event), log);
+            TimedEvent timed = StoredState.event(event, history.level());
+            history = history.at(StoredState.levelAfter(event, history.level()));
+            return apply(position, timed, log);
         } catch (IOException e) {
             halfApplied = true;
             cutter.stop();
@@ -178,9 +197,13 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         cutter.cut(feed, model().servingState(), stamp(position));
     }
 
-    /** The time tells apart two logs that have grown differently from one backup. */
+    /**
+     * Two processes give the same stamp only to the same weights. So it has the release, and below the newest level the
+     * process too. The time tells apart two logs that have grown differently from one backup.
+     */
     private long stamp(long position) {
-        return Hashes.pair(Hashes.pair(Hashes.pair(entry.incarnation(), position), version()), latestTime());
+        long origin = level() == FormatLevel.NEWEST ? FormatLevel.NEWEST.number() : lineage;
+        return LongStream.of(origin, position, version(), latestTime()).reduce(entry.incarnation(), Hashes::pair);
     }
 
     private Receipt apply(long position, TimedEvent timed, Log log) throws IOException {
@@ -219,14 +242,10 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         if (restore.restores() != history.restores()) {
             throw new Refusal(Reason.CONFLICT, "another rollback, undo or upload came first; look, and try again");
         }
-        RestoreSnapshotId pin = RestoreSnapshotId.parse(restore.snapshot()).orElseThrow();
-        Model stored = snapshots.load(pin.name(), pin.position(), in -> SnapshotFile.parse(in, settings -> {}));
-        StateReader.require(
-                stored.stateChecksum().equals(restore.checksum()),
-                snapshots.describe(pin.name()) + " is not the state that the log names");
-        if (restore.cause() == Event.Cause.UNDO) {
-            new Rebuild(stored, pin.position(), history, restore.undone()).advance(log, position);
+        if (restore.cause() == Event.Cause.RAISE) {
+            return raise(restore, position, log);
         }
+        Model stored = loadPinned(restore, position, log);
         long storedVersion = stored.status().version();
         Model old = model();
         old.announce(timed.time(), monitor);
@@ -235,6 +254,9 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
             old.adoptLearner(stored);
             next = old;
         } else {
+            if (restore.withIds()) {
+                old.takeIdsOf(stored);
+            }
             stored.takeOverFrom(old, restore.cause());
             stored.countUndefinedLogitsIn(undefinedLogits);
         }
@@ -248,8 +270,37 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         return receipt;
     }
 
+    private Receipt raise(Event.Restore raise, long position, Log log) throws IOException {
+        if (level() != FormatLevel.NEWEST) {
+            if (!raise.snapshot().equals(ownPin)) {
+                // A heap that holds the model once must be able to recover it, and nothing is served during a recovery.
+                model = caughtUp ? model : null;
+                Model stored = loadPinned(raise, position, log);
+                stored.countUndefinedLogitsIn(undefinedLogits);
+                counters.replace(stored);
+                model = stored;
+            }
+            history = history.after(raise, position);
+        }
+        return new Receipt(0, 0, version());
+    }
+
+    /** Loads the state that a restore names. That of an undo or a raise is brought up to the restore's own position. */
+    private Model loadPinned(Event.Restore restore, long position, Log log) throws IOException {
+        RestoreSnapshotId pin = RestoreSnapshotId.parse(restore.snapshot()).orElseThrow();
+        Model stored = snapshots.load(pin.name(), pin.position(), in -> SnapshotFile.parse(in, settings -> {}));
+        StateReader.require(
+                restore.checksum().isEmpty() || stored.stateChecksum().equals(restore.checksum()),
+                snapshots.describe(pin.name()) + " is not the state that the log names");
+        if (restore.cause() == Event.Cause.UNDO || restore.cause() == Event.Cause.RAISE) {
+            new Rebuild(stored, pin.position(), history, restore.undone()).advance(log, position);
+        }
+        return stored;
+    }
+
     @Override
     public void caughtUp() {
+        caughtUp = true;
         counters.countFrom(model());
     }
 

@@ -1,5 +1,6 @@
 package dev.regretless.engine;
 
+import dev.regretless.model.CatalogEntry;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -33,9 +34,9 @@ final class ModelRegistry {
     }
 
     /** Starts and stops models, and returns whether any came or went. It waits for none of them. */
-    synchronized boolean align(Collection<Catalog.Entry> entries, EngineContext context) {
+    synchronized boolean align(Collection<CatalogEntry> entries, EngineContext context) {
         var next = new LinkedHashMap<String, LiveModel>();
-        for (Catalog.Entry entry : entries) {
+        for (CatalogEntry entry : entries) {
             LiveModel model = byName.get(entry.name());
             if (model == null || model.entry().incarnation() != entry.incarnation()) {
                 model = new LiveModel(entry, context);

@@ -1,5 +1,6 @@
 package dev.regretless.engine;
 
+import dev.regretless.model.CatalogEntry;
 import dev.regretless.replica.LogFollower;
 import dev.regretless.replica.RestoreSnapshotId;
 import dev.regretless.replica.SnapshotId;
@@ -41,7 +42,7 @@ public final class Verifier {
                     + "model's newest snapshot.");
             return false;
         }
-        for (Catalog.Entry entry : catalog.entries()) {
+        for (CatalogEntry entry : catalog.entries()) {
             var snapshots = new StreamSnapshots(store, entry.stream());
             var machine = new ModelMachine(entry, snapshots, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC), Duration.ZERO);
             if (verifier.check("model " + entry.name(), snapshots, machine)) {

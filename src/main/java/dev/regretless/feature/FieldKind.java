@@ -19,7 +19,7 @@ public enum FieldKind {
     /** A time, which gives its hour and its weekday in UTC. */
     TIME;
 
-    /** Whether a text in it is taken apart. Format level 1 has no such kinds. */
+    /** Whether a text in it is taken apart.  */
     public boolean isComposite() {
         return compareTo(LIST) >= 0;
     }

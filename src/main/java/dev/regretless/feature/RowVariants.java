@@ -1,7 +1,6 @@
 package dev.regretless.feature;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads logged rows for one learner's kinds of fields. The log holds hashes, so while a challenger has other kinds than
@@ -15,8 +14,7 @@ public final class RowVariants {
     private final long tooManyCrossed;
     private final FieldSet ignored;
 
-    /** Null if the forms of linear features are not checked. */
-    private final @Nullable FieldSet scaled;
+    private final FieldSet scaled;
 
     /**
      * The fields of one kind: all but the {@code exceptions} if that is the kind of the others, and else only those.
@@ -43,15 +41,10 @@ public final class RowVariants {
     }
 
     public RowVariants(FeatureSettings settings) {
-        this(settings, true);
-    }
-
-    /** Format level 1 did not leave out a number that was logged as scaled and is no longer, or the reverse. */
-    public RowVariants(FeatureSettings settings, boolean checksScaling) {
         kinds = settings.hashing();
         tooManyCrossed = Hashes.pair(new Crosses(settings.crosses()).hash(), 1);
         ignored = FieldSet.of(settings, FieldKind.IGNORE);
-        scaled = checksScaling ? FieldSet.of(settings, FieldKind.SCALED) : null;
+        scaled = FieldSet.of(settings, FieldKind.SCALED);
     }
 
     /** Notes in a row that these kinds would have refused it. */
@@ -108,9 +101,7 @@ public final class RowVariants {
      */
     public Features select(Features logged, Features into) {
         int end = logged.size();
-        if (!endsInMark(logged, end)
-                && ignored.isEmpty()
-                && (scaled == null || (scaled.isEmpty() && !hasScaled(logged)))) {
+        if (!endsInMark(logged, end) && ignored.isEmpty() && scaled.isEmpty() && !hasScaled(logged)) {
             into.set(logged);
             return into;
         }
@@ -123,8 +114,7 @@ public final class RowVariants {
         into.setOffset(logged.offset());
         for (int i = found ? startOfVariant(logged, end) : 0; i < (found ? end - 1 : end); i++) {
             int tag = logged.tag(i);
-            boolean rescaled =
-                    scaled != null && Tags.isLinear(tag) && scaled.has(tag) != (Tags.form(tag) == Tags.SCALED);
+            boolean rescaled = Tags.isLinear(tag) && scaled.has(tag) != (Tags.form(tag) == Tags.SCALED);
             if (!ignored.has(tag) && !rescaled) {
                 into.add(logged.key(i), logged.tag(i), logged.value(i));
             }

@@ -39,14 +39,20 @@ record SmallState(Cursor cursor, byte[] bytes) {
         });
     }
 
+    /** Weights mean something only to the revision that wrote them, so an older one is refused as a newer one is. */
     private static ModelSettings settings(Map<String, Object> document) throws UnusableWeights {
+        Map<?, ?> learner = document.get("learner") instanceof Map<?, ?> given ? given : Map.of();
+        String refusal = "this release cannot score revision " + learner.get("revision") + " of the learner "
+                + learner.get("type");
         try {
-            return ModelSettings.parse(document);
+            ModelSettings settings = ModelSettings.parse(document);
+            if (!Long.valueOf(settings.type().revision()).equals(learner.get("revision"))) {
+                throw new UnusableWeights(UserText.printable(refusal + ", so upgrade the service"));
+            }
+            return settings;
         } catch (InvalidInputException e) {
-            Map<?, ?> learner = document.get("learner") instanceof Map<?, ?> given ? given : Map.of();
-            throw new UnusableWeights(UserText.printable(
-                    "this release cannot score revision " + learner.get("revision") + " of the learner "
-                            + learner.get("type") + " with its settings, so upgrade it (" + e.getMessage() + ")"));
+            throw new UnusableWeights(
+                    UserText.printable(refusal + " with its settings, so upgrade it (" + e.getMessage() + ")"));
         }
     }
 

@@ -99,19 +99,20 @@ final class ClickFlow {
         futureTimes++;
     }
 
-    /** Notes that an impression from another join has had its click. */
+    /** Notes that an impression that was loaded has had its click. */
     void adoptClick(long entry, long arrival) {
         clickedEnd = entry + 1;
         lastClickAt = arrival;
     }
 
-    /** Goes on from the counts of another join. */
-    void adopt(JoinStatus old, double rate) {
-        joined = old.joined();
-        late = old.late();
-        estimatedLate = old.estimatedLate();
-        delays.addAll(old.delays());
-        impressionsSinceClick = rate > 0 ? (long) Math.ceil(old.missingClicks() / rate) : 0;
+    /** Goes on from counts that were loaded. */
+    void adopt(JoinLoader.Counts counts) {
+        joined = counts.joined();
+        late = counts.late();
+        estimatedLate = (double) late;
+        delays.addAll(counts.delays());
+        double rate = counts.recentExamples() > 0 ? counts.recentClicks() / counts.recentExamples() : 0;
+        impressionsSinceClick = rate > 0 ? (long) Math.ceil(counts.missingClicks() / rate) : 0;
     }
 
     /** The clicks expected since the last one, if they mean that clicks have stopped, or else 0. */

@@ -15,7 +15,7 @@ import java.util.stream.LongStream;
  * been delivered. {@link ClickGuard} then has it learned, held or dropped. {@link PendingRows} fetches its features,
  * and {@link LateClicks} gives the weights that make up for the clicks that are always late.
  */
-public final class ClickJoin implements Join {
+public final class ClickJoin {
     /** How many impressions are remembered by id after they have left. */
     private static final int REMEMBERED = 1_000_000;
 
@@ -42,18 +42,25 @@ public final class ClickJoin implements Join {
     /** As of the last review. */
     private long held;
 
-    public ClickJoin(JoinSettings settings) {
-        this(new JoinState(settings));
+    /** Takes each impression that is ready to be learned. */
+    public interface Sink {
+        /**
+         * Takes one impression.
+         *
+         * @param impression has its label, and the weight that it has if it was clicked
+         * @param otherWeight the weight that it has if it was not
+         * @param key is the same for this impression in every history of the model, and no other row has it
+         */
+        void accept(Example impression, double otherWeight, long key, boolean scoreOnly);
     }
 
-    ClickJoin(JoinState state) {
-        this.state = state;
+    public ClickJoin(JoinSettings settings) {
+        this.state = new JoinState(settings);
         this.impressions = state.impressions;
         this.matcher = new ClickMatcher(state);
         this.release = new ImpressionRelease(state);
     }
 
-    @Override
     public void configure(JoinSettings changed) {
         if (changed.window() != state.settings.window()) {
             state.guard.changeWindow(changed.window() < state.settings.window());
@@ -62,7 +69,7 @@ public final class ClickJoin implements Join {
         state.settings = changed;
     }
 
-    @Override
+    /** Takes how far the sources have been read. It is not stored, so it must be told again after {@link #read}. */
     public void setSourceMarks(SourceMarks marks) {
         if (marks.incompleteBefore() > state.watermark.sources().incompleteBefore()) {
             LongStream.range(state.head, impressions.end())
@@ -83,22 +90,27 @@ public final class ClickJoin implements Join {
         state.flow.forgetRecent();
     }
 
-    @Override
+    /** Returns false for a repeat. */
     public boolean addImpression(Example impression, Arrival arrival, Handling handling) {
         return matcher.addImpression(impression, arrival, handling);
     }
 
-    @Override
+    /** Returns false for a repeat. */
     public boolean addClick(Example click, Arrival arrival) {
         return matcher.addClick(click, arrival);
     }
 
-    @Override
+    /** Watches the click rate of examples that came with their labels. A non-click weighs {@code otherWeight}. */
     public void observeLabels(Example row, double otherWeight, double probability, long wallTime) {
         state.labels.add(row, otherWeight, probability, wallTime);
     }
 
-    @Override
+    /**
+     * Gives the sink the impressions that are ready, about {@code quota} at most.
+     *
+     * @throws UncheckedIOException if the log cannot be read. The same call may then be made again, and ends in the
+     *     state that an undisturbed one would have.
+     */
     public void advance(long now, long quota, RowLog log, Sink sink) {
         if (reviewEnd == NO_REVIEW) {
             long pause = state.settings.window() / REVIEWS_A_WINDOW;
@@ -137,7 +149,6 @@ public final class ClickJoin implements Join {
         state.sample.removeBefore(state.lateClicks.firstEntry());
     }
 
-    @Override
     public JoinStatus status() {
         double missingClicks = state.flow.missingClicks(state.rate());
         return new JoinStatus(
@@ -196,29 +207,27 @@ public final class ClickJoin implements Join {
                 state.flow.futureTimes());
     }
 
-    @Override
+    /** How many impressions it has ever taken. Each has its number in that order. */
     public long numbered() {
         return impressions.end();
     }
 
-    @Override
+    /** The position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE} if none. */
     public long logFrom() {
         return state.rows.logFrom(state.head);
     }
 
-    @Override
+    /** For a state that has come from another log: pending impressions that did not bring their rows are dropped. */
     public void leaveLog() {
         state.rows.abandonLog(state.head);
     }
 
-    @Override
     public void write(StateSink out) {
         state.write(out);
         LongStream.of(reviewedAt, reviewedLimit, reviewEnd, backlog ? 1 : 0, held)
                 .forEach(out::putTime);
     }
 
-    @Override
     public void read(StateReader in) throws IOException {
         state.read(in);
         reviewedAt = in.getLong();
@@ -228,12 +237,16 @@ public final class ClickJoin implements Join {
         held = in.getTotal();
     }
 
-    @Override
+    /** Writes the sections that say where the rows are. They end a snapshot, and no checksum covers them. */
     public void writeRows(StateSink out) {
         state.rows.write(out);
     }
 
-    @Override
+    /** Returns what fills this join, which must be new, with contents that are not in its own stored form. */
+    public JoinLoader loader() {
+        return new JoinLoader(state);
+    }
+
     public void readRows(StateReader in) throws IOException {
         state.rows.read(in, state.head);
     }

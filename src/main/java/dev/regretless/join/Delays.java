@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.Arrays;
 
 /** A histogram of the time from impression to click, late clicks included. */
-public final class Delays {
+final class Delays {
     private final long[] counts = new long[JoinStatus.DELAY_EDGES_SECONDS.size() + 1];
 
     /** Adds the counts of another histogram. */
@@ -14,7 +14,7 @@ public final class Delays {
         Arrays.setAll(counts, bin -> counts[bin] + more[bin]);
     }
 
-    public void add(long millis) {
+    void add(long millis) {
         int bin = 0;
         while (bin < counts.length - 1 && millis > 1000 * JoinStatus.DELAY_EDGES_SECONDS.get(bin)) {
             bin++;
@@ -22,15 +22,15 @@ public final class Delays {
         counts[bin]++;
     }
 
-    public long[] counts() {
+    long[] counts() {
         return counts.clone();
     }
 
-    public void write(StateSink out) {
+    void write(StateSink out) {
         Arrays.stream(counts).forEach(out::putTime);
     }
 
-    public void read(StateReader in) throws IOException {
+    void read(StateReader in) throws IOException {
         for (int bin = 0; bin < counts.length; bin++) {
             counts[bin] = in.getLong();
         }

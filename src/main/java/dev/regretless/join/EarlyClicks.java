@@ -66,7 +66,7 @@ final class EarlyClicks {
         return entry;
     }
 
-    /** Takes over a click from format level 1. Those that no longer wait must come first. */
+    /** Adds a click that was loaded. Those that no longer wait must come first. */
     void adopt(long id, long arrival, boolean joined, boolean waiting) {
         long entry = add(id, Example.NO_TIME, arrival);
         ring.set(entry, STATE, ring.get(entry, STATE) | (joined ? JOINED : 0));

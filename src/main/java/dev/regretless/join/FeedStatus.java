@@ -21,10 +21,6 @@ public record FeedStatus(
         double correction,
         long windowFor99Millis,
         long futureTimes) {
-    /** For a join that notices nothing but silence. */
-    public static FeedStatus ofSilence(double missingClicks) {
-        return new FeedStatus(missingClicks > 0 ? List.of(FeedFault.CLICKS_STOPPED) : List.of(), 0, 0, 0, 1, 0, 0);
-    }
 
     /** The share of all clicks that comes after the window, as it is being corrected for. */
     public double lateShare() {

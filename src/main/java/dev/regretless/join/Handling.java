@@ -8,4 +8,4 @@ package dev.regretless.join;
  * @param logit what the model would have served for it, or NaN if it was not asked
  * @param warm whether the model had enough evidence for that logit to mean something
  */
-public record Handling(long version, boolean undone, boolean scoreOnly, double logit, boolean warm) {}
+public record Handling(boolean undone, boolean scoreOnly, double logit, boolean warm) {}

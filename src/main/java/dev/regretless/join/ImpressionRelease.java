@@ -21,7 +21,7 @@ final class ImpressionRelease {
     }
 
     /** Learns or drops the oldest pending impression, or returns false if it has to wait. */
-    boolean releaseOldest(Ages ages, RowLog log, Join.Sink sink) {
+    boolean releaseOldest(Ages ages, RowLog log, ClickJoin.Sink sink) {
         long arrival = impressions.arrival(state.head);
         boolean misdated = isMisdated();
         boolean delivered = misdated || isDelivered(ages);
@@ -115,7 +115,7 @@ final class ImpressionRelease {
      * With a true rate p and a correction c, a share p / c of impressions is seen clicked. Those weigh c, and the
      * others (1 − p) / (1 − p / c), which is the chance that no click is still to come (Yasui et al. 2020).
      */
-    private void learn(Ages ages, Join.Sink sink) {
+    private void learn(Ages ages, ClickJoin.Sink sink) {
         int firstLateBin = ages.firstLateBin(impressions.arrival(state.head));
         boolean clicked = impressions.is(state.head, Impressions.CLICKED);
         state.lateClicks.addLearned(state.head, state.guard.decided(), firstLateBin, clicked, ages);

@@ -2,7 +2,6 @@ package dev.regretless.join;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -13,17 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the features of pending impressions, oldest first. They are in the model's log, which a cursor reads a second
- * time. Impressions that came with an uploaded snapshot or from format level 1 are in no log. Those are
+ * time. Impressions that came with an uploaded or a migrated snapshot may be in no log. Those are
  * <em>carried</em>: they are kept in a {@link RowSpool}, and in each snapshot until they have been learned.
  *
  * <p>Where rows are is no part of the model's checksum, since a model can move to another log.
  */
 public final class PendingRows {
     /** In every snapshot: where the cursor stands, and the carried rows. */
-    private static final Section CARRIED = Section.of("carried-rows", FormatLevel.V2);
+    private static final Section CARRIED = new Section("carried-rows", 1);
 
     /** Only in a download, at its end: the records of the log that the cursor has yet to read. */
-    private static final Section LOGGED = Section.of("logged-rows", FormatLevel.V2);
+    private static final Section LOGGED = new Section("logged-rows", 1);
 
     private static final int MAX_RECORD_BYTES = 1 << 28;
 
@@ -63,7 +62,7 @@ public final class PendingRows {
      */
     void carry(ExampleBatch batch) {
         try {
-            spool.keep(new RowLog.Rows(Arrival.NO_LOG, batch));
+            spool.add(new RowLog.Rows(Arrival.NO_LOG, batch));
         } catch (IOException e) {
             throw new IllegalStateException("pending impressions cannot be put in a temporary file: " + e, e);
         }

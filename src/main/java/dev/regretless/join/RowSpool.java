@@ -34,15 +34,6 @@ final class RowSpool {
         return heapBytes;
     }
 
-    /** Adds a record that is in the heap already, and may stay there unless older ones are waiting in the file. */
-    void keep(RowLog.Rows rows) throws IOException {
-        if (file == null) {
-            addToHeap(rows);
-        } else {
-            add(rows);
-        }
-    }
-
     void add(RowLog.Rows rows) throws IOException {
         ExampleBatch batch = rows.batch();
         if (file == null && heapBytes < MAX_HEAP_BYTES) {

@@ -5,7 +5,6 @@ import dev.regretless.feature.RowBlock;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.FeatureTable;
-import dev.regretless.table.Slot;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
@@ -21,10 +20,6 @@ import java.util.function.ToDoubleFunction;
  *   <li>No feature gets another's weight, and no field another's coordinate, unless they share it by hash.
  *   <li>{@code auto} reads each weight as a value that it has had, given the prior that is read, and a feature's two
  *       counts as a pair that it has had. The entries of a factor vector may come from different updates.
- *   <li>Revision 1 of {@code auto} stores each Bayesian weight as a ratio of two numbers. The weight that is read lies
- *       between 0 and one that the feature has had, given the prior that is read. A category's two counts are within 1%
- *       of a pair that it has had, or both read as 0. This relies on {@link Slot#getPair}, which cannot detect a number
- *       that changes and changes back, bit for bit, between two of its reads.
  *   <li>The other learners may combine a feature's numbers from different updates: z and √n in {@code ftrl}, the mean
  *       and variance in {@code bayes}, and the two counts in the dense learners. AIOLI's matrix may be read during an
  *       update, but it can only move the score towards 0.
@@ -94,7 +89,7 @@ public interface Scorer {
 
     /**
      * Writes all else that scoring reads, for followers. It must not be called during learning. Released clients read
-     * this, so a released revision's form never changes.
+     * this, so a change of its form or meaning is a new revision.
      */
     void writeWeights(StateSink out);
 }

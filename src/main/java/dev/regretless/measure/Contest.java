@@ -1,7 +1,6 @@
 package dev.regretless.measure;
 
 import dev.regretless.feature.Example;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -63,13 +62,9 @@ public final class Contest {
         }
     }
 
-    /**
-     * Adds a row that both have scored.
-     *
-     * @param level format level 1 cannot store the later comparisons, so it begins none
-     */
-    public void add(double servingLogit, double logit, Example row, double otherWeight, FormatLevel level) {
-        if (whole.examples() >= nextStart && level.includes(FormatLevel.V2)) {
+    /** Adds a row that both have scored. */
+    public void add(double servingLogit, double logit, Example row, double otherWeight) {
+        if (whole.examples() >= nextStart) {
             if (later.size() == KEPT) {
                 later.remove(0);
             }
@@ -97,22 +92,18 @@ public final class Contest {
 
     public void write(StateSink out) {
         whole.write(out);
-        if (out.level().includes(FormatLevel.V2)) {
-            out.putLong(begun);
-            out.putLong(nextStart);
-            later.forEach(difference -> difference.write(out));
-        }
+        out.putLong(begun);
+        out.putLong(nextStart);
+        later.forEach(difference -> difference.write(out));
     }
 
     public void read(StateReader in) throws IOException {
         whole.read(in);
-        if (in.level().includes(FormatLevel.V2)) {
-            begun = in.getTotal();
-            nextStart = in.getTotal();
-            while (later.size() < Math.min(KEPT, begun)) {
-                later.add(new PairedDifference());
-                later.get(later.size() - 1).read(in);
-            }
+        begun = in.getTotal();
+        nextStart = in.getTotal();
+        while (later.size() < Math.min(KEPT, begun)) {
+            later.add(new PairedDifference());
+            later.get(later.size() - 1).read(in);
         }
     }
 }

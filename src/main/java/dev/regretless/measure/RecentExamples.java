@@ -2,7 +2,6 @@ package dev.regretless.measure;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -105,9 +104,7 @@ public final class RecentExamples {
             out.putBoolean(row.click());
             out.putDouble(row.weight());
             out.putDouble(row.loss());
-            if (out.level().includes(FormatLevel.V2)) {
-                out.putLong(row.count());
-            }
+            out.putLong(row.count());
         }
     }
 
@@ -119,12 +116,7 @@ public final class RecentExamples {
                 x.add(in.getLong(), 0, in.getDouble());
             }
             x.setOffset(in.getDouble());
-            add(
-                    x,
-                    in.getBoolean(),
-                    in.getDouble(),
-                    in.getDouble(),
-                    in.level().includes(FormatLevel.V2) ? in.getCount(Example.MAX_IMPRESSIONS) : 1);
+            add(x, in.getBoolean(), in.getDouble(), in.getDouble(), in.getCount(Example.MAX_IMPRESSIONS));
         }
     }
 }

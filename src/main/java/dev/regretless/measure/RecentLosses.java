@@ -1,7 +1,6 @@
 package dev.regretless.measure;
 
 import dev.regretless.feature.Example;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -64,19 +63,13 @@ public final class RecentLosses {
             out.putLong(versions[i]);
             out.putDouble(losses[i]);
             out.putDouble(weights[i]);
-            if (out.level().includes(FormatLevel.V2)) {
-                out.putLong(counts[i]);
-            }
+            out.putLong(counts[i]);
         }
     }
 
     public void read(StateReader in) throws IOException {
         for (int left = in.getCount(SIZE); left > 0; left--) {
-            add(
-                    in.getLong(),
-                    in.getDouble(),
-                    in.getDouble(),
-                    in.level().includes(FormatLevel.V2) ? in.getCount(Example.MAX_IMPRESSIONS) : 1);
+            add(in.getLong(), in.getDouble(), in.getDouble(), in.getCount(Example.MAX_IMPRESSIONS));
         }
     }
 }

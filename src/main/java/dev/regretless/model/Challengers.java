@@ -10,7 +10,7 @@ import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.settings.Documents;
 import dev.regretless.settings.Names;
-import dev.regretless.state.FormatLevel;
+import dev.regretless.state.BadStateException;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -27,16 +27,11 @@ final class Challengers {
 
     private final TreeMap<String, Challenger> byName = new TreeMap<>();
 
-    record Challenger(ChallengerSettings chosen, Pipeline pipeline, Contest contest) {}
-
     /** Returns false if it is there already. */
     boolean add(String name, Map<String, Object> given, ModelSettings model, Pipeline serving) {
         Challenger known = byName.get(name);
-        var chosen = ChallengerSettings.parse(
-                given,
-                model,
-                known == null ? model.level() : known.chosen.settings().defaults());
-        if (known != null && !known.chosen.document().equals(chosen.document())) {
+        var chosen = ChallengerSettings.parse(given, model);
+        if (known != null && !known.chosen().document().equals(chosen.document())) {
             throw new Refusal(Reason.CONFLICT, "challenger " + name + " exists with other settings");
         }
         if (known == null && byName.size() == MAX) {
@@ -78,37 +73,32 @@ final class Challengers {
 
     /** Starts every comparison again, for when the serving learner has changed. */
     void restartContests() {
-        byName.replaceAll((name, old) -> new Challenger(old.chosen, old.pipeline, new Contest()));
+        byName.replaceAll((name, old) -> new Challenger(old.chosen(), old.pipeline(), new Contest()));
     }
 
     /** Gives the model's new crosses to the challengers that had its old ones, so that no promotion takes them back. */
     void followCrosses(List<List<String>> old, ModelSettings model) {
         byName.replaceAll(
-                (name, it) -> it.chosen.settings().features().crosses().equals(old)
-                        ? new Challenger(it.chosen.withCrossesOf(model), it.pipeline, it.contest)
+                (name, it) -> it.chosen().settings().features().crosses().equals(old)
+                        ? new Challenger(it.chosen().withCrossesOf(model), it.pipeline(), it.contest())
                         : it);
         applySettings(model);
     }
 
-    /** Gives each challenger the model's new kinds, memory cap and level. If one cannot take them, none is changed. */
+    /** Gives each challenger the model's new kinds and memory cap. If one cannot take them, none is changed. */
     void applySettings(ModelSettings model) {
         var changed = new TreeMap<String, Challenger>();
-        byName.forEach(
-                (name, old) -> changed.put(name, new Challenger(old.chosen.in(model), old.pipeline, old.contest)));
+        byName.forEach((name, old) ->
+                changed.put(name, new Challenger(old.chosen().in(model), old.pipeline(), old.contest())));
         byName.putAll(changed);
-        byName.values().forEach(it -> it.pipeline.configure(it.chosen.settings()));
+        byName.values().forEach(it -> it.pipeline().configure(it.chosen().settings()));
     }
 
     void take(Example row, double otherWeight, double servingLogit, boolean frozen, UndefinedLogits undefined) {
         for (Challenger challenger : byName.values()) {
-            challenger.pipeline.countRefusal(row);
-            double z = undefined.replace(challenger.pipeline.take(row, otherWeight, frozen));
-            challenger.contest.add(
-                    servingLogit,
-                    z,
-                    row,
-                    otherWeight,
-                    challenger.chosen.settings().level());
+            challenger.pipeline().countRefusal(row);
+            double z = undefined.replace(challenger.pipeline().take(row, otherWeight, frozen));
+            challenger.contest().add(servingLogit, z, row, otherWeight);
         }
     }
 
@@ -116,62 +106,44 @@ final class Challengers {
         return byName.values().stream().map(Challenger::pipeline);
     }
 
-    /** Estimates what each has learned from the examples that it was compared on, and their click rate. */
-    void estimateEvidence(double clickRate) {
-        for (Challenger challenger : byName.values()) {
-            double examples = (double) challenger.contest.standing().examples();
-            challenger.pipeline.evidence().set(examples * clickRate, examples * (1 - clickRate));
-        }
-    }
-
     List<ChallengerStatus> status(FieldNames names) {
         var all = new ArrayList<ChallengerStatus>();
         byName.forEach((name, it) -> all.add(new ChallengerStatus(
                 name,
-                it.chosen,
-                it.contest.standing(),
-                it.pipeline.evidence().isWarm(),
-                it.pipeline.refusedRows(),
-                it.pipeline.interactions(names))));
+                it.chosen(),
+                it.contest().standing(),
+                it.pipeline().evidence().isWarm(),
+                it.pipeline().refusedRows(),
+                it.pipeline().interactions(names))));
         return all;
     }
 
-    /** At format level 1 all learners standardise alike, so only the serving one stores its means and variances. */
     void write(StateSink out) {
-        boolean level1 = out.level() == FormatLevel.V1;
         out.putLong(byName.size());
         byName.forEach((name, challenger) -> {
             out.putString(name);
-            if (!level1) {
-                challenger.chosen.settings().defaults().write(out);
-            }
-            Documents.write(out, challenger.chosen.document());
-            if (level1) {
-                challenger.pipeline.learner().write(out);
-            } else {
-                challenger.pipeline.write(out);
-                out.putLong(challenger.pipeline.refusedRows());
-            }
-            challenger.contest.write(out);
+            Documents.write(out, challenger.chosen().document());
+            challenger.pipeline().write(out);
+            out.putLong(challenger.pipeline().refusedRows());
+            challenger.contest().write(out);
         });
     }
 
-    void read(StateReader in, ModelSettings model, Pipeline serving) throws IOException {
-        boolean level1 = in.level() == FormatLevel.V1;
-        for (int left = in.getCount(MAX); left > 0; left--) {
-            String name = Names.checked(in.getString());
-            FormatLevel defaults = level1 ? FormatLevel.V1 : FormatLevel.read(in);
-            var chosen = ChallengerSettings.parse(Documents.read(in), model, defaults);
-            var challenger = new Challenger(chosen, new Pipeline(chosen.settings()), new Contest());
-            if (level1) {
-                challenger.pipeline.standardiseLike(serving);
-                challenger.pipeline.learner().read(in);
-            } else {
-                challenger.pipeline.read(in);
-                challenger.pipeline.setRefusedRows(in.getTotal());
-            }
-            challenger.contest.read(in);
-            byName.put(name, challenger);
+    void read(StateReader in, ModelSettings model) throws IOException {
+        for (long left = in.getTotal(); left > 0; left--) {
+            Challenger challenger = addStored(in.getString(), Documents.read(in), model);
+            challenger.pipeline().read(in);
+            challenger.pipeline().setRefusedRows(in.getTotal());
+            challenger.contest().read(in);
         }
+    }
+
+    /** Adds an empty challenger, for the caller to load. */
+    Challenger addStored(String name, Map<?, ?> document, ModelSettings model) throws BadStateException {
+        StateReader.require(byName.size() < MAX && !byName.containsKey(name), "its challengers do not add up");
+        var chosen = ChallengerSettings.parse(document, model);
+        var challenger = new Challenger(chosen, new Pipeline(chosen.settings()), new Contest());
+        byName.put(Names.checked(name), challenger);
+        return challenger;
     }
 }

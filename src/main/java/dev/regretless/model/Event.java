@@ -4,7 +4,6 @@ import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.ValueNames;
-import dev.regretless.state.FormatLevel;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,7 @@ public sealed interface Event {
             return new Rows(feed, idempotencyKey, batch, names, values, taken);
         }
 
-        /** Whether it has more than format level 1 stores beside the batch. */
+        /** Whether it has names or a step beside the batch. */
         boolean hasExtras() {
             return names.size() > 0 || !values.byKey().isEmpty() || step != null;
         }
@@ -67,9 +66,6 @@ public sealed interface Event {
     /** Makes a challenger the serving learner. */
     record Promote(String name) implements Event {}
 
-    /** From here on the model is stored, and behaves, as this level says. It does not count as a version. */
-    record RaiseFormat(FormatLevel level) implements Event {}
-
     /** An operator says that a fall in clicks is real. */
     record AcceptFeeds() implements Event {}
 
@@ -79,15 +75,27 @@ public sealed interface Event {
         UPLOAD,
         UNDO,
         /** An upload of which only the learner and its feature settings are taken. */
-        UPLOAD_LEARNER
+        UPLOAD_LEARNER,
+        /**
+         * The format level is raised. Until then each pod has migrated the model by itself, so their weights may
+         * differ. This is an undo of nothing, which gives them all the state of one pod. It does not count as a
+         * version.
+         */
+        RAISE
     }
 
     /**
      * Replace the state with a stored one. The engine applies this, since it takes storage.
      *
-     * @param checksum the stored state's checksum
+     * @param checksum the stored state's checksum, or empty if only the checksums of its file are to be checked
      * @param restores how many restores came before; if another has got in between, this one is void
      * @param undone what an undo left out, or {@link EventRange#NONE}
+     * @param withIds whether a rollback takes back the remembered event ids too
      */
-    record Restore(Cause cause, String snapshot, String checksum, long restores, EventRange undone) implements Event {}
+    record Restore(Cause cause, String snapshot, String checksum, long restores, EventRange undone, boolean withIds)
+            implements Event {
+        public Restore(Cause cause, String snapshot, String checksum, long restores, EventRange undone) {
+            this(cause, snapshot, checksum, restores, undone, false);
+        }
+    }
 }

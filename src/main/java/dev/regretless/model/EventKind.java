@@ -14,7 +14,7 @@ import java.util.function.Function;
  * All that there is to one kind of {@link Event}. {@link EventKinds} lists them.
  *
  * @param code its stored number, which is never used for another kind
- * @param since the first level that has it
+ * @param since the lowest level at which it may be appended, since pods that write at that level can apply it
  */
 record EventKind<E extends Event>(
         int code,

@@ -1,12 +1,11 @@
 package dev.regretless.model;
 
-import static dev.regretless.state.FormatLevel.V1;
 import static dev.regretless.state.FormatLevel.V2;
+import static dev.regretless.state.FormatLevel.V3;
 import static java.util.Objects.requireNonNull;
 
 import dev.regretless.settings.Documents;
 import dev.regretless.state.BadStateException;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -15,66 +14,62 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The one table of event kinds: each one's code, level, writer, reader and effect. */
+/**
+ * The one table of event kinds: each one's code, level, writer, reader and effect. The code 8 was used by an earlier
+ * release.
+ *
+ * <p>Promotions and restores wait for the newest level. Pods of the release before could not load a state that this one
+ * pins, and nor could they roll back to the snapshot that comes before a promotion.
+ */
 final class EventKinds {
 
     static final List<EventKind<?>> ALL = List.of(
-            new EventKind<>(0, V1, Event.Rows.class, StoredRows::encode, StoredRows::decode, Model::applyRows),
+            new EventKind<>(0, V2, Event.Rows.class, StoredRows::encode, StoredRows::decode, Model::applyRows),
             new EventKind<>(
                     1,
-                    V1,
+                    V2,
                     Event.Tick.class,
                     tick -> new ByteBuffer[0],
                     body -> new Event.Tick(),
                     (model, tick, time, delivery) -> model.applyAction(() -> false)),
             EventKind.action(
                     2,
-                    V1,
+                    V2,
                     Event.Reconfigure.class,
                     (change, out) -> Documents.write(out, change.patch()),
                     in -> new Event.Reconfigure(Documents.read(in)),
                     (model, change) -> model.learners().reconfigure(change.patch())),
             EventKind.action(
                     3,
-                    V1,
+                    V2,
                     Event.Freeze.class,
                     (freeze, out) -> out.putBoolean(freeze.frozen()),
                     in -> new Event.Freeze(in.getBoolean()),
                     (model, freeze) -> model.freeze(freeze.frozen())),
             EventKind.action(
                     4,
-                    V1,
+                    V2,
                     Event.AddChallenger.class,
                     EventKinds::writeChallenger,
                     in -> new Event.AddChallenger(in.getString(), Documents.read(in)),
                     (model, add) -> model.learners().addChallenger(add.name(), add.settings())),
             EventKind.action(
                     5,
-                    V1,
+                    V2,
                     Event.RemoveChallenger.class,
                     (remove, out) -> out.putString(remove.name()),
                     in -> new Event.RemoveChallenger(in.getString()),
                     (model, remove) -> model.learners().removeChallenger(remove.name())),
             EventKind.action(
                     6,
-                    V1,
+                    V3,
                     Event.Promote.class,
                     (promote, out) -> out.putString(promote.name()),
                     in -> new Event.Promote(in.getString()),
                     (model, promote) -> model.learners().promote(promote.name())),
             EventKind.action(
-                    7, V1, Event.Restore.class, EventKinds::writeRestore, EventKinds::readRestore, (model, restore) -> {
+                    7, V3, Event.Restore.class, EventKinds::writeRestore, EventKinds::readRestore, (model, restore) -> {
                         throw new IllegalArgumentException("a restore replaces the model, so its owner applies it");
-                    }),
-            EventKind.action(
-                    8,
-                    V2,
-                    Event.RaiseFormat.class,
-                    (raise, out) -> raise.level().write(out),
-                    in -> new Event.RaiseFormat(FormatLevel.stored(in.getLong(), "the model")),
-                    (model, raise) -> {
-                        model.raiseFormat(raise.level());
-                        return false;
                     }),
             EventKind.action(
                     9,
@@ -91,8 +86,8 @@ final class EventKinds {
 
     private EventKinds() {}
 
-    static EventKind<?> of(Event event) {
-        return requireNonNull(BY_TYPE.get(event.getClass()), "this kind of event is missing from the table");
+    static EventKind<?> of(Class<? extends Event> type) {
+        return requireNonNull(BY_TYPE.get(type), "this kind of event is missing from the table");
     }
 
     static EventKind<?> stored(int code) throws BadStateException {
@@ -114,10 +109,16 @@ final class EventKinds {
         out.putString(restore.checksum());
         out.putLong(restore.restores());
         restore.undone().write(out);
+        out.putBoolean(restore.withIds());
     }
 
     private static Event.Restore readRestore(StateReader in) throws IOException {
         return new Event.Restore(
-                Event.Cause.valueOf(in.getString()), in.getString(), in.getString(), in.getLong(), EventRange.read(in));
+                Event.Cause.valueOf(in.getString()),
+                in.getString(),
+                in.getString(),
+                in.getLong(),
+                EventRange.read(in),
+                in.getBoolean());
     }
 }

@@ -7,13 +7,10 @@ import dev.regretless.feature.Feed;
 import dev.regretless.join.Arrival;
 import dev.regretless.join.ClickJoin;
 import dev.regretless.join.Handling;
-import dev.regretless.join.Join;
 import dev.regretless.join.JoinSettings;
-import dev.regretless.join.level1.Level1Join;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
-import dev.regretless.state.FormatLevel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +30,7 @@ final class Feeds {
     private final LeftOut leftOut = new LeftOut();
     private Deduplicator deduplicator = new Deduplicator();
     private ModelClock clock = new ModelClock();
-    private Join join;
+    private ClickJoin join;
     private Sources sources = new Sources();
 
     /** The settings that the sources were last given. */
@@ -42,7 +39,7 @@ final class Feeds {
     Feeds(Learners learners, Progress progress) {
         this.learners = learners;
         this.progress = progress;
-        this.join = isAtLevel1() ? new Level1Join(joinSettings()) : new ClickJoin(joinSettings());
+        this.join = new ClickJoin(joinSettings());
         configure();
     }
 
@@ -54,7 +51,7 @@ final class Feeds {
         return clock;
     }
 
-    Join join() {
+    ClickJoin join() {
         return join;
     }
 
@@ -164,8 +161,8 @@ final class Feeds {
     /** An impression is scored now. By the time it is learned, the model has seen a window of labels more. */
     private Handling handle(Example impression, boolean undone) {
         Predictor predictor = learners.predictor();
-        double logit = undone || isAtLevel1() ? Double.NaN : predictor.loggedLogit(impression.features(), scored);
-        return new Handling(progress.version + 1, undone, progress.frozen, logit, predictor.isWarm());
+        double logit = undone ? Double.NaN : predictor.loggedLogit(impression.features(), scored);
+        return new Handling(undone, progress.frozen, logit, predictor.isWarm());
     }
 
     private double learnLabelled(Example example, RowObserver observer) {
@@ -178,16 +175,9 @@ final class Feeds {
 
     /** Always counts as a change, since it also begins a new healthy past. */
     boolean accept() {
-        ((ClickJoin) join).accept(clock.elapsed());
+        join.accept(clock.elapsed());
         sources.accept();
         return true;
-    }
-
-    /** Hands what is pending to the join of the later levels. */
-    void leaveLevel1() {
-        if (join instanceof Level1Join old) {
-            join = old.handOver(new Arrival(clock.elapsed(), clock.mark(), Arrival.NO_LOG));
-        }
     }
 
     /** See {@link Model#leaveLog}. A record that was partly applied will not come again, and its messages will. */
@@ -203,17 +193,18 @@ final class Feeds {
         join = live.join;
         clock = live.clock;
         sources = live.sources;
-        // A late retry must not bring back what was rolled back. Level 1 forgot those ids.
-        deduplicator = isAtLevel1() ? deduplicator : live.deduplicator;
+        // A late retry must not bring back what was rolled back.
+        deduplicator = live.deduplicator;
         learners.keepFeedOf(live.learners);
-        if (!isAtLevel1() && !learners.hashing().equals(live.learners.hashing())) {
+        if (!learners.hashing().equals(live.learners.hashing())) {
             deduplicator.forgetFingerprints();
         }
         configure();
     }
 
-    private boolean isAtLevel1() {
-        return learners.settings().level() == FormatLevel.V1;
+    /** Remembers the ids and idempotency keys that the other does, and no others. */
+    void takeIdsOf(Feeds other) {
+        deduplicator = other.deduplicator;
     }
 
     private JoinSettings joinSettings() {

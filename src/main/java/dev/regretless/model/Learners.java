@@ -7,12 +7,10 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.Hashes;
 import dev.regretless.learn.math.Logistic;
-import dev.regretless.predict.ChallengerSettings;
 import dev.regretless.predict.LearnerType;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.UndefinedLogits;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateCopy;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -58,6 +56,10 @@ final class Learners {
 
     Challengers challengers() {
         return challengers;
+    }
+
+    Pipeline serving() {
+        return serving;
     }
 
     BoundedMemory servingTable() {
@@ -111,7 +113,7 @@ final class Learners {
         double z = undefined.replace(serving.take(example, otherWeight, scoreOnly));
         challengers.take(example, otherWeight, z, scoreOnly, undefined);
 
-        if (!scoreOnly && settings.level().includes(FormatLevel.V2)) {
+        if (!scoreOnly) {
             meters.labelOrder().add(example);
         }
         return meters.add(example, otherWeight, z, scoreOnly ? null : serving.input(), version);
@@ -139,11 +141,8 @@ final class Learners {
     }
 
     boolean promote(String name) {
-        Challengers.Challenger winner = challengers.get(name);
-        replaceServing(
-                ChallengerSettings.parse(winner.chosen().document(), settings, settings.defaults())
-                        .settings(),
-                winner.pipeline());
+        Challenger winner = challengers.get(name);
+        replaceServing(winner.chosen().in(settings).settings(), winner.pipeline());
         challengers.remove(name);
         return true;
     }
@@ -171,23 +170,6 @@ final class Learners {
         use(changed, pipeline);
         meters.measure(serving.learner(), settings.regretWindow());
         challengers.restartContests();
-    }
-
-    void raiseFormat(FormatLevel level) {
-        if (settings.level() == FormatLevel.V1) {
-            estimateEvidence();
-            // Level 1 does not store the profile, so replicas may hold different ones.
-            meters.fields().clear();
-        }
-        use(settings.raisedTo(level), serving);
-    }
-
-    /** Format level 1 does not store how much each learner has learned. The meters tell that closely enough. */
-    void estimateEvidence() {
-        double clicks = (double) meters.tally().clickCount();
-        double examples = (double) meters.tally().exampleCount();
-        serving.evidence().set(clicks, examples - clicks);
-        challengers.estimateEvidence(clicks / Math.max(1, examples));
     }
 
     void writeEvidence(StateSink out) {
@@ -239,7 +221,7 @@ final class Learners {
     }
 
     void readChallengers(StateReader in) throws IOException {
-        challengers.read(in, settings, serving);
+        challengers.read(in, settings);
     }
 
     private Stream<Pipeline> pipelines() {

@@ -1,8 +1,5 @@
 package dev.regretless.model;
 
-import static dev.regretless.state.FormatLevel.V1;
-import static dev.regretless.state.FormatLevel.V2;
-
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
@@ -15,8 +12,6 @@ import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
 import dev.regretless.predict.UndefinedLogits;
-import dev.regretless.state.BadStateException;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateDigest;
 import dev.regretless.state.StateReader;
@@ -64,11 +59,6 @@ public final class Model {
         return new ServingState(known.version(), predictor(), known.fieldNames());
     }
 
-    /** The level at which the model is stored. */
-    public FormatLevel level() {
-        return predictor().settings().level();
-    }
-
     /** Counts the logits that were not a number, whether in a prediction or in learning. */
     public UndefinedLogits undefinedLogits() {
         return learners.undefinedLogits();
@@ -92,10 +82,11 @@ public final class Model {
      */
     public Receipt apply(TimedEvent timed, Delivery delivery) {
         try {
-            feeds.clock().observe(timed.time(), level());
+            feeds.clock().observe(timed.time());
             announce(timed.time(), delivery.observer());
             feeds.passTime(timed, delivery);
-            Receipt receipt = EventKinds.of(timed.event()).apply(this, timed.event(), timed.time(), delivery);
+            Receipt receipt =
+                    EventKinds.of(timed.event().getClass()).apply(this, timed.event(), timed.time(), delivery);
             feeds.configure();
             return receipt;
         } finally {
@@ -116,9 +107,9 @@ public final class Model {
         return feeds.deduplicator().isNew(id);
     }
 
-    /** Adds names to the directory of fields, which format level 1 does without. It does not count as a version. */
+    /** Adds names to the directory of fields. It does not count as a version. */
     public void nameFields(FieldNames names) {
-        fieldNames = level() == V1 ? fieldNames : fieldNames.with(names);
+        fieldNames = fieldNames.with(names);
     }
 
     /** Tells an observer that an event with this time begins. */
@@ -162,18 +153,9 @@ public final class Model {
         return progress.freeze(freezes);
     }
 
-    /** Moves the model to a level, unless it is there or higher. Its learners keep their revisions and their state. */
-    public void raiseFormat(FormatLevel level) {
-        if (!level().includes(level)) {
-            feeds.leaveLevel1();
-            learners.raiseFormat(level);
-            publish();
-        }
-    }
-
-    /** Makes this stored state the one that follows {@code replaced}. Neither the version nor the level goes down. */
+    /** Makes this stored state the one that follows {@code replaced}. The version does not go down. */
     public void takeOverFrom(Model replaced, Event.Cause cause) {
-        raiseFormat(replaced.level());
+
         if (cause == Event.Cause.ROLLBACK) {
             progress.frozen = replaced.progress.frozen;
             feeds.keep(replaced.feeds);
@@ -184,11 +166,16 @@ public final class Model {
         publish();
     }
 
+    /** Remembers the event ids and idempotency keys that the other does, and no others. */
+    public void takeIdsOf(Model other) {
+        feeds.takeIdsOf(other.feeds);
+    }
+
     /**
      * Serves the other's learner with its feature settings, and keeps all else. The other must not be used afterwards.
      */
     public void adoptLearner(Model other) {
-        other.raiseFormat(level());
+
         applyAction(() -> {
             learners.adopt(other.learners);
             return true;
@@ -231,38 +218,37 @@ public final class Model {
         return learners.meters().regret().problem(learners.settings().regretRadius(), progress.version);
     }
 
-    /** A checksum of what predictions depend on. Raising the level does not change it. */
+    /** A checksum of what predictions depend on.  */
     public String checksum() {
-        return StateDigest.of(level(), learners::writeServing);
+        return StateDigest.of(learners::writeServing);
     }
 
     /** A checksum of all that replicas must share. */
     public String stateChecksum() {
-        return StateDigest.of(level(), this::writeShared);
+        return StateDigest.of(this::writeShared);
     }
 
     /** The sections that follow the settings in a snapshot, in their stored order. */
-    private List<Section.Binding> sections() {
+    List<Section.Binding> sections() {
         Meters meters = learners.meters();
         return List.of(
-                Section.of("progress", V1).bind(progress::write, progress::read),
-                Section.of("clock", V1, V2).bind(feeds.clock()::write, feeds.clock()::read),
-                Section.of("learner", V1).bind(learners::writeServing, learners::readServing),
-                Section.of("tally", V1).bind(meters.tally()::write, meters.tally()::read),
-                Section.of("auc", V1).bind(meters.auc()::write, meters.auc()::read),
-                Section.of("recent-losses", V1, V2).bind(meters.recent()::write, meters.recent()::read),
-                Section.of("regret", V1, V2).bind(meters.regret()::write, meters.regret()::read),
-                Section.of("challengers", V1, V2).bind(learners.challengers()::write, learners::readChallengers),
-                Section.of("evidence", V2).bind(learners::writeEvidence, learners::readEvidence),
-                Section.of("label-order", V2).bind(meters.labelOrder()::write, meters.labelOrder()::read),
-                Section.of("field-names", V2).bind(fieldNames::write, in -> fieldNames = FieldNames.read(in)),
-                Section.of("field-profile", V2).bind(meters.fields()::write, meters.fields()::read),
-                Section.of("ids", V1).bind(feeds.deduplicator()::write, feeds.deduplicator()::read),
-                Section.of("sources", V2).bind(feeds.sources()::write, feeds.sources()::read),
-                Section.of("join", V1, V2).bind(feeds.join()::write, feeds.join()::read));
+                new Section("progress", 1).bind(progress::write, progress::read),
+                new Section("clock", 2).bind(feeds.clock()::write, feeds.clock()::read),
+                new Section("learner", 1).bind(learners::writeServing, learners::readServing),
+                new Section("tally", 1).bind(meters.tally()::write, meters.tally()::read),
+                new Section("auc", 1).bind(meters.auc()::write, meters.auc()::read),
+                new Section("recent-losses", 2).bind(meters.recent()::write, meters.recent()::read),
+                new Section("regret", 2).bind(meters.regret()::write, meters.regret()::read),
+                new Section("challengers", 3).bind(learners.challengers()::write, learners::readChallengers),
+                new Section("evidence", 1).bind(learners::writeEvidence, learners::readEvidence),
+                new Section("label-order", 1).bind(meters.labelOrder()::write, meters.labelOrder()::read),
+                new Section("field-names", 1).bind(fieldNames::write, in -> fieldNames = FieldNames.read(in)),
+                new Section("field-profile", 1).bind(meters.fields()::write, meters.fields()::read),
+                new Section("ids", 1).bind(feeds.deduplicator()::write, feeds.deduplicator()::read),
+                new Section("sources", 1).bind(feeds.sources()::write, feeds.sources()::read),
+                new Section("join", 2).bind(feeds.join()::write, feeds.join()::read));
     }
 
-    /** Writes the model to a sink of its own {@link #level}. */
     public void write(StateSink out) {
         writeShared(out);
         feeds.join().writeRows(out);
@@ -275,23 +261,7 @@ public final class Model {
 
     /** Reads a stored model. {@code admit} sees its settings, and may refuse, before anything large is allocated. */
     public static Model read(StateReader in, Consumer<ModelSettings> admit) throws IOException {
-        ModelSettings settings = ModelSettings.read(in);
-        admit.accept(settings);
-        var model = new Model(settings);
-        try {
-            for (Section.Binding section : model.sections()) {
-                section.read(in);
-            }
-            model.feeds.join().readRows(in);
-            model.feeds.configure();
-            if (model.level() == V1) {
-                model.learners.estimateEvidence();
-            }
-        } catch (IndexOutOfBoundsException | InvalidInputException | Refusal e) {
-            throw new BadStateException("its content does not add up: " + e.getMessage());
-        }
-        model.publish();
-        return model;
+        return ModelParts.assemble(ModelSettings.read(in), admit, parts -> parts.readAll(in));
     }
 
     /** Brings {@link #status} up to date, and returns it. Every event does so by itself. */

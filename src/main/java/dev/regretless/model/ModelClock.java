@@ -1,6 +1,5 @@
 package dev.regretless.model;
 
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -23,9 +22,6 @@ final class ModelClock {
     /** A time this far ahead of every running clock came from one that has since been corrected. */
     private static final long MAX_LEAD_MILLIS = 3_600_000;
 
-    /** At level 1, an event this much older than the last meant that the one clock had been corrected. */
-    private static final long LEVEL_1_SKEW_MILLIS = 60_000;
-
     /** The oldest first. */
     private final List<PodClock> clocks = new ArrayList<>();
 
@@ -44,12 +40,9 @@ final class ModelClock {
         }
     }
 
-    void observe(long time, FormatLevel level) {
+    void observe(long time) {
         latest = Math.max(latest, time);
-        if (level == FormatLevel.V1) {
-            observeAtLevel1(time);
-            return;
-        }
+
         PodClock clock = nearest(time);
         clock.elapsed += Math.max(0, time - clock.time);
         clock.time = Math.max(clock.time, time);
@@ -79,13 +72,6 @@ final class ModelClock {
         return nearest;
     }
 
-    private void observeAtLevel1(long time) {
-        if (time > mark || time < mark - LEVEL_1_SKEW_MILLIS) {
-            elapsed += time > mark && time - mark <= MAX_GAP_MILLIS ? time - mark : 0;
-            mark = time;
-        }
-    }
-
     /** No event so far has a later time, except one from a clock that was hours ahead and no longer is. */
     long latest() {
         return latest;
@@ -103,12 +89,10 @@ final class ModelClock {
 
     void write(StateSink out) {
         LongStream.of(latest, mark, elapsed).forEach(out::putTime);
-        if (out.level().includes(FormatLevel.V2)) {
-            out.putTime(clocks.size());
-            for (PodClock clock : clocks) {
-                out.putTime(clock.time);
-                out.putTime(clock.elapsed);
-            }
+        out.putTime(clocks.size());
+        for (PodClock clock : clocks) {
+            out.putTime(clock.time);
+            out.putTime(clock.elapsed);
         }
     }
 
@@ -116,7 +100,7 @@ final class ModelClock {
         latest = in.getLong();
         mark = in.getLong();
         elapsed = in.getTotal();
-        for (int left = in.level().includes(FormatLevel.V2) ? in.getCount(MAX_CLOCKS) : 0; left > 0; left--) {
+        for (int left = in.getCount(MAX_CLOCKS); left > 0; left--) {
             clocks.add(new PodClock(in.getLong(), in.getTotal()));
         }
     }

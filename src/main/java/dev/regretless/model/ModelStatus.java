@@ -2,12 +2,11 @@ package dev.regretless.model;
 
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.FieldNames;
-import dev.regretless.join.Join;
+import dev.regretless.join.ClickJoin;
 import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.Tally;
 import dev.regretless.predict.ModelSettings;
-import dev.regretless.state.FormatLevel;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param warm whether the serving learner has learned enough to bid on
  * @param logFrom the position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE}
  * @param time the wall-clock time up to which click windows have been counted
- * @param labelOrder null at format level 1, which cannot store that meter
  * @param interactions those of the serving learner, or null if it does not look for any
  * @param tableBytes what the memory cap bounds, for the serving learner and each challenger
  * @param otherBytes remembered event ids and idempotency keys, the names of fields, meters and matrices
@@ -33,7 +31,7 @@ public record ModelStatus(
         boolean warm,
         long logFrom,
         Tally tally,
-        LabelOrder.@Nullable Status labelOrder,
+        LabelOrder.Status labelOrder,
         JoinStatus join,
         List<SourceStatus> sources,
         List<ChallengerStatus> challengers,
@@ -44,7 +42,7 @@ public record ModelStatus(
         long tableBytes,
         long otherBytes) {
     static ModelStatus of(long version, long time, boolean frozen, Learners learners, Feeds feeds, FieldNames names) {
-        Join join = feeds.join();
+        ClickJoin join = feeds.join();
         ModelSettings settings = learners.settings();
         return new ModelStatus(
                 version,
@@ -54,9 +52,7 @@ public record ModelStatus(
                 learners.predictor().isWarm(),
                 join.logFrom(),
                 learners.meters().tally().copy(),
-                settings.level() == FormatLevel.V1
-                        ? null
-                        : learners.meters().labelOrder().status(),
+                learners.meters().labelOrder().status(),
                 join.status(),
                 feeds.sources().status(),
                 learners.challengers().status(names),

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A learner with all that is done to a logged row before it gets it: the choice of fields, standardising, crosses and
  * the intercept. It is the serving one, or a challenger's.
  */
-final class Pipeline {
+public final class Pipeline {
     /** With scaled fields, their means and variances get one part in this many of the memory cap. */
     private static final int SCALER_SHARE = 16;
 
@@ -39,7 +39,7 @@ final class Pipeline {
     Pipeline(ModelSettings settings) {
         features = settings.features();
         learner = settings.learner().create(features.intercept(), settings.memoryBytes() - scalerBytes(settings));
-        variants = settings.variants();
+        variants = new RowVariants(features);
         expander = new RowExpander(features);
         standardiser = scalerBytes(settings) == 0 ? null : new Standardiser(scalerBytes(settings));
     }
@@ -47,7 +47,7 @@ final class Pipeline {
     /** Takes other features or another memory cap, and keeps what it has learned. */
     void configure(ModelSettings settings) {
         features = settings.features();
-        variants = settings.variants();
+        variants = new RowVariants(features);
         expander = new RowExpander(features);
         long scalerBytes = scalerBytes(settings);
         learner.table().limit(settings.memoryBytes() - scalerBytes);
@@ -69,21 +69,21 @@ final class Pipeline {
     }
 
     /** Takes the other's means and variances, if both have scaled fields. */
-    void standardiseLike(Pipeline other) {
+    public void standardiseLike(Pipeline other) {
         if (standardiser != null && other.standardiser != null) {
             StateCopy.copy(other.standardiser.table()::write, standardiser.table()::read);
         }
     }
 
-    Learner learner() {
+    public Learner learner() {
         return learner;
     }
 
-    Evidence evidence() {
+    public Evidence evidence() {
         return evidence;
     }
 
-    FeatureSettings features() {
+    public FeatureSettings features() {
         return features;
     }
 
@@ -135,7 +135,7 @@ final class Pipeline {
         return refusedRows;
     }
 
-    void setRefusedRows(long count) {
+    public void setRefusedRows(long count) {
         refusedRows = count;
     }
 
@@ -159,10 +159,15 @@ final class Pipeline {
     }
 
     void read(StateReader in) throws IOException {
+        readScales(in);
+        learner.read(in);
+    }
+
+    /** Loads the means and variances of its scaled fields, which are stored before the learner if it has any. */
+    public void readScales(StateReader in) throws IOException {
         if (standardiser != null) {
             standardiser.table().read(in);
         }
-        learner.read(in);
     }
 
     private static long scalerBytes(ModelSettings settings) {

@@ -23,7 +23,7 @@ public record Summary(
         long features,
         Regret regret,
         List<Tally.Bin> calibrationBins,
-        LabelOrder.@Nullable Status labelOrder,
+        LabelOrder.Status labelOrder,
         @Nullable NamedInteractions interactions) {
     /** The model as it is now, beside the regret intervals that were last solved. */
     public static Summary of(Model model, Regret regret) {

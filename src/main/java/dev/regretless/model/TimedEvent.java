@@ -16,10 +16,10 @@ public record TimedEvent(long time, Event event) {
 
     /** The stored form, in parts that are to be joined. */
     public List<ByteBuffer> encode() {
-        EventKind<?> kind = EventKinds.of(event);
+        EventKind<?> kind = EventKinds.of(event.getClass());
         var parts = new ArrayList<ByteBuffer>();
         parts.add(ByteBuffer.allocate(HEAD_BYTES)
-                .put((byte) levelNeeded().number())
+                .put((byte) kind.since().number())
                 .put((byte) kind.code())
                 .putLong(time)
                 .flip());
@@ -34,20 +34,10 @@ public record TimedEvent(long time, Event event) {
     }
 
     /**
-     * Refuses an event that pods which read only up to {@code level} could not apply.
+     * The one gate of a rolling upgrade. It refuses a kind of event that pods which read only up to the deployment's
+     * level could not apply.
      */
-    public void checkStorableAt(FormatLevel level) {
-        String subject = "this call";
-        if (event instanceof Event.Rows rows) {
-            subject = rows.batch().hasCounts() ? "a row with 'clicks' and 'impressions'" : "the field 'time'";
-        }
-        level.require(levelNeeded(), subject);
-    }
-
-    private FormatLevel levelNeeded() {
-        return event instanceof Event.Rows rows
-                        && (rows.batch().hasTimes() || rows.batch().hasCounts() || rows.hasExtras())
-                ? FormatLevel.V2
-                : EventKinds.of(event).since();
+    public static void checkStorableAt(FormatLevel deployment, Class<? extends Event> kind) {
+        deployment.require(EventKinds.of(kind).since(), "this call");
     }
 }

@@ -44,7 +44,7 @@ public record Action(long time, long version, String action, String detail) {
             detail = switch (restore.cause()) {
                 case UNDO -> describe(restore.undone());
                 case ROLLBACK -> "to version " + restoredVersion;
-                case UPLOAD, UPLOAD_LEARNER -> "";
+                case UPLOAD, UPLOAD_LEARNER, RAISE -> "";
             };
         } else {
             return Optional.empty();

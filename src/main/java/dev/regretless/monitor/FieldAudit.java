@@ -95,7 +95,8 @@ public final class FieldAudit {
         }
         FieldUse inAsked = asked.of(field);
         FieldUse inLearned = learned.of(field);
-        // Format level 1 has no directory of names, and the learner's knowledge of the values stands in for it.
+        // The directory of names is bounded, so a field that it lacks counts as learned if the learner knows its
+        // values.
         boolean everLearned = inLearned.rows() > 0
                 || !learned.complete()
                 || model.fieldNames().get(field) != null

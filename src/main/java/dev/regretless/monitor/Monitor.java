@@ -10,7 +10,6 @@ import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.RowObserver;
 import dev.regretless.model.TimedEvent;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -28,7 +27,7 @@ import java.util.Optional;
  * does not replace it, since what was undone has still happened. Any thread may read it.
  */
 public final class Monitor implements RowObserver {
-    private static final Section SECTION = Section.of("monitor", FormatLevel.V2);
+    private static final Section SECTION = new Section("monitor", 1);
     private static final int MAX_ACTIONS = 1000;
     private static final int ACTION_BYTES = 200;
     private static final int MAX_SEGMENTS = 64;
@@ -206,9 +205,7 @@ public final class Monitor implements RowObserver {
     }
 
     public void write(StateSink out) {
-        if (!SECTION.begin(out)) {
-            return;
-        }
+        SECTION.begin(out);
         out.putLong(now);
         all.write(out);
         history.write(out);

@@ -3,7 +3,6 @@ package dev.regretless.predict;
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.settings.Documents;
 import dev.regretless.settings.Options;
-import dev.regretless.state.FormatLevel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,19 +25,16 @@ public record ChallengerSettings(Map<String, Object> document, ModelSettings set
         COPY
     }
 
-    /**
-     * Reads a challenger's settings. What they leave out of the learner has the defaults of the level {@code defaults}.
-     */
-    public static ChallengerSettings parse(Map<?, ?> given, ModelSettings model, FormatLevel defaults) {
-        var options = new Options(given, model.level(), defaults);
+    public static ChallengerSettings parse(Map<?, ?> given, ModelSettings model) {
+        var options = new Options(given);
         KEYS.forEach(options::has);
         options.finish();
         var document = new TreeMap<String, Object>();
         var features = new HashMap<String, Object>();
-        if (options.since(FormatLevel.V2, START) && options.choice(START, Start.EMPTY) == Start.COPY) {
+        if (options.choice(START, Start.EMPTY) == Start.COPY) {
             document.put(START, Options.spelling(Start.COPY));
         }
-        if (options.since(FormatLevel.V2, FIELDS) && options.has(FIELDS)) {
+        if (options.has(FIELDS)) {
             document.put(FIELDS, given.get(FIELDS));
             features.put(FIELDS, given.get(FIELDS));
         }
@@ -46,7 +42,7 @@ public record ChallengerSettings(Map<String, Object> document, ModelSettings set
         Map<String, Object> changed = FeatureOptions.merge(model.document(), Map.of("features", features));
         changed.compute("learner", (key, own) -> options.has(key) ? given.get(key) : own);
 
-        ModelSettings settings = ModelSettings.parse(changed, model.level(), defaults);
+        ModelSettings settings = ModelSettings.parse(changed);
         if (settings.type() == LearnerType.FTRL_1D) {
             throw new InvalidInputException(
                     "learner.type", "ftrl-1d cannot be a challenger, since it refuses most rows");
@@ -61,13 +57,25 @@ public record ChallengerSettings(Map<String, Object> document, ModelSettings set
         return document.containsKey(START);
     }
 
+    /**
+     * What the log holds of it. A copy of the serving learner does not name that learner, because a pod of the release
+     * before may run another revision of it, and must accept the same events.
+     */
+    public Map<String, Object> loggedDocument(ModelSettings model) {
+        var logged = new TreeMap<>(document);
+        if (isCopy()) {
+            logged.remove("learner", model.document().get("learner"));
+        }
+        return logged;
+    }
+
     public ChallengerSettings withCrossesOf(ModelSettings model) {
         return parse(
-                Documents.merge(document, Map.of("crosses", model.features().crosses())), model, settings.defaults());
+                Documents.merge(document, Map.of("crosses", model.features().crosses())), model);
     }
 
     /** The same challenger, in a model whose settings have changed. */
     public ChallengerSettings in(ModelSettings model) {
-        return parse(document, model, settings.defaults());
+        return parse(document, model);
     }
 }

@@ -6,7 +6,6 @@ import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
 import dev.regretless.settings.Documents;
 import dev.regretless.settings.Options;
-import dev.regretless.state.FormatLevel;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -43,22 +42,13 @@ final class FeatureOptions {
         if (oneInput && (intercept || !crosses.isEmpty() || fields.containsValue(FieldKind.SCALED))) {
             throw options.invalid("intercept", "ftrl-1d has one plain input: no intercept, crosses or scaled fields");
         }
-        fields.forEach((name, kind) -> {
-            if (kind.isComposite()) {
-                options.level().require(FormatLevel.V2, "the kind " + Options.spelling(kind));
-            }
-        });
-        boolean recent = options.defaults().includes(FormatLevel.V2);
-        List<String> nulls =
-                options.since(FormatLevel.V2, "nulls") ? nulls(options, recent ? USUAL_NULLS : List.of()) : List.of();
-        boolean normalize = options.since(FormatLevel.V2, "normalize") && options.flag("normalize", recent);
-        return new FeatureSettings(fields, crosses, intercept, nulls, normalize);
+        return new FeatureSettings(fields, crosses, intercept, nulls(options), options.flag("normalize", true));
     }
 
-    private static List<String> nulls(Options options, List<String> fallback) {
+    private static List<String> nulls(Options options) {
         return options.resolve(
                 "nulls",
-                options.texts("nulls", fallback, MAX_NULLS).stream()
+                options.texts("nulls", USUAL_NULLS, MAX_NULLS).stream()
                         .map(String::strip)
                         .distinct()
                         .toList());

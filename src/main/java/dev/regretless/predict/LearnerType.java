@@ -4,7 +4,6 @@ import dev.regretless.learn.Learner;
 import dev.regretless.learn.LearnerFactory;
 import dev.regretless.learn.auto.Auto;
 import dev.regretless.learn.auto.Constants;
-import dev.regretless.learn.auto.revision1.AutoRevision1;
 import dev.regretless.learn.dense.Aioli;
 import dev.regretless.learn.dense.Averaged;
 import dev.regretless.learn.dense.Ball;
@@ -18,12 +17,9 @@ import dev.regretless.learn.math.Logistic;
 import dev.regretless.learn.sparse.Bayes;
 import dev.regretless.learn.sparse.Ftrl;
 import dev.regretless.settings.Options;
-import dev.regretless.state.FormatLevel;
-import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Every learner, with its revisions, their keys, and the keys' defaults and ranges. */
+/** Every learner, with its keys, and the keys' defaults and ranges. */
 public enum LearnerType {
     AUTO,
     FTRL,
@@ -40,44 +36,27 @@ public enum LearnerType {
     }
 
     /**
-     * One form of a learner's arithmetic. Stored logs must replay as they did, so a released revision never changes,
-     * and a change is a new one.
-     *
-     * @param since the first level that can store it
-     * @param keys reads its settings
+     * The number of its method, which goes up when a release changes what a follower must compute from its weights.
+     * Only this revision is in the code.
      */
-    private record Revision(FormatLevel since, Function<Options, LearnerFactory> keys) {}
-
-    /** Its revisions, from number 1 on. */
-    private List<Revision> revisions() {
-        return switch (this) {
-            case AUTO ->
-                List.of(
-                        new Revision(FormatLevel.V1, options -> AutoRevision1::new),
-                        new Revision(FormatLevel.V2, LearnerType::auto));
-            case FTRL -> List.of(new Revision(FormatLevel.V1, LearnerType::ftrl));
-            case BAYES -> List.of(new Revision(FormatLevel.V1, LearnerType::bayes));
-            case FTRL_1D -> List.of(new Revision(FormatLevel.V1, LearnerType::ftrl1d));
-            case ONS -> List.of(new Revision(FormatLevel.V1, LearnerType::ons));
-            case FTAL -> List.of(new Revision(FormatLevel.V1, LearnerType::ftal));
-            case AIOLI -> List.of(new Revision(FormatLevel.V1, LearnerType::aioli));
-            case OGD -> List.of(new Revision(FormatLevel.V1, LearnerType::ogd));
-        };
+    public int revision() {
+        return this == AUTO ? 2 : 1;
     }
 
-    /**
-     * Reads the revision, which is by default the newest that the defaults' level has, and then that revision's keys.
-     */
+    /** Reads its keys. The key {@code revision} is the lowest that the caller will take, and resolves to this one. */
     public LearnerFactory configure(Options options) {
-        List<Revision> revisions = revisions();
-        long newest = revisions.stream()
-                .map(Revision::since)
-                .filter(options.defaults()::includes)
-                .count();
-        int number = (int) options.whole("revision", Math.max(1, newest), 1, revisions.size());
-        Revision revision = revisions.get(number - 1);
-        options.level().require(revision.since, "revision " + number + " of the learner " + Options.spelling(this));
-        return revision.keys.apply(options);
+        options.whole("revision", revision(), 1, revision());
+        options.resolve("revision", (long) revision());
+        return switch (this) {
+            case AUTO -> auto(options);
+            case FTRL -> ftrl(options);
+            case BAYES -> bayes(options);
+            case FTRL_1D -> ftrl1d(options);
+            case ONS -> ons(options);
+            case FTAL -> ftal(options);
+            case AIOLI -> aioli(options);
+            case OGD -> ogd(options);
+        };
     }
 
     private static LearnerFactory auto(Options options) {

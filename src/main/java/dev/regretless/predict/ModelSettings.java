@@ -1,16 +1,13 @@
 package dev.regretless.predict;
 
 import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
-import dev.regretless.feature.RowVariants;
 import dev.regretless.learn.LearnerFactory;
 import dev.regretless.learn.dense.Ftrl1d;
 import dev.regretless.settings.Documents;
 import dev.regretless.settings.Options;
 import dev.regretless.state.BadStateException;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -27,8 +24,6 @@ import java.util.stream.Stream;
  *
  * @param priorRate the rate to serve before there is evidence, or NaN
  * @param document the same as JSON-shaped data. It is what is stored and compared, so new defaults change no model.
- * @param level the level at which the model is stored, which decides which keys exist
- * @param defaults the level at which the model was created, whose defaults it keeps
  */
 public record ModelSettings(
         LearnerType type,
@@ -43,9 +38,7 @@ public record ModelSettings(
         double priorRate,
         int regretWindow,
         double regretRadius,
-        Map<String, Object> document,
-        FormatLevel level,
-        FormatLevel defaults) {
+        Map<String, Object> document) {
     private static final List<String> CHANGEABLE = List.of(
             "negativeSampleRate",
             "memory",
@@ -58,39 +51,26 @@ public record ModelSettings(
             "sources");
     private static final int WAIT_WINDOWS = 6;
 
-    private static final Section SETTINGS = Section.of("settings", FormatLevel.V1);
-    private static final Section DEFAULTS = Section.of("defaults", FormatLevel.V2);
+    private static final Section SETTINGS = new Section("settings", 1);
 
     private record Choice(LearnerType type, LearnerFactory factory) {}
 
     private record RegretChoice(int window, double radius) {}
 
-    /** The settings of a new model at the newest level. */
     public static ModelSettings parse(Map<?, ?> given) {
-        return parse(given, FormatLevel.NEWEST, FormatLevel.NEWEST);
-    }
-
-    public static ModelSettings parse(Map<?, ?> given, FormatLevel level, FormatLevel defaults) {
-        var options = new Options(given, level, defaults);
+        var options = new Options(given);
         Choice learner = options.object("learner", keys -> {
             LearnerType type = keys.choice("type", LearnerType.AUTO);
             return new Choice(type, type.configure(keys));
         });
         FeatureSettings features = options.object("features", keys -> FeatureOptions.read(keys, learner.type));
-        List<String> segments =
-                options.since(FormatLevel.V2, "segments") ? FeatureOptions.segments(options) : List.of();
-        List<SourceSettings> sources =
-                options.since(FormatLevel.V2, "sources") ? SourceSettings.readAll(options) : List.of();
+        List<String> segments = FeatureOptions.segments(options);
+        List<SourceSettings> sources = SourceSettings.readAll(options);
         double negativeSampleRate = options.number("negativeSampleRate", 1, 1e-6, 1);
         long memory = options.bytes("memory", "256MiB", "1MiB", "256GiB");
         long clickWindow = options.millis("clickWindow", "10m", "1ms", "30d");
-        long maxClickWait = WAIT_WINDOWS * clickWindow;
-        if (options.since(FormatLevel.V2, "maxClickWait")) {
-            maxClickWait = options.millis("maxClickWait", maxClickWait + "ms", "1ms", "180d");
-        }
-        double priorRate = options.since(FormatLevel.V2, "priorRate") && options.has("priorRate")
-                ? options.number("priorRate", 0, 1e-6, 1 - 1e-6)
-                : Double.NaN;
+        long maxClickWait = options.millis("maxClickWait", WAIT_WINDOWS * clickWindow + "ms", "1ms", "180d");
+        double priorRate = options.has("priorRate") ? options.number("priorRate", 0, 1e-6, 1 - 1e-6) : Double.NaN;
         RegretChoice regret = options.object(
                 "regret",
                 keys -> new RegretChoice(
@@ -108,40 +88,33 @@ public record ModelSettings(
                 priorRate,
                 regret.window,
                 regret.radius,
-                options.finish(),
-                level,
-                defaults);
+                options.finish());
     }
 
     public void write(StateSink out) {
         SETTINGS.begin(out);
         Documents.write(out, document);
-        if (DEFAULTS.begin(out)) {
-            defaults.write(out);
-        }
     }
 
     public static ModelSettings read(StateReader in) throws IOException {
         StateReader.require(SETTINGS.enter(in), "it has no settings");
-        Map<String, Object> stored = Documents.read(in);
-        FormatLevel storedDefaults = DEFAULTS.enter(in) ? FormatLevel.read(in) : FormatLevel.V1;
+        return stored(Documents.read(in));
+    }
+
+    /** Parses a document that was stored, in which a fault is damage and not the caller's mistake. */
+    public static ModelSettings stored(Map<?, ?> document) throws BadStateException {
         try {
-            return parse(stored, in.level(), storedDefaults);
-        } catch (InvalidInputException | Refusal e) {
+            return parse(document);
+        } catch (InvalidInputException e) {
             throw new BadStateException("this release does not accept its settings: " + e.getMessage());
         }
     }
 
     /** The settings that a follower needs, with every key that it could otherwise give another default. */
     public Map<String, Object> scoringDocument() {
-        var scoring = new TreeMap<>(level == FormatLevel.V1 ? raisedTo(FormatLevel.V2).document : document);
+        var scoring = new TreeMap<>(document);
         scoring.keySet().retainAll(List.of("learner", "features", "priorRate", "memory"));
         return scoring;
-    }
-
-    /** The same settings at a higher level, with the keys that it adds. */
-    public ModelSettings raisedTo(FormatLevel higher) {
-        return parse(document, higher, defaults);
     }
 
     /** These settings with some of the changeable ones replaced. Null stands for a key's default. */
@@ -159,10 +132,8 @@ public record ModelSettings(
             // A wait that is at its default goes on following the window.
             kept.remove("maxClickWait");
         }
-        if (patch.containsKey("features")) {
-            level.require(FormatLevel.V2, "a change of features");
-        }
-        ModelSettings changed = parse(FeatureOptions.merge(kept, patch), level, defaults);
+
+        ModelSettings changed = parse(FeatureOptions.merge(kept, patch));
         if (changed.features.intercept() != features.intercept()) {
             throw new InvalidInputException("features.intercept", "cannot be changed; create another model");
         }
@@ -187,7 +158,7 @@ public record ModelSettings(
         var kinds = new TreeMap<String, Object>();
 
         features.ignoring(names).fields().forEach((name, kind) -> kinds.put(name, Options.spelling(kind)));
-        return parse(FeatureOptions.merge(document, Map.of("features", Map.of("fields", kinds))), level, defaults);
+        return parse(FeatureOptions.merge(document, Map.of("features", Map.of("fields", kinds))));
     }
 
     /** The keys that {@code patch} names, with their resolved values: what the log holds of a change. */
@@ -207,12 +178,7 @@ public record ModelSettings(
         var changed = new LinkedHashMap<>(document);
         Stream.of("learner", "features").forEach(key -> changed.put(key, other.document.get(key)));
         changed.put("memory", (other.memoryBytes > memoryBytes ? other : this).document.get("memory"));
-        return parse(changed, level, defaults);
-    }
-
-    /** Returns what reads logged rows for these settings. */
-    public RowVariants variants() {
-        return new RowVariants(features, level.includes(FormatLevel.V2));
+        return parse(changed);
     }
 
     /** Refuses a row that the learner cannot take. */

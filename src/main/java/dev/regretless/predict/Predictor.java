@@ -75,7 +75,7 @@ public final class Predictor {
         this.priorLogit = StrictMath.log(settings.priorRate() / (1 - settings.priorRate()));
         this.hashers = hashers;
         this.expander = new RowExpander(settings.features());
-        this.variants = settings.variants();
+        this.variants = new RowVariants(settings.features());
         this.standardiser = standardiser;
         this.undefined = undefined;
     }

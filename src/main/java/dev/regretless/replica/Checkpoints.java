@@ -1,11 +1,14 @@
 package dev.regretless.replica;
 
+import dev.regretless.state.StateSink;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Takes a stream's snapshots, and prunes the snapshots and log records that are no longer needed. Any pod may do either
@@ -24,6 +27,7 @@ public final class Checkpoints {
     private final StateMachine<?> machine;
     private final StreamSnapshots snapshots;
     private final SnapshotPolicy policy;
+    private final RollingUpgrade upgrade;
 
     /** Scales the snapshot thresholds differently in each pod, so that usually only one pod takes each snapshot. */
     private final double jitter = ThreadLocalRandom.current().nextDouble(0.9, 1);
@@ -46,6 +50,7 @@ public final class Checkpoints {
         this.machine = machine;
         this.snapshots = snapshots;
         this.policy = policy;
+        this.upgrade = new RollingUpgrade(machine, snapshots, policy);
         this.newest = SnapshotId.EMPTY;
         this.newestAt = policy.clock().millis();
     }
@@ -59,18 +64,37 @@ public final class Checkpoints {
         try (StreamSnapshots.Draft draft = snapshots.draft()) {
             SnapshotId id = follower.whilePaused(() -> {
                 follower.log().seal();
-                draft.write(follower.position(), machine.level(), machine::write);
+                draft.write(follower.position(), machine::write);
                 long now = Math.max(policy.clock().millis(), machine.latestTime());
                 return new SnapshotId(
                         follower.position(),
                         machine.version(),
                         now,
                         follower.logBytes(),
-                        Math.min(follower.position(), machine.logFrom()));
+                        Math.min(follower.position(), machine.logFrom()),
+                        upgrade.prefix());
             });
             draft.commit(id.name());
             see(id);
             return id;
+        }
+    }
+
+    /** A state that is to be pinned, with its name and the event that will name it. */
+    public record Pin<E>(RestoreSnapshotId id, Consumer<StateSink> state, E event) {}
+
+    /**
+     * Stores the live state as a pin, and returns its event. The writer is paused only while the local file is written.
+     */
+    public <E> E pin(Supplier<Pin<E>> whilePaused) throws IOException {
+        try (StreamSnapshots.Draft draft = snapshots.draft()) {
+            Pin<E> pin = follower.whilePaused(() -> {
+                Pin<E> live = whilePaused.get();
+                draft.write(live.id.position(), live.state);
+                return live;
+            });
+            draft.commit(pin.id.name());
+            return pin.event;
         }
     }
 
@@ -82,6 +106,7 @@ public final class Checkpoints {
         if (!follower.isLive()) {
             return;
         }
+        upgrade.renewHold(now);
         // This comes first, since a full disk has room for a snapshot only once the expired ones have gone.
         if (Math.abs(now - prunedAt) > policy.interval().toMillis()) {
             prunedAt = now;
@@ -133,7 +158,12 @@ public final class Checkpoints {
         List<SnapshotId> marked = snapshots.marked();
         List<SnapshotId> valid = snapshots.list();
         List<SnapshotId> spared = policy.retention().spared(marked);
-        Retention.Plan plan = policy.retention().plan(valid, now, machine.restoreFloor(), spared);
+        Retention.Plan plan = upgrade.plan(
+                valid,
+                now,
+                follower.logBytes(),
+                follower.log().start(),
+                kept -> policy.retention().plan(kept, now, machine.restoreFloor(), spared));
         if (isHeld(now)) {
             return;
         }
@@ -188,7 +218,8 @@ public final class Checkpoints {
 
     /** Looks for other pods' snapshots, and returns whether there are any snapshots at all. */
     private boolean refresh() throws IOException {
-        List<SnapshotId> stored = snapshots.list();
+        List<SnapshotId> stored =
+                snapshots.list().stream().filter(upgrade::isOwn).toList();
         if (!stored.isEmpty()) {
             see(stored.get(stored.size() - 1));
         }

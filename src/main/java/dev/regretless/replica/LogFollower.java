@@ -248,6 +248,9 @@ public final class LogFollower<R> implements Closeable {
                     reply = () -> answer.complete(result);
                 } catch (Refusal refusal) {
                     reply = () -> answer.completeExceptionally(refusal);
+                } catch (BadStateException e) {
+                    throw new BadStateException("record " + record.position() + " of "
+                            + logs.describe(snapshots.stream()) + " cannot be applied: " + e.getMessage());
                 }
                 logBytes += record.bytes().remaining();
                 position = record.position() + 1;

@@ -21,7 +21,7 @@ public interface StateMachine<R> {
     /** Releases a failed state, to free memory for the one that is loaded next. */
     default void discard() {}
 
-    /** The level at which {@link #write} must be stored. */
+    /** The level to which its log has been raised. Below the newest, pods of the release before may share the log. */
     FormatLevel level();
 
     void write(StateSink out);

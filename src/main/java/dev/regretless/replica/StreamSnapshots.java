@@ -33,6 +33,9 @@ public final class StreamSnapshots {
     /** An empty file with this and a time keeps every pod from pruning. */
     private static final String HOLD = "hold-";
 
+    /** A hold that ends so binds only the release before, which takes it for any other hold. */
+    private static final String FOR_OLDER_PODS = "-for-older-pods";
+
     private final SnapshotStore store;
     private final String stream;
     private final Set<String> damaged = ConcurrentHashMap.newKeySet();
@@ -48,9 +51,9 @@ public final class StreamSnapshots {
 
         Draft() throws IOException {}
 
-        public void write(long position, FormatLevel level, Consumer<StateSink> state) throws IOException {
+        void write(long position, Consumer<StateSink> state) throws IOException {
             try (OutputStream out = CooperativeYield.yieldingStream(Files.newOutputStream(file))) {
-                StreamSnapshots.write(out, stream, position, level, state);
+                StreamSnapshots.write(out, stream, position, state);
             }
         }
 
@@ -64,10 +67,9 @@ public final class StreamSnapshots {
         }
     }
 
-    public static void write(
-            OutputStream out, String stream, long position, FormatLevel level, Consumer<StateSink> state)
+    public static void write(OutputStream out, String stream, long position, Consumer<StateSink> state)
             throws IOException {
-        StateWriter.write(out, level, sink -> {
+        StateWriter.write(out, FormatLevel.NEWEST, sink -> {
             sink.putString(stream);
             sink.putLong(position);
             state.accept(sink);
@@ -91,9 +93,9 @@ public final class StreamSnapshots {
         return new Draft();
     }
 
-    public void save(String name, long position, FormatLevel level, Consumer<StateSink> state) throws IOException {
+    public void save(String name, long position, Consumer<StateSink> state) throws IOException {
         try (Draft draft = draft()) {
-            draft.write(position, level, state);
+            draft.write(position, state);
             draft.commit(name);
         }
     }
@@ -171,13 +173,18 @@ public final class StreamSnapshots {
         return () -> delete(name);
     }
 
-    /** Whether any pod has a hold. One that is older than {@code life} was left by a crash, and is deleted. */
+    /** Keeps the pods of the release before from pruning, for as long as a hold lives. */
+    void holdOlderPods(long now) throws IOException {
+        touch(HOLD + now + FOR_OLDER_PODS);
+    }
+
+    /** Whether this release is held. Any hold that is older than {@code life} has expired, and is deleted. */
     boolean isHeld(long now, Duration life) throws IOException {
         boolean held = false;
         for (String hold : named(HOLD)) {
             if (hold.matches("\\d{1,18}-.*")
                     && Math.abs(now - Long.parseLong(hold.split("-", 2)[0])) < life.toMillis()) {
-                held = true;
+                held |= !hold.endsWith(FOR_OLDER_PODS);
             } else {
                 delete(HOLD + hold);
             }

@@ -65,7 +65,6 @@ public final class ChallengerService {
                     Reason.CONFLICT,
                     "the verdict on challenger " + name + " is " + Options.spelling(verdict) + ", not better");
         }
-        model.keepSnapshot();
         model.promote(name);
         meters.partsChanged();
         return ModelReport.Serving.of(model);

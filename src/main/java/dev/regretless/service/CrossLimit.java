@@ -5,7 +5,6 @@ import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.RowVariants;
 import dev.regretless.model.ModelStatus;
-import dev.regretless.state.FormatLevel;
 import java.util.List;
 
 /**
@@ -26,12 +25,11 @@ final class CrossLimit {
         this.leftInRequest = (double) limits.request().features();
     }
 
-    /** Returns the limits for one request. Format level 1 cannot store their notes. */
+    /** Returns the limits for one request.  */
     static List<CrossLimit> of(ModelStatus model, ServiceLimits limits) {
         return model.challengers().stream()
                 .map(challenger -> challenger.chosen().settings().features())
-                .filter(features -> model.settings().level().includes(FormatLevel.V2)
-                        && !features.crosses().isEmpty()
+                .filter(features -> !features.crosses().isEmpty()
                         && !features.crosses()
                                 .equals(model.settings().features().crosses()))
                 .map(features -> new CrossLimit(features, limits))

@@ -5,7 +5,7 @@ import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.state.FormatLevel;
-import java.util.stream.Stream;
+import java.io.IOException;
 
 /** Reads and raises the {@link FormatLevel} of the deployment. */
 public final class FormatService {
@@ -27,18 +27,16 @@ public final class FormatService {
      * Raises the deployment and its models to a level, and returns the level that it has then. Asking for the current
      * level succeeds. The caller must know that every pod supports the level, since pods do not know of each other.
      */
-    public int raise(int level) {
-        FormatLevel asked = Stream.of(FormatLevel.values())
-                .filter(known -> known.number() == level)
-                .findAny()
-                .orElseThrow(() -> new InvalidInputException(
-                        "level", "must be from 1 to " + SUPPORTED + ", the highest that this release supports"));
-        int current = level();
-        if (level < current) {
+    public int raise(int level) throws IOException {
+        if (level < 1 || level > SUPPORTED) {
+            throw new InvalidInputException(
+                    "level", "must be from 1 to " + SUPPORTED + ", the highest that this release supports");
+        } else if (level < level()) {
             throw new Refusal(
-                    Reason.CONFLICT, "this deployment is at format level " + current + ", which cannot be lowered");
+                    Reason.CONFLICT, "this deployment is at format level " + level() + ", which cannot be lowered");
+        } else if (level == SUPPORTED) {
+            engine.raiseFormat();
         }
-        engine.raiseFormat(asked);
         return level();
     }
 }

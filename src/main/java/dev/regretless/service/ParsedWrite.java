@@ -17,7 +17,6 @@ import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
 import dev.regretless.replica.CooperativeYield;
-import dev.regretless.state.FormatLevel;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,8 +75,7 @@ public record ParsedWrite(
             // Text is never a reason to refuse rows. What cannot be stored now comes with a later request.
             FieldNames names = hasher.notedNames();
             ValueNames texts = values == null ? ValueNames.NONE : values.names();
-            boolean storable = settings.level().includes(FormatLevel.V2)
-                    && batch.byteCount() + names.bytes() + texts.bytes() <= limits.recordBytes();
+            boolean storable = batch.byteCount() + names.bytes() + texts.bytes() <= limits.recordBytes();
             var event = storable
                     ? new Event.Rows(request.feed, request.idempotencyKey, batch, names, texts)
                     : new Event.Rows(request.feed, request.idempotencyKey, batch);

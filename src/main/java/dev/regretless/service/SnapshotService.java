@@ -60,7 +60,7 @@ public final class SnapshotService {
 
     /** Replaces a model's learner and feature settings with those of a snapshot. */
     public void uploadLearner(LiveModel model, InputStream snapshot) throws IOException {
-        model.raiseToDeploymentLevel();
+
         model.restorer().uploadLearner(snapshot);
     }
 

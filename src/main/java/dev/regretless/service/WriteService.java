@@ -94,6 +94,6 @@ public final class WriteService {
 
     private static @Nullable String orderWarning(ModelStatus status) {
         LabelOrder.Status order = status.labelOrder();
-        return order != null && order.grouped() ? order.warning() : null;
+        return order.grouped() ? order.warning() : null;
     }
 }

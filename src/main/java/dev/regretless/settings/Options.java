@@ -2,7 +2,6 @@ package dev.regretless.settings;
 
 import dev.regretless.error.InvalidInputException;
 import dev.regretless.error.UserText;
-import dev.regretless.state.FormatLevel;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -39,52 +38,17 @@ public final class Options {
 
     private final String path;
     private final Map<?, ?> given;
-    private final FormatLevel level;
-    private final FormatLevel defaults;
+
     private final Set<String> known = new LinkedHashSet<>();
     private final Map<String, Object> resolved = new LinkedHashMap<>();
 
-    /** Reads a document that is not stored, so that no format level restricts it. */
     public Options(Map<?, ?> given) {
-        this(given, FormatLevel.NEWEST, FormatLevel.NEWEST);
+        this("", given);
     }
 
-    /**
-     * Reads a document that is to be stored.
-     *
-     * @param level decides which keys exist
-     * @param defaults the level whose defaults apply, which is the one at which the document was first given
-     */
-    public Options(Map<?, ?> given, FormatLevel level, FormatLevel defaults) {
-        this("", given, level, defaults);
-    }
-
-    private Options(String path, Map<?, ?> given, FormatLevel level, FormatLevel defaults) {
+    private Options(String path, Map<?, ?> given) {
         this.path = path;
         this.given = given;
-        this.level = level;
-        this.defaults = defaults;
-    }
-
-    public FormatLevel level() {
-        return level;
-    }
-
-    public FormatLevel defaults() {
-        return defaults;
-    }
-
-    /**
-     * Returns whether a key that was added at the level {@code introduced} is available. Below that level, the key is
-     * left out of the resolved document, and a document that sets it is refused.
-     */
-    public boolean since(FormatLevel introduced, String key) {
-        if (given.get(key) != null) {
-            level.require(introduced, "the setting " + path + key);
-        } else if (given.containsKey(key)) {
-            known.add(key);
-        }
-        return level.includes(introduced);
     }
 
     /** Reads a nested object, and refuses any key of it that {@code reader} did not ask for. */
@@ -92,7 +56,7 @@ public final class Options {
         if (!(raw(key, Map.of()) instanceof Map<?, ?> map)) {
             throw invalid(key, "must be an object");
         }
-        var nested = new Options(path + key + ".", map, level, defaults);
+        var nested = new Options(path + key + ".", map);
         T value = reader.apply(nested);
         resolved.put(key, nested.finish());
         return value;
@@ -108,7 +72,7 @@ public final class Options {
         var values = new ArrayList<T>();
         var documents = new ArrayList<Map<String, Object>>();
         for (Object member : list) {
-            var nested = new Options(path + key + "[" + values.size() + "].", (Map<?, ?>) member, level, defaults);
+            var nested = new Options(path + key + "[" + values.size() + "].", (Map<?, ?>) member);
             values.add(reader.apply(nested));
             documents.add(nested.finish());
         }

@@ -5,15 +5,18 @@ import dev.regretless.error.Refusal;
 import java.io.IOException;
 
 /**
- * A version of everything that is stored: events, snapshots and the defaults of settings. Code reads every level up to
- * {@link #NEWEST}, and writes at the level of the deployment, so that pods of two releases can run side by side until
- * an operator raises it. What a released level means never changes.
+ * A version of everything that is stored: events and snapshots. A release that changes either, or what an event does to
+ * a model, has a level of its own. It opens every older level through the package {@code migrate}.
+ *
+ * <p>A deployment stays at its level until an operator raises it, so that pods of two releases can run side by side.
  */
 public enum FormatLevel {
     /** Release 0.1.0. */
     V1,
-    /** Snapshots in named sections. */
-    V2;
+    /** Release 0.2.0. */
+    V2,
+    /** Release 0.3.0. */
+    V3;
 
     public static final FormatLevel NEWEST = values()[values().length - 1];
 
@@ -35,6 +38,11 @@ public enum FormatLevel {
 
     public void write(StateSink out) {
         out.putLong(number());
+    }
+
+    /** Whether pods of this release can run beside those that write at this level. Only the release before can. */
+    public boolean allowsRollingUpgrade() {
+        return number() >= NEWEST.number() - 1;
     }
 
     @SuppressWarnings("EnumOrdinal") // Levels are only ever appended.

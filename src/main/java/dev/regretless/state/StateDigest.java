@@ -9,23 +9,16 @@ import java.util.function.Consumer;
 public final class StateDigest implements StateSink {
     private final HashStream64 ordered = Hashing.komihash5_0().hashStream();
     private final HashStream64 member = Hashing.komihash5_0().hashStream();
-    private final FormatLevel level;
+
     private long members;
 
-    private StateDigest(FormatLevel level) {
-        this.level = level;
-    }
+    private StateDigest() {}
 
     /** The checksum, as 16 hexadecimal digits, of what {@code state} writes. */
-    public static String of(FormatLevel level, Consumer<StateSink> state) {
-        var digest = new StateDigest(level);
+    public static String of(Consumer<StateSink> state) {
+        var digest = new StateDigest();
         state.accept(digest);
         return HexFormat.of().toHexDigits(digest.ordered.putLong(digest.members).getAsLong());
-    }
-
-    @Override
-    public FormatLevel level() {
-        return level;
     }
 
     @Override

@@ -11,6 +11,10 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +23,12 @@ public final class StateReader {
     private static final int MAX_STRING_BYTES = 1 << 20;
 
     private final DataInputStream in;
-    private final ByteBuffer block =
+    private final ByteBuffer buffer =
             ByteBuffer.allocate(StateWriter.BLOCK_BYTES).limit(0);
+
+    /** The words that come next: the rest of the {@link #buffer}, or a copy of it behind words that were prepended. */
+    private ByteBuffer block = buffer;
+
     private final CRC32C crc;
     private final FormatLevel level;
 
@@ -102,6 +110,29 @@ public final class StateReader {
         maxBytes = max;
     }
 
+    /**
+     * Makes the words that {@code writer} writes the next to be read. A migration reads the start of something in its
+     * old form and prepends the new form of that start, so that today's loader can read the whole.
+     */
+    public void prepend(Consumer<StateSink> writer) {
+        LongStream.Builder collected = LongStream.builder();
+        writer.accept(new StateSink() {
+            @Override
+            public void putLong(long value) {
+                collected.add(value);
+            }
+
+            @Override
+            public void putSectionMark() {
+                throw new IllegalArgumentException("only the content of a section can be prepended");
+            }
+        });
+        long[] words = collected.build().toArray();
+        ByteBuffer joined = ByteBuffer.allocate(Long.BYTES * words.length + block.remaining());
+        joined.asLongBuffer().put(words);
+        block = joined.position(Long.BYTES * words.length).put(block).flip();
+    }
+
     public long getLong() throws IOException {
         if (!block.hasRemaining() && !nextBlock()) {
             throw new EOFException();
@@ -163,6 +194,15 @@ public final class StateReader {
         return values;
     }
 
+    /** Reads a size of at most {@code max}, and then so many members. */
+    public <T> List<T> getList(int max, Parser<T> member) throws IOException {
+        var members = new ArrayList<T>();
+        for (int left = getCount(max); left > 0; left--) {
+            members.add(member.parse(this));
+        }
+        return members;
+    }
+
     public boolean getBoolean() throws IOException {
         return getCount(1) == 1;
     }
@@ -186,7 +226,7 @@ public final class StateReader {
         return padded.position(0).limit(length);
     }
 
-    /** Copies the rest of the stream, with its sections, to a sink of the same level. */
+    /** Copies the rest of the stream, with its sections, to a sink. */
     public void copyRestTo(StateSink out) throws IOException {
         while (block.hasRemaining() || lastLength != 0) {
             if (block.hasRemaining()) {
@@ -198,10 +238,11 @@ public final class StateReader {
     }
 
     private boolean nextBlock() throws IOException {
+        block = buffer;
         lastLength = in.readInt();
         int length = lastLength == StateWriter.SECTION_MARK ? 0 : lastLength;
         require(length >= 0 && length <= block.capacity() && length % Long.BYTES == 0, "a block's length is damaged");
-        in.readFully(block.array(), 0, length);
+        in.readFully(buffer.array(), 0, length);
         bytesRead += length;
         if (bytesRead > maxBytes) {
             throw new Refusal(
@@ -209,7 +250,7 @@ public final class StateReader {
                     "the snapshot does not fit the heap: " + (maxBytes >> 20)
                             + " MiB are free. Give the service a larger heap");
         }
-        crc.update(block.array(), 0, length);
+        crc.update(buffer.array(), 0, length);
         require(in.readInt() == (int) crc.getValue(), "its checksum does not match");
         block.position(0).limit(length);
         return length > 0;

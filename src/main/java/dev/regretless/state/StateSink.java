@@ -7,8 +7,6 @@ import java.nio.ByteOrder;
 
 /** Receives a structure's state in a fixed order. {@link StateReader} has the matching reads. */
 public interface StateSink {
-    /** The level that is being written. */
-    FormatLevel level();
 
     void putLong(long value);
 

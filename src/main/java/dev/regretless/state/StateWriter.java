@@ -24,10 +24,9 @@ public final class StateWriter implements StateSink {
     private final DataOutputStream out;
     private final ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
     private final CRC32C crc;
-    private final FormatLevel level;
 
     private StateWriter(OutputStream out, FormatLevel level) {
-        this.level = level;
+
         this.crc = newChecksum(level);
         this.out = new DataOutputStream(new BufferedOutputStream(out, 2 * BLOCK_BYTES));
     }
@@ -65,11 +64,6 @@ public final class StateWriter implements StateSink {
             throw new UncheckedIOException(e);
         }
         return bytes.toByteArray();
-    }
-
-    @Override
-    public FormatLevel level() {
-        return level;
     }
 
     @Override

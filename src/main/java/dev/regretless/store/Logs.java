@@ -19,6 +19,9 @@ public interface Logs extends Closeable {
 
     Set<String> list() throws IOException;
 
+    /** Returns the log's folder or topic, for messages to operators. */
+    String describe(String stream);
+
     /** Deletes a log, and does nothing if it does not exist. */
     void delete(String stream) throws IOException;
 }

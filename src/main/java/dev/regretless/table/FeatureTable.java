@@ -4,7 +4,6 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.function.LongPredicate;
 
 /**
  * A hash table that holds a few doubles of state for each 64-bit key, within a memory cap. One thread writes, and any
@@ -223,14 +222,14 @@ public final class FeatureTable implements BoundedMemory {
     }
 
     public void read(StateReader in) throws IOException {
-        read(in, word -> true);
+        read(in, SlotReader.of(width(), word -> true));
     }
 
-    /** Loads a table whose words must each pass a check, beyond being a finite double. */
-    public void read(StateReader in, LongPredicate isSound) throws IOException {
+    /** Loads a table, and leaves each feature's state to a reader. */
+    public void read(StateReader in, SlotReader state) throws IOException {
         clock = in.getLong();
         for (Shard shard : shards) {
-            shard.read(in, isSound);
+            shard.read(in, state);
         }
         publish();
     }

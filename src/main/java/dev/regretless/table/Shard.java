@@ -5,7 +5,6 @@ import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
-import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -175,7 +174,7 @@ final class Shard {
         occupied().forEach(at -> out.putMember(words, at, stride));
     }
 
-    void read(StateReader in, LongPredicate isSound) throws IOException {
+    void read(StateReader in, SlotReader state) throws IOException {
         evictions = in.getLong();
         size = in.getCount(room(maxSlots));
         reserve(size);
@@ -185,10 +184,7 @@ final class Shard {
             StateReader.require(key != 0 && words[at] == 0, "it holds a feature twice");
             words[at] = key;
             words[at + 1] = in.getLong();
-            for (int word = HEAD_WORDS; word < stride; word++) {
-                words[at + word] = Double.doubleToRawLongBits(in.getDouble());
-                StateReader.require(isSound.test(words[at + word]), "a feature has a number that is not finite");
-            }
+            state.read(in, new Slot(words, at + HEAD_WORDS));
         }
     }
 

@@ -18,7 +18,6 @@ import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ChallengerSettings;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.replica.Retention;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.store.Log;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
@@ -112,7 +111,7 @@ final class CrashRun {
     private static final Map<?, ?> SETTINGS =
             Rows.document("{'learner':{'type':'ftrl'},'memory':'1MiB','clickWindow':'2s','maxClickWait':'2s'}");
     private static final Map<String, Object> CHALLENGER = ChallengerSettings.parse(
-                    Map.of("learner", Map.of("type", "bayes")), ModelSettings.parse(SETTINGS), FormatLevel.NEWEST)
+                    Map.of("learner", Map.of("type", "bayes")), ModelSettings.parse(SETTINGS))
             .document();
 
     final SimulatedDisk disk;

@@ -68,16 +68,38 @@ final class Engines {
                 null);
     }
 
+    /** The same settings for a pod that shares its storage with others. */
+    static EngineSettings inCluster(EngineSettings alone) {
+        return changed(alone, false, Duration.ofDays(1));
+    }
+
+    /** The same settings for the only process, which raises the format level by itself. */
+    static EngineSettings standalone(EngineSettings settings) {
+        return changed(settings, true, null);
+    }
+
+    private static EngineSettings changed(EngineSettings old, boolean raisesFormat, Duration cutOffAfter) {
+        return new EngineSettings(
+                old.clock(),
+                old.maxModels(),
+                old.memoryBudget(),
+                old.maxPending(),
+                old.writeTimeout(),
+                old.snapshotInterval(),
+                old.snapshotBytes(),
+                old.retention(),
+                old.regretCpuShare(),
+                raisesFormat,
+                old.recoveryWait(),
+                cutOffAfter);
+    }
+
     static Engine start(Path root, Clock clock, Retention retention) {
         return start(root, settings(clock, retention, Duration.ofSeconds(30)));
     }
 
     static Engine start(Path root, EngineSettings settings) {
-        Engine engine = Engine.start(
-                new FileLogs(root.resolve("logs"), 4096),
-                new DirectoryStore(root.resolve("snapshots")),
-                settings,
-                models -> {});
+        Engine engine = begin(root, settings);
         engine.ready()
                 .handle((ready, failure) -> true)
                 .orTimeout(1, TimeUnit.MINUTES)
@@ -85,10 +107,13 @@ final class Engines {
         return engine;
     }
 
-    /** An engine on storage that the first release has made, and left with no models. */
-    static Engine startAtFirstLevel(Path root, Clock clock) throws IOException {
-        new FileLogs(root.resolve("logs"), 4096).create(Catalog.STREAM);
-        return start(root, clock, KEEP_ALL);
+    /** Returns while the engine is still recovering. */
+    static Engine begin(Path root, EngineSettings settings) {
+        return Engine.start(
+                new FileLogs(root.resolve("logs"), 4096),
+                new DirectoryStore(root.resolve("snapshots")),
+                settings,
+                models -> {});
     }
 
     static Receipt learn(LiveModel model, int from, int to) {

@@ -11,7 +11,6 @@ import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.TimedEvent;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Following;
 import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
@@ -263,22 +262,19 @@ class FollowingTest {
     }
 
     @Test
-    void modelsOfTheFirstReleaseAreFollowedBeforeAndAfterTheRaise() throws IOException {
-        try (Engine engine = Engines.startAtFirstLevel(data, new Engines.TestClock())) {
-            engine.create("m", Map.of());
-            var copy = new ModelCopy("m");
-            for (FormatLevel level : FormatLevel.values()) {
-                engine.raiseFormat(level);
-                Following.write(
-                        engine.model("m"),
-                        Feed.EXAMPLES,
-                        List.of(Rows.json("{'label':1," + "'features':{'site':'NULL','ad':'a1'}}")));
-                Following.sync(copy, engine.model("m"));
-                assertEqual(copy, engine.model("m"), level.name());
-                // A model of that release has no values that mean absent.
-                assertThat(Following.predict(copy, "{'features':{'site':'NULL'}}"))
-                        .isEqualTo(Following.predict(engine.model("m"), "{'features':{'site':'NULL'}}"));
-            }
+    void aModelOfTheFirstReleaseIsFollowedWithItsOwnDefaults() throws IOException {
+        try (Engine engine = Engines.start(Releases.data("0.1.0", data), new Engines.TestClock(), Engines.KEEP_ALL)) {
+            LiveModel model = engine.model("auto");
+            var copy = new ModelCopy("auto");
+            Following.write(
+                    model, Feed.EXAMPLES, List.of(Rows.json("{'label':1,'features':{'site':'NULL','ad':'a1'}}")));
+            Following.sync(copy, model);
+
+            assertEqual(copy, model, "the migrated model");
+            // A model of that release has no values that mean absent.
+            assertThat(Following.predict(copy, "{'features':{'site':'NULL'}}"))
+                    .isEqualTo(Following.predict(model, "{'features':{'site':'NULL'}}"))
+                    .isNotEqualTo(Following.predict(model, "{'features':{}}"));
         }
     }
 

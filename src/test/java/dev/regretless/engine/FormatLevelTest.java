@@ -1,195 +1,271 @@
 package dev.regretless.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.regretless.error.Reason;
 import dev.regretless.error.Refusal;
 import dev.regretless.feature.Feed;
-import dev.regretless.model.Event;
+import dev.regretless.follow.ModelCopy;
 import dev.regretless.model.EventRange;
-import dev.regretless.model.Model;
-import dev.regretless.predict.ModelSettings;
+import dev.regretless.replica.Retention;
+import dev.regretless.replica.SnapshotId;
 import dev.regretless.service.FormatService;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.store.Log;
 import dev.regretless.store.file.FileLogs;
+import dev.regretless.support.Following;
 import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
-import dev.regretless.support.Services;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.assertj.core.api.ThrowableAssert;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
+/** Pods of this release on the storage of a cluster of the release before, until its level is raised and after. */
 class FormatLevelTest {
-    private static final Map<?, ?> SETTINGS = Rows.document("{'memory':'1MiB'}");
-
-    private final Engines.TestClock clock = new Engines.TestClock();
+    private static final Retention FOR_EVER = new Retention(100, Duration.ofDays(36_500), Long.MAX_VALUE);
 
     @TempDir
-    Path directory;
+    Path data;
 
-    private static int storedLevel(LiveModel model) throws IOException {
-        try (InputStream snapshot = new ByteArrayInputStream(Engines.download(model, model.snapshot()))) {
-            return ByteBuffer.wrap(snapshot.readNBytes(8)).getInt(4);
-        }
+    @BeforeEach
+    void unpack() throws IOException {
+        Releases.data("0.2.0/cases", data);
     }
 
-    private static InputStream snapshotAt(FormatLevel level) throws IOException {
-        return new ByteArrayInputStream(Rows.snapshot(new Model(ModelSettings.parse(SETTINGS, level, level))));
+    private Replicas pods(int count, Retention retention) {
+        return new Replicas(
+                data, count, clock -> Engines.inCluster(Engines.settings(clock, retention, Duration.ofSeconds(30))));
+    }
+
+    /** Two pods that have migrated {@code auto-1} from different snapshots, so that their weights differ. */
+    private Replicas podsThatDiffer() throws IOException {
+        Replicas pods = pods(2, FOR_EVER);
+        LiveModel model = pods.get(0).model("auto-1");
+        pods.restart(
+                1,
+                () -> assertThatCode(() -> {
+                            for (SnapshotId newer : model.snapshots()
+                                    .subList(1, model.snapshots().size())) {
+                                Files.delete(folder(model).resolve(newer.name()));
+                            }
+                        })
+                        .doesNotThrowAnyException());
+        return pods;
+    }
+
+    private Path folder(LiveModel model) {
+        return data.resolve("snapshots").resolve(model.stream());
+    }
+
+    private List<String> files(LiveModel model) throws IOException {
+        return Releases.files(folder(model)).stream()
+                .map(file -> file.getFileName().toString())
+                .toList();
+    }
+
+    private static LiveModel.Checksums checksums(Engine pod, String model) throws IOException {
+        pod.model(model).currentStatus();
+        return pod.model(model).checksums();
     }
 
     @Test
     void aNewDeploymentStartsAtTheNewestLevel() throws IOException {
-        try (Engine engine = Engines.start(directory, clock, Engines.KEEP_ALL)) {
-            engine.create("m", SETTINGS);
+        try (Engine engine = Engines.start(data.resolve("new"), new Engines.TestClock(), Engines.KEEP_ALL)) {
+            engine.create("m", Map.of());
 
             assertThat(engine.formatLevel()).isEqualTo(FormatLevel.NEWEST);
-            assertThat(storedLevel(engine.model("m"))).isEqualTo(FormatLevel.NEWEST.number());
+            assertThat(engine.model("m").level()).isEqualTo(FormatLevel.NEWEST);
+            assertThat(engine.model("m").snapshot().prefix()).isEmpty();
         }
     }
 
     @Test
-    void anOlderDeploymentIsWrittenAtItsOwnLevelUntilThatIsRaised() throws IOException {
-        try (Engine engine = Engines.startAtFirstLevel(directory, clock)) {
-            engine.create("m", SETTINGS);
-            Engines.learn(engine.model("m"), 0, 100);
-            assertThat(storedLevel(engine.model("m"))).isEqualTo(1);
-            for (String name : List.of("m", "new")) {
-                assertThatThrownBy(() -> engine.upload(name, snapshotAt(FormatLevel.V2)))
-                        .isInstanceOfSatisfying(
-                                Refusal.class,
-                                refusal -> assertThat(refusal.reason()).isEqualTo(Reason.CONFLICT))
-                        .hasMessageContainingAll("needs format level 2", "PUT /v1/format");
+    void aClusterThatIsTooOldForARollingUpgradeIsRaisedByItsFirstPod() throws IOException {
+        try (Engine engine = Engines.start(
+                Releases.data("0.1.0/cases", data.resolve("first")), new Engines.TestClock(), Engines.KEEP_ALL)) {
+            assertThat(engine.formatLevel()).isEqualTo(FormatLevel.NEWEST);
+            assertThat(engine.models()).isNotEmpty().allMatch(model -> model.level() == FormatLevel.NEWEST);
+        }
+    }
+
+    @Test
+    void whatOldPodsCouldNotApplyIsRefusedUntilTheRaiseAndStoresNothing() throws IOException {
+        try (Replicas pods = pods(1, FOR_EVER)) {
+            Engine pod = pods.get(0);
+            LiveModel model = pod.model("restored-2");
+            String snapshot = model.snapshot().name();
+            byte[] file = Engines.download(model, model.snapshot());
+            List<String> stored = files(model);
+            List<ThrowableAssert.ThrowingCallable> calls = List.of(
+                    () -> model.restorer().undo(new EventRange(false, 500, 510), false),
+                    () -> model.promote("bayes"),
+                    () -> model.restorer().rollback(snapshot),
+                    () -> model.restorer().uploadLearner(new ByteArrayInputStream(file)),
+                    () -> pod.upload("restored-2", new ByteArrayInputStream(file)),
+                    () -> pod.upload("new", new ByteArrayInputStream(file)));
+
+            assertThat(new FormatService(pod).raise(2)).isEqualTo(2);
+            calls.forEach(call -> assertThatThrownBy(call)
+                    .isInstanceOfSatisfying(
+                            Refusal.class,
+                            refusal -> assertThat(refusal.reason()).isEqualTo(Reason.CONFLICT))
+                    .hasMessageContainingAll("needs format level 3", "PUT /v1/format"));
+            assertThat(files(model)).isEqualTo(stored);
+
+            assertThat(new FormatService(pod).raise(3)).isEqualTo(3);
+            calls.forEach(call -> assertThatCode(call).doesNotThrowAnyException());
+        }
+    }
+
+    @Test
+    void podsAgreeOnVersionsBeforeTheRaiseAndOnEverythingAfterIt() throws IOException {
+        try (Replicas pods = podsThatDiffer()) {
+            Engines.learn(pods.get(1).model("auto-1"), 0, 100);
+            LiveModel.Checksums first = checksums(pods.get(0), "auto-1");
+            assertThat(checksums(pods.get(1), "auto-1").version()).isEqualTo(first.version());
+            assertThat(checksums(pods.get(1), "auto-1").checksum()).isNotEqualTo(first.checksum());
+
+            pods.get(0).raiseFormat();
+            assertThat(checksums(pods.get(1), "auto-1")).isEqualTo(first);
+            for (LiveModel model : pods.get(0).models()) {
+                Engines.learn(model, 1000, 1100);
+                assertThat(checksums(pods.get(1), model.name())).isEqualTo(model.checksums());
+                assertThat(model.health().restores()).isEqualTo(model.name().startsWith("restored") ? 3 : 0);
+            }
+        }
+    }
+
+    @Test
+    void recordsBetweenThePinAndTheRaiseAreAppliedByEveryPodAndByARestart() throws Exception {
+        try (Replicas pods = podsThatDiffer()) {
+            LiveModel model = pods.get(0).model("auto-1");
+            pods.afterStoring(name -> name.startsWith("pin-"), () -> Engines.learn(model, 0, 100));
+            model.restorer().raiseFormat(true);
+            LiveModel.Checksums raised = model.checksums();
+            assertThat(raised.version()).isEqualTo(4104);
+            assertThat(checksums(pods.get(1), "auto-1")).isEqualTo(raised);
+
+            pods.restart(
+                    1,
+                    () -> assertThatCode(() -> Releases.deleteSnapshots(data)).doesNotThrowAnyException());
+            assertThat(checksums(pods.get(1), "auto-1")).isEqualTo(raised);
+        }
+    }
+
+    @Test
+    void aFollowerThatMovesBetweenPodsThatDifferGetsAFullCopy() throws IOException {
+        try (Replicas pods = podsThatDiffer()) {
+            var copy = new ModelCopy("auto-1");
+            for (int round = 0; round < 6; round++) {
+                if (round == 3) {
+                    pods.get(0).raiseFormat();
+                }
+                LiveModel model = pods.get(round % 2).model("auto-1");
+                checksums(pods.get(round % 2), "auto-1");
+                model.feed().cut();
+                Engines.learn(model, 10 * round, 10 * round + 10);
+                Following.sync(copy, model);
+                assertThat(Following.contents(copy)).as("round %d", round).isEqualTo(Following.contents(model));
+            }
+        }
+    }
+
+    @Test
+    void untilTheRaiseSnapshotsHaveAPrefixAndOldPodsAreKeptFromPruning() throws IOException {
+        try (Replicas pods = pods(1, FOR_EVER)) {
+            LiveModel model = pods.get(0).model("restored-2");
+            List<String> theirs = files(model);
+            for (int round = 0; round < 8; round++) {
+                pods.clock.advance(Duration.ofMinutes(20).toMillis());
+                Engines.learn(model, 1000 + round, 1001 + round);
+                model.checkpoints().maintain();
+                assertThat(files(model)).anyMatch(name -> name.startsWith("hold-" + pods.clock.millis() + "-"));
             }
 
-            engine.raiseFormat(FormatLevel.V2);
-            engine.raiseFormat(FormatLevel.V1);
-
-            assertThat(engine.formatLevel()).isEqualTo(FormatLevel.V2);
-            assertThat(storedLevel(engine.model("m"))).isEqualTo(2);
-            assertThat(engine.model("m").checksums().version()).isEqualTo(100);
-            assertThat(engine.upload("new", snapshotAt(FormatLevel.V2))).isTrue();
+            assertThat(files(model)).containsAll(theirs).anyMatch(name -> name.startsWith("v3-"));
+            assertThat(files(model))
+                    .filteredOn(name -> !theirs.contains(name))
+                    .allMatch(name -> name.matches("(v3|hold)-.*"));
+            pods.get(0).raiseFormat();
+            assertThat(model.snapshot().prefix()).isEmpty();
         }
     }
 
     @Test
-    void theUseCaseRaisesOnlyAsFarAsItIsAsked() throws IOException {
-        try (Engine engine = Engines.startAtFirstLevel(directory, clock)) {
-            engine.create("m", SETTINGS);
-            var format = new FormatService(engine);
-
-            assertThat(format.raise(1)).isEqualTo(1);
-            assertThat(storedLevel(engine.model("m"))).isEqualTo(1);
-            assertThat(format.raise(2)).isEqualTo(2);
-            assertThat(storedLevel(engine.model("m"))).isEqualTo(2);
-        }
-    }
-
-    @Test
-    void aStandaloneServiceRaisesTheLevelBeforeItIsReady() throws IOException {
-        Services.start(Releases.data("0.1.0", directory)).close();
-        try (Engine engine = Engines.start(directory, clock, Engines.KEEP_ALL)) {
-            assertThat(engine.formatLevel()).isEqualTo(FormatLevel.NEWEST);
-            assertThat(engine.models())
-                    .isNotEmpty()
-                    .allMatch(model -> model.model().level() == FormatLevel.NEWEST);
+    void theOldReleaseCanStartWhileItsSnapshotIsWithinTheHistoryAndThenTheLogIsPruned() throws IOException {
+        try (Replicas pods = pods(1, new Retention(2, Duration.ofHours(5), Long.MAX_VALUE))) {
+            LiveModel model = pods.get(0).model("auto-2");
+            SnapshotId theirs = model.snapshots().get(0);
+            pods.clock.advance(theirs.createdAt() - pods.clock.millis());
+            for (int hour = 1; hour <= 7; hour++) {
+                pods.clock.advance(Duration.ofHours(1).toMillis());
+                Engines.learn(model, hour, hour + 1);
+                model.snapshot();
+                boolean oldReleaseCanStart = model.snapshots().contains(theirs)
+                        && model.follower().log().start() <= theirs.logFrom();
+                assertThat(oldReleaseCanStart).as("after %d hours", hour).isEqualTo(hour < 5);
+            }
+            assertThat(model.follower().log().start()).isGreaterThan(theirs.position());
         }
     }
 
     @Test
     void aModelWhosePodDiedWhileRaisingTheLevelCatchesUp() throws IOException {
-        try (Engine engine = Engines.startAtFirstLevel(directory, clock)) {
-            engine.create("m", SETTINGS);
-        }
-        try (Log catalog = new FileLogs(directory.resolve("logs"), 4096).open(Catalog.STREAM)) {
-            ByteBuffer event = Catalog.raiseFormat(FormatLevel.V2).get(0);
+        try (Log catalog = new FileLogs(data.resolve("logs"), 4096).open(Catalog.STREAM)) {
+            ByteBuffer event = Catalog.raiseFormat().get(0);
             catalog.append(ByteBuffer.allocate(Long.BYTES + event.remaining())
                             .putLong(0)
                             .put(event)
                             .array())
                     .join();
         }
-        try (Engine engine = Engines.start(directory, clock, Engines.KEEP_ALL)) {
-            assertThat(engine.model("m").model().level()).isEqualTo(FormatLevel.V2);
+
+        try (Replicas pods = pods(1, FOR_EVER)) {
+            assertThat(pods.get(0).models()).isNotEmpty().allMatch(model -> model.level() == FormatLevel.NEWEST);
         }
     }
 
-    @Test
-    void undoRollbackAndUploadReachAcrossTheRaiseAndNeverLowerTheLevel() throws IOException {
-        LiveModel.Checksums last;
-        try (Engine engine = Engines.startAtFirstLevel(directory.resolve("live"), clock)) {
-            engine.create("m", SETTINGS);
-            engine.create("twin", SETTINGS);
-            LiveModel model = engine.model("m");
-            Engines.learn(model, 0, 100);
-            String atFirstLevel = model.snapshot().name();
-            String checksumThen = model.checksums().checksum();
-            Engines.learn(model, 100, 200);
-            engine.raiseFormat(FormatLevel.NEWEST);
-            Engines.learn(model, 200, 300);
+    /** The model has kept the examples up to 500, except that at level 2 those from 200 to 250 were repeats. */
+    @ParameterizedTest
+    @CsvSource({"restored-1, 200", "restored-2, 250"})
+    void undoAndRollbackReachAcrossTheUpgrade(String name, int keptFrom) throws IOException {
+        try (Replicas pods = pods(2, FOR_EVER)) {
+            Engine pod = pods.get(0);
+            LiveModel model = pod.model(name);
+            long version = model.checksums().version();
+            SnapshotId afterTwoHundred = model.snapshots().get(1);
+            Engines.learn(model, 500, 550);
+            pod.raiseFormat();
+            Engines.learn(model, 550, 700);
+            pod.create("twin", model.model().status().settings().document());
+            LiveModel twin = pod.model("twin");
+            Following.write(twin, Feed.EXAMPLES, Rows.examples(0, 200));
+            String atTwoHundred = twin.checksums().checksum();
+            Following.write(twin, Feed.EXAMPLES, Rows.examples(keptFrom, 450));
+            Engines.learn(twin, 600, 700);
 
-            model.restorer().undo(new EventRange(false, 150, 250), false);
-            Engines.learn(engine.model("twin"), 0, 150);
-            Engines.learn(engine.model("twin"), 250, 300);
-            assertThat(model.checksums().checksum())
-                    .isEqualTo(engine.model("twin").checksums().checksum());
-            assertThat(model.model().level()).isEqualTo(FormatLevel.NEWEST);
-
-            model.restorer().rollback(atFirstLevel);
-            assertThat(model.checksums().checksum()).isEqualTo(checksumThen);
-            assertThat(model.model().level()).isEqualTo(FormatLevel.NEWEST);
-
-            for (String name : List.of("twin", "new")) {
-                engine.upload(name, snapshotAt(FormatLevel.V1));
-                assertThat(engine.model(name).model().level()).isEqualTo(FormatLevel.NEWEST);
-                assertThat(engine.model(name).model().status().settings().defaults())
-                        .isEqualTo(FormatLevel.V1);
-            }
-            last = model.checksums();
-            Releases.copy(directory.resolve("live"), directory.resolve("killed"));
-        }
-        try (Engine engine = Engines.start(directory.resolve("killed"), clock, Engines.KEEP_ALL)) {
-            assertThat(engine.model("m").checksums()).isEqualTo(last);
-        }
-    }
-
-    @Test
-    void theNewJoinWaitsForTheRaiseAndThenTakesOverWhatIsPending() throws IOException {
-        try (Engine engine = Engines.startAtFirstLevel(directory, clock)) {
-            engine.create("m", Rows.document("{'learner':{'type':'ftrl'},'clickWindow':'2s'}"));
-            LiveModel model = engine.model("m");
-            Event.Rows timed = Rows.event(Feed.CLICKS, List.of(Rows.json("{'id':'x','time':1}")));
-            assertThatThrownBy(() -> model.send(timed)).hasMessageContaining("the field 'time' needs format level 2");
-            assertThatThrownBy(model::acceptFeeds).hasMessageContaining("needs format level 2");
-            assertThatThrownBy(() -> model.reconfigure(Map.of("priorRate", 0.1)))
-                    .hasMessageContaining("needs format level 2");
-
-            long kept = model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(0, 100)))
-                    .version();
-            long unwanted = model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(100, 150)))
-                    .version();
-            model.send(Rows.event(Feed.CLICKS, Rows.clicks(0, 50)));
-            engine.raiseFormat(FormatLevel.V2);
-            model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(150, 200)));
-            model.send(Rows.event(Feed.CLICKS, Rows.clicks(50, 200)));
-            model.restorer().undo(new EventRange(false, kept, unwanted), false);
-            for (int second = 0; second < 4; second++) {
-                model.send(timed);
-                clock.advance(1000);
-            }
-
-            engine.create("twin", Rows.document("{'learner':{'type':'ftrl'}}"));
-            Engines.learn(engine.model("twin"), 0, 100);
-            Engines.learn(engine.model("twin"), 150, 200);
-            assertThat(model.checksums().checksum())
-                    .isEqualTo(engine.model("twin").checksums().checksum());
+            assertThat(model.restorer()
+                            .undo(new EventRange(false, version - 50, version + 100), false)
+                            .events())
+                    .isEqualTo(150);
+            assertThat(checksums(pods.get(1), name).checksum())
+                    .isEqualTo(twin.checksums().checksum());
+            model.restorer().rollback(afterTwoHundred.name());
+            assertThat(checksums(pods.get(1), name).checksum()).isEqualTo(atTwoHundred);
+            assertThat(model.level()).isEqualTo(FormatLevel.NEWEST);
         }
     }
 }

@@ -14,7 +14,6 @@ import dev.regretless.service.RowFormat;
 import dev.regretless.service.RowOptions;
 import dev.regretless.service.ServiceLimits;
 import dev.regretless.service.WriteService;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
@@ -75,18 +74,6 @@ class NamedFieldsTest {
             }
             engine.upload("copy", new ByteArrayInputStream(Engines.download(model, model.snapshot())));
             assertNames(engine.model("copy"), "Site", "user", "7", "item", "late");
-        }
-    }
-
-    @Test
-    void levelOneTakesRowsWithoutTheirNamesUntilItIsRaised() throws IOException {
-        try (Engine engine = Engines.startAtFirstLevel(directory, clock)) {
-            engine.create("m", SETTINGS);
-            write(engine.model("m"), Feed.EXAMPLES, "click,site\n1,a", null);
-            assertNames(engine.model("m"));
-            engine.raiseFormat(FormatLevel.V2);
-            write(engine.model("m"), Feed.EXAMPLES, "click,site\n1,a", null);
-            assertNames(engine.model("m"), "site");
         }
     }
 }

@@ -64,7 +64,7 @@ public final class ReleasedData {
             addLearner(engine, "ons", ",'step':'theory','radius':0.2,'projection':'exact','average':true");
             addLearner(engine, "ftrl", ",'l1':0.5,'halfLife':100");
             addEveryEvent(engine, clock);
-            addLearner(engine, "auto", ",'revision':1");
+            addLearner(engine, "auto", ",'interactions':false");
             addSources(engine, clock);
             addSteering(engine);
             recordWeights(engine, Files.createDirectories(release.resolve("weights")));

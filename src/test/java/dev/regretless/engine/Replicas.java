@@ -2,6 +2,7 @@ package dev.regretless.engine;
 
 import dev.regretless.store.Log;
 import dev.regretless.store.Logs;
+import dev.regretless.store.SnapshotStore;
 import dev.regretless.store.file.DirectoryStore;
 import dev.regretless.store.file.FileLogs;
 import java.io.Closeable;
@@ -18,7 +19,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Engines that share their logs and snapshots, as the pods of a cluster do, on a clock that only the test moves. */
@@ -34,6 +37,7 @@ final class Replicas implements Closeable {
     /** The writers of these models are given no records. */
     final Set<String> stalled = ConcurrentHashMap.newKeySet();
 
+    private volatile Consumer<String> stored = name -> {};
     private final EngineSettings settings;
     private final FileLogs files;
     private final DirectoryStore snapshots;
@@ -53,9 +57,25 @@ final class Replicas implements Closeable {
 
     private Engine start(int replica) {
         Logs shared = forward(Logs.class, files, "open", arguments -> share((String) arguments[0], replica));
-        Engine engine = Engine.start(shared, snapshots, settings, models -> {});
+        Engine engine = Engine.start(
+                shared, forward(SnapshotStore.class, snapshots, "commit", this::commit), settings, models -> {});
         engine.ready().join();
         return engine;
+    }
+
+    private Object commit(Object[] arguments) throws IOException {
+        snapshots.commit((String) arguments[0], (String) arguments[1], (Path) arguments[2]);
+        stored.accept((String) arguments[1]);
+        return null;
+    }
+
+    /** Runs an action whenever a file with such a name has been stored, before the replica that stored it goes on. */
+    void afterStoring(Predicate<String> name, Runnable action) {
+        stored = file -> {
+            if (name.test(file)) {
+                action.run();
+            }
+        };
     }
 
     private synchronized Log share(String stream, int replica) throws IOException {

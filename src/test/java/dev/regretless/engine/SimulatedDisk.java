@@ -1,6 +1,9 @@
 package dev.regretless.engine;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -69,6 +72,25 @@ final class SimulatedDisk {
         this.ignoredSite = ignoredSite;
     }
 
+    /** Fills the empty disk with a copy of a real directory, all of it durable. */
+    void load(Path directory) throws IOException {
+        root.visible = nodeOf(directory).visible;
+        root.durable = root.visible;
+    }
+
+    private static Node nodeOf(Path path) throws IOException {
+        if (!Files.isDirectory(path)) {
+            return new Node(Files.readAllBytes(path));
+        }
+        var names = new TreeMap<String, Node>();
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+            for (Path child : children) {
+                names.put(child.getFileName().toString(), nodeOf(child));
+            }
+        }
+        return new Node(names);
+    }
+
     /** The fault begins after so many more changes or syncs. */
     synchronized void arm(Fault next, int after) {
         fault = next;
@@ -130,6 +152,11 @@ final class SimulatedDisk {
         if (!site.equals(ignoredSite)) {
             settle(node, 1);
         }
+    }
+
+    /** Whether the fault that was armed has begun. */
+    synchronized boolean isFailing() {
+        return countdown < 0;
     }
 
     private boolean strikes(Fault kind) throws IOException {

@@ -11,7 +11,6 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.model.Model;
 import dev.regretless.predict.ModelSettings;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -88,14 +87,10 @@ class FilesAsSavedTest {
         assertThat(json("{'features':{'nulls':['NA','-1']}}", "\"a\":\"NA\",\"b\":-1"))
                 .isEqualTo(json("{}", ""));
 
-        ModelSettings stored =
-                ModelSettings.parse(Map.of(), FormatLevel.V1, FormatLevel.V1).raisedTo(FormatLevel.V2);
-        List<Example> rows = Rows.read(stored, Format.CSV, "click,a\n1,NULL\n1,e\u0301\n1,é");
+        ModelSettings literal = Rows.settings("{'features':{'nulls':[],'normalize':false}}");
+        List<Example> rows = Rows.read(literal, Format.CSV, "click,a\n1,NULL\n1,e\u0301\n1,é");
         assertThat(rows.stream().map(row -> row.features().key(0)).distinct()).hasSize(3);
         assertThat(rows.get(0).features().size()).isOne();
-        assertThatThrownBy(() -> ModelSettings.parse(
-                        Rows.document("{'features':{'fields':{'a':'list'}}}"), FormatLevel.V1, FormatLevel.V1))
-                .hasMessageContaining("format level 2");
     }
 
     @ParameterizedTest

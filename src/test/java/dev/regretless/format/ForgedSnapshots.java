@@ -8,17 +8,25 @@ import dev.regretless.model.SourceStep;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.LearnerType;
 import dev.regretless.settings.Options;
+import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Forges a snapshot of each learner, with a challenger, pending impressions and a source. */
+/**
+ * Forges a snapshot of each learner, with a challenger, pending impressions and a source, and those of earlier
+ * releases.
+ */
 final class ForgedSnapshots {
-    private static final List<ForgedStream> HONEST =
-            Stream.of(LearnerType.values()).map(ForgedSnapshots::honest).toList();
+    private static final List<ForgedStream> HONEST = Stream.concat(
+                    Stream.of(LearnerType.values()).map(ForgedSnapshots::honest),
+                    Stream.of(released("0.1.0", "auto-1"), released("0.1.0", "pending-1"), released("0.2.0", "auto-1")))
+            .toList();
 
     private ForgedSnapshots() {}
 
@@ -45,7 +53,16 @@ final class ForgedSnapshots {
         }
     }
 
-    /** The recipe's first byte is a learner's number. */
+    private static ForgedStream released(String release, String model) {
+        try (var zip =
+                FileSystems.newFileSystem(Releases.FIXTURES.resolve(release).resolve("cases/downloads.zip"))) {
+            return new ForgedStream(Files.readAllBytes(zip.getPath(model)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The recipe's first byte is a learner's number. The next three numbers are for the earlier releases. */
     static byte[] forge(byte[] recipe) {
         return HONEST.get(Math.floorMod(recipe[0], HONEST.size())).forge(recipe);
     }

@@ -11,6 +11,7 @@ final class ForgedStream {
     /** Stands among the words where a section starts. No honest word has this value. */
     private static final long SECTION_MARK = 0x5ec7_10a5_5ec7_10a5L;
 
+    private final FormatLevel level;
     private final long[] honest;
 
     /** Long runs of zeros, such as the AUC's bins, would take nearly all the edits. */
@@ -18,6 +19,7 @@ final class ForgedStream {
 
     ForgedStream(byte[] stream) {
         ByteBuffer stored = ByteBuffer.wrap(stream).position(8);
+        level = FormatLevel.values()[stored.getInt(4) - 1];
         LongStream.Builder words = LongStream.builder();
         for (int length = stored.getInt();
                 length != 0;
@@ -41,7 +43,7 @@ final class ForgedStream {
             int at = targets[Math.floorMod(choice >> 8, targets.length)];
             words[at] = (choice & 1) == 0 ? edits.getLong() : words[at] ^ edits.getLong();
         }
-        return StateWriter.toBytes(FormatLevel.NEWEST, out -> {
+        return StateWriter.toBytes(level, out -> {
             for (long word : words) {
                 if (word == SECTION_MARK) {
                     out.putSectionMark();

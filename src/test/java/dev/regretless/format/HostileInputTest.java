@@ -13,6 +13,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("slow")
 class HostileInputTest {
@@ -67,18 +69,20 @@ class HostileInputTest {
         }
     }
 
-    @Test
-    void forgedSnapshotsAreTakenOrRefusedCleanly() {
+    /** The snapshots of earlier releases are larger, and more of their words are weights, which may be anything. */
+    @ParameterizedTest
+    @CsvSource({"0, 8, 12000, 4000, 8000", "8, 3, 1500, 300, 1400"})
+    void forgedSnapshotsAreTakenOrRefusedCleanly(int first, int kinds, int rounds, long least, long most) {
         var random = new SplittableRandom(1);
-        long accepted = IntStream.range(0, 12_000)
+        long accepted = IntStream.range(0, rounds)
                 .filter(round -> accepts(ByteBuffer.allocate(14)
                         .put((byte) 9)
-                        .put((byte) round)
+                        .put((byte) (first + round % kinds))
                         .putInt(random.nextInt())
                         .putLong(WORDS[random.nextInt(WORDS.length)])
                         .array()))
                 .count();
-        assertThat(accepted).isBetween(4000L, 8000L);
+        assertThat(accepted).isBetween(least, most);
     }
 
     @Test

@@ -33,7 +33,6 @@ class EveryLearnerTest {
         return Stream.concat(
                 types,
                 Stream.of(
-                        "'type':'auto','revision':1",
                         "'type':'auto','interactions':false",
                         "'type':'ftrl','l1':1",
                         "'type':'ftrl','halfLife':2000",

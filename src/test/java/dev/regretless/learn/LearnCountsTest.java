@@ -7,7 +7,6 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
 import dev.regretless.feature.Tags;
 import dev.regretless.learn.math.Logistic;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateDigest;
 import dev.regretless.support.Rows;
 import java.util.DoubleSummaryStatistics;
@@ -23,7 +22,7 @@ class LearnCountsTest {
     private static final double[] RATES = {0.004, 0.03, 0.15};
 
     static Stream<String> learners() {
-        return Stream.of("'auto'", "'auto','revision':1", "'ftrl'", "'bayes'", "'ons'", "'ftal'", "'aioli'", "'ogd'");
+        return Stream.of("'auto'", "'ftrl'", "'bayes'", "'ons'", "'ftal'", "'aioli'", "'ogd'");
     }
 
     private static Learner learner(String type) {
@@ -76,8 +75,7 @@ class LearnCountsTest {
             counted.learnCounts(ad(row % 3), clicks, 1 - clicks);
             labelled.learn(ad(row % 3), clicks == 1, 1);
         }
-        assertThat(StateDigest.of(FormatLevel.NEWEST, counted::write))
-                .isEqualTo(StateDigest.of(FormatLevel.NEWEST, labelled::write));
+        assertThat(StateDigest.of(counted::write)).isEqualTo(StateDigest.of(labelled::write));
     }
 
     @ParameterizedTest

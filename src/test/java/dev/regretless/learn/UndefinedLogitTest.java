@@ -108,7 +108,7 @@ class UndefinedLogitTest {
                     x.add(1, Tags.NUMERIC, 1);
                     x.setOffset(offset);
                     learner.learn(x, true, 1);
-                    return StateDigest.of(FormatLevel.NEWEST, learner::write);
+                    return StateDigest.of(learner::write);
                 })
                 .toList();
         assertThat(states.get(0)).isEqualTo(states.get(1));

@@ -5,13 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.regretless.feature.Example;
 import dev.regretless.format.Format;
 import dev.regretless.model.Model;
-import dev.regretless.predict.ModelSettings;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.support.PublicData;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -119,17 +116,10 @@ class LabelOrderTest {
     }
 
     @Test
-    void aModelKeepsItsVerdictOverARestartAndLevelOneDoesWithout() throws IOException {
+    void aModelKeepsItsVerdictOverARestart() throws IOException {
         String sorted = "click,ad" + "\n0,a".repeat(400) + "\n1,a".repeat(160);
         var model = new Model(Rows.settings("{}"));
         Rows.train(model, Format.CSV, sorted);
         assertThat(Rows.restarted(model).status().labelOrder()).isEqualTo(new LabelOrder.Status(true, 1));
-
-        var old = new Model(ModelSettings.parse(Map.of(), FormatLevel.V1, FormatLevel.V1));
-        Rows.train(old, Format.CSV, sorted);
-        assertThat(old.status().labelOrder()).isNull();
-        Model replica = Rows.restarted(old);
-        List.of(old, replica).forEach(it -> it.raiseFormat(FormatLevel.V2));
-        assertThat(replica.stateChecksum()).isEqualTo(old.stateChecksum());
     }
 }

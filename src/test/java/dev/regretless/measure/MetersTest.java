@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.feature.Example;
 import dev.regretless.learn.math.Logistic;
-import dev.regretless.state.FormatLevel;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -57,7 +56,7 @@ class MetersTest {
                         double first = z + firstNoise * random.nextGaussian();
                         double second = z + secondNoise * random.nextGaussian();
                         row.setLabel(random.nextDouble() < Logistic.sigmoid(z));
-                        contest.add(first, second, row, 1, FormatLevel.NEWEST);
+                        contest.add(first, second, row, 1);
                         named |= t % 50 == 0 && contest.standing().verdict() != Contest.Verdict.UNDECIDED;
                     }
                     return named;
@@ -78,7 +77,7 @@ class MetersTest {
         for (int t = 0; t < 20_000; t++) {
             double z = -2 + random.nextGaussian();
             row.setLabel(random.nextDouble() < Logistic.sigmoid(z));
-            contest.add(z + 0.5 * random.nextGaussian(), t < 3000 ? 0 : z, row, 1, FormatLevel.NEWEST);
+            contest.add(z + 0.5 * random.nextGaussian(), t < 3000 ? 0 : z, row, 1);
         }
         assertThat(contest.standing().difference().lower()).isPositive();
         assertThat(contest.standing().laterExamples()).isEqualTo(12_000);

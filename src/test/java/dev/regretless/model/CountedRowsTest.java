@@ -1,14 +1,12 @@
 package dev.regretless.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.feature.Feed;
 import dev.regretless.format.Format;
 import dev.regretless.join.FeedFault;
 import dev.regretless.measure.Regret;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.support.LoggedModel;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -137,12 +135,8 @@ class CountedRowsTest {
     }
 
     @Test
-    void levelOneRefusesCountsButTakesOneImpressionAsTheLabelThatItIs() {
-        var single = new TimedEvent(0, examples(List.of(counted(0, 1, 1))));
-        single.checkStorableAt(FormatLevel.V1);
-        assertThat(single.encode())
+    void oneImpressionIsLoggedAsTheLabelThatItIs() {
+        assertThat(new TimedEvent(0, examples(List.of(counted(0, 1, 1)))).encode())
                 .isEqualTo(new TimedEvent(0, examples(oneByOne(0, 1, 1).toList())).encode());
-        assertThatThrownBy(() -> new TimedEvent(0, examples(List.of(counted(0, 1, 2)))).checkStorableAt(FormatLevel.V1))
-                .hasMessageContaining("'clicks' and 'impressions' needs format level 2");
     }
 }

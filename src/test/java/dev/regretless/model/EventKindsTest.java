@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.regretless.state.BadStateException;
-import dev.regretless.state.FormatLevel;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -20,7 +19,7 @@ class EventKindsTest {
             new Event.RemoveChallenger("c"),
             new Event.Promote("c"),
             new Event.Restore(Event.Cause.UNDO, "pin-1-2-3", "00ff", 4, new EventRange(true, 5, 6)),
-            new Event.RaiseFormat(FormatLevel.V2));
+            new Event.AcceptFeeds());
 
     private static ByteBuffer stored(Event event) {
         var joined = ByteBuffer.allocate(1000);

@@ -35,7 +35,6 @@ class DeterminismIT {
         try (var service = new ServiceProcess(data)) {
             Http http = service.http();
             for (String type : List.of(
-                    "'auto','revision':1",
                     "'ftrl','halfLife':500",
                     "'bayes'",
                     "'ons'",

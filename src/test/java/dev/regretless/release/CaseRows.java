@@ -37,14 +37,9 @@ final class CaseRows {
 
     /** Has the model learn 10,000 more rows, and returns its log loss on them. */
     static double nextLoss(Http http, String model) {
-        double before = totalLoss(http, model);
+        double before = http.totalLoss(model);
         learn(http, model, UNSEEN, UNSEEN + JUDGED);
-        return (totalLoss(http, model) - before) / JUDGED;
-    }
-
-    private static double totalLoss(Http http, String model) {
-        JsonNode view = http.get(model).ok();
-        return view.path("logLoss").asDouble() * view.path("examples").asDouble();
+        return (http.totalLoss(model) - before) / JUDGED;
     }
 
     private static JsonNode send(Http http, String path, int from, int to) {

@@ -17,7 +17,6 @@ import dev.regretless.service.RowOptions;
 import dev.regretless.service.ServiceLimits;
 import dev.regretless.service.ServiceMeters;
 import dev.regretless.service.WriteService;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateDigest;
 import dev.regretless.table.FeatureTable;
 import dev.regretless.table.TableExport;
@@ -103,7 +102,7 @@ public final class Following {
     public static String contents(ServedModel model) {
         try (ServingState state = model.acquire()) {
             return state.version() + " "
-                    + StateDigest.of(FormatLevel.NEWEST, out -> {
+                    + StateDigest.of(out -> {
                         state.predictor().writeWeights(out);
                         for (FeatureTable table : state.predictor().tables()) {
                             for (int shard = 0; shard < FeatureTable.SHARDS; shard++) {

@@ -43,8 +43,6 @@ public final class GivenInteractions {
                 real.priorRate(),
                 real.regretWindow(),
                 real.regretRadius(),
-                real.document(),
-                real.level(),
-                real.defaults());
+                real.document());
     }
 }

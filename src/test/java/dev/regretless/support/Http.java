@@ -104,6 +104,12 @@ public record Http(URI address, List<String> headers) {
         return get(model).ok().path("version").asLong();
     }
 
+    /** The sum of a model's losses, if no example had a weight. */
+    public double totalLoss(String model) {
+        JsonNode view = get(model).ok();
+        return view.path("logLoss").asDouble() * view.path("examples").asDouble();
+    }
+
     /** Takes a snapshot, and returns its id. */
     public String snapshot(String model) {
         return post(model + "/snapshots", "").ok().path("id").asString();

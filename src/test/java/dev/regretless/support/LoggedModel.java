@@ -12,6 +12,7 @@ import dev.regretless.model.Model;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ModelSettings;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateWriter;
 import java.io.IOException;
@@ -65,7 +66,7 @@ public final class LoggedModel implements RowLog {
     }
 
     public void restart() throws IOException {
-        byte[] stored = StateWriter.toBytes(model.level(), model::write);
+        byte[] stored = StateWriter.toBytes(FormatLevel.NEWEST, model::write);
         model = StateReader.read(ByteBuffer.wrap(stored), in -> Model.read(in, settings -> {}));
     }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateDigest;
 import dev.regretless.support.Parallel;
 import java.util.LinkedHashSet;
@@ -49,8 +48,7 @@ class FeatureTableTest {
 
     @Test
     void evictionDoesNotDependOnTheSaltedLayout() {
-        assertThat(StateDigest.of(FormatLevel.NEWEST, flooded()::write))
-                .isEqualTo(StateDigest.of(FormatLevel.NEWEST, flooded()::write));
+        assertThat(StateDigest.of(flooded()::write)).isEqualTo(StateDigest.of(flooded()::write));
     }
 
     @Test
@@ -71,8 +69,7 @@ class FeatureTableTest {
                 .isPositive()
                 .isEqualTo(501_000 - tables.get(1).size());
         assertThat(tables.get(1).bytes()).isLessThanOrEqualTo(cap);
-        assertThat(StateDigest.of(FormatLevel.NEWEST, tables.get(1)::write))
-                .isEqualTo(StateDigest.of(FormatLevel.NEWEST, tables.get(0)::write));
+        assertThat(StateDigest.of(tables.get(1)::write)).isEqualTo(StateDigest.of(tables.get(0)::write));
     }
 
     @Test

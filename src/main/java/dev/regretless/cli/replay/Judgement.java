@@ -6,7 +6,6 @@ import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Contest;
 import dev.regretless.server.wire.ChallengerView;
 import dev.regretless.settings.Options;
-import dev.regretless.state.FormatLevel;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -70,7 +69,7 @@ public final class Judgement {
         }
 
         baselineCard.add(row, otherWeight, baseline);
-        contest.add(logit(baseline), logit(probability), row, otherWeight, FormatLevel.NEWEST);
+        contest.add(logit(baseline), logit(probability), row, otherWeight);
         if (group != null) {
             group.addBaseline(row, otherWeight, baseline);
         }

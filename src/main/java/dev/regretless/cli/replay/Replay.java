@@ -2,6 +2,7 @@ package dev.regretless.cli.replay;
 
 import dev.regretless.error.UserText;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.RowVariants;
 import dev.regretless.measure.Regret;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
@@ -159,7 +160,7 @@ public final class Replay {
     /** For each field, the standard deviation of its share of the logit over the sample. */
     private Map<String, Double> influence(Predictor predictor) {
         var moments = new TreeMap<String, double[]>();
-        var variants = predictor.settings().variants();
+        var variants = new RowVariants(predictor.settings().features());
         int size = reader.sample().size();
         for (Features kept : reader.sample()) {
             predictor.explain(variants.select(kept, new Features())).contributions().stream()

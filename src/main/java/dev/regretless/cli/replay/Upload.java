@@ -12,7 +12,6 @@ import dev.regretless.format.RowKind;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.server.wire.SummaryView;
 import dev.regretless.settings.Options;
-import dev.regretless.state.FormatLevel;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URLEncoder;
@@ -40,10 +39,7 @@ public final class Upload implements RowSource.Sink {
         this.model = model;
     }
 
-    /**
-     * Creates the model from settings as the user gave them. The service fills in the defaults, since it may be at a
-     * format level whose keys and defaults are not this release's.
-     */
+    /** Creates the model from settings as the user gave them. The service fills in its own defaults. */
     public void create(Map<?, ?> settings) throws IOException, InterruptedException {
         service.send("PUT", model, settings);
     }
@@ -53,8 +49,8 @@ public final class Upload implements RowSource.Sink {
             throws IOException, InterruptedException {
         Map<?, ?> stored =
                 Json.object(service.get(model).path("settings").toString().getBytes(UTF_8));
-        // What a service at an older level leaves out, it does without.
-        var settings = ModelSettings.parse(stored, FormatLevel.NEWEST, FormatLevel.V1);
+
+        var settings = ModelSettings.parse(stored);
         query = reading.ignored().isEmpty()
                 ? ""
                 : "?ignore=" + URLEncoder.encode(String.join(",", reading.ignored()), UTF_8);

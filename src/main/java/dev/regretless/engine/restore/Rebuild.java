@@ -56,7 +56,7 @@ public final class Rebuild {
             for (long heard = System.nanoTime(); position < end; ) {
                 for (Log.Entry record : records.next(Duration.ofSeconds(1))) {
                     if (position < end) {
-                        apply(TimedEvent.decode(Outbox.event(record)), rows);
+                        apply(StoredState.event(Outbox.event(record), history.level()), rows);
                         position++;
                         heard = System.nanoTime();
                     }

@@ -9,7 +9,6 @@ import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -17,18 +16,20 @@ import java.util.stream.Stream;
  * The restores that a model's log has held. It is kept beside the model and outside its checksums, since positions and
  * names belong to one log, and a model can move to another.
  *
- * @param restores how many there have been
+ * @param level the format level to which the log has been raised
+ * @param restores how many undos, rollbacks and uploads there have been
  * @param floor the position after the last rollback or upload, behind which no undo can reach
  * @param undone what has been left out since then
  * @param restoreSnapshots the stored states that the latest restores named
  */
-public record RestoreHistory(long restores, long floor, List<Undone> undone, List<Named> restoreSnapshots) {
-    public static final RestoreHistory NONE = new RestoreHistory(0, 0, List.of(), List.of());
+public record RestoreHistory(
+        FormatLevel level, long restores, long floor, List<Undone> undone, List<Named> restoreSnapshots) {
+    public static final RestoreHistory NONE = new RestoreHistory(FormatLevel.NEWEST, 0, 0, List.of(), List.of());
 
     /** The most undos and restore snapshots that are remembered. */
     private static final int MAX = 1000;
 
-    private static final Section SECTION = Section.of("restores", FormatLevel.V1);
+    private static final Section SECTION = new Section("restores", 2);
 
     /** A range, and the position of the event that took it out. */
     record Undone(EventRange range, long position) {}
@@ -38,10 +39,18 @@ public record RestoreHistory(long restores, long floor, List<Undone> undone, Lis
 
     public RestoreHistory after(Event.Restore restore, long position) {
         List<Named> named = append(restoreSnapshots, new Named(restore.snapshot(), position));
+        if (restore.cause() == Event.Cause.RAISE) {
+            return new RestoreHistory(FormatLevel.NEWEST, restores, floor, undone, named);
+        }
         long reach = undone.size() < MAX ? floor : undone.get(0).position + 1;
         return restore.cause() == Event.Cause.UNDO
-                ? new RestoreHistory(restores + 1, reach, append(undone, new Undone(restore.undone(), position)), named)
-                : new RestoreHistory(restores + 1, position + 1, List.of(), named);
+                ? new RestoreHistory(
+                        level, restores + 1, reach, append(undone, new Undone(restore.undone(), position)), named)
+                : new RestoreHistory(level, restores + 1, position + 1, List.of(), named);
+    }
+
+    public RestoreHistory at(FormatLevel other) {
+        return other == level ? this : new RestoreHistory(other, restores, floor, undone, restoreSnapshots);
     }
 
     /** The position of the event that names the pin, or −1. */
@@ -70,6 +79,7 @@ public record RestoreHistory(long restores, long floor, List<Undone> undone, Lis
 
     public void write(StateSink out) {
         SECTION.begin(out);
+        level.write(out);
         out.putLong(restores);
         out.putLong(floor);
         out.putLong(undone.size());
@@ -84,21 +94,17 @@ public record RestoreHistory(long restores, long floor, List<Undone> undone, Lis
         }
     }
 
-    public static RestoreHistory read(StateReader in) throws IOException {
-        if (!SECTION.enter(in)) {
-            return NONE;
-        }
-        long restores = in.getLong();
-        long floor = in.getLong();
-        var undone = new ArrayList<Undone>();
-        for (int left = in.getCount(MAX); left > 0; left--) {
-            undone.add(new Undone(EventRange.read(in), in.getLong()));
-        }
-        var restoreSnapshots = new ArrayList<Named>();
-        for (int left = in.getCount(MAX); left > 0; left--) {
-            restoreSnapshots.add(new Named(in.getString(), in.getLong()));
-        }
-        return new RestoreHistory(restores, floor, undone, restoreSnapshots);
+    static RestoreHistory read(StateReader in) throws IOException {
+        return SECTION.enter(in) ? readContent(in) : NONE;
+    }
+
+    static RestoreHistory readContent(StateReader in) throws IOException {
+        return new RestoreHistory(
+                FormatLevel.read(in),
+                in.getLong(),
+                in.getLong(),
+                in.getList(MAX, each -> new Undone(EventRange.read(in), in.getLong())),
+                in.getList(MAX, each -> new Named(in.getString(), in.getLong())));
     }
 
     private static <T> List<T> append(List<T> list, T last) {

@@ -1,6 +1,7 @@
 package dev.regretless.engine.restore;
 
 import dev.regretless.model.Model;
+import dev.regretless.replica.RestoreSnapshotId;
 import java.util.Optional;
 
 /** The model that a {@link Restorer} replaces. Any thread may call any method. */
@@ -12,4 +13,10 @@ public interface RestoreTarget {
 
     /** A new copy of the model before its first record, unless it began from a snapshot. */
     Optional<Model> empty();
+
+    /**
+     * Notes that the live state, as it is now, is stored under this name. If the raise of the format level names it,
+     * this process has that state already, and needs no second copy. No record may be applied during the call.
+     */
+    void pinnedAs(RestoreSnapshotId pin);
 }

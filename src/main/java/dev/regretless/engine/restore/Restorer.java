@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,7 @@ public final class Restorer {
     private final Checkpoints checkpoints;
     private final CopyBudget budget;
     private final Clock clock;
+    private final Supplier<FormatLevel> deployment;
 
     /**
      * What an undo took out, or would.
@@ -72,13 +74,15 @@ public final class Restorer {
             StreamSnapshots snapshots,
             Checkpoints checkpoints,
             CopyBudget budget,
-            Clock clock) {
+            Clock clock,
+            Supplier<FormatLevel> deployment) {
         this.follower = follower;
         this.target = target;
         this.snapshots = snapshots;
         this.checkpoints = checkpoints;
         this.budget = budget;
         this.clock = clock;
+        this.deployment = deployment;
     }
 
     public Receipt rollback(String snapshot) throws IOException {
@@ -99,7 +103,7 @@ public final class Restorer {
 
     /** Takes the snapshot's learner and feature settings, and keeps all else. */
     public Receipt uploadLearner(InputStream bytes) throws IOException {
-        target.model().level().require(FormatLevel.V2, "only=learner");
+
         return replace(Event.Cause.UPLOAD_LEARNER, admit -> readUpload(bytes, admit, budget));
     }
 
@@ -119,7 +123,7 @@ public final class Restorer {
     }
 
     private Receipt replace(Event.Cause cause, Source source) throws IOException {
-        follower.requireLive();
+        checkPossible();
         return budget.withSpareCopy(() -> {
             follower.catchUp();
             Receipt receipt = submit(store(cause, source));
@@ -135,7 +139,6 @@ public final class Restorer {
         boolean learnerOnly = cause == Event.Cause.UPLOAD_LEARNER;
         long reserved = status.reservedBytes();
         Model model = source.read(settings -> {
-            status.settings().level().require(settings.level(), "this snapshot");
             if (learnerOnly) {
                 status.checkAdoption(settings);
             }
@@ -155,7 +158,7 @@ public final class Restorer {
 
     /** Rebuilds the model as if the examples and impressions in the range had never come. */
     public Undone undo(EventRange asked, boolean dryRun) throws IOException {
-        follower.requireLive();
+        checkPossible();
         return budget.withSpareCopy(() -> {
             try (Closeable unpruned = checkpoints.hold()) {
                 follower.catchUp();
@@ -240,16 +243,63 @@ public final class Restorer {
                                         + Instant.ofEpochMilli(bases.get(0).createdAt() + 1)));
     }
 
+    /**
+     * Raises the model's format level, by an undo of nothing: every pod loads this pod's state, and applies the rest of
+     * the log. Several pods may try at once, and the first event wins.
+     *
+     * @param othersLoadIt whether there are other pods, whose heaps are taken to be like this one
+     */
+    public void raiseFormat(boolean othersLoadIt) throws IOException {
+        budget.withSpareCopy(() -> {
+            follower.catchUp();
+            if (target.history().level() == FormatLevel.NEWEST) {
+                return false;
+            }
+            budget.reserveCopy(othersLoadIt ? target.model().status().memoryBytes() : 0);
+            try (Closeable unpruned = checkpoints.hold()) {
+                submit(checkpoints.pin(this::pinLiveState));
+            }
+            // An undo that starts from an earlier snapshot starts from one pod's own weights.
+            checkpoints.take();
+            return true;
+        });
+    }
+
+    private Checkpoints.Pin<Event.Restore> pinLiveState() {
+        Model model = target.model();
+        RestoreSnapshotId id = nameFor(follower.position(), model.status().logFrom());
+        target.pinnedAs(id);
+        return new Checkpoints.Pin<>(
+                id,
+                SnapshotFile.state(model),
+                new Event.Restore(
+                        Event.Cause.RAISE,
+                        id.name(),
+                        model.stateChecksum(),
+                        target.history().restores(),
+                        EventRange.NONE));
+    }
+
+    private void checkPossible() {
+        follower.requireLive();
+        TimedEvent.checkStorableAt(deployment.get(), Event.Restore.class);
+    }
+
     private Event.Restore pin(Event.Cause cause, Model model, long position, long restores, EventRange range)
             throws IOException {
-        var pin = new RestoreSnapshotId(
+        // A rollback keeps the pending impressions of the live model, and an upload carries its own.
+        RestoreSnapshotId pin =
+                nameFor(position, cause == Event.Cause.UNDO ? model.status().logFrom() : position);
+        snapshots.save(pin.name(), position, SnapshotFile.state(model));
+        return new Event.Restore(cause, pin.name(), model.stateChecksum(), restores, range);
+    }
+
+    private RestoreSnapshotId nameFor(long position, long logFrom) {
+        return new RestoreSnapshotId(
                 position,
                 clock.millis(),
                 ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE),
-                // A rollback keeps the pending impressions of the live model, and an upload carries its own.
-                cause == Event.Cause.UNDO ? Math.min(position, model.status().logFrom()) : position);
-        snapshots.save(pin.name(), position, model.level(), SnapshotFile.state(model));
-        return new Event.Restore(cause, pin.name(), model.stateChecksum(), restores, range);
+                Math.min(position, logFrom));
     }
 
     private Receipt submit(Event.Restore restore) {

@@ -1,7 +1,6 @@
 package dev.regretless.engine.restore;
 
 import dev.regretless.model.Model;
-import dev.regretless.monitor.Monitor;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.StateReader;
@@ -17,7 +16,7 @@ public final class SnapshotFile {
     private SnapshotFile() {}
 
     public static void write(OutputStream out, Model model) throws IOException {
-        StreamSnapshots.write(out, "", 0, model.level(), state(model));
+        StreamSnapshots.write(out, "", 0, state(model));
     }
 
     /**
@@ -45,8 +44,6 @@ public final class SnapshotFile {
 
     /** Reads the model, and passes over its log's restores and its monitor. */
     public static Model parse(StateReader in, Consumer<ModelSettings> admit) throws IOException {
-        RestoreHistory.read(in);
-        new Monitor(Duration.ZERO).read(in);
-        return Model.read(in, admit);
+        return StoredState.read(in, Duration.ZERO, admit).model();
     }
 }

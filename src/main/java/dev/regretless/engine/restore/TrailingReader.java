@@ -3,9 +3,9 @@ package dev.regretless.engine.restore;
 import dev.regretless.feature.Feed;
 import dev.regretless.join.RowLog;
 import dev.regretless.model.Event;
-import dev.regretless.model.TimedEvent;
 import dev.regretless.replica.Outbox;
 import dev.regretless.state.BadStateException;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.store.Log;
 import java.io.Closeable;
 import java.io.IOException;
@@ -43,7 +43,7 @@ public final class TrailingReader implements RowLog, Closeable {
     public @Nullable Rows nextBefore(long from, long end) throws IOException {
         for (long wanted = from; wanted < end; wanted++) {
             Log.Entry record = read(wanted);
-            if (TimedEvent.decode(Outbox.event(record)).event() instanceof Event.Rows rows
+            if (StoredState.event(Outbox.event(record), FormatLevel.NEWEST).event() instanceof Event.Rows rows
                     && rows.feed() == Feed.IMPRESSIONS) {
                 return new Rows(wanted, rows.batch());
             }

@@ -8,13 +8,14 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.BoundedMemory;
 import dev.regretless.table.FeatureTable;
+import dev.regretless.table.SlotReader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The learner that needs no tuning, in its second revision. The {@link LinearModel} scores a row's features and the
+ * The learner that needs no tuning. The {@link LinearModel} scores a row's features and the
  * terms of the {@link FoundCrosses}, and the {@link Factors} correct its logit while that helps. While labels come
  * grouped, rows wait in a {@link ShuffleBuffer} until their batch is whole. {@link RowCounts} remembers the rows that
  * came as large counts.
@@ -231,6 +232,20 @@ public final class Auto implements Learner {
             interactions.crosses().read(in);
             interactions.factors().read(in);
         }
+    }
+
+    /**
+     * Loads the linear model alone into a new learner, whose other parts start empty. The features may come to the
+     * whole memory cap, and the rarest are then evicted down to their share of it.
+     *
+     * @param learned how many examples the linear model has learned
+     */
+    public void readLinear(StateReader in, long learned, SlotReader slots) throws IOException {
+        steps = learned;
+        examples = (double) learned;
+        linear.table().limit(memory.cap());
+        linear.read(in, slots);
+        memory.limit(memory.cap());
     }
 
     @Override

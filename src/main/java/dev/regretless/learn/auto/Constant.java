@@ -1,9 +1,6 @@
 package dev.regretless.learn.auto;
 
-/**
- * The constants of {@link Auto} that {@code scripts/constants} searches, with their symbols in docs/auto.md. Changing a
- * value after a release makes a new revision.
- */
+/** The constants of {@link Auto} that {@code scripts/constants} searches, with their symbols in docs/auto.md. */
 public enum Constant {
     /** α: the learning rate of gradient descent. */
     GRADIENT_RATE(0.4),

@@ -7,6 +7,7 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.FeatureTable;
 import dev.regretless.table.Halves;
+import dev.regretless.table.SlotReader;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -206,7 +207,7 @@ final class Factors {
         blend.read(in, inputs.length);
         groups.read(in);
 
-        table.read(in, Halves::areFinite);
+        table.read(in, SlotReader.of(table.width(), Halves::areFinite));
     }
 
     void writeWeights(StateSink out) {

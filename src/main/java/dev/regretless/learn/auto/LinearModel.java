@@ -8,6 +8,7 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.FeatureTable;
 import dev.regretless.table.Halves;
+import dev.regretless.table.SlotReader;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.OptionalInt;
@@ -191,6 +192,10 @@ final class LinearModel {
     }
 
     void read(StateReader in) throws IOException {
+        read(in, SlotReader.of(LinearRow.WORDS, Halves::areFinite));
+    }
+
+    void read(StateReader in, SlotReader slots) throws IOException {
         steps = in.getTotal();
         features = in.getTotal();
         information = in.getSum();
@@ -199,7 +204,7 @@ final class LinearModel {
 
         readFields(in);
         blend.read(in, Inputs.start(index.size()));
-        table.read(in, Halves::areFinite);
+        table.read(in, slots);
     }
 
     void writeWeights(StateSink out) {

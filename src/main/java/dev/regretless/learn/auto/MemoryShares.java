@@ -43,6 +43,10 @@ final class MemoryShares implements BoundedMemory {
         divide(memoryBytes);
     }
 
+    long cap() {
+        return cap;
+    }
+
     private void divide(long memoryBytes) {
         cap = memoryBytes;
         long bufferBytes = Math.min(32 * MIB, Math.max(cap / 16, Math.min(cap / 4, 512 * KIB)));

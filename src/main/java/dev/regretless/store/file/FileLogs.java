@@ -51,6 +51,11 @@ public final class FileLogs implements Logs {
     }
 
     @Override
+    public String describe(String stream) {
+        return root.resolve(stream).toString();
+    }
+
+    @Override
     public void delete(String stream) throws IOException {
         Durable.deleteDirectory(root.resolve(stream));
     }

@@ -111,6 +111,11 @@ public final class KafkaLogs implements Logs {
     }
 
     @Override
+    public String describe(String stream) {
+        return "the topic " + prefix + stream;
+    }
+
+    @Override
     public void delete(String stream) throws IOException {
         Admin admin = clients().admin;
         unless(

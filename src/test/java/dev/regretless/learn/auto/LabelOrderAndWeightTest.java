@@ -129,8 +129,7 @@ class LabelOrderAndWeightTest {
         double before = served(0, 0);
         sendGrouped(2000, false, auto, resumed);
         assertThat(served(0, 0)).isNotEqualTo(before);
-        assertThat(StateDigest.of(FormatLevel.NEWEST, resumed::write))
-                .isEqualTo(StateDigest.of(FormatLevel.NEWEST, auto::write));
+        assertThat(StateDigest.of(resumed::write)).isEqualTo(StateDigest.of(auto::write));
     }
 
     @Test

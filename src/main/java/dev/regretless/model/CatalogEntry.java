@@ -1,0 +1,58 @@
+package dev.regretless.model;
+
+import dev.regretless.predict.ModelSettings;
+import dev.regretless.settings.Documents;
+import dev.regretless.state.FormatLevel;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.HexFormat;
+import java.util.Map;
+
+/**
+ * A model in the catalog. If its name is deleted and created again, that is another entry, with another random {@code
+ * incarnation}.
+ *
+ * @param settings those it was created with, resolved
+ * @param formerDefaults the defaults that it was created with, where they are not today's
+ * @param level the format level at which its log begins, unless it is seeded
+ * @param seeded whether it began from an uploaded snapshot
+ */
+public record CatalogEntry(
+        String name,
+        long incarnation,
+        Map<String, Object> settings,
+        Map<String, Object> formerDefaults,
+        FormatLevel level,
+        boolean seeded) {
+    /** Names its log and its snapshots. */
+    public String stream() {
+        return name + "." + HexFormat.of().toHexDigits(incarnation);
+    }
+
+    /** Whether a call with these settings could have created it, at the time when it was created. */
+    public boolean isCreatedBy(Map<?, ?> given) {
+        return ModelSettings.parse(Documents.merge(formerDefaults, given))
+                .document()
+                .equals(ModelSettings.parse(settings).document());
+    }
+
+    /** Writes it for an event. Events have today's defaults, and pods of the release before read this form too. */
+    public void write(StateSink out) {
+        out.putString(name);
+        out.putLong(incarnation);
+        Documents.write(out, settings);
+        level.write(out);
+        out.putBoolean(seeded);
+    }
+
+    public static CatalogEntry read(StateReader in, Map<String, Object> formerDefaults) throws IOException {
+        return new CatalogEntry(
+                in.getString(),
+                in.getLong(),
+                Documents.read(in),
+                formerDefaults,
+                FormatLevel.read(in),
+                in.getBoolean());
+    }
+}
