@@ -145,7 +145,7 @@
         <version>3.4.0</version>
         <configuration>
           <includes>
-            <include>%regex[dev/regretless/(error|state|settings|table|feature|learn|predict|follow|client)/.*]</include>
+            <include>%regex[dev/regretless/(input|threads|state|table|feature|learn|predict|measure/field|follow|client)/(?!sidecar).*]</include>
           </includes>
         </configuration>
         <executions>

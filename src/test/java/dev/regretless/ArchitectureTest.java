@@ -22,30 +22,9 @@ import org.springframework.web.bind.annotation.RequestMapping;
 
 class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
-            "error",
-            "state",
-            "settings",
-            "table",
-            "feature",
-            "learn",
-            "predict",
-            "follow",
-            "client",
-            "measure",
-            "join",
-            "model",
-            "monitor",
-            "migrate",
-            "store",
-            "format",
-            "replica",
-            "engine",
-            "sidecar",
-            "service",
-            "source",
-            "server",
-            "cli");
-    private static final String WIRE = "dev.regretless.server.wire";
+            "input", "threads", "state", "log", "table", "feature", "learn", "predict", "measure", "follow", "client",
+            "join", "source", "model", "migrate", "format", "engine", "service", "server", "cli");
+    private static final String WIRE = "dev.regretless.service.view";
     private static final JavaClasses MAIN = new ClassFileImporter().importPath("target/classes");
 
     private static String[] packages(List<String> layers) {
@@ -110,8 +89,8 @@ class ArchitectureTest {
         "org.apache.catalina, server",
         "org.apache.coyote, server",
         "org.apache.tomcat, server",
-        "org.apache.kafka, store.kafka",
-        "software.amazon, store.s3",
+        "org.apache.kafka, log.kafka",
+        "software.amazon, log.s3",
         "picocli, cli"
     })
     void aLibraryStaysInItsPackage(String library, String home) {
@@ -124,22 +103,17 @@ class ArchitectureTest {
                 .check(MAIN);
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "replica, dev.regretless.model",
-        "predict, dev.regretless.measure",
-        "predict, dev.regretless.store",
-        "predict, dev.regretless.replica",
-        "server.wire, org.springframework",
-        "server.wire, jakarta.servlet"
-    })
-    void aPackageThatIsUsedOnItsOwnStaysFreeOf(String own, String other) {
+    /** The client's jar has the packages above it, but for what only a service needs. */
+    @Test
+    void whatScoresInAnAdServerNeedsNoLog() {
         noClasses()
                 .that()
-                .resideInAPackage("dev.regretless." + own + "..")
+                .resideInAnyPackage(packages(LAYERS.subList(LAYERS.indexOf("table"), LAYERS.indexOf("client") + 1)))
+                .and()
+                .resideOutsideOfPackage("dev.regretless.follow.sidecar")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage(other + "..")
+                .resideInAPackage("dev.regretless.log..")
                 .check(MAIN);
     }
 
@@ -152,7 +126,7 @@ class ArchitectureTest {
                         call.getTargetOwner().getPackageName().matches("dev\\.regretless\\.(engine|model|service).*"))
                 .map(call -> call.getTargetOwner().getPackageName())
                 .toList();
-        assertThat(calls).containsOnly("dev.regretless.service");
+        assertThat(calls).containsOnly("dev.regretless.service", WIRE);
     }
 
     @Test

@@ -2,7 +2,7 @@ package dev.regretless.cli;
 
 import dev.regretless.cli.client.FormatClient;
 import dev.regretless.cli.client.Pods;
-import dev.regretless.error.UserText;
+import dev.regretless.input.UserText;
 import java.io.IOException;
 import java.net.URI;
 import java.security.Security;

@@ -2,8 +2,8 @@ package dev.regretless.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.UserText;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.UserText;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;

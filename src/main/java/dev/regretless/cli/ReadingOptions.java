@@ -1,12 +1,12 @@
 package dev.regretless.cli;
 
-import dev.regretless.cli.replay.Reading;
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.UserText;
-import dev.regretless.format.CountColumns;
-import dev.regretless.format.Format;
-import dev.regretless.format.ReadOptions;
-import dev.regretless.format.RowKind;
+import dev.regretless.cli.replay.FileOptions;
+import dev.regretless.format.row.CountColumns;
+import dev.regretless.format.row.Format;
+import dev.regretless.format.row.ReadOptions;
+import dev.regretless.format.row.RowKind;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.UserText;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,7 +80,7 @@ final class ReadingOptions {
      *
      * @throws InvalidInputException if they do not go together
      */
-    Reading reading() {
+    FileOptions reading() {
         Charset charset;
         try {
             charset = Charset.forName(encoding);
@@ -90,6 +90,6 @@ final class ReadingOptions {
         }
         var options = new ReadOptions(
                 RowKind.EXAMPLE, label, CountColumns.of(clicks, impressions, label), id, weight, !noHeader);
-        return new Reading(format, charset, options, ignored, time, skipInvalid);
+        return new FileOptions(format, charset, options, ignored, time, skipInvalid);
     }
 }

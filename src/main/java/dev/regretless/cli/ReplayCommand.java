@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.regretless.cli.client.ServiceClient;
 import dev.regretless.cli.replay.Durations;
+import dev.regretless.cli.replay.FileOptions;
 import dev.regretless.cli.replay.InputFile;
 import dev.regretless.cli.replay.LearnerRun;
 import dev.regretless.cli.replay.Outcome;
 import dev.regretless.cli.replay.Plan;
-import dev.regretless.cli.replay.Reading;
 import dev.regretless.cli.replay.Replay;
 import dev.regretless.cli.replay.Report;
 import dev.regretless.cli.replay.Tables;
 import dev.regretless.cli.replay.Upload;
 import dev.regretless.engine.restore.SnapshotFile;
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.settings.Names;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Names;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -111,7 +111,7 @@ final class ReplayCommand extends Subcommand {
     public Integer call() throws IOException, InterruptedException {
         checkOptions();
         checkFiles();
-        Reading reading = usage(readingOptions::reading);
+        FileOptions reading = usage(readingOptions::reading);
         Map<String, Map<?, ?>> documents;
         try {
             documents = learners.documents();
@@ -169,7 +169,8 @@ final class ReplayCommand extends Subcommand {
         }
     }
 
-    private void replay(Reading reading, Map<String, Map<?, ?>> documents) throws IOException, InterruptedException {
+    private void replay(FileOptions reading, Map<String, Map<?, ?>> documents)
+            throws IOException, InterruptedException {
         String late = delay;
         var plan = new Plan(
                 InputFile.all(files),

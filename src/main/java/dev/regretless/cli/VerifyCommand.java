@@ -1,7 +1,7 @@
 package dev.regretless.cli;
 
 import dev.regretless.engine.Verifier;
-import dev.regretless.store.file.DataDirectory;
+import dev.regretless.log.file.DataDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,9 +3,9 @@ package dev.regretless.client;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.regretless.error.Reason;
 import dev.regretless.follow.RefusedCall;
 import dev.regretless.follow.ServiceAddress;
+import dev.regretless.input.Reason;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.ConnectException;

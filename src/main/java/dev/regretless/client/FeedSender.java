@@ -1,8 +1,8 @@
 package dev.regretless.client;
 
-import dev.regretless.error.Reason;
 import dev.regretless.follow.FaultLog;
 import dev.regretless.follow.RefusedCall;
+import dev.regretless.input.Reason;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;

@@ -2,12 +2,12 @@ package dev.regretless.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.error.UserText;
 import dev.regretless.feature.Decimal;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.ValueListener;
+import dev.regretless.input.UserText;
 import dev.regretless.predict.HasherPool;
 import java.math.BigDecimal;
 import java.math.BigInteger;

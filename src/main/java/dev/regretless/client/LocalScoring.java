@@ -1,11 +1,11 @@
 package dev.regretless.client;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.follow.ModelCopy;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Refusal;
 import dev.regretless.predict.AuctionScorer;
 import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.Predictor;

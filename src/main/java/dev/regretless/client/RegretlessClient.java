@@ -2,14 +2,14 @@ package dev.regretless.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.UserText;
-import dev.regretless.follow.Latches;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.follow.ServiceAddress;
 import dev.regretless.follow.Upstream;
 import dev.regretless.follow.WeightsPoller;
-import dev.regretless.settings.Names;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Names;
+import dev.regretless.input.UserText;
+import dev.regretless.threads.Latches;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

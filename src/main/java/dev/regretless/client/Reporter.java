@@ -1,9 +1,9 @@
 package dev.regretless.client;
 
-import dev.regretless.error.UserText;
-import dev.regretless.follow.Backoff;
 import dev.regretless.follow.FaultLog;
-import dev.regretless.follow.Latches;
+import dev.regretless.input.UserText;
+import dev.regretless.threads.Backoff;
+import dev.regretless.threads.Latches;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

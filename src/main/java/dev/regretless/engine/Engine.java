@@ -2,23 +2,23 @@ package dev.regretless.engine;
 
 import dev.regretless.engine.restore.Restorer;
 import dev.regretless.engine.restore.SnapshotFile;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
+import dev.regretless.input.Names;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.log.Logs;
+import dev.regretless.log.SnapshotStore;
+import dev.regretless.log.replica.Checkpoints;
+import dev.regretless.log.replica.Replica;
+import dev.regretless.log.replica.Retention;
+import dev.regretless.log.replica.SnapshotId;
+import dev.regretless.log.replica.StreamSnapshots;
 import dev.regretless.model.CatalogEntry;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ModelSettings;
-import dev.regretless.replica.Checkpoints;
-import dev.regretless.replica.LogFollower;
-import dev.regretless.replica.Retention;
-import dev.regretless.replica.SnapshotId;
-import dev.regretless.replica.StreamSnapshots;
-import dev.regretless.settings.Names;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.FormatLevel;
-import dev.regretless.store.Logs;
-import dev.regretless.store.SnapshotStore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +56,7 @@ public final class Engine implements Closeable {
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final EngineContext context;
     private final StorageSweeper sweeper;
-    private final LogFollower<Optional<CatalogEntry>> follower;
+    private final Replica<Optional<CatalogEntry>> replica;
     private final Checkpoints checkpoints;
     private final FormatUpgrade upgrade;
     private final @Nullable Heartbeat heartbeat;
@@ -72,10 +72,10 @@ public final class Engine implements Closeable {
         Duration patience = settings.cutOffAfter();
         this.heartbeat = patience == null ? null : new Heartbeat(snapshots, patience);
         this.sweeper = new StorageSweeper(catalog, registry, logs, snapshots);
-        this.follower = new LogFollower<>(logs, catalogSnapshots, catalog, settings.writeTimeout());
-        this.upgrade = new FormatUpgrade(catalog, follower, registry, settings);
+        this.replica = new Replica<>(logs, catalogSnapshots, catalog, settings.writeTimeout());
+        this.upgrade = new FormatUpgrade(catalog, replica, registry, settings);
         this.checkpoints =
-                new Checkpoints(follower, catalog, catalogSnapshots, settings.snapshotPolicy(Retention.LEAST));
+                new Checkpoints(replica, catalog, catalogSnapshots, settings.snapshotPolicy(Retention.LEAST));
     }
 
     /**
@@ -196,7 +196,7 @@ public final class Engine implements Closeable {
     }
 
     public void delete(String name) {
-        follower.submit(catalog.delete(model(name).entry()));
+        replica.submit(catalog.delete(model(name).entry()));
         tasks.attempt("free a deleted model", sweeper::sweep);
     }
 
@@ -230,12 +230,12 @@ public final class Engine implements Closeable {
             }
             throw e;
         }
-        CatalogEntry winner = follower.submit(
+        CatalogEntry winner = replica.submit(
                         catalog.create(entry, context.settings().maxModels()))
                 .orElseThrow();
         sweeper.expectLeftovers();
         model(entry.name())
-                .follower()
+                .replica()
                 .awaitSettled(
                         entry.seeded()
                                 ? Restorer.LOAD_TIMEOUT
@@ -250,9 +250,9 @@ public final class Engine implements Closeable {
     private Optional<LiveModel> find(String name) {
         requireOpen();
         LiveModel model = registry.get(name);
-        if ((model == null || !model.follower().isLive()) && Names.isValid(name) && lookups.tryAcquire()) {
+        if ((model == null || !model.replica().isLive()) && Names.isValid(name) && lookups.tryAcquire()) {
             try {
-                tasks.attempt("look for new models", follower::catchUp);
+                tasks.attempt("look for new models", replica::catchUp);
                 model = registry.get(name);
                 if (model != null) {
                     model.awaitStart();
@@ -266,7 +266,7 @@ public final class Engine implements Closeable {
 
     private void align() {
         synchronized (registry) {
-            if (follower.isLive() && registry.align(catalog.entries(), context)) {
+            if (replica.isLive() && registry.align(catalog.entries(), context)) {
                 sweeper.expectLeftovers();
             }
         }
@@ -280,9 +280,9 @@ public final class Engine implements Closeable {
         if (ready.isDone()) {
             return;
         }
-        follower.start();
-        awaitSettled(follower, () -> false);
-        String failure = follower.failure();
+        replica.start();
+        awaitSettled(replica, () -> false);
+        String failure = replica.failure();
         if (failure != null) {
             ready.completeExceptionally(
                     new BadStateException("the catalog of models cannot be recovered, because " + failure));
@@ -294,7 +294,7 @@ public final class Engine implements Closeable {
         tasks.attempt("list the logs", sweeper::reportStrays);
         open = true;
         tasks.repeat("maintain the storage", ROUND, this::maintain);
-        tasks.repeat("probe the logs", PROBE, () -> followers().forEach(LogFollower::probe));
+        tasks.repeat("probe the logs", PROBE, () -> replicas().forEach(Replica::probe));
         new RegretScheduler(tasks, registry, context.settings().regretCpuShare()).start();
         awaitModels();
         upgrade.resume(tasks);
@@ -304,8 +304,7 @@ public final class Engine implements Closeable {
             tasks.repeat(
                     "keep the heartbeat",
                     ROUND,
-                    () -> heartbeat.beat(
-                            outOfTouch(), followers().allMatch(it -> it.isLive() || it.failure() != null)));
+                    () -> heartbeat.beat(outOfTouch(), replicas().allMatch(it -> it.isLive() || it.failure() != null)));
         }
     }
 
@@ -322,20 +321,20 @@ public final class Engine implements Closeable {
     private void awaitModels() {
         long deadline = System.nanoTime() + context.settings().recoveryWait().toNanos();
         BooleanSupplier waitedEnough = () -> System.nanoTime() - deadline > 0
-                && registry.all().stream().anyMatch(model -> model.follower().isLive());
-        registry.all().forEach(model -> awaitSettled(model.follower(), waitedEnough));
+                && registry.all().stream().anyMatch(model -> model.replica().isLive());
+        registry.all().forEach(model -> awaitSettled(model.replica(), waitedEnough));
     }
 
     /** Those of the catalog and of the models. */
-    private Stream<LogFollower<?>> followers() {
-        return Stream.<LogFollower<?>>concat(
-                Stream.of(follower), registry.all().stream().map(LiveModel::follower));
+    private Stream<Replica<?>> replicas() {
+        return Stream.<Replica<?>>concat(
+                Stream.of(replica), registry.all().stream().map(LiveModel::replica));
     }
 
     private Duration outOfTouch() {
-        return followers()
-                .filter(LogFollower::isLive)
-                .map(LogFollower::outOfTouch)
+        return replicas()
+                .filter(Replica::isLive)
+                .map(Replica::outOfTouch)
                 .max(Comparator.naturalOrder())
                 .orElse(Duration.ZERO);
     }
@@ -352,7 +351,7 @@ public final class Engine implements Closeable {
         }
     }
 
-    private void awaitSettled(LogFollower<?> awaited, BooleanSupplier givesUp) {
+    private void awaitSettled(Replica<?> awaited, BooleanSupplier givesUp) {
         boolean done = false;
         while (!done) {
             done = awaited.awaitSettled(SETTLE_POLL) || !tasks.isOpen() || givesUp.getAsBoolean();
@@ -363,10 +362,10 @@ public final class Engine implements Closeable {
     @Override
     public void close() throws IOException {
         tasks.close();
-        follower.close();
+        replica.close();
         boolean storing = true;
         for (LiveModel model : registry.all()) {
-            if (model.follower().isLive() && model.checkpoints().uncoveredBytes() > 0) {
+            if (model.replica().isLive() && model.checkpoints().uncoveredBytes() > 0) {
                 // If the store is down, each further try would only wait for its time-out.
                 storing =
                         storing && tasks.attempt("take a last snapshot of " + model.name(), model.checkpoints()::take);

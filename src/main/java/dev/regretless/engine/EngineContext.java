@@ -1,8 +1,8 @@
 package dev.regretless.engine;
 
+import dev.regretless.log.Logs;
+import dev.regretless.log.SnapshotStore;
 import dev.regretless.state.FormatLevel;
-import dev.regretless.store.Logs;
-import dev.regretless.store.SnapshotStore;
 import java.util.function.Supplier;
 
 /** What all of an engine's models have in common. */

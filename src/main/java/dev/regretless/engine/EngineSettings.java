@@ -1,7 +1,7 @@
 package dev.regretless.engine;
 
-import dev.regretless.replica.Retention;
-import dev.regretless.replica.SnapshotPolicy;
+import dev.regretless.log.replica.Retention;
+import dev.regretless.log.replica.SnapshotPolicy;
 import java.time.Clock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.regretless.engine;
 
-import dev.regretless.replica.LogFollower;
+import dev.regretless.log.replica.Replica;
 import dev.regretless.state.FormatLevel;
 import java.io.IOException;
 import java.util.List;
 
 /** Raises the deployment to this release's format level: first in the catalog, and then in each model's log. */
-record FormatUpgrade(Catalog catalog, LogFollower<?> catalogLog, ModelRegistry registry, EngineSettings settings) {
+record FormatUpgrade(Catalog catalog, Replica<?> catalogLog, ModelRegistry registry, EngineSettings settings) {
     /** A model that is not serving now, or that cannot be raised, is left to {@link #resume}. */
     synchronized void raise() throws IOException {
         raiseCatalog();
@@ -35,7 +35,7 @@ record FormatUpgrade(Catalog catalog, LogFollower<?> catalogLog, ModelRegistry r
 
     private List<LiveModel> behind() {
         return registry.all().stream()
-                .filter(model -> model.follower().isLive() && model.level() != FormatLevel.NEWEST)
+                .filter(model -> model.replica().isLive() && model.level() != FormatLevel.NEWEST)
                 .toList();
     }
 

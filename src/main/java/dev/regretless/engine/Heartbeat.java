@@ -2,7 +2,7 @@ package dev.regretless.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.regretless.store.SnapshotStore;
+import dev.regretless.log.SnapshotStore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

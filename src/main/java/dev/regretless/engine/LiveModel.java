@@ -2,30 +2,30 @@ package dev.regretless.engine;
 
 import dev.regretless.engine.restore.Restorer;
 import dev.regretless.engine.restore.SnapshotDownload;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Feed;
 import dev.regretless.follow.ServedModel;
 import dev.regretless.follow.WeightsFeed;
+import dev.regretless.input.Names;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.log.Log;
+import dev.regretless.log.replica.Checkpoints;
+import dev.regretless.log.replica.Replica;
+import dev.regretless.log.replica.Retention;
+import dev.regretless.log.replica.SnapshotId;
+import dev.regretless.log.replica.StreamSnapshots;
+import dev.regretless.measure.field.AskedFields;
 import dev.regretless.model.CatalogEntry;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
-import dev.regretless.monitor.AskedFields;
-import dev.regretless.monitor.Monitor;
+import dev.regretless.model.monitor.Monitor;
 import dev.regretless.predict.ChallengerSettings;
 import dev.regretless.predict.ServingState;
 import dev.regretless.predict.UndefinedLogits;
-import dev.regretless.replica.Checkpoints;
-import dev.regretless.replica.LogFollower;
-import dev.regretless.replica.Retention;
-import dev.regretless.replica.SnapshotId;
-import dev.regretless.replica.StreamSnapshots;
-import dev.regretless.settings.Names;
 import dev.regretless.state.FormatLevel;
-import dev.regretless.store.Log;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -48,7 +48,7 @@ public final class LiveModel implements ServedModel {
     private final EngineContext context;
     private final StreamSnapshots snapshots;
     private final ModelMachine machine;
-    private final LogFollower<Receipt> follower;
+    private final Replica<Receipt> replica;
     private final Checkpoints checkpoints;
     private final Restorer restorer;
     private final RegretSolver regret;
@@ -78,11 +78,11 @@ public final class LiveModel implements ServedModel {
         this.snapshots = new StreamSnapshots(context.snapshots(), entry.stream());
         this.machine = new ModelMachine(
                 entry, snapshots, settings.clock(), settings.retention().age());
-        this.follower = new LogFollower<>(context.logs(), snapshots, machine, settings.writeTimeout());
-        this.checkpoints = new Checkpoints(follower, machine, snapshots, settings.snapshotPolicy(settings.retention()));
+        this.replica = new Replica<>(context.logs(), snapshots, machine, settings.writeTimeout());
+        this.checkpoints = new Checkpoints(replica, machine, snapshots, settings.snapshotPolicy(settings.retention()));
         this.restorer = new Restorer(
-                follower, machine, snapshots, checkpoints, context.budget(), settings.clock(), context.formatLevel());
-        this.regret = new RegretSolver(follower, machine);
+                replica, machine, snapshots, checkpoints, context.budget(), settings.clock(), context.formatLevel());
+        this.regret = new RegretSolver(replica, machine);
     }
 
     @Override
@@ -102,16 +102,16 @@ public final class LiveModel implements ServedModel {
 
     /** The state, for reading only. */
     public Model model() {
-        follower.requireLive();
+        replica.requireLive();
         return machine.model();
     }
 
     public Health health() {
         return new Health(
-                follower.isLive(),
-                follower.failure(),
-                follower.lag(),
-                follower.staleness(),
+                replica.isLive(),
+                replica.failure(),
+                replica.lag(),
+                replica.staleness(),
                 checkpoints.age(),
                 checkpoints.uncoveredBytes(),
                 machine.history().restores());
@@ -119,7 +119,7 @@ public final class LiveModel implements ServedModel {
 
     /** The processor time that its writer has used. */
     public Duration processorTime() {
-        return follower.processorTime();
+        return replica.processorTime();
     }
 
     public ProcessCounters counters() {
@@ -161,7 +161,7 @@ public final class LiveModel implements ServedModel {
 
     /** Returns once the rows are durable and applied. */
     public Receipt send(Event.Rows rows) {
-        Duration behind = follower.behind();
+        Duration behind = replica.behind();
         // To refuse clicks would bias the labels, and they are quick to apply.
         if (rows.feed() != Feed.CLICKS
                 && behind.compareTo(context.settings().writeTimeout().dividedBy(2)) > 0) {
@@ -217,7 +217,7 @@ public final class LiveModel implements ServedModel {
 
     /** Waits until this pod has applied all that others have acknowledged, and returns the status then. */
     public ModelStatus currentStatus() throws IOException {
-        follower.catchUp();
+        replica.catchUp();
         return model().status();
     }
 
@@ -229,7 +229,7 @@ public final class LiveModel implements ServedModel {
     }
 
     public Checksums checksums() throws IOException {
-        return follower.whilePaused(() -> new Checksums(
+        return replica.whilePaused(() -> new Checksums(
                 machine.version(), machine.model().checksum(), machine.model().stateChecksum()));
     }
 
@@ -277,7 +277,7 @@ public final class LiveModel implements ServedModel {
 
     /** Returns null if the snapshot has no rows there. */
     private @Nullable Log logWithRows(SnapshotId id) throws IOException {
-        Log log = id.logFrom() < id.position() ? follower.logOfAnyState() : null;
+        Log log = id.logFrom() < id.position() ? replica.logOfAnyState() : null;
         if (log != null && id.logFrom() < log.start() && snapshots.listAll().contains(id)) {
             throw new Refusal(
                     Reason.CONFLICT,
@@ -300,15 +300,15 @@ public final class LiveModel implements ServedModel {
 
     /** Waits for a model that has only just come. Nobody waits for one that is slow to recover. */
     void awaitStart() {
-        follower.awaitSettled(USUAL_START.minusNanos(System.nanoTime() - madeAt));
+        replica.awaitSettled(USUAL_START.minusNanos(System.nanoTime() - madeAt));
     }
 
     CatalogEntry entry() {
         return entry;
     }
 
-    LogFollower<Receipt> follower() {
-        return follower;
+    Replica<Receipt> replica() {
+        return replica;
     }
 
     Checkpoints checkpoints() {
@@ -323,15 +323,15 @@ public final class LiveModel implements ServedModel {
     private Receipt submit(Event event) {
 
         TimedEvent.checkStorableAt(context.formatLevel().get(), event.getClass());
-        return follower.submit(new TimedEvent(context.settings().clock().millis(), event).encode());
+        return replica.submit(new TimedEvent(context.settings().clock().millis(), event).encode());
     }
 
     /** Cuts deltas between two records. */
     private final class Cuts implements WeightsFeed.Source {
         @Override
         public void cut() throws IOException {
-            follower.whilePaused(() -> {
-                machine.cutDelta(feed, follower.position());
+            replica.whilePaused(() -> {
+                machine.cutDelta(feed, replica.position());
                 return true;
             });
         }
@@ -339,7 +339,7 @@ public final class LiveModel implements ServedModel {
         @Override
         public boolean catchUp() {
             try {
-                return follower.catchUp();
+                return replica.catchUp();
             } catch (IOException logIsDown) {
                 return false;
             }

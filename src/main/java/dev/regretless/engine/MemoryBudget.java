@@ -2,12 +2,12 @@ package dev.regretless.engine;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.regretless.engine.restore.CopyBudget;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Feed;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.log.replica.StorageWork;
 import dev.regretless.model.Event;
 import dev.regretless.model.ModelStatus;
-import dev.regretless.replica.StorageWork;
 import dev.regretless.table.FeatureTable;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -6,11 +6,15 @@ import dev.regretless.engine.restore.RestoreTarget;
 import dev.regretless.engine.restore.SnapshotFile;
 import dev.regretless.engine.restore.StoredState;
 import dev.regretless.engine.restore.TrailingReader;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Hashes;
 import dev.regretless.follow.DeltaCutter;
 import dev.regretless.follow.WeightsFeed;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.log.Log;
+import dev.regretless.log.replica.RestoreSnapshotId;
+import dev.regretless.log.replica.StateMachine;
+import dev.regretless.log.replica.StreamSnapshots;
 import dev.regretless.model.CatalogEntry;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
@@ -18,17 +22,13 @@ import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
-import dev.regretless.monitor.Monitor;
+import dev.regretless.model.monitor.Monitor;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.UndefinedLogits;
-import dev.regretless.replica.CooperativeYield;
-import dev.regretless.replica.RestoreSnapshotId;
-import dev.regretless.replica.StateMachine;
-import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
-import dev.regretless.store.Log;
+import dev.regretless.threads.CooperativeYield;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -41,7 +41,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model as the follower of its log sees it. It applies restores, which need storage, and passes all else to the
+ * A model as the state machine of its log. It applies restores, which need storage, and passes all else to the
  * model.
  */
 final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {

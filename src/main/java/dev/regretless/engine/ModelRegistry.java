@@ -40,13 +40,13 @@ final class ModelRegistry {
             LiveModel model = byName.get(entry.name());
             if (model == null || model.entry().incarnation() != entry.incarnation()) {
                 model = new LiveModel(entry, context);
-                model.follower().start();
+                model.replica().start();
             }
             next.put(entry.name(), model);
         }
         for (LiveModel old : byName.values()) {
             if (!old.equals(next.get(old.name()))) {
-                old.follower().stop();
+                old.replica().stop();
                 retired.add(old);
             }
         }
@@ -64,7 +64,7 @@ final class ModelRegistry {
             // Waits for a snapshot that is being taken, which would otherwise recreate the model's directory after it
             // is deleted.
             synchronized (model.checkpoints()) {
-                model.follower().close();
+                model.replica().close();
             }
         }
     }

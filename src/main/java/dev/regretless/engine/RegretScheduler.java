@@ -21,7 +21,7 @@ record RegretScheduler(BackgroundTasks tasks, ModelRegistry registry, double cpu
         }
         LiveModel model = remaining.get(0);
         long began = System.nanoTime();
-        if (model.follower().isLive()) {
+        if (model.replica().isLive()) {
             tasks.attempt("solve the regret of " + model.name(), model.regret()::solve);
         }
         Duration pause = Duration.ofNanos((long) ((double) (System.nanoTime() - began) * (1 / cpuShare - 1)));

@@ -1,10 +1,10 @@
 package dev.regretless.engine;
 
-import dev.regretless.measure.Regret;
-import dev.regretless.measure.RegretMeter;
+import dev.regretless.log.replica.Replica;
+import dev.regretless.measure.regret.Regret;
+import dev.regretless.measure.regret.RegretMeter;
 import dev.regretless.model.ModelStatus;
-import dev.regretless.replica.CooperativeYield;
-import dev.regretless.replica.LogFollower;
+import dev.regretless.threads.CooperativeYield;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 public final class RegretSolver {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private final LogFollower<?> follower;
+    private final Replica<?> replica;
     private final ModelMachine machine;
     private final CooperativeYield yielding = new CooperativeYield();
     private volatile Solved solved = new Solved(Regret.UNKNOWN, new Moment(-1, 0, 0));
@@ -23,8 +23,8 @@ public final class RegretSolver {
 
     private record Solved(Regret regret, Moment moment) {}
 
-    RegretSolver(LogFollower<?> follower, ModelMachine machine) {
-        this.follower = follower;
+    RegretSolver(Replica<?> replica, ModelMachine machine) {
+        this.replica = replica;
         this.machine = machine;
     }
 
@@ -37,12 +37,12 @@ public final class RegretSolver {
 
     /** Intervals that are no older than this call. Callers that come together share one solution. */
     public Regret solve() throws IOException {
-        follower.requireLive();
+        replica.requireLive();
         Moment wanted = now();
         synchronized (this) {
             if (solved.moment.version < wanted.version
                     || (solved.moment.version == wanted.version && solved.moment.examples < wanted.examples)) {
-                Supplier<Solved> problem = follower.whilePaused(() -> {
+                Supplier<Solved> problem = replica.whilePaused(() -> {
                     RegretMeter.Problem view = machine.model().regretProblem();
                     Moment moment = now();
                     long deadline = System.nanoTime() + PATIENCE.toNanos();

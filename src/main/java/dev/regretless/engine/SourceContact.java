@@ -1,6 +1,6 @@
 package dev.regretless.engine;
 
-import dev.regretless.store.Topic;
+import dev.regretless.log.Topic;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.regretless.engine;
 
-import dev.regretless.store.Logs;
-import dev.regretless.store.SnapshotStore;
+import dev.regretless.log.Logs;
+import dev.regretless.log.SnapshotStore;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;

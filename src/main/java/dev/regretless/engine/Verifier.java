@@ -1,15 +1,15 @@
 package dev.regretless.engine;
 
+import dev.regretless.log.Log;
+import dev.regretless.log.Logs;
+import dev.regretless.log.SnapshotStore;
+import dev.regretless.log.replica.Replica;
+import dev.regretless.log.replica.RestoreSnapshotId;
+import dev.regretless.log.replica.SnapshotId;
+import dev.regretless.log.replica.StateMachine;
+import dev.regretless.log.replica.StreamSnapshots;
 import dev.regretless.model.CatalogEntry;
-import dev.regretless.replica.LogFollower;
-import dev.regretless.replica.RestoreSnapshotId;
-import dev.regretless.replica.SnapshotId;
-import dev.regretless.replica.StateMachine;
-import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.BadStateException;
-import dev.regretless.store.Log;
-import dev.regretless.store.Logs;
-import dev.regretless.store.SnapshotStore;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -64,17 +64,17 @@ public final class Verifier {
             note(faults, () -> snapshots.load(pin.name(), pin.position(), machine::parse));
         }
         note(faults, () -> readLog(snapshots.stream(), 0));
-        var follower = new LogFollower<>(logs, snapshots, machine, FOR_EVER);
-        try (follower) {
-            follower.start();
-            follower.awaitSettled(FOR_EVER);
+        var replica = new Replica<>(logs, snapshots, machine, FOR_EVER);
+        try (replica) {
+            replica.start();
+            replica.awaitSettled(FOR_EVER);
         }
         // A start would succeed with damage among the rows of pending impressions, and fail when those are due.
         var pendingFaults = new ArrayList<String>();
-        if (follower.failure() == null && machine.logFrom() != Long.MAX_VALUE) {
+        if (replica.failure() == null && machine.logFrom() != Long.MAX_VALUE) {
             note(pendingFaults, () -> readLog(snapshots.stream(), machine.logFrom()));
         }
-        String failure = pendingFaults.isEmpty() ? follower.failure() : pendingFaults.get(0);
+        String failure = pendingFaults.isEmpty() ? replica.failure() : pendingFaults.get(0);
         sound &= failure == null && faults.isEmpty();
         report.accept(what + ": "
                 + (failure != null

@@ -1,7 +1,7 @@
 package dev.regretless.feature;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.UserText;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.UserText;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,8 +2,8 @@ package dev.regretless.feature;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.UserText;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.UserText;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.regretless.feature;
 
-import dev.regretless.error.UserText;
+import dev.regretless.input.UserText;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;

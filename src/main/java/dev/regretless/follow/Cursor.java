@@ -1,7 +1,7 @@
 package dev.regretless.follow;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.UserText;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.UserText;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;

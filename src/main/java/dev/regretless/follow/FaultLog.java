@@ -1,6 +1,6 @@
 package dev.regretless.follow;
 
-import dev.regretless.error.UserText;
+import dev.regretless.input.UserText;
 import java.io.IOException;
 import java.time.Duration;
 

@@ -2,9 +2,9 @@ package dev.regretless.follow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
-import dev.regretless.error.UserText;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.input.UserText;
 import dev.regretless.predict.RowSampler;
 import dev.regretless.predict.ServingState;
 import dev.regretless.predict.UndefinedLogits;

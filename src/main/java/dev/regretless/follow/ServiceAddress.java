@@ -1,6 +1,6 @@
 package dev.regretless.follow;
 
-import dev.regretless.error.InvalidInputException;
+import dev.regretless.input.InvalidInputException;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;

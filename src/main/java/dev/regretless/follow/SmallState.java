@@ -1,13 +1,13 @@
 package dev.regretless.follow;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.UserText;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.UserText;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
 import dev.regretless.predict.UndefinedLogits;
-import dev.regretless.settings.Documents;
+import dev.regretless.state.Documents;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.state.StateWriter;

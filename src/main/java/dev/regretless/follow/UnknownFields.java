@@ -2,10 +2,10 @@ package dev.regretless.follow;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.regretless.error.UserText;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Tags;
+import dev.regretless.input.UserText;
 import dev.regretless.predict.RowSampler;
 import dev.regretless.predict.ServingState;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.regretless.follow;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.regretless.settings.Names;
+import dev.regretless.input.Names;
 import dev.regretless.state.BadStateException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package dev.regretless.follow;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.state.StateSink;
 import dev.regretless.state.StateWriter;
 import dev.regretless.table.FeatureTable;

@@ -1,5 +1,7 @@
 package dev.regretless.follow;
 
+import dev.regretless.threads.Backoff;
+import dev.regretless.threads.Latches;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;

@@ -1,4 +1,7 @@
-/** Readers for every input format, shared by the HTTP routes and the command line. */
+/**
+ * The readers that HTTP, Kafka sources and the command line share. Each gives hashed rows. {@link
+ * dev.regretless.format.RowFiles} chooses the reader for a file.
+ */
 @NullMarked
 package dev.regretless.format;
 

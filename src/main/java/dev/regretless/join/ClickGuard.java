@@ -37,11 +37,11 @@ final class ClickGuard {
     private final ArrayDeque<Run> runs = new ArrayDeque<>();
 
     /** The last run that was decided, and whether it was dropped. */
-    private Span decided = Span.NONE;
+    private StretchEnd decided = StretchEnd.NONE;
 
     private boolean dropping;
-    private Span periodStart = Span.NONE;
-    private Span lastLearned = Span.NONE;
+    private StretchEnd periodStart = StretchEnd.NONE;
+    private StretchEnd lastLearned = StretchEnd.NONE;
 
     /** An operator has vouched for the entries before this. */
     private long acceptedEnd;
@@ -74,8 +74,8 @@ final class ClickGuard {
         double score;
         double clicks;
 
-        Span span() {
-            return new Span(end, time, arrival);
+        StretchEnd span() {
+            return new StretchEnd(end, time, arrival);
         }
     }
 
@@ -92,7 +92,7 @@ final class ClickGuard {
     }
 
     /** The last run that was decided. */
-    Span decided() {
+    StretchEnd decided() {
         return decided;
     }
 
@@ -122,7 +122,7 @@ final class ClickGuard {
     }
 
     /** Decides the oldest undecided run, which is due, or returns false if it has to be held. */
-    boolean decide(Ages ages) {
+    boolean decide(ImpressionAges ages) {
         long window = ages.settings().window();
         cutRuns(window);
         Run oldest = runs.getFirst();
@@ -157,7 +157,7 @@ final class ClickGuard {
     }
 
     /** Brings {@link #shortfall} up to date. */
-    void review(Ages ages) {
+    void review(ImpressionAges ages) {
         cutRuns(ages.settings().window());
         Cusum test = decidedEvidence.copy();
         double faulty = 0;
@@ -202,10 +202,10 @@ final class ClickGuard {
 
     /** Says that the entries before {@code head} were decided elsewhere. */
     void startAt(long head) {
-        decided = new Span(head, 0, 0);
+        decided = new StretchEnd(head, 0, 0);
     }
 
-    private boolean waits(Run oldest, Verdict verdict, Ages ages) {
+    private boolean waits(Run oldest, Verdict verdict, ImpressionAges ages) {
         long window = ages.settings().window();
         // Doubt is worth a wait only while there are younger impressions, whose clicks may settle it.
         if (verdict == Verdict.FAULTY
@@ -228,7 +228,7 @@ final class ClickGuard {
         return false;
     }
 
-    private Verdict judge(Run oldest, Ages ages) {
+    private Verdict judge(Run oldest, ImpressionAges ages) {
         long window = ages.settings().window();
         Cusum test = decidedEvidence.copy();
         for (Run run : runs) {
@@ -243,13 +243,13 @@ final class ClickGuard {
         return test.alarm() ? Verdict.FAULTY : test.sum() >= DOUBT ? Verdict.DOUBTFUL : Verdict.HEALTHY;
     }
 
-    private double evidence(Run run, Ages ages) {
+    private double evidence(Run run, ImpressionAges ages) {
         return baseline.isReady()
                 ? baseline.evidence(forecast(run, ages), run.clicks, RUNS_A_WINDOW * run.examples)
                 : 0;
     }
 
-    private double forecast(Run run, Ages ages) {
+    private double forecast(Run run, ImpressionAges ages) {
         return baseline.forecast(run.examples, run.score)
                 * curve.shareBy(ages.of(run.span()), ages.settings().window())
                 * ages.growth(run.arrival);
@@ -299,9 +299,9 @@ final class ClickGuard {
         baseline.read(in);
         curve.read(in);
         decidedEvidence.read(in);
-        decided = Span.read(in);
-        periodStart = Span.read(in);
-        lastLearned = Span.read(in);
+        decided = StretchEnd.read(in);
+        periodStart = StretchEnd.read(in);
+        lastLearned = StretchEnd.read(in);
         dropping = in.getBoolean();
         acceptedEnd = in.getLong();
         shortfall = in.getSum();

@@ -91,7 +91,7 @@ public final class ClickJoin {
     }
 
     /** Returns false for a repeat. */
-    public boolean addImpression(Example impression, Arrival arrival, Handling handling) {
+    public boolean addImpression(Example impression, Arrival arrival, ArrivalDecision handling) {
         return matcher.addImpression(impression, arrival, handling);
     }
 
@@ -126,7 +126,7 @@ public final class ClickJoin {
             state.earlyClicks.passTime(now, state.settings);
             reviewEnd = state.head + quota;
         }
-        Ages ages = state.ages(now);
+        ImpressionAges ages = state.ages(now);
         while (state.head < Math.min(reviewEnd, impressions.end()) && release.releaseOldest(ages, log, sink)) {
             state.head++;
         }

@@ -15,7 +15,7 @@ final class ClickMatcher {
         this.impressions = state.impressions;
     }
 
-    boolean addImpression(Example impression, Arrival arrival, Handling handling) {
+    boolean addImpression(Example impression, Arrival arrival, ArrivalDecision handling) {
         if (impressions.find(impression.id()) >= 0) {
             return false;
         }

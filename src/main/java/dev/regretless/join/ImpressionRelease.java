@@ -21,7 +21,7 @@ final class ImpressionRelease {
     }
 
     /** Learns or drops the oldest pending impression, or returns false if it has to wait. */
-    boolean releaseOldest(Ages ages, RowLog log, ClickJoin.Sink sink) {
+    boolean releaseOldest(ImpressionAges ages, RowLog log, ClickJoin.Sink sink) {
         long arrival = impressions.arrival(state.head);
         boolean misdated = isMisdated();
         boolean delivered = misdated || isDelivered(ages);
@@ -57,7 +57,7 @@ final class ImpressionRelease {
         return state.flow.areJoinsShort(pastWindow, state.earlyClicks.orphans());
     }
 
-    private boolean decide(Ages ages) {
+    private boolean decide(ImpressionAges ages) {
         if (state.guard.droppingFor() >= state.settings.acceptAfter() && !isSilent()) {
             state.guard.accept();
         }
@@ -69,7 +69,7 @@ final class ImpressionRelease {
     }
 
     /** Whether the clicks of the oldest pending impression's window should all have arrived. */
-    private boolean isDelivered(Ages ages) {
+    private boolean isDelivered(ImpressionAges ages) {
         // Clicks that find no impression move the watermark too, as when the ids have changed in one feed.
         if (impressions.is(state.head, Impressions.TIMED)
                 && state.watermark.eventAge(state.head, impressions.time(state.head)) >= state.settings.window()
@@ -115,7 +115,7 @@ final class ImpressionRelease {
      * With a true rate p and a correction c, a share p / c of impressions is seen clicked. Those weigh c, and the
      * others (1 − p) / (1 − p / c), which is the chance that no click is still to come (Yasui et al. 2020).
      */
-    private void learn(Ages ages, ClickJoin.Sink sink) {
+    private void learn(ImpressionAges ages, ClickJoin.Sink sink) {
         int firstLateBin = ages.firstLateBin(impressions.arrival(state.head));
         boolean clicked = impressions.is(state.head, Impressions.CLICKED);
         state.lateClicks.addLearned(state.head, state.guard.decided(), firstLateBin, clicked, ages);

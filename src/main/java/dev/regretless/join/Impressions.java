@@ -46,7 +46,7 @@ final class Impressions {
     /** The arrival time of the newest entry, which supplies the high half of the others'. */
     private long newestArrival;
 
-    long add(Example row, Arrival arrival, Handling handling) {
+    long add(Example row, Arrival arrival, ArrivalDecision handling) {
         boolean timed = row.time() != Example.NO_TIME;
         int flags = (timed ? TIMED : 0)
                 | (handling.undone() ? UNDONE : 0)

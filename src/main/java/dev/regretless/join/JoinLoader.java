@@ -33,14 +33,14 @@ public final class JoinLoader {
     }
 
     /** Adds an impression that has been learned or dropped, of which only the id is kept. */
-    public void addReleased(Example impression, Arrival arrival, Handling handling, boolean clicked) {
+    public void addReleased(Example impression, Arrival arrival, ArrivalDecision handling, boolean clicked) {
         add(impression, arrival, handling, clicked);
         join.head = join.impressions.end();
         join.guard.startAt(join.head);
     }
 
     /** Adds a pending impression, whose features are in no log. */
-    public void addPending(Example impression, Arrival arrival, Handling handling, boolean clicked) {
+    public void addPending(Example impression, Arrival arrival, ArrivalDecision handling, boolean clicked) {
         add(impression, arrival, handling, clicked);
         rows.add(impression);
         if (rows.byteCount() >= BATCH_BYTES / 2) {
@@ -48,7 +48,7 @@ public final class JoinLoader {
         }
     }
 
-    private void add(Example impression, Arrival arrival, Handling handling, boolean clicked) {
+    private void add(Example impression, Arrival arrival, ArrivalDecision handling, boolean clicked) {
         long entry = join.impressions.add(impression, arrival, handling);
         if (clicked) {
             join.impressions.markClick(entry, true, ClickCurve.NO_BIN);

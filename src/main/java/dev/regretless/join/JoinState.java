@@ -32,8 +32,8 @@ final class JoinState {
         return own > 0 ? own : labels.baseline().rate();
     }
 
-    Ages ages(long now) {
-        return new Ages(watermark, lateClicks, settings, now);
+    ImpressionAges ages(long now) {
+        return new ImpressionAges(watermark, lateClicks, settings, now);
     }
 
     void write(StateSink out) {

@@ -44,8 +44,8 @@ final class LateClicks {
 
     private static final class Cohort {
         final double[] late = new double[BINS];
-        Span start = Span.NONE;
-        Span span = Span.NONE;
+        StretchEnd start = StretchEnd.NONE;
+        StretchEnd span = StretchEnd.NONE;
         int nextBin;
         double clicks;
     }
@@ -122,7 +122,7 @@ final class LateClicks {
     }
 
     /** Adds an impression that has been learned, and is part of {@code run}. */
-    void addLearned(long entry, Span run, int firstBin, boolean clicked, Ages ages) {
+    void addLearned(long entry, StretchEnd run, int firstBin, boolean clicked, ImpressionAges ages) {
         Cohort cohort = newest;
         if (cohort == null
                 || cohort.nextBin != firstBin
@@ -147,13 +147,13 @@ final class LateClicks {
     }
 
     /** The age of a learned impression, to within its cohort's length. */
-    long ageOf(long entry, Ages ages) {
+    long ageOf(long entry, ImpressionAges ages) {
         Map.Entry<Long, Cohort> found = byFirstEntry.floorEntry(entry);
         return found == null ? 0 : ages.of(found.getValue().span);
     }
 
     /** Moves every cohort past the bins that it has lived through. While clicks are being lost, nothing is recorded. */
-    void completeBins(Ages ages, boolean record) {
+    void completeBins(ImpressionAges ages, boolean record) {
         long window = ages.settings().window();
         newest = null;
         for (Cohort cohort : byFirstEntry.values()) {
@@ -210,8 +210,8 @@ final class LateClicks {
         for (int left = in.getCount(MAX_COHORTS); left > 0; left--) {
             var cohort = new Cohort();
             byFirstEntry.put(in.getLong(), cohort);
-            cohort.start = Span.read(in);
-            cohort.span = Span.read(in);
+            cohort.start = StretchEnd.read(in);
+            cohort.span = StretchEnd.read(in);
             cohort.nextBin = in.getCount(BINS);
             cohort.clicks = in.getSum();
             in.getSums(cohort.late);

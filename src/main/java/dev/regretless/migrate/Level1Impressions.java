@@ -3,7 +3,7 @@ package dev.regretless.migrate;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.join.Arrival;
-import dev.regretless.join.Handling;
+import dev.regretless.join.ArrivalDecision;
 import dev.regretless.join.JoinLoader;
 import dev.regretless.join.JoinStatus;
 import dev.regretless.state.StateReader;
@@ -105,7 +105,7 @@ final class Level1Impressions {
         long flags = impressions.get(entry, FLAGS);
         var arrival = new Arrival(elapsed, now.wallTime() - (now.elapsed() - elapsed), Arrival.NO_LOG);
         // That release scored an impression when it learned it, so none has a score yet.
-        var handling = new Handling((flags & UNDONE) != 0, (flags & SCORE_ONLY) != 0, Double.NaN, false);
+        var handling = new ArrivalDecision((flags & UNDONE) != 0, (flags & SCORE_ONLY) != 0, Double.NaN, false);
         row.setId(impressions.key(entry));
         if (pending) {
             join.addPending(row, arrival, handling, (flags & CLICKED) != 0);

@@ -5,7 +5,7 @@ import dev.regretless.model.Model;
 import dev.regretless.model.ModelParts;
 import dev.regretless.model.Pipeline;
 import dev.regretless.predict.ModelSettings;
-import dev.regretless.settings.Documents;
+import dev.regretless.state.Documents;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;

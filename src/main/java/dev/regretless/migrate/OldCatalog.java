@@ -2,7 +2,7 @@ package dev.regretless.migrate;
 
 import dev.regretless.model.CatalogContents;
 import dev.regretless.model.CatalogEntry;
-import dev.regretless.settings.Documents;
+import dev.regretless.state.Documents;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;

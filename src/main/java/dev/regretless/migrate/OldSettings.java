@@ -1,6 +1,6 @@
 package dev.regretless.migrate;
 
-import dev.regretless.settings.Documents;
+import dev.regretless.state.Documents;
 import dev.regretless.state.FormatLevel;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.regretless.migrate;
 
 import dev.regretless.model.Model;
-import dev.regretless.monitor.Monitor;
+import dev.regretless.model.monitor.Monitor;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.Section;

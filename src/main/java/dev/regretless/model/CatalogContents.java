@@ -1,6 +1,6 @@
 package dev.regretless.model;
 
-import dev.regretless.settings.Documents;
+import dev.regretless.state.Documents;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;

@@ -1,7 +1,7 @@
 package dev.regretless.model;
 
 import dev.regretless.predict.ModelSettings;
-import dev.regretless.settings.Documents;
+import dev.regretless.state.Documents;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;

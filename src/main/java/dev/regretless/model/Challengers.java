@@ -1,16 +1,16 @@
 package dev.regretless.model;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.input.Names;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.measure.Contest;
 import dev.regretless.predict.ChallengerSettings;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.UndefinedLogits;
-import dev.regretless.settings.Documents;
-import dev.regretless.settings.Names;
 import dev.regretless.state.BadStateException;
+import dev.regretless.state.Documents;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.regretless.model;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Hashes;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.KeyRing;

@@ -4,6 +4,7 @@ import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.ValueNames;
+import dev.regretless.source.SourceStep;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -4,8 +4,8 @@ import static dev.regretless.state.FormatLevel.V2;
 import static dev.regretless.state.FormatLevel.V3;
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.settings.Documents;
 import dev.regretless.state.BadStateException;
+import dev.regretless.state.Documents;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;

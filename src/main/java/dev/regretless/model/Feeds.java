@@ -5,12 +5,14 @@ import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Feed;
 import dev.regretless.join.Arrival;
+import dev.regretless.join.ArrivalDecision;
 import dev.regretless.join.ClickJoin;
-import dev.regretless.join.Handling;
 import dev.regretless.join.JoinSettings;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
+import dev.regretless.source.SourceStep;
+import dev.regretless.source.Sources;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -107,7 +109,7 @@ final class Feeds {
             }
         }
         if (step != null) {
-            sources.take(rows, arrival, joinSettings());
+            sources.take(step, rows.batch().count(), arrival, joinSettings());
         }
         int accepted = (int) (progress.version - before);
         return new Receipt(accepted, rows.batch().count() - accepted, progress.version);
@@ -159,10 +161,10 @@ final class Feeds {
     }
 
     /** An impression is scored now. By the time it is learned, the model has seen a window of labels more. */
-    private Handling handle(Example impression, boolean undone) {
+    private ArrivalDecision handle(Example impression, boolean undone) {
         Predictor predictor = learners.predictor();
         double logit = undone ? Double.NaN : predictor.loggedLogit(impression.features(), scored);
-        return new Handling(undone, progress.frozen, logit, predictor.isWarm());
+        return new ArrivalDecision(undone, progress.frozen, logit, predictor.isWarm());
     }
 
     private double learnLabelled(Example example, RowObserver observer) {

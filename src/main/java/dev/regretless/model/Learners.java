@@ -1,11 +1,11 @@
 package dev.regretless.model;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.Hashes;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.predict.LearnerType;
 import dev.regretless.predict.ModelSettings;

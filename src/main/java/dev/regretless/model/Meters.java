@@ -5,11 +5,11 @@ import dev.regretless.feature.Features;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Auc;
-import dev.regretless.measure.FieldProfile;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.RecentLosses;
-import dev.regretless.measure.RegretMeter;
 import dev.regretless.measure.Tally;
+import dev.regretless.measure.field.FieldProfile;
+import dev.regretless.measure.regret.RegretMeter;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that scores the serving learner. */

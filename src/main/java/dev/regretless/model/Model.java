@@ -1,13 +1,13 @@
 package dev.regretless.model;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FieldNames;
-import dev.regretless.measure.FieldProfile;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.measure.RecentLosses;
-import dev.regretless.measure.RegretMeter;
+import dev.regretless.measure.field.FieldProfile;
+import dev.regretless.measure.regret.RegretMeter;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;

@@ -1,7 +1,7 @@
 package dev.regretless.model;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.Refusal;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Refusal;
 import dev.regretless.join.ClickJoin;
 import dev.regretless.measure.Tally;
 import dev.regretless.predict.ModelSettings;

@@ -7,6 +7,7 @@ import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.Tally;
 import dev.regretless.predict.ModelSettings;
+import dev.regretless.source.SourceStatus;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

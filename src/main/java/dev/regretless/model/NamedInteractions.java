@@ -1,11 +1,11 @@
 package dev.regretless.model;
 
-import dev.regretless.error.UserText;
 import dev.regretless.feature.Crosses;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.Tags;
+import dev.regretless.input.UserText;
 import dev.regretless.learn.Interactions;
 import java.util.List;
 

@@ -4,6 +4,8 @@ import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.ValueNames;
+import dev.regretless.source.SourceStep;
+import dev.regretless.source.StoredSteps;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateWriter;

@@ -1,8 +1,8 @@
 package dev.regretless.model;
 
 import dev.regretless.measure.LabelOrder;
-import dev.regretless.measure.Regret;
 import dev.regretless.measure.Tally;
+import dev.regretless.measure.regret.Regret;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.regretless.predict;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.RowBlock;
 import dev.regretless.feature.Tags;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.learn.Scorer;
 import dev.regretless.learn.dense.Ftrl1d;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package dev.regretless.predict;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.settings.Documents;
-import dev.regretless.settings.Options;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Options;
+import dev.regretless.state.Documents;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.regretless.predict;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
-import dev.regretless.settings.Documents;
-import dev.regretless.settings.Options;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Options;
+import dev.regretless.state.Documents;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;

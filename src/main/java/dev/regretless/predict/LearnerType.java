@@ -1,5 +1,6 @@
 package dev.regretless.predict;
 
+import dev.regretless.input.Options;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.LearnerFactory;
 import dev.regretless.learn.auto.Auto;
@@ -16,7 +17,6 @@ import dev.regretless.learn.dense.Ons;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.learn.sparse.Bayes;
 import dev.regretless.learn.sparse.Ftrl;
-import dev.regretless.settings.Options;
 import java.util.function.Supplier;
 
 /** Every learner, with its keys, and the keys' defaults and ranges. */

@@ -1,13 +1,13 @@
 package dev.regretless.predict;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Options;
 import dev.regretless.learn.LearnerFactory;
 import dev.regretless.learn.dense.Ftrl1d;
-import dev.regretless.settings.Documents;
-import dev.regretless.settings.Options;
 import dev.regretless.state.BadStateException;
+import dev.regretless.state.Documents;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;

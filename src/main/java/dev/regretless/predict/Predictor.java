@@ -2,7 +2,6 @@ package dev.regretless.predict;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureName;
 import dev.regretless.feature.FeatureSettings;
@@ -10,6 +9,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.FieldKind;
 import dev.regretless.feature.RowVariants;
 import dev.regretless.feature.Standardiser;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.Scorer;
 import dev.regretless.learn.math.Logistic;

@@ -1,10 +1,10 @@
 package dev.regretless.predict;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.Field;
-import dev.regretless.settings.Options;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Options;
 import java.time.Instant;
 import java.util.List;
 import java.util.SortedMap;

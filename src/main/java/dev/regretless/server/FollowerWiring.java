@@ -2,12 +2,12 @@ package dev.regretless.server;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.follow.ServiceAddress;
+import dev.regretless.follow.sidecar.FollowedModels;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.server.filter.Keys;
 import dev.regretless.server.http.Profiles;
 import dev.regretless.server.metrics.ServiceMetrics;
-import dev.regretless.sidecar.FollowedModels;
 import java.nio.file.Path;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;

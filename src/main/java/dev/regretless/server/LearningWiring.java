@@ -12,7 +12,7 @@ import dev.regretless.service.RecoveryService;
 import dev.regretless.service.ServiceMeters;
 import dev.regretless.service.SnapshotService;
 import dev.regretless.service.WriteService;
-import dev.regretless.source.SourceReaders;
+import dev.regretless.service.source.SourceReaders;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Profile;

@@ -3,11 +3,11 @@ package dev.regretless.server;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.engine.EngineSettings;
-import dev.regretless.replica.Retention;
+import dev.regretless.log.Topic;
+import dev.regretless.log.kafka.KafkaConnection;
+import dev.regretless.log.replica.Retention;
 import dev.regretless.server.filter.Keys;
 import dev.regretless.server.http.Limits;
-import dev.regretless.store.Topic;
-import dev.regretless.store.kafka.KafkaConnection;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,12 +1,12 @@
 package dev.regretless.server;
 
-import dev.regretless.store.Logs;
-import dev.regretless.store.SnapshotStore;
-import dev.regretless.store.file.DataDirectory;
-import dev.regretless.store.kafka.KafkaLogs;
-import dev.regretless.store.kafka.KafkaSettings;
-import dev.regretless.store.s3.S3Settings;
-import dev.regretless.store.s3.S3Store;
+import dev.regretless.log.Logs;
+import dev.regretless.log.SnapshotStore;
+import dev.regretless.log.file.DataDirectory;
+import dev.regretless.log.kafka.KafkaLogs;
+import dev.regretless.log.kafka.KafkaSettings;
+import dev.regretless.log.s3.S3Settings;
+import dev.regretless.log.s3.S3Store;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileSystemException;

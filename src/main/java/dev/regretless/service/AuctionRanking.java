@@ -3,8 +3,8 @@ package dev.regretless.service;
 import static java.util.Objects.requireNonNull;
 
 import dev.regretless.feature.RowBlock;
-import dev.regretless.format.Auction;
-import dev.regretless.format.RequestLimits;
+import dev.regretless.format.request.Auction;
+import dev.regretless.format.request.RequestLimits;
 import dev.regretless.predict.AuctionScorer;
 import dev.regretless.predict.Ranking;
 import java.util.ArrayList;

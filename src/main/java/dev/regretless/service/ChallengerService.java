@@ -1,14 +1,14 @@
 package dev.regretless.service;
 
 import dev.regretless.engine.LiveModel;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
-import dev.regretless.error.UserText;
+import dev.regretless.input.Names;
+import dev.regretless.input.Options;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.input.UserText;
 import dev.regretless.measure.Contest;
 import dev.regretless.model.ChallengerStatus;
 import dev.regretless.model.ModelStatus;
-import dev.regretless.settings.Names;
-import dev.regretless.settings.Options;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.regretless.service;
 
 import dev.regretless.engine.Engine;
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.state.FormatLevel;
 import java.io.IOException;
 

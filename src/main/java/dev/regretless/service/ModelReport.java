@@ -1,10 +1,10 @@
 package dev.regretless.service;
 
 import dev.regretless.engine.LiveModel;
+import dev.regretless.measure.anomaly.Period;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Summary;
-import dev.regretless.monitor.Period;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package dev.regretless.service;
 
 import dev.regretless.engine.Engine;
 import dev.regretless.engine.LiveModel;
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.UserText;
 import dev.regretless.follow.ServedModels;
-import dev.regretless.measure.Regret;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.UserText;
+import dev.regretless.measure.regret.Regret;
 import dev.regretless.predict.SourceSettings;
 import java.io.IOException;
 import java.time.Duration;

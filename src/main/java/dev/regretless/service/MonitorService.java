@@ -1,15 +1,15 @@
 package dev.regretless.service;
 
 import dev.regretless.engine.LiveModel;
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
-import dev.regretless.error.UserText;
 import dev.regretless.feature.Field;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.input.UserText;
+import dev.regretless.measure.anomaly.SegmentValue;
 import dev.regretless.model.Model;
-import dev.regretless.monitor.FieldAudit;
-import dev.regretless.monitor.Monitor;
-import dev.regretless.monitor.SegmentValue;
+import dev.regretless.model.monitor.FieldAudit;
+import dev.regretless.model.monitor.Monitor;
 import java.util.List;
 import java.util.stream.Stream;
 

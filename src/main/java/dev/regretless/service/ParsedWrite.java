@@ -1,7 +1,6 @@
 package dev.regretless.service;
 
 import dev.regretless.engine.LiveModel;
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FeatureHasher;
@@ -9,14 +8,15 @@ import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.ValueNames;
-import dev.regretless.format.RowKind;
+import dev.regretless.format.row.RowKind;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.model.Event;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
-import dev.regretless.replica.CooperativeYield;
+import dev.regretless.threads.CooperativeYield;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

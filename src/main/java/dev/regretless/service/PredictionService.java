@@ -1,19 +1,19 @@
 package dev.regretless.service;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.RowBlock;
 import dev.regretless.follow.ServedModel;
-import dev.regretless.format.Auction;
-import dev.regretless.format.RowKind;
-import dev.regretless.format.Tensors;
+import dev.regretless.format.request.Auction;
+import dev.regretless.format.request.Tensors;
+import dev.regretless.format.row.RowKind;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.RowSampler;
 import dev.regretless.predict.ServingState;
-import dev.regretless.replica.CooperativeYield;
+import dev.regretless.threads.CooperativeYield;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

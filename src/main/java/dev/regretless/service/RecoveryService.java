@@ -2,7 +2,7 @@ package dev.regretless.service;
 
 import dev.regretless.engine.LiveModel;
 import dev.regretless.engine.restore.Restorer;
-import dev.regretless.error.InvalidInputException;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.model.EventRange;
 import java.io.IOException;
 

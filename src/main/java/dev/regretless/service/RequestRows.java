@@ -1,21 +1,22 @@
 package dev.regretless.service;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
-import dev.regretless.format.Compression;
-import dev.regretless.format.FileRows;
-import dev.regretless.format.Format;
-import dev.regretless.format.JsonEvents;
-import dev.regretless.format.MessageRows;
-import dev.regretless.format.ReadOptions;
-import dev.regretless.format.RequestLimits;
-import dev.regretless.format.RowKind;
-import dev.regretless.format.RowReader;
-import dev.regretless.format.RowTaps;
-import dev.regretless.format.ValidatingRowReader;
+import dev.regretless.format.RowFiles;
+import dev.regretless.format.audit.ColumnListener;
+import dev.regretless.format.audit.ValidatingRowReader;
+import dev.regretless.format.json.JsonEvents;
+import dev.regretless.format.request.MessageRows;
+import dev.regretless.format.request.RequestLimits;
+import dev.regretless.format.row.FileRows;
+import dev.regretless.format.row.Format;
+import dev.regretless.format.row.ReadOptions;
+import dev.regretless.format.row.RowKind;
+import dev.regretless.format.row.RowReader;
+import dev.regretless.format.text.Compression;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.predict.ServingState;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -31,7 +32,7 @@ final class RequestRows {
     private final RowReader source;
     private final ValidatingRowReader reader;
     /** Null if nothing is audited and no column is a time, as in most requests. */
-    private final @Nullable RowTaps taps;
+    private final @Nullable ColumnListener taps;
 
     private final RequestLimits limits;
     private long count;
@@ -43,7 +44,7 @@ final class RequestRows {
             throws IOException {
         this.limits = limits.request();
         String time = body.kind == RowKind.QUERY ? null : body.options.time();
-        this.taps = time == null && auditedRows == 0 ? null : new RowTaps(hasher, time, List.of(), auditedRows);
+        this.taps = time == null && auditedRows == 0 ? null : new ColumnListener(hasher, time, List.of(), auditedRows);
         this.source = open(body, hasher, model, limits);
         this.reader = new ValidatingRowReader(
                 source,
@@ -107,7 +108,7 @@ final class RequestRows {
         } else if (Compression.of(body.bytes) != null) {
             throw new InvalidInputException("the body is an archive within another; unpack it first");
         }
-        Format.Opened file = Format.open(
+        RowFiles.Opened file = RowFiles.open(
                 "",
                 new ByteArrayInputStream(body.bytes),
                 options.format() instanceof RowFormat.Lines lines ? lines.format() : null,
@@ -123,7 +124,8 @@ final class RequestRows {
         // A write may have fewer columns than earlier ones, and its label shows whether they have shifted.
         Predicate<String> learned = body.kind == RowKind.QUERY ? model::hasLearned : name -> false;
         var context = new ReadOptions.Context(options.noLabel(), learned, Map.of(), limits.bodyBytes());
-        return file.format().reader(file.bytes(), hasher, options.columns().in(body.kind, context));
+        return RowFiles.reader(
+                file.format(), file.bytes(), hasher, options.columns().in(body.kind, context));
     }
 
     private static boolean isOneLine(byte[] body) {

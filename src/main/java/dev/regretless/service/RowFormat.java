@@ -1,7 +1,7 @@
 package dev.regretless.service;
 
-import dev.regretless.format.Format;
-import dev.regretless.format.MessageRows;
+import dev.regretless.format.request.MessageRows;
+import dev.regretless.format.row.Format;
 import dev.regretless.predict.SourceSettings;
 import java.util.List;
 

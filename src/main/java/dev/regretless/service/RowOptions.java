@@ -3,8 +3,8 @@ package dev.regretless.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.feature.FeatureSettings;
-import dev.regretless.format.MessageRows;
-import dev.regretless.format.ReadOptions;
+import dev.regretless.format.request.MessageRows;
+import dev.regretless.format.row.ReadOptions;
 import dev.regretless.predict.SourceSettings;
 import java.nio.charset.Charset;
 import java.util.List;

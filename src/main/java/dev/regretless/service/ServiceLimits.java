@@ -1,7 +1,7 @@
 package dev.regretless.service;
 
 import dev.regretless.feature.InputLimits;
-import dev.regretless.format.RequestLimits;
+import dev.regretless.format.request.RequestLimits;
 
 /**
  * The limits that the use cases enforce.

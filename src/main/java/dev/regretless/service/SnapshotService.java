@@ -3,7 +3,7 @@ package dev.regretless.service;
 import dev.regretless.engine.Engine;
 import dev.regretless.engine.LiveModel;
 import dev.regretless.engine.restore.SnapshotDownload;
-import dev.regretless.replica.SnapshotId;
+import dev.regretless.log.replica.SnapshotId;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -2,7 +2,7 @@ package dev.regretless.service;
 
 import dev.regretless.engine.LiveModel;
 import dev.regretless.engine.SourceContact;
-import dev.regretless.model.SourceStatus;
+import dev.regretless.source.SourceStatus;
 import java.util.List;
 import java.util.stream.IntStream;
 

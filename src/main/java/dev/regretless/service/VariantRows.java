@@ -1,11 +1,11 @@
 package dev.regretless.service;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
-import dev.regretless.format.UnreadableInputException;
-import dev.regretless.format.VariantReader;
+import dev.regretless.format.audit.VariantReader;
+import dev.regretless.format.text.UnreadableInputException;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.predict.ServingState;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

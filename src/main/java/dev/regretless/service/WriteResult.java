@@ -1,6 +1,6 @@
 package dev.regretless.service;
 
-import dev.regretless.error.InvalidInputException;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.model.Receipt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,13 @@
 package dev.regretless.service;
 
 import dev.regretless.engine.LiveModel;
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
-import dev.regretless.error.UserText;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.Hashes;
-import dev.regretless.format.MessageRows;
+import dev.regretless.format.request.MessageRows;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.input.UserText;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;

@@ -1,7 +1,7 @@
 package dev.regretless.state;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import java.io.IOException;
 
 /**

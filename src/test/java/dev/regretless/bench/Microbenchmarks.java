@@ -7,9 +7,10 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
 import dev.regretless.feature.InputLimits;
-import dev.regretless.format.Format;
-import dev.regretless.format.ReadOptions;
-import dev.regretless.format.ValidatingRowReader;
+import dev.regretless.format.RowFiles;
+import dev.regretless.format.audit.ValidatingRowReader;
+import dev.regretless.format.row.Format;
+import dev.regretless.format.row.ReadOptions;
 import dev.regretless.learn.Learner;
 import dev.regretless.support.Rows;
 import dev.regretless.table.FeatureTable;
@@ -117,7 +118,7 @@ public class Microbenchmarks {
     @Benchmark
     public long parse(Bytes state) throws IOException {
         var rowReader = new ValidatingRowReader(
-                state.format.reader(new ByteArrayInputStream(state.text), state.hasher, ReadOptions.DEFAULT),
+                RowFiles.reader(state.format, new ByteArrayInputStream(state.text), state.hasher, ReadOptions.DEFAULT),
                 state.hasher,
                 any -> {},
                 0);

@@ -2,7 +2,7 @@ package dev.regretless.bench;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.regretless.store.kafka.TopicWriter;
+import dev.regretless.log.kafka.TopicWriter;
 import dev.regretless.support.Http;
 import dev.regretless.support.ServiceProcess;
 import java.io.IOException;

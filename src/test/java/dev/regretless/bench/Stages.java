@@ -6,9 +6,10 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBlock;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.InputLimits;
-import dev.regretless.format.FileRows;
-import dev.regretless.format.Format;
-import dev.regretless.format.ReadOptions;
+import dev.regretless.format.RowFiles;
+import dev.regretless.format.row.FileRows;
+import dev.regretless.format.row.Format;
+import dev.regretless.format.row.ReadOptions;
 import dev.regretless.learn.Learner;
 import dev.regretless.model.Model;
 import dev.regretless.predict.ModelSettings;
@@ -51,13 +52,13 @@ record Stages(Workload rows, Figures figures) {
         var hasher = new FeatureHasher(ModelSettings.parse(Map.of()).features(), InputLimits.DEFAULT);
         var row = new Example();
         time(format + ": reading and hashing", () -> {
-            FileRows file = format.reader(new ByteArrayInputStream(bytes), hasher, ReadOptions.DEFAULT);
+            FileRows file = RowFiles.reader(format, new ByteArrayInputStream(bytes), hasher, ReadOptions.DEFAULT);
             do {
                 row.clear();
             } while (file.next(row));
         });
         var all = new ArrayList<Example>();
-        FileRows file = format.reader(new ByteArrayInputStream(bytes), hasher, ReadOptions.DEFAULT);
+        FileRows file = RowFiles.reader(format, new ByteArrayInputStream(bytes), hasher, ReadOptions.DEFAULT);
         for (var next = new Example(); file.next(next); next = new Example()) {
             all.add(next);
         }

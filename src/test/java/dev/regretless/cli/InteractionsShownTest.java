@@ -3,18 +3,18 @@ package dev.regretless.cli;
 import static dev.regretless.support.GivenInteractions.field;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.regretless.cli.replay.FileOptions;
 import dev.regretless.cli.replay.InputFile;
 import dev.regretless.cli.replay.LearnerRun;
 import dev.regretless.cli.replay.Outcome;
 import dev.regretless.cli.replay.Plan;
-import dev.regretless.cli.replay.Reading;
 import dev.regretless.cli.replay.Replay;
 import dev.regretless.cli.replay.Report;
 import dev.regretless.cli.replay.Tables;
 import dev.regretless.feature.Crosses;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Tags;
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.learn.Interactions;
 import dev.regretless.model.Model;
 import dev.regretless.support.GivenInteractions;
@@ -45,7 +45,7 @@ class InteractionsShownTest {
                 directory.resolve("log.csv"), "click,<b>User</b>,Item,site,hour" + "\n1,u,i,s,h\n0,v,j,s,h".repeat(20));
         var plan = new Plan(InputFile.all(List.of(log.toString())), List.of(), false, null, null, null, false, true);
         var run = new LearnerRun("ftrl", new Model(GivenInteractions.settings(found)));
-        var replay = new Replay(plan, Reading.DEFAULT, List.of(run), new PrintWriter(new StringWriter()));
+        var replay = new Replay(plan, FileOptions.DEFAULT, List.of(run), new PrintWriter(new StringWriter()));
         replay.run(null);
         List<Outcome> outcomes = replay.outcomes();
 

@@ -3,7 +3,7 @@ package dev.regretless.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.measure.Contest;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.regretless.store.LogContract;
-import dev.regretless.store.Logs;
-import dev.regretless.store.SnapshotStore;
-import dev.regretless.store.SnapshotStoreContract;
-import dev.regretless.store.s3.S3Settings;
-import dev.regretless.store.s3.S3Store;
+import dev.regretless.log.LogContract;
+import dev.regretless.log.Logs;
+import dev.regretless.log.SnapshotStore;
+import dev.regretless.log.SnapshotStoreContract;
+import dev.regretless.log.s3.S3Settings;
+import dev.regretless.log.s3.S3Store;
 import dev.regretless.support.Connection;
 import dev.regretless.support.Http;
 import dev.regretless.support.Parallel;

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.regretless.follow.ModelCopy;
+import dev.regretless.log.kafka.TopicWriter;
 import dev.regretless.state.FormatLevel;
-import dev.regretless.store.kafka.TopicWriter;
 import dev.regretless.support.Cli;
 import dev.regretless.support.Following;
 import dev.regretless.support.Http;

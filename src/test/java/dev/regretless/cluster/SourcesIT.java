@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
-import dev.regretless.format.Json;
+import dev.regretless.format.json.Json;
+import dev.regretless.log.kafka.TopicWriter;
 import dev.regretless.server.Server;
-import dev.regretless.store.kafka.TopicWriter;
 import dev.regretless.support.Cli;
 import dev.regretless.support.Http;
 import dev.regretless.support.PublicData;

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.regretless.engine.SimulatedDisk.Fault;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Feed;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.join.Arrival;
 import dev.regretless.join.RowLog;
+import dev.regretless.log.Log;
+import dev.regretless.log.replica.Retention;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
@@ -17,8 +19,6 @@ import dev.regretless.model.ModelStatus;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ChallengerSettings;
 import dev.regretless.predict.ModelSettings;
-import dev.regretless.replica.Retention;
-import dev.regretless.store.Log;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -334,12 +334,12 @@ final class CrashRun {
     private void compare(boolean restarted) throws IOException {
         String found = "no model";
         for (LiveModel model : engine.models()) {
-            model.follower().awaitSettled(Duration.ofMinutes(1));
+            model.replica().awaitSettled(Duration.ofMinutes(1));
             assertThat(model.health().failure()).isNull();
-            await().pollInSameThread().pollDelay(Duration.ZERO).until(model.follower()::catchUp);
+            await().pollInSameThread().pollDelay(Duration.ZERO).until(model.replica()::catchUp);
             found = state(model.model());
             if (restarted) {
-                assertWhole(model.follower().log());
+                assertWhole(model.replica().log());
             }
             noteSituations(model, restarted);
             if (snapshotted >= 0) {
@@ -362,7 +362,7 @@ final class CrashRun {
         if (restarted) {
             note(
                     Situation.RESTART_WITH_ROWS_IN_A_PRUNED_LOG,
-                    rowsInLog && model.follower().log().start() > 0);
+                    rowsInLog && model.replica().log().start() > 0);
             note(
                     Situation.RESTART_WITH_UPLOADED_ROWS,
                     !rowsInLog && status.join().pending() > 0);

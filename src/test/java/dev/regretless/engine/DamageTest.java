@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.regretless.feature.Feed;
+import dev.regretless.log.replica.Retention;
 import dev.regretless.model.EventRange;
-import dev.regretless.replica.Retention;
 import dev.regretless.support.Cli;
 import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Feed;
+import dev.regretless.input.Refusal;
+import dev.regretless.log.replica.Retention;
+import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.model.Model;
 import dev.regretless.model.Receipt;
-import dev.regretless.replica.Retention;
-import dev.regretless.replica.SnapshotId;
 import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
@@ -62,7 +62,7 @@ class EngineTest {
                 long version = Engines.learn(model, 0, 100 * round).version();
                 await().until(() -> model.snapshots().stream().anyMatch(kept -> kept.version() == version));
             }
-            await().until(() -> model.follower().log().start() == 2);
+            await().until(() -> model.replica().log().start() == 2);
             Engines.learn(model, 0, 400);
         }
         try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
@@ -124,7 +124,7 @@ class EngineTest {
             engine.create("a", Rows.document("{}"));
             engine.create("b", Rows.document("{}"));
             double probability = engine.model("b")
-                    .follower()
+                    .replica()
                     .whilePaused(() -> CompletableFuture.supplyAsync(() -> {
                                 assertThat(Engines.learn(engine.model("a"), 0, 10)
                                                 .accepted())

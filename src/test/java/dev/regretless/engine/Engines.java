@@ -2,11 +2,11 @@ package dev.regretless.engine;
 
 import dev.regretless.engine.restore.SnapshotDownload;
 import dev.regretless.feature.Feed;
+import dev.regretless.log.file.DirectoryStore;
+import dev.regretless.log.file.FileLogs;
+import dev.regretless.log.replica.Retention;
+import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.model.Receipt;
-import dev.regretless.replica.Retention;
-import dev.regretless.replica.SnapshotId;
-import dev.regretless.store.file.DirectoryStore;
-import dev.regretless.store.file.FileLogs;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

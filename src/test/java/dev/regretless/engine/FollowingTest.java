@@ -288,7 +288,7 @@ class FollowingTest {
             Following.sync(copy, model);
             replicas.unreadable = true;
             replicas.clock.advance(2000);
-            model.follower()
+            model.replica()
                     .log()
                     .append(ByteBuffer.allocate(18)
                             .putLong(0)

@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Feed;
 import dev.regretless.follow.ModelCopy;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.log.Log;
+import dev.regretless.log.file.FileLogs;
+import dev.regretless.log.replica.Retention;
+import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.model.EventRange;
-import dev.regretless.replica.Retention;
-import dev.regretless.replica.SnapshotId;
 import dev.regretless.service.FormatService;
 import dev.regretless.state.FormatLevel;
-import dev.regretless.store.Log;
-import dev.regretless.store.file.FileLogs;
 import dev.regretless.support.Following;
 import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
@@ -215,10 +215,10 @@ class FormatLevelTest {
                 Engines.learn(model, hour, hour + 1);
                 model.snapshot();
                 boolean oldReleaseCanStart = model.snapshots().contains(theirs)
-                        && model.follower().log().start() <= theirs.logFrom();
+                        && model.replica().log().start() <= theirs.logFrom();
                 assertThat(oldReleaseCanStart).as("after %d hours", hour).isEqualTo(hour < 5);
             }
-            assertThat(model.follower().log().start()).isGreaterThan(theirs.position());
+            assertThat(model.replica().log().start()).isGreaterThan(theirs.position());
         }
     }
 

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Feed;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.log.replica.Retention;
 import dev.regretless.model.Event;
-import dev.regretless.replica.Retention;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -89,10 +89,10 @@ class IsolationTest {
             // The writer may have been waiting for a record already, and then takes one more.
             await().atMost(PATIENCE)
                     .untilAsserted(() -> assertRefused(() -> model.send(click), Reason.UNAVAILABLE, "not confirmed"));
-            await().until(() -> model.follower().behind().toMillis() > 500);
-            long end = model.follower().log().end();
+            await().until(() -> model.replica().behind().toMillis() > 500);
+            long end = model.replica().log().end();
             assertRefused(() -> Engines.learn(model, 0, 10), Reason.BUSY, "behind the log");
-            assertThat(model.follower().log().end()).isEqualTo(end);
+            assertThat(model.replica().log().end()).isEqualTo(end);
             pods.stalled.clear();
             await().ignoreExceptions().until(() -> Engines.learn(model, 0, 10) != null);
         }

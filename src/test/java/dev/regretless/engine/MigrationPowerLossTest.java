@@ -59,7 +59,7 @@ class MigrationPowerLossTest {
                             .atMost(Duration.ofMinutes(1))
                             .until(() -> disk.isFailing() || engine.ready().isDone());
                     long levels = engine.models().stream()
-                            .filter(model -> model.follower().isLive())
+                            .filter(model -> model.replica().isLive())
                             .map(LiveModel::level)
                             .distinct()
                             .count();

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.InputLimits;
-import dev.regretless.format.RequestLimits;
+import dev.regretless.format.request.RequestLimits;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Receipt;
 import dev.regretless.service.RowFormat;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.InputLimits;
-import dev.regretless.format.RequestLimits;
+import dev.regretless.format.request.RequestLimits;
 import dev.regretless.server.Server;
 import dev.regretless.service.RowFormat;
 import dev.regretless.service.RowOptions;

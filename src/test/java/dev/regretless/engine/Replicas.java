@@ -1,10 +1,10 @@
 package dev.regretless.engine;
 
-import dev.regretless.store.Log;
-import dev.regretless.store.Logs;
-import dev.regretless.store.SnapshotStore;
-import dev.regretless.store.file.DirectoryStore;
-import dev.regretless.store.file.FileLogs;
+import dev.regretless.log.Log;
+import dev.regretless.log.Logs;
+import dev.regretless.log.SnapshotStore;
+import dev.regretless.log.file.DirectoryStore;
+import dev.regretless.log.file.FileLogs;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;

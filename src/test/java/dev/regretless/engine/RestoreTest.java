@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.regretless.engine.restore.Restorer;
 import dev.regretless.feature.Feed;
+import dev.regretless.log.replica.Retention;
+import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Receipt;
-import dev.regretless.replica.Retention;
-import dev.regretless.replica.SnapshotId;
 import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -156,7 +156,7 @@ class RestoreTest {
             model.snapshot();
         }
         assertThat(model.snapshots()).extracting(SnapshotId::version).containsExactly(300L, 400L);
-        assertThat(model.follower().log().start()).isEqualTo(3);
+        assertThat(model.replica().log().start()).isEqualTo(3);
         assertThatThrownBy(() -> model.restorer().undo(new EventRange(false, 299, 350), false))
                 .hasMessageContaining("oldest possible point is afterVersion 300");
         assertThat(model.restorer().undo(new EventRange(false, 300, 350), false).events())

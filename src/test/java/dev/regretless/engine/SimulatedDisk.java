@@ -138,7 +138,7 @@ final class SimulatedDisk {
 
     synchronized void sync(Node node) throws IOException {
         String site = StackWalker.getInstance()
-                .walk(frames -> frames.filter(frame -> frame.getClassName().contains(".store.")
+                .walk(frames -> frames.filter(frame -> frame.getClassName().contains(".log.file.")
                                 && !frame.getMethodName().matches("sync|syncDirectory|orStop"))
                         .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
                         .findFirst()

@@ -8,7 +8,7 @@ import dev.regretless.feature.Feed;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.predict.LearnerType;
 import dev.regretless.predict.ServingState;
-import dev.regretless.settings.Documents;
+import dev.regretless.state.Documents;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Cli;
 import dev.regretless.support.Following;

@@ -3,7 +3,7 @@ package dev.regretless.feature;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.model.Model;
 import dev.regretless.support.Rows;
 import java.util.List;

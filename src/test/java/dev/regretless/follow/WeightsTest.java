@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.regretless.engine.LiveModel;
 import dev.regretless.feature.Feed;
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.predict.ServingState;
 import dev.regretless.service.LocalEngine;
 import dev.regretless.state.BadStateException;

@@ -3,6 +3,8 @@ package dev.regretless.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.regretless.format.json.Json;
+import dev.regretless.format.row.Format;
 import dev.regretless.support.Rows;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

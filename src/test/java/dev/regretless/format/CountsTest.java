@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.regretless.feature.Example;
+import dev.regretless.format.row.Format;
+import dev.regretless.format.row.RowKind;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.support.Rows;
 import java.util.List;

@@ -1,13 +1,14 @@
 package dev.regretless.format;
 
 import dev.regretless.feature.Feed;
+import dev.regretless.format.row.Format;
+import dev.regretless.input.Options;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
-import dev.regretless.model.SourceStep;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.LearnerType;
-import dev.regretless.settings.Options;
+import dev.regretless.source.SourceStep;
 import dev.regretless.support.Releases;
 import dev.regretless.support.Rows;
 import java.io.IOException;

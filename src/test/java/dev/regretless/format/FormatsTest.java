@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Features;
+import dev.regretless.format.row.Format;
+import dev.regretless.format.row.RowKind;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -130,7 +132,7 @@ class FormatsTest {
                 "click,site ~ CSV"
             })
     void aPipesFormatIsToldByItsFirstLine(String line, Format format) throws IOException {
-        assertThat(Format.open("-", new ByteArrayInputStream(line.getBytes(UTF_8)), null, UTF_8)
+        assertThat(RowFiles.open("-", new ByteArrayInputStream(line.getBytes(UTF_8)), null, UTF_8)
                         .format())
                 .isEqualTo(format);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.regretless.format.row.Format;
 import dev.regretless.support.Cli;
 import dev.regretless.support.Rows;
 import java.io.IOException;

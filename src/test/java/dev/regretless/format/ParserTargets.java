@@ -3,12 +3,24 @@ package dev.regretless.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.engine.restore.SnapshotFile;
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.InputLimits;
+import dev.regretless.format.audit.ValidatingRowReader;
+import dev.regretless.format.json.Json;
+import dev.regretless.format.json.JsonEvents;
+import dev.regretless.format.request.Auction;
+import dev.regretless.format.request.MessageRows;
+import dev.regretless.format.request.RequestLimits;
+import dev.regretless.format.request.Tensors;
+import dev.regretless.format.row.Format;
+import dev.regretless.format.row.ReadOptions;
+import dev.regretless.format.row.RowKind;
+import dev.regretless.format.row.RowReader;
+import dev.regretless.format.text.UnreadableInputException;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
@@ -110,9 +122,9 @@ public final class ParserTargets {
     private static void feed(int parser, byte[] body, FeatureHasher hasher) throws IOException {
         switch (parser) {
             case 0, 1, 2, 3, 8 -> {
-                Format.Opened file =
-                        Format.open("", new ByteArrayInputStream(body), Format.values()[Math.min(parser, 4)], UTF_8);
-                learn(file.format().reader(file.bytes(), hasher, ReadOptions.DEFAULT), hasher, body);
+                RowFiles.Opened file =
+                        RowFiles.open("", new ByteArrayInputStream(body), Format.values()[Math.min(parser, 4)], UTF_8);
+                learn(RowFiles.reader(file.format(), file.bytes(), hasher, ReadOptions.DEFAULT), hasher, body);
             }
             case 4 -> learn(new JsonEvents(body, hasher, RowKind.EXAMPLE), hasher, body);
             case 5 -> {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Feed;
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
 import dev.regretless.predict.ModelSettings;

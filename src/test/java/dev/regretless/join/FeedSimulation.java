@@ -3,7 +3,7 @@ package dev.regretless.join;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Feed;
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.model.Event;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.support.LoggedModel;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Tags;
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.learn.dense.Ftrl1d;
 import dev.regretless.learn.math.BallSolver;
 import dev.regretless.learn.math.Covariance;

@@ -2,7 +2,7 @@ package dev.regretless.learn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.model.Model;
 import dev.regretless.support.Rows;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.regretless.engine.restore.SnapshotFile;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Tags;
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.model.Model;
 import dev.regretless.predict.ModelSettings;

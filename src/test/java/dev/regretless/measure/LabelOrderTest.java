@@ -3,7 +3,7 @@ package dev.regretless.measure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.feature.Example;
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.model.Model;
 import dev.regretless.support.PublicData;
 import dev.regretless.support.Rows;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.feature.Example;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.measure.regret.Regret;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Feed;
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
+import dev.regretless.input.Refusal;
 import dev.regretless.join.JoinStatus;
-import dev.regretless.measure.Regret;
 import dev.regretless.measure.Tally;
+import dev.regretless.measure.regret.Regret;
 import dev.regretless.support.LoggedModel;
 import dev.regretless.support.PublicData;
 import dev.regretless.support.Rows;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.feature.Feed;
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.join.FeedFault;
-import dev.regretless.measure.Regret;
+import dev.regretless.measure.regret.Regret;
 import dev.regretless.support.LoggedModel;
 import dev.regretless.support.Rows;
 import java.io.IOException;

@@ -3,13 +3,13 @@ package dev.regretless.predict;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Decimal;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.FieldKind;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.feature.ValueListener;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.support.Parallel;
 import dev.regretless.support.Rows;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.model.Model;
 import dev.regretless.support.Cli;
 import dev.regretless.support.Feeder;

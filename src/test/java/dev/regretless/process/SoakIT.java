@@ -3,7 +3,7 @@ package dev.regretless.process;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.model.Model;
 import dev.regretless.support.Http;
 import dev.regretless.support.Parallel;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
+import dev.regretless.input.Options;
 import dev.regretless.predict.LearnerType;
-import dev.regretless.settings.Options;
 import dev.regretless.support.Http;
 import dev.regretless.support.Rows;
 import java.time.Duration;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.regretless.engine.LiveModel;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.InputLimits;
-import dev.regretless.format.RequestLimits;
+import dev.regretless.format.request.RequestLimits;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.regretless.engine.LiveModel;
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.InputLimits;
-import dev.regretless.format.Format;
-import dev.regretless.format.RequestLimits;
+import dev.regretless.format.request.RequestLimits;
+import dev.regretless.format.row.Format;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.model.Receipt;
 import dev.regretless.support.Rows;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
-import dev.regretless.format.Format;
-import dev.regretless.format.RowKind;
+import dev.regretless.format.row.Format;
+import dev.regretless.format.row.RowKind;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.predict.RowExpander;

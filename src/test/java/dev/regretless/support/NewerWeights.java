@@ -1,6 +1,6 @@
 package dev.regretless.support;
 
-import dev.regretless.settings.Documents;
+import dev.regretless.state.Documents;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateWriter;
 import java.nio.ByteBuffer;

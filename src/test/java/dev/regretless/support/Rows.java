@@ -11,12 +11,13 @@ import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.feature.RowBlock;
-import dev.regretless.format.Format;
-import dev.regretless.format.Json;
-import dev.regretless.format.ReadOptions;
-import dev.regretless.format.RowKind;
-import dev.regretless.format.UnreadableInputException;
-import dev.regretless.format.ValidatingRowReader;
+import dev.regretless.format.RowFiles;
+import dev.regretless.format.audit.ValidatingRowReader;
+import dev.regretless.format.json.Json;
+import dev.regretless.format.row.Format;
+import dev.regretless.format.row.ReadOptions;
+import dev.regretless.format.row.RowKind;
+import dev.regretless.format.text.UnreadableInputException;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
@@ -77,9 +78,9 @@ public final class Rows {
             byte[] bytes,
             Consumer<Example> action) {
         try {
-            Format.Opened file = Format.open("", new ByteArrayInputStream(bytes), format, UTF_8);
-            var reader =
-                    file.format().reader(file.bytes(), hasher, new ReadOptions(kind, null, null, null, null, true));
+            RowFiles.Opened file = RowFiles.open("", new ByteArrayInputStream(bytes), format, UTF_8);
+            var reader = RowFiles.reader(
+                    file.format(), file.bytes(), hasher, new ReadOptions(kind, null, null, null, null, true));
             var rowReader = new ValidatingRowReader(reader, hasher, check, 0);
             for (var row = new Example(); rowReader.next(row); row = new Example()) {
                 action.accept(row);

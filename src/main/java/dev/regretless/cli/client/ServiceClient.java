@@ -2,7 +2,7 @@ package dev.regretless.cli.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.regretless.error.InvalidInputException;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.server.filter.Keys;
 import java.io.IOException;
 import java.net.URI;

@@ -2,7 +2,7 @@ package dev.regretless.cli.demo;
 
 import dev.regretless.cli.client.ServiceClient;
 import dev.regretless.feature.Feed;
-import dev.regretless.settings.Options;
+import dev.regretless.input.Options;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.regretless.cli.demo;
 
 import dev.regretless.feature.Feed;
-import dev.regretless.format.Json;
-import dev.regretless.settings.Options;
-import dev.regretless.store.kafka.TopicWriter;
+import dev.regretless.format.json.Json;
+import dev.regretless.input.Options;
+import dev.regretless.log.kafka.TopicWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

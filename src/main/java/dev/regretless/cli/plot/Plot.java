@@ -1,6 +1,6 @@
 package dev.regretless.cli.plot;
 
-import dev.regretless.error.UserText;
+import dev.regretless.input.UserText;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
 package dev.regretless.cli.replay;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.UserText;
 import dev.regretless.feature.Decimal;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.Hashes;
-import dev.regretless.format.ReadOptions;
-import dev.regretless.format.RowKind;
+import dev.regretless.format.row.ReadOptions;
+import dev.regretless.format.row.RowKind;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.UserText;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Collection;

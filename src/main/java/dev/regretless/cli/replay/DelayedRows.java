@@ -1,8 +1,8 @@
 package dev.regretless.cli.replay;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.input.InvalidInputException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

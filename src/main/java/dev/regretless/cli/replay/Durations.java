@@ -1,6 +1,6 @@
 package dev.regretless.cli.replay;
 
-import dev.regretless.settings.Options;
+import dev.regretless.input.Options;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.regretless.cli.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.regretless.error.UserText;
+import dev.regretless.input.UserText;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,10 +2,10 @@ package dev.regretless.cli.replay;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.regretless.feature.Example;
+import dev.regretless.input.Options;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Contest;
-import dev.regretless.server.wire.ChallengerView;
-import dev.regretless.settings.Options;
+import dev.regretless.service.view.ChallengerView;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.learn.math.Logistic;
-import dev.regretless.measure.Regret;
+import dev.regretless.measure.regret.Regret;
 import dev.regretless.model.Model;
 import dev.regretless.model.Summary;
 import java.time.Duration;

@@ -2,18 +2,19 @@ package dev.regretless.cli.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
-import dev.regretless.format.Compression;
-import dev.regretless.format.FileRows;
-import dev.regretless.format.Format;
-import dev.regretless.format.ReadOptions;
-import dev.regretless.format.RowTaps;
-import dev.regretless.format.ValidatingRowReader;
-import dev.regretless.format.VariantReader;
+import dev.regretless.format.RowFiles;
+import dev.regretless.format.audit.ColumnListener;
+import dev.regretless.format.audit.ValidatingRowReader;
+import dev.regretless.format.audit.VariantReader;
+import dev.regretless.format.row.FileRows;
+import dev.regretless.format.row.Format;
+import dev.regretless.format.row.ReadOptions;
+import dev.regretless.format.text.Compression;
+import dev.regretless.input.InvalidInputException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,13 +40,13 @@ final class OpenFile implements Closeable {
     private long leftOut;
 
     /** The file as one hasher reads it. */
-    private record Pass(FileRows rows, ValidatingRowReader checked, RowTaps taps, VariantReader variants) {}
+    private record Pass(FileRows rows, ValidatingRowReader checked, ColumnListener taps, VariantReader variants) {}
 
     /** One way of hashing rows, for the models that share it. */
     record Hashing(FeatureSettings features, FeatureHasher hasher, Consumer<Features> check) {}
 
     /** Opens the file for each hashing. The first also keeps the text of the columns {@code kept}. */
-    void open(InputFile file, Reading reading, ReadOptions options, List<Hashing> hashings, List<String> kept)
+    void open(InputFile file, FileOptions reading, ReadOptions options, List<Hashing> hashings, List<String> kept)
             throws IOException {
         InputFile source = hashings.size() == 1 || file.isRegular()
                 ? file
@@ -53,15 +54,15 @@ final class OpenFile implements Closeable {
         for (Hashing hashing : hashings) {
             boolean first = passes.isEmpty();
             FeatureHasher hasher = hashing.hasher;
-            var taps = new RowTaps(
+            var taps = new ColumnListener(
                     hasher, first ? reading.time() : null, first ? kept : List.of(), first ? AUDITED_ROWS : 0);
             InputStream raw = closing(first ? source.openShowingProgress() : source.open());
-            Format.Opened opened = Format.open(file.name(), raw, reading.format(), reading.encoding());
+            RowFiles.Opened opened = RowFiles.open(file.name(), raw, reading.format(), reading.encoding());
             closing(opened.bytes());
             FileRows rows = closing(
                     opened.format() == Format.PARQUET
-                            ? Format.parquetReader(seekable(source, opened), hasher, options)
-                            : opened.format().reader(opened.bytes(), hasher, options));
+                            ? RowFiles.parquetReader(seekable(source, opened), hasher, options)
+                            : RowFiles.reader(opened.format(), opened.bytes(), hasher, options));
             var checked = new ValidatingRowReader(
                     rows, hasher, taps, hashing.check, reading.skipInvalid() ? Long.MAX_VALUE : 0);
             passes.add(new Pass(rows, checked, taps, new VariantReader(checked, hashing.features)));
@@ -69,7 +70,7 @@ final class OpenFile implements Closeable {
     }
 
     /** Parquet is read from its end, so one that comes packed or through a pipe is put in a file first. */
-    private Path seekable(InputFile file, Format.Opened opened) throws IOException {
+    private Path seekable(InputFile file, RowFiles.Opened opened) throws IOException {
         if (file.isRegular()) {
             try (InputStream raw = file.open()) {
                 if (Compression.of(raw.readNBytes(Compression.HEAD_BYTES)) == null) {
@@ -120,7 +121,7 @@ final class OpenFile implements Closeable {
         return passes.get(0).rows;
     }
 
-    RowTaps taps() {
+    ColumnListener taps() {
         return passes.get(0).taps;
     }
 

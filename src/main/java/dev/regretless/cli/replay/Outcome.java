@@ -2,9 +2,9 @@ package dev.regretless.cli.replay;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.regretless.error.UserText;
-import dev.regretless.format.Json;
-import dev.regretless.server.wire.SummaryView;
+import dev.regretless.format.json.Json;
+import dev.regretless.input.UserText;
+import dev.regretless.service.view.SummaryView;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

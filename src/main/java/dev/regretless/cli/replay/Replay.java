@@ -1,13 +1,13 @@
 package dev.regretless.cli.replay;
 
-import dev.regretless.error.UserText;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.RowVariants;
-import dev.regretless.measure.Regret;
+import dev.regretless.input.UserText;
+import dev.regretless.measure.regret.Regret;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
-import dev.regretless.server.wire.SummaryView;
+import dev.regretless.service.view.SummaryView;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -31,7 +31,7 @@ public final class Replay {
     private final ChunkReader reader;
 
     /** Prints each warning to {@code messages}. */
-    public Replay(Plan plan, Reading reading, List<LearnerRun> runs, PrintWriter messages) {
+    public Replay(Plan plan, FileOptions reading, List<LearnerRun> runs, PrintWriter messages) {
         this.plan = plan;
         this.runs = runs;
         List<ModelSettings> settings =

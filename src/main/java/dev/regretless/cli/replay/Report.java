@@ -3,7 +3,7 @@ package dev.regretless.cli.replay;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.cli.plot.Plot;
-import dev.regretless.server.wire.InteractionsView;
+import dev.regretless.service.view.InteractionsView;
 import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,17 +1,17 @@
 package dev.regretless.cli.replay;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.UserText;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.InputLimits;
-import dev.regretless.format.FileRows;
-import dev.regretless.format.ReadOptions;
-import dev.regretless.format.RowKind;
-import dev.regretless.format.UnreadableInputException;
+import dev.regretless.format.row.FileRows;
+import dev.regretless.format.row.ReadOptions;
+import dev.regretless.format.row.RowKind;
+import dev.regretless.format.text.UnreadableInputException;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.UserText;
 import dev.regretless.predict.ModelSettings;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 
 /** Reads and validates the rows of files in order, and collects warnings about them. */
 public final class RowSource {
-    private final Reading reading;
+    private final FileOptions reading;
     private final List<ModelSettings> settings;
     private final List<OpenFile.Hashing> hashings = new ArrayList<>();
     private final PrintWriter messages;
@@ -45,7 +45,7 @@ public final class RowSource {
     }
 
     /** Reads for the models with these settings, and prints each warning to {@code messages}. */
-    public RowSource(Reading reading, List<ModelSettings> settings, PrintWriter messages) {
+    public RowSource(FileOptions reading, List<ModelSettings> settings, PrintWriter messages) {
         this.reading = reading;
         this.settings = settings;
         this.messages = messages;
@@ -69,7 +69,7 @@ public final class RowSource {
         return hashings.get(0).features().declares(field);
     }
 
-    Reading reading() {
+    FileOptions reading() {
         return reading;
     }
 
@@ -95,7 +95,7 @@ public final class RowSource {
      */
     void read(List<InputFile> files, RowKind kind, ReadOptions.Context context, List<String> kept, Sink sink)
             throws IOException, InterruptedException {
-        Reading own = kind == RowKind.EXAMPLE ? reading : reading.withoutTime();
+        FileOptions own = kind == RowKind.EXAMPLE ? reading : reading.withoutTime();
         long rows = 0;
         for (InputFile file : files) {
             try (var open = new OpenFile()) {

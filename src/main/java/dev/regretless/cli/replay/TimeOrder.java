@@ -1,8 +1,8 @@
 package dev.regretless.cli.replay;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Example;
-import dev.regretless.format.RowReader;
+import dev.regretless.format.row.RowReader;
+import dev.regretless.input.InvalidInputException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.cli.client.ServiceClient;
 import dev.regretless.feature.Example;
-import dev.regretless.format.FileRows;
-import dev.regretless.format.Format;
-import dev.regretless.format.Json;
-import dev.regretless.format.ReadOptions;
-import dev.regretless.format.RowKind;
+import dev.regretless.format.json.Json;
+import dev.regretless.format.row.FileRows;
+import dev.regretless.format.row.Format;
+import dev.regretless.format.row.ReadOptions;
+import dev.regretless.format.row.RowKind;
+import dev.regretless.input.Options;
 import dev.regretless.predict.ModelSettings;
-import dev.regretless.server.wire.SummaryView;
-import dev.regretless.settings.Options;
+import dev.regretless.service.view.SummaryView;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URLEncoder;
@@ -45,7 +45,7 @@ public final class Upload implements RowSource.Sink {
     }
 
     /** Returns the model's summary, which covers all that it has ever been sent. */
-    public Outcome send(List<InputFile> files, Reading reading, PrintWriter messages)
+    public Outcome send(List<InputFile> files, FileOptions reading, PrintWriter messages)
             throws IOException, InterruptedException {
         Map<?, ?> stored =
                 Json.object(service.get(model).path("settings").toString().getBytes(UTF_8));

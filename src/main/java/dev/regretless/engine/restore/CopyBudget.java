@@ -1,6 +1,6 @@
 package dev.regretless.engine.restore;
 
-import dev.regretless.replica.StorageWork;
+import dev.regretless.log.replica.StorageWork;
 import java.io.IOException;
 
 /** The memory that a {@link Restorer} may use. Each method throws a {@link Refusal} if there is not enough. */

@@ -1,15 +1,15 @@
 package dev.regretless.engine.restore;
 
-import dev.regretless.error.Refusal;
+import dev.regretless.input.Refusal;
 import dev.regretless.join.RowLog;
+import dev.regretless.log.Log;
+import dev.regretless.log.replica.Outbox;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
 import dev.regretless.model.TimedEvent;
-import dev.regretless.replica.CooperativeYield;
-import dev.regretless.replica.Outbox;
-import dev.regretless.store.Log;
+import dev.regretless.threads.CooperativeYield;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

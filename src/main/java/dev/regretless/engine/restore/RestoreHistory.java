@@ -1,9 +1,9 @@
 package dev.regretless.engine.restore;
 
+import dev.regretless.log.replica.RestoreSnapshotId;
+import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
-import dev.regretless.replica.RestoreSnapshotId;
-import dev.regretless.replica.SnapshotId;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;

@@ -1,7 +1,7 @@
 package dev.regretless.engine.restore;
 
+import dev.regretless.log.replica.RestoreSnapshotId;
 import dev.regretless.model.Model;
-import dev.regretless.replica.RestoreSnapshotId;
 import java.util.Optional;
 
 /** The model that a {@link Restorer} replaces. Any thread may call any method. */

@@ -1,8 +1,13 @@
 package dev.regretless.engine.restore;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.log.replica.Checkpoints;
+import dev.regretless.log.replica.Replica;
+import dev.regretless.log.replica.RestoreSnapshotId;
+import dev.regretless.log.replica.SnapshotId;
+import dev.regretless.log.replica.StreamSnapshots;
 import dev.regretless.measure.RecentLosses;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
@@ -11,11 +16,6 @@ import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ModelSettings;
-import dev.regretless.replica.Checkpoints;
-import dev.regretless.replica.LogFollower;
-import dev.regretless.replica.RestoreSnapshotId;
-import dev.regretless.replica.SnapshotId;
-import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.FormatLevel;
 import java.io.Closeable;
@@ -44,7 +44,7 @@ public final class Restorer {
 
     private static final int MAX_CHASES = 8;
 
-    private final LogFollower<Receipt> follower;
+    private final Replica<Receipt> replica;
     private final RestoreTarget target;
     private final StreamSnapshots snapshots;
     private final Checkpoints checkpoints;
@@ -69,14 +69,14 @@ public final class Restorer {
             long version) {}
 
     public Restorer(
-            LogFollower<Receipt> follower,
+            Replica<Receipt> replica,
             RestoreTarget target,
             StreamSnapshots snapshots,
             Checkpoints checkpoints,
             CopyBudget budget,
             Clock clock,
             Supplier<FormatLevel> deployment) {
-        this.follower = follower;
+        this.replica = replica;
         this.target = target;
         this.snapshots = snapshots;
         this.checkpoints = checkpoints;
@@ -125,7 +125,7 @@ public final class Restorer {
     private Receipt replace(Event.Cause cause, Source source) throws IOException {
         checkPossible();
         return budget.withSpareCopy(() -> {
-            follower.catchUp();
+            replica.catchUp();
             Receipt receipt = submit(store(cause, source));
             // A later undo cannot start before this event, so it needs a snapshot from after it.
             checkpoints.take();
@@ -153,7 +153,7 @@ public final class Restorer {
         if (!learnerOnly) {
             budget.reserveCaps(model.status().reservedBytes() - reserved);
         }
-        return pin(cause, model, follower.position(), restores, EventRange.NONE);
+        return pin(cause, model, replica.position(), restores, EventRange.NONE);
     }
 
     /** Rebuilds the model as if the examples and impressions in the range had never come. */
@@ -161,7 +161,7 @@ public final class Restorer {
         checkPossible();
         return budget.withSpareCopy(() -> {
             try (Closeable unpruned = checkpoints.hold()) {
-                follower.catchUp();
+                replica.catchUp();
                 Built built = build(asked, dryRun);
                 Undone found = built.found;
                 return built.restore == null
@@ -195,12 +195,12 @@ public final class Restorer {
         budget.reserveCopy(target.model().status().memoryBytes());
         Rebuild rebuild = start(history, range);
         for (int chase = 0;
-                chase == 0 || (chase < MAX_CHASES && follower.position() - rebuild.position() > CLOSE_ENOUGH);
+                chase == 0 || (chase < MAX_CHASES && replica.position() - rebuild.position() > CLOSE_ENOUGH);
                 chase++) {
-            rebuild.advance(follower.log(), follower.position());
+            rebuild.advance(replica.log(), replica.position());
         }
         Model model = rebuild.model();
-        var recent = follower.whilePaused(() -> target.model().recentLosses().against(model.recentLosses()));
+        var recent = replica.whilePaused(() -> target.model().recentLosses().against(model.recentLosses()));
         var found = new Undone(
                 model.leftOut().count(),
                 model.leftOut().versions(),
@@ -217,12 +217,12 @@ public final class Restorer {
 
     /** Starts from the newest state that has seen none of the range. */
     private Rebuild start(RestoreHistory history, EventRange range) throws IOException {
-        long logStart = follower.log().start();
+        long logStart = replica.log().start();
         var bases = new ArrayList<>(snapshots.list());
         Optional<Model> empty = target.empty();
         empty.ifPresent(model -> bases.add(0, SnapshotId.EMPTY));
         bases.removeIf(
-                base -> base.logFrom() < logStart || base.position() > follower.position() || !history.isClean(base));
+                base -> base.logFrom() < logStart || base.position() > replica.position() || !history.isClean(base));
         for (int i = bases.size() - 1; i >= 0; i--) {
             SnapshotId base = bases.get(i);
             if (base.equals(SnapshotId.EMPTY)) {
@@ -251,7 +251,7 @@ public final class Restorer {
      */
     public void raiseFormat(boolean othersLoadIt) throws IOException {
         budget.withSpareCopy(() -> {
-            follower.catchUp();
+            replica.catchUp();
             if (target.history().level() == FormatLevel.NEWEST) {
                 return false;
             }
@@ -267,7 +267,7 @@ public final class Restorer {
 
     private Checkpoints.Pin<Event.Restore> pinLiveState() {
         Model model = target.model();
-        RestoreSnapshotId id = nameFor(follower.position(), model.status().logFrom());
+        RestoreSnapshotId id = nameFor(replica.position(), model.status().logFrom());
         target.pinnedAs(id);
         return new Checkpoints.Pin<>(
                 id,
@@ -281,7 +281,7 @@ public final class Restorer {
     }
 
     private void checkPossible() {
-        follower.requireLive();
+        replica.requireLive();
         TimedEvent.checkStorableAt(deployment.get(), Event.Restore.class);
     }
 
@@ -303,6 +303,6 @@ public final class Restorer {
     }
 
     private Receipt submit(Event.Restore restore) {
-        return follower.submit(new TimedEvent(clock.millis(), restore).encode(), LOAD_TIMEOUT);
+        return replica.submit(new TimedEvent(clock.millis(), restore).encode(), LOAD_TIMEOUT);
     }
 }

@@ -1,11 +1,11 @@
 package dev.regretless.engine.restore;
 
 import dev.regretless.join.PendingRows;
-import dev.regretless.replica.SnapshotId;
+import dev.regretless.log.Log;
+import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.state.StateWriter;
-import dev.regretless.store.Log;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,8 @@
 package dev.regretless.engine.restore;
 
+import dev.regretless.log.replica.StreamSnapshots;
 import dev.regretless.model.Model;
 import dev.regretless.predict.ModelSettings;
-import dev.regretless.replica.StreamSnapshots;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import dev.regretless.migrate.OldEvents;
 import dev.regretless.migrate.OldSnapshots;
 import dev.regretless.model.Model;
 import dev.regretless.model.TimedEvent;
-import dev.regretless.monitor.Monitor;
+import dev.regretless.model.monitor.Monitor;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;

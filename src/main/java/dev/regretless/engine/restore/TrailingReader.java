@@ -2,11 +2,11 @@ package dev.regretless.engine.restore;
 
 import dev.regretless.feature.Feed;
 import dev.regretless.join.RowLog;
+import dev.regretless.log.Log;
+import dev.regretless.log.replica.Outbox;
 import dev.regretless.model.Event;
-import dev.regretless.replica.Outbox;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.FormatLevel;
-import dev.regretless.store.Log;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;

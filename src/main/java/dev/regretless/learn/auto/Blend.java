@@ -51,7 +51,7 @@ final class Blend {
     private double curvature;
     private double ageing;
 
-    /** The part of that which counts for the drift. */
+    /** The mini-batch's {@link #ageing}, with that of weighted rows discounted. It sets how far the variances drift. */
     private double drifting;
 
     private double batched;

@@ -1,6 +1,6 @@
 package dev.regretless.learn.dense;
 
-import dev.regretless.settings.Options;
+import dev.regretless.input.Options;
 
 /**
  * The constraints of a dense learner: the weights' norm is at most {@code radius} (B), and the input's norm is at most

@@ -1,8 +1,8 @@
 package dev.regretless.learn.dense;
 
-import dev.regretless.error.InvalidInputException;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Tags;
+import dev.regretless.input.InvalidInputException;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateReader;

@@ -1,8 +1,8 @@
 package dev.regretless.server.controller;
 
+import dev.regretless.follow.sidecar.FollowedModels;
 import dev.regretless.server.http.Profiles;
-import dev.regretless.server.wire.CopyView;
-import dev.regretless.sidecar.FollowedModels;
+import dev.regretless.service.view.CopyView;
 import java.util.List;
 import org.springframework.context.annotation.Profile;
 import org.springframework.web.bind.annotation.GetMapping;

@@ -2,9 +2,9 @@ package dev.regretless.server.controller;
 
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.http.Profiles;
-import dev.regretless.server.wire.FormatRequest;
-import dev.regretless.server.wire.FormatView;
 import dev.regretless.service.FormatService;
+import dev.regretless.service.view.FormatRequest;
+import dev.regretless.service.view.FormatView;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import org.springframework.context.annotation.Profile;

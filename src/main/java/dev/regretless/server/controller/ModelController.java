@@ -2,11 +2,11 @@ package dev.regretless.server.controller;
 
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.http.Profiles;
-import dev.regretless.server.wire.ChecksumView;
-import dev.regretless.server.wire.ListedModel;
-import dev.regretless.server.wire.ModelView;
-import dev.regretless.server.wire.RegretView;
 import dev.regretless.service.ModelService;
+import dev.regretless.service.view.ChecksumView;
+import dev.regretless.service.view.ListedModel;
+import dev.regretless.service.view.ModelView;
+import dev.regretless.service.view.RegretView;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.List;

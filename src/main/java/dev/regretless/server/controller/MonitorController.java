@@ -2,11 +2,11 @@ package dev.regretless.server.controller;
 
 import dev.regretless.feature.EventTimes;
 import dev.regretless.server.http.Profiles;
-import dev.regretless.server.wire.FieldsView;
-import dev.regretless.server.wire.HistoryView;
-import dev.regretless.server.wire.SegmentView;
 import dev.regretless.service.ModelService;
 import dev.regretless.service.MonitorService;
+import dev.regretless.service.view.FieldsView;
+import dev.regretless.service.view.HistoryView;
+import dev.regretless.service.view.SegmentView;
 import java.util.List;
 import org.springframework.context.annotation.Profile;
 import org.springframework.web.bind.annotation.GetMapping;

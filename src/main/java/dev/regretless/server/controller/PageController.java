@@ -3,7 +3,7 @@ package dev.regretless.server.controller;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.server.http.Problems;
-import dev.regretless.server.wire.ApiDocument;
+import dev.regretless.service.view.ApiDocument;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

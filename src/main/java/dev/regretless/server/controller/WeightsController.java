@@ -1,14 +1,14 @@
 package dev.regretless.server.controller;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
 import dev.regretless.follow.Cursor;
 import dev.regretless.follow.ServedModel;
 import dev.regretless.follow.ServedModels;
 import dev.regretless.follow.WeightsFeed;
-import dev.regretless.replica.CooperativeYield;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.server.http.Limits;
 import dev.regretless.server.http.Problems;
+import dev.regretless.threads.CooperativeYield;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

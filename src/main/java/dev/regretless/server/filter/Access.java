@@ -2,9 +2,9 @@ package dev.regretless.server.filter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
-import dev.regretless.settings.Options;
+import dev.regretless.input.Options;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import jakarta.servlet.http.HttpServletRequest;
 import java.security.MessageDigest;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.regretless.server.filter;
 
-import dev.regretless.error.InvalidInputException;
+import dev.regretless.input.InvalidInputException;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

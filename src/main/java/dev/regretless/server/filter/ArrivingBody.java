@@ -1,7 +1,7 @@
 package dev.regretless.server.filter;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.server.http.Spool;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;

@@ -1,6 +1,6 @@
 package dev.regretless.server.filter;
 
-import dev.regretless.error.UserText;
+import dev.regretless.input.UserText;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

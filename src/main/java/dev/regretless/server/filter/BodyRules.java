@@ -1,6 +1,6 @@
 package dev.regretless.server.filter;
 
-import dev.regretless.error.Refusal;
+import dev.regretless.input.Refusal;
 import dev.regretless.server.http.Limits;
 import dev.regretless.server.http.Spool;
 import dev.regretless.service.SnapshotService;

@@ -1,9 +1,9 @@
 package dev.regretless.server.filter;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
-import dev.regretless.error.UserText;
 import dev.regretless.follow.ServiceAddress;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.input.UserText;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,6 +1,7 @@
 package dev.regretless.server.filter;
 
 import dev.regretless.follow.ServedModels;
+import dev.regretless.follow.sidecar.FollowedModels;
 import dev.regretless.server.http.Backlog;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.http.Problems;
@@ -8,7 +9,6 @@ import dev.regretless.server.metrics.ServiceMetrics;
 import dev.regretless.service.ModelService;
 import dev.regretless.service.PredictionService;
 import dev.regretless.service.WriteService;
-import dev.regretless.sidecar.FollowedModels;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.regretless.server.http;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import org.apache.catalina.connector.Connector;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;

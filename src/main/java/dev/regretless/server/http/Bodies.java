@@ -1,10 +1,10 @@
 package dev.regretless.server.http;
 
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
-import dev.regretless.format.Compression;
-import dev.regretless.format.Json;
-import dev.regretless.format.Text;
+import dev.regretless.format.json.Json;
+import dev.regretless.format.text.Compression;
+import dev.regretless.format.text.Text;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;

@@ -1,6 +1,6 @@
 package dev.regretless.server.http;
 
-import dev.regretless.format.Text;
+import dev.regretless.format.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 

@@ -1,7 +1,7 @@
 package dev.regretless.server.http;
 
 import dev.regretless.feature.InputLimits;
-import dev.regretless.format.RequestLimits;
+import dev.regretless.format.request.RequestLimits;
 import dev.regretless.service.ServiceLimits;
 import java.time.Duration;
 import org.springframework.boot.context.properties.bind.DefaultValue;

@@ -2,13 +2,13 @@ package dev.regretless.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.regretless.error.InvalidInputException;
-import dev.regretless.error.Reason;
-import dev.regretless.error.Refusal;
-import dev.regretless.format.Json;
-import dev.regretless.format.UnreadableInputException;
-import dev.regretless.server.wire.OpenInference;
-import dev.regretless.server.wire.ProblemView;
+import dev.regretless.format.json.Json;
+import dev.regretless.format.text.UnreadableInputException;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.service.view.OpenInference;
+import dev.regretless.service.view.ProblemView;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.regretless.server.metrics;
 
-import dev.regretless.error.Refusal;
+import dev.regretless.input.Refusal;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;

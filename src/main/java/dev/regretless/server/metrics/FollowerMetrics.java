@@ -1,8 +1,8 @@
 package dev.regretless.server.metrics;
 
 import dev.regretless.follow.ModelCopy;
+import dev.regretless.follow.sidecar.FollowedModels;
 import dev.regretless.server.http.Profiles;
-import dev.regretless.sidecar.FollowedModels;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.function.Supplier;

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.engine.LiveModel;
 import dev.regretless.engine.ProcessCounters.Count;
+import dev.regretless.input.Options;
 import dev.regretless.join.FeedFault;
 import dev.regretless.join.FeedStatus;
 import dev.regretless.join.JoinStatus;
-import dev.regretless.measure.Regret;
 import dev.regretless.measure.Tally;
+import dev.regretless.measure.regret.Regret;
 import dev.regretless.model.ModelStatus;
-import dev.regretless.settings.Options;
 import java.util.List;
 import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleFunction;

@@ -1,7 +1,7 @@
 package dev.regretless.server.metrics;
 
-import dev.regretless.error.Refusal;
 import dev.regretless.follow.ServedModels;
+import dev.regretless.input.Refusal;
 import dev.regretless.server.http.Profiles;
 import dev.regretless.service.FormatService;
 import io.micrometer.core.instrument.Gauge;

@@ -1,10 +1,10 @@
 package dev.regretless.server.metrics;
 
 import dev.regretless.engine.LiveModel;
-import dev.regretless.model.SourceStatus;
+import dev.regretless.input.Options;
 import dev.regretless.predict.SourceSettings;
 import dev.regretless.service.SourceReport;
-import dev.regretless.settings.Options;
+import dev.regretless.source.SourceStatus;
 import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;

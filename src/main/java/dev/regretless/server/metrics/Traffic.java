@@ -2,9 +2,9 @@ package dev.regretless.server.metrics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.error.Reason;
 import dev.regretless.follow.WeightsFeed;
-import dev.regretless.server.wire.TrafficView;
+import dev.regretless.input.Reason;
+import dev.regretless.service.view.TrafficView;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.distribution.HistogramSnapshot;
 import java.time.Duration;

@@ -11,7 +11,7 @@ import dev.regretless.feature.Hashes;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.feature.Tags;
 import dev.regretless.feature.ValueListener;
-import dev.regretless.format.Format;
+import dev.regretless.format.row.Format;
 import dev.regretless.learn.Interactions;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.math.Logistic;

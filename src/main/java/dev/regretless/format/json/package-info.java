@@ -1,0 +1,5 @@
+/** Examples, impressions and clicks as JSON events. */
+@NullMarked
+package dev.regretless.format.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,154 @@
+package dev.regretless.format.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.regretless.feature.Decimal;
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Field;
+import dev.regretless.feature.ValueListener;
+import dev.regretless.format.json.Json;
+import dev.regretless.format.json.JsonExamples;
+import dev.regretless.format.row.Labels;
+import dev.regretless.format.text.TextBuffer;
+import dev.regretless.input.InvalidInputException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+
+/** One row of a table, as UTF-8. It is filled again for each row, so a cell needs no string. */
+public final class Cells {
+    /** An upper bound for a row that is within the input limits. */
+    private static final int MAX_CELLS = 1 << 16;
+
+    /** Spare bytes after the last cell, since the hasher reads whole words. */
+    private static final int SLACK = 2 * Long.BYTES;
+
+    private byte[] bytes = new byte[1024];
+    private int[] starts = new int[64];
+    private int[] ends = new int[64];
+
+    /** The cells that hold a JSON list or object. */
+    private final BitSet json = new BitSet();
+
+    private int count;
+    private int length;
+
+    int count() {
+        return count;
+    }
+
+    String get(int cell) {
+        return new String(bytes, starts[cell], ends[cell] - starts[cell], UTF_8);
+    }
+
+    /** Whether a cell of the column with this name means a click. */
+    boolean label(int cell, String column) {
+        return Labels.parse(column, bytes, starts[cell], ends[cell]);
+    }
+
+    List<String> all() {
+        return IntStream.range(0, count).mapToObj(this::get).toList();
+    }
+
+    boolean isJson(int cell) {
+        return json.get(cell);
+    }
+
+    public void clear() {
+        count = 0;
+        length = 0;
+        json.clear();
+    }
+
+    public void add(String text, boolean isJson) {
+        byte[] added = text.getBytes(UTF_8);
+        if (length + added.length > TextBuffer.MAX_ROW_BYTES) {
+            throw tooLarge();
+        }
+        json.set(count, isJson);
+        mark(length, length + added.length);
+        fill(added, 0, added.length);
+    }
+
+    /** Adds a cell by its place in the row's text, which {@link #fill} then gives. */
+    void mark(int from, int to) {
+        if (count == starts.length) {
+            if (count == MAX_CELLS) {
+                throw tooLarge();
+            }
+            starts = Arrays.copyOf(starts, 2 * count);
+            ends = Arrays.copyOf(ends, 2 * count);
+        }
+        starts[count] = from;
+        ends[count++] = to;
+    }
+
+    void fill(byte[] text, int from, int added) {
+        if (length + added + SLACK > bytes.length) {
+            bytes = Arrays.copyOf(bytes, 2 * length + added + SLACK);
+        }
+        System.arraycopy(text, from, bytes, length, added);
+        length += added;
+    }
+
+    static InvalidInputException tooLarge() {
+        return new InvalidInputException(
+                "a row is past the limit, " + MAX_CELLS + " cells or " + TextBuffer.MAX_ROW_BYTES + " bytes");
+    }
+
+    /** Whether a byte within a quoted cell only says that the next one is plain text. */
+    static boolean isEscape(byte[] text, int at, boolean backslashes) {
+        return text[at] == '"' || (backslashes && text[at] == '\\' && (text[at + 1] == '"' || text[at + 1] == '\\'));
+    }
+
+    void unescape(int cell, boolean backslashes) {
+        int to = starts[cell];
+        for (int at = to; at < ends[cell]; at++) {
+            at += isEscape(bytes, at, backslashes) ? 1 : 0;
+            bytes[to++] = bytes[at];
+        }
+        ends[cell] = to;
+    }
+
+    boolean isBlank() {
+        for (int cell = 0; cell < count; cell++) {
+            if (starts[cell] < ends[cell]
+                    && (bytes[starts[cell]] > ' ' || !get(cell).isBlank())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Turns a cell's commas into points, if all of it matches. */
+    void pointCommas(int cell, Pattern number) {
+        boolean matched = false;
+        for (int at = starts[cell]; at < ends[cell]; at++) {
+            if (bytes[at] == ',') {
+                if (!matched && !number.matcher(get(cell)).matches()) {
+                    return;
+                }
+                matched = true;
+                bytes[at] = '.';
+            }
+        }
+    }
+
+    void addTo(Features x, int cell, Field field, FeatureHasher hasher) {
+        if (!json.get(cell)) {
+            hasher.addValue(x, field, ValueListener.ALONE, bytes, starts[cell], ends[cell], Decimal.Syntax.STRICT);
+            return;
+        }
+        try (JsonParser parser = Json.tableParser(bytes, starts[cell], ends[cell])) {
+            parser.nextToken();
+            JsonExamples.readField(parser, hasher, field, x);
+        } catch (JacksonException e) {
+            throw Json.invalid(e);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.regretless.log.replica;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.log.Log;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends events to a log and waits until this process has applied them. Each record is a unique token followed by the
+ * event. The writer reads every pod's records, and uses the token to find a local request that awaits the result.
+ */
+public final class Outbox<R> {
+    private final AtomicLong tokens = new AtomicLong(new SecureRandom().nextLong());
+    private final Map<Long, CompletableFuture<R>> waiting = new ConcurrentHashMap<>();
+
+    /** The event in a record. */
+    public static ByteBuffer event(Log.Entry record) {
+        return record.bytes()
+                .slice(record.bytes().position() + Long.BYTES, record.bytes().remaining() - Long.BYTES);
+    }
+
+    R send(Log log, List<ByteBuffer> event, Duration timeout) {
+        long token = tokens.incrementAndGet();
+        var answer = new CompletableFuture<R>();
+        waiting.put(token, answer);
+        try {
+            long deadline = System.nanoTime() + timeout.toNanos();
+            log.append(record(token, event)).get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            // A slow append may have used up the timeout. The event is durable and about to be applied, so wait a
+            // little more.
+            return answer.get(Math.max(timeout.toNanos() / 2, deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException e) {
+            Throwable cause = requireNonNullElse(e.getCause(), e);
+            throw cause instanceof Refusal refusal ? refusal : unconfirmed(cause.getMessage(), cause);
+        } catch (TimeoutException e) {
+            throw unconfirmed("it took longer than " + timeout.toMillis() + " ms", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw unconfirmed("the service is stopping", e);
+        } finally {
+            waiting.remove(token);
+        }
+    }
+
+    /** Sends an event that nobody waits for. */
+    CompletableFuture<Void> post(Log log, List<ByteBuffer> event) {
+        return log.append(record(tokens.incrementAndGet(), event));
+    }
+
+    /** Returns the future that awaits a record's result, or an unused one if no local request does. */
+    CompletableFuture<R> answerTo(Log.Entry record) {
+        CompletableFuture<R> answer =
+                waiting.get(record.bytes().getLong(record.bytes().position()));
+        return answer == null ? new CompletableFuture<>() : answer;
+    }
+
+    void abandon(String reason) {
+        waiting.values().forEach(answer -> answer.completeExceptionally(new IOException(reason)));
+    }
+
+    private static byte[] record(long token, List<ByteBuffer> event) {
+        int length = Long.BYTES;
+        for (ByteBuffer part : event) {
+            length += part.remaining();
+        }
+        ByteBuffer record = ByteBuffer.allocate(length).putLong(token);
+        event.forEach(record::put);
+        return record.array();
+    }
+
+    private static Refusal unconfirmed(@Nullable String reason, Throwable cause) {
+        return new Refusal(
+                Reason.UNAVAILABLE,
+                "the write was not confirmed: " + reason
+                        + ". It may have been committed, so retry with the same event ids or Idempotency-Key",
+                cause);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.regretless.log.replica;
+
+import dev.regretless.state.FormatLevel;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * How a stream's storage is shared with the release before, until the stream's format level is raised. Neither release
+ * knows what the other's state needs from the log, and only this one can read both kinds of snapshot. So this release
+ * keeps the older pods from pruning, and prunes for both.
+ */
+final class RollingUpgrade {
+    /** A hold lives for an hour. */
+    private static final Duration RENEWAL = Duration.ofMinutes(15);
+
+    /** A pod that has taken no snapshot of a growing log for so many intervals is taken to be gone. */
+    private static final int SILENT_INTERVALS = 3;
+
+    private final StateMachine<?> machine;
+    private final StreamSnapshots snapshots;
+    private final SnapshotPolicy policy;
+    private final long openedAt;
+    private long heldAt;
+
+    RollingUpgrade(StateMachine<?> machine, StreamSnapshots snapshots, SnapshotPolicy policy) {
+        this.machine = machine;
+        this.snapshots = snapshots;
+        this.policy = policy;
+        this.openedAt = policy.clock().millis();
+    }
+
+    private boolean isUnderWay() {
+        return machine.level() != FormatLevel.NEWEST;
+    }
+
+    /** The prefix of a snapshot that is taken now. */
+    String prefix() {
+        return isUnderWay() ? SnapshotId.OWN_PREFIX : "";
+    }
+
+    /** Whether a snapshot spares this release from taking one. Those of the older pods do not. */
+    boolean isOwn(SnapshotId snapshot) {
+        return snapshot.prefix().equals(prefix());
+    }
+
+    void renewHold(long now) throws IOException {
+        if (policy.shared() && isUnderWay() && Math.abs(now - heldAt) >= RENEWAL.toMillis()) {
+            snapshots.holdOlderPods(now);
+            heldAt = now;
+        }
+    }
+
+    /**
+     * Chooses the snapshots to keep. While the older release may still run, or may be gone back to, its snapshots are
+     * kept as if they were the only ones, and so are this release's.
+     *
+     * @param retained applies the retention to a list of snapshots
+     */
+    Retention.Plan plan(
+            List<SnapshotId> all,
+            long now,
+            long logBytes,
+            long logStart,
+            Function<List<SnapshotId>, Retention.Plan> retained) {
+        List<SnapshotId> older = all.stream().filter(id -> !isOwn(id)).toList();
+        if (!isUnderWay() || !keepsWayBack(older, now, logBytes, logStart)) {
+            return retained.apply(all);
+        }
+        Retention.Plan theirs = retained.apply(older);
+        Retention.Plan ours = retained.apply(all.stream().filter(this::isOwn).toList());
+        return new Retention.Plan(
+                Stream.concat(theirs.kept().stream(), ours.kept().stream()).toList(),
+                Math.min(theirs.logFrom(), ours.logFrom()));
+    }
+
+    /** The older release could start for as long as an undo could reach its newest state, and while it runs. */
+    private boolean keepsWayBack(List<SnapshotId> older, long now, long logBytes, long logStart) {
+        if (older.isEmpty() && logStart > 0) {
+            return false;
+        }
+        SnapshotId newest = older.isEmpty() ? new SnapshotId(0, 0, openedAt, 0) : older.get(older.size() - 1);
+        long age = now - newest.createdAt();
+        return age < SILENT_INTERVALS * policy.interval().toMillis()
+                || (age < policy.retention().age().toMillis()
+                        && logBytes - newest.logBytes() <= policy.retention().logBytes());
+    }
+}

@@ -1,0 +1,38 @@
+package dev.regretless.measure.anomaly;
+
+import dev.regretless.learn.math.Logarithm;
+import dev.regretless.measure.ScoreSums;
+
+/** Tests on counts of clicks, which are taken as Poisson. */
+public final class ClickTests {
+    private static final double MAX_PEARSON = 1e9;
+
+    private ClickTests() {}
+
+    /** Returns the log-likelihood ratio, in nats, of a count's own mean against an expected one. */
+    public static double surprise(double observed, double expected) {
+        if (expected <= 0) {
+            return 0;
+        }
+        return (observed > 0 ? observed * Logarithm.of(observed / expected) : 0) - observed + expected;
+    }
+
+    /** Returns the same for two counts, of each having a rate of its own against both having one. */
+    public static double surprise(double clicks, double exposure, double otherClicks, double otherExposure) {
+        double rate = (clicks + otherClicks) / (exposure + otherExposure);
+        return surprise(clicks, exposure * rate) + surprise(otherClicks, otherExposure * rate);
+    }
+
+    /** Returns Pearson's statistic for a part's clicks at the baseline's rate. Its mean is about 1 if that is true. */
+    static double pearson(ScoreSums part, ScoreSums baseline) {
+        double expected = part.weight() * baseline.rate();
+        double error = part.clicks() - expected;
+        return Math.min(
+                MAX_PEARSON, error * error / (baseline.clickWeight() * Math.max(expected, baseline.clickWeight())));
+    }
+
+    /** Whether one of two figures is over {@code factor} times the other. */
+    static boolean differ(double a, double b, double factor) {
+        return a > factor * b || b > factor * a;
+    }
+}

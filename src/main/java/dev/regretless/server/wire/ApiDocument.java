@@ -1,7 +1,0 @@
-package dev.regretless.server.wire;
-
-import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Map;
-
-/** The OpenAPI document, which is sent as it is. */
-public record ApiDocument(@JsonValue Map<String, Object> content) {}

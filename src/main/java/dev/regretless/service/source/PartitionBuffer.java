@@ -1,0 +1,176 @@
+package dev.regretless.service.source;
+
+import dev.regretless.feature.Example;
+import dev.regretless.format.request.MessageRows;
+import dev.regretless.log.Topic;
+import dev.regretless.predict.SourceSettings;
+import dev.regretless.source.SourceStatus;
+import dev.regretless.source.SourceStep;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages that have been fetched from one partition and not applied yet. Each is ordered by the earliest time
+ * among itself and those behind it. That is a time which the partition is known to have reached, and one message from a
+ * clock that is ahead does not hold up the others.
+ */
+final class PartitionBuffer {
+    /** Until the partition's end has been fetched, a step leaves this many messages, whose times order those before. */
+    private static final int LOOK_AHEAD = 64;
+
+    private static final long MAX_BYTES = 1 << 20;
+
+    /** A message that happened this lately is live, and no part of a backfill. */
+    private static final long LIVE_MILLIS = 10_000;
+
+    private final int partition;
+    private final SourceSettings source;
+    private final List<Entry> entries = new ArrayList<>();
+    private long[] order = new long[0];
+    private long start;
+    private long next;
+    private long bytes;
+    private boolean atEnd;
+    private boolean atGap;
+    private long reached;
+    private long settledEnd;
+    private int taken;
+    private long firstTime = Long.MAX_VALUE;
+
+    /**
+     * The milliseconds by which other partitions may be read ahead of this one in the present step. While that is not
+     * 0, the step takes no message from this partition.
+     */
+    private long postponed;
+
+    /** A message and its time, which is 0 if that cannot be told. */
+    record Entry(MessageRows.Message message, long time, boolean untimed, boolean live) {}
+
+    /** Begins where the model stands. */
+    PartitionBuffer(int partition, SourceSettings source, SourceStatus.Partition applied) {
+        this.partition = partition;
+        this.source = source;
+        this.start = applied.offset();
+        this.next = applied.offset();
+        this.reached = applied.time();
+    }
+
+    /** The offset of the first message in this buffer, which is where the model stood after the last step. */
+    long start() {
+        return start;
+    }
+
+    /** The offset to fetch from. */
+    long next() {
+        return next;
+    }
+
+    boolean hasRoom(int mostMessages) {
+        return entries.size() < mostMessages && bytes < MAX_BYTES;
+    }
+
+    /** {@code end} is the partition's as the brokers last gave it, and {@code now} is in epoch milliseconds. */
+    void add(Topic.Fetch fetch, long end, long now) {
+        for (Topic.Message fetched : fetch.messages()) {
+            long recordTime = fetched.time() > 0 ? Math.min(fetched.time(), now) : now;
+            long own = MessageRows.timeOf(fetched.value(), source, now);
+            long time = own == Example.NO_TIME ? recordTime : Math.min(own, now);
+            entries.add(new Entry(
+                    new MessageRows.Message(partition, fetched.offset(), recordTime, fetched.value()),
+                    time,
+                    own == Example.NO_TIME,
+                    now - time < LIVE_MILLIS));
+            bytes += fetched.value().length;
+        }
+        next = fetch.next();
+        atGap &= fetch.messages().isEmpty();
+        atEnd = fetch.atEnd() && next >= end;
+    }
+
+    /**
+     * Begins a fetch, before which its end is not known.
+     *
+     * @param settled no message from this offset on is taken yet, unless it is live
+     */
+    void beginFetch(long settled) {
+        settledEnd = settled;
+        atEnd = false;
+    }
+
+    /** Says that the messages after those that it has are gone. */
+    void endAtGap() {
+        atGap = true;
+    }
+
+    /**
+     * Begins a step, with nothing taken. Unless {@code postponeBy} is 0, the other partitions go ahead by that long.
+     */
+    void rewind(long postponeBy) {
+        taken = 0;
+        postponed = postponeBy;
+        order = order.length < entries.size() ? new long[2 * entries.size()] : order;
+        // A few messages from before the time that has been reached are late already, and must not hold it back.
+        long late =
+                entries.stream().filter(it -> it.time > 0 && it.time < reached).count();
+        long floor = 2 * late > entries.size() ? 1 : Math.max(1, reached);
+        long earliest = Long.MAX_VALUE;
+        for (int at = entries.size() - 1; at >= 0; at--) {
+            long time = entries.get(at).time;
+            earliest = time >= floor ? Math.min(earliest, time) : earliest;
+            order[at] = earliest;
+        }
+        firstTime = earliest;
+        // A message whose time cannot be told may be as early as the one before it.
+        for (int at = 0; at < entries.size(); at++) {
+            boolean known = order[at] < Long.MAX_VALUE && entries.get(at).time > 0;
+            order[at] = known ? order[at] : at == 0 ? reached : order[at - 1];
+        }
+    }
+
+    /** Whether this step may take another message. */
+    boolean hasNext() {
+        int ahead = atEnd || atGap ? 0 : bytes < MAX_BYTES ? LOOK_AHEAD : Math.min(LOOK_AHEAD, entries.size() / 2);
+        return postponed == 0
+                && taken < entries.size() - ahead
+                && (entries.get(taken).live || entries.get(taken).message.offset() < settledEnd);
+    }
+
+    /** Whether this step has taken all that the partition has. */
+    boolean isCaughtUp() {
+        return atEnd && taken == entries.size();
+    }
+
+    /** No message that is still to be taken is known to be earlier. */
+    long nextTime() {
+        return postponed + (taken < entries.size() ? order[taken] : taken > 0 ? order[taken - 1] : reached);
+    }
+
+    /** Takes the next message into this step. */
+    Entry take() {
+        return entries.get(taken++);
+    }
+
+    /** Returns what this step does here, or null if nothing is known of the partition yet. */
+    SourceStep.@Nullable Move move() {
+        return entries.isEmpty() && !atEnd
+                ? null
+                : new SourceStep.Move(partition, start, to(), firstTime, nextTime(), isCaughtUp());
+    }
+
+    private long to() {
+        return taken < entries.size() ? entries.get(taken).message.offset() : next;
+    }
+
+    /** Ends a step that the model has applied. */
+    void dropTaken() {
+        if (move() != null) {
+            start = to();
+            reached = taken > 0 ? order[taken - 1] : reached;
+            List<Entry> applied = entries.subList(0, taken);
+            applied.forEach(entry -> bytes -= entry.message.value().length);
+            applied.clear();
+            taken = 0;
+        }
+    }
+}

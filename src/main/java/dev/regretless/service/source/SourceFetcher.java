@@ -1,0 +1,192 @@
+package dev.regretless.service.source;
+
+import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.SourceContact;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.log.Topic;
+import dev.regretless.model.Event;
+import dev.regretless.predict.SourceSettings;
+import dev.regretless.source.SourceStatus;
+import dev.regretless.source.SourceStep;
+import java.io.Closeable;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps in touch with one source's topic, and keeps a buffer filled for each partition that is this process's. */
+final class SourceFetcher implements Closeable {
+    private static final System.Logger LOG = System.getLogger(SourceFetcher.class.getName());
+    private static final Duration RETRY = Duration.ofSeconds(1);
+    private static final int BUFFERED_MESSAGES = 8000;
+    private static final int LEAST_BUFFERED_A_PARTITION = 200;
+
+    private final LiveModel model;
+    private final SourceSettings source;
+    private final Topic topic;
+    private final SourceStart start;
+    private final SettledEnds settled;
+    private final Map<Integer, PartitionBuffer> buffers = new TreeMap<>();
+    private final Set<Integer> outOfRange = new HashSet<>();
+    private Topic.Extent extent = new Topic.Extent("", List.of());
+    private Topic.@Nullable Fault fault;
+    private @Nullable String refusal;
+    private long probeAt = System.nanoTime();
+
+    SourceFetcher(LiveModel model, SourceSettings source, Topic.Connection connection) {
+        this.model = model;
+        this.source = source;
+        this.topic = connection.open(source.topic(), model.stream() + "." + source.topic());
+        this.start = new SourceStart(source);
+        this.settled = new SettledEnds(source.feed());
+    }
+
+    SourceSettings source() {
+        return source;
+    }
+
+    /**
+     * The source as the model has it now.
+     *
+     * @throws Refusal if the model cannot serve, or no longer has the source
+     */
+    SourceStatus status() {
+        return model.model().status().sources().stream()
+                .filter(status -> status.settings().equals(source))
+                .findAny()
+                .orElseThrow(() -> new Refusal(Reason.CONFLICT, "the source has been changed"));
+    }
+
+    boolean hasFailed() {
+        return fault != null;
+    }
+
+    /** By partition. There are none while the source cannot be read, or has stopped. */
+    Map<Integer, PartitionBuffer> buffers() {
+        return buffers;
+    }
+
+    /** Asks the brokers about the topic if {@code period} has passed since it last did, and fetches what has come. */
+    void refresh(Duration period) {
+        try {
+            if (System.nanoTime() - probeAt >= 0) {
+                probe(period);
+            }
+            fetch();
+        } catch (Topic.Unavailable e) {
+            fail(e);
+        }
+    }
+
+    private void probe(Duration period) throws Topic.Unavailable {
+        probeAt = System.nanoTime() + period.toNanos();
+        // The status comes first, so that no offset in it can be newer than the ends.
+        SourceStatus status = status();
+        extent = topic.describe();
+        settled.observe(extent);
+        fault = null;
+        publish();
+        SourceStep.Seek seek = start.next(status, topic, extent, outOfRange);
+        outOfRange.clear();
+        if (seek != null) {
+            buffers.clear();
+            model.send(Event.Rows.none(source.feed()).takenBy(seek));
+        }
+        List<SourceStatus.Partition> applied = status().partitions();
+        topic.commit(topic.assigned().stream()
+                .filter(partition -> partition < applied.size())
+                .collect(Collectors.toMap(
+                        partition -> partition,
+                        partition -> applied.get(partition).offset())));
+    }
+
+    private void fetch() throws Topic.Unavailable {
+        boolean more = true;
+        for (int polls = 0; more && polls <= 2 * buffers.size(); polls++) {
+            align(status());
+            int most = Math.max(LEAST_BUFFERED_A_PARTITION, BUFFERED_MESSAGES / Math.max(1, buffers.size()));
+            var wanted = new HashMap<Integer, Long>();
+            buffers.forEach((partition, buffer) -> {
+                buffer.beginFetch(settled.of(partition));
+                if (buffer.hasRoom(most) && !outOfRange.contains(partition)) {
+                    wanted.put(partition, buffer.next());
+                }
+            });
+            more = false;
+            for (Map.Entry<Integer, Topic.Fetch> fetched : topic.poll(wanted).entrySet()) {
+                more |= add(fetched.getKey(), fetched.getValue());
+            }
+        }
+        align(status());
+    }
+
+    private boolean add(int partition, Topic.Fetch fetch) {
+        PartitionBuffer buffer = buffers.get(partition);
+        if (fetch.outOfRange()) {
+            // What is buffered comes first. The gap is found again once the model has reached it.
+            outOfRange.add(partition);
+            if (buffer != null) {
+                buffer.endAtGap();
+            }
+        } else if (buffer != null) {
+            buffer.add(fetch, extent.ends().get(partition), System.currentTimeMillis());
+        }
+        return !fetch.messages().isEmpty();
+    }
+
+    /** The model's offsets are the truth: another pod may have moved them, or a step of unknown fate, or an upload. */
+    private void align(SourceStatus status) {
+        boolean readable =
+                fault == null && !status.stopped() && status.topicId().equals(extent.id());
+        int count =
+                readable ? Math.min(status.partitions().size(), extent.ends().size()) : 0;
+        Set<Integer> own = topic.assigned();
+        buffers.entrySet()
+                .removeIf(it -> it.getKey() >= count
+                        || !own.contains(it.getKey())
+                        || it.getValue().start()
+                                != status.partitions().get(it.getKey()).offset());
+        own.stream()
+                .filter(partition -> partition < count)
+                .forEach(partition -> buffers.computeIfAbsent(
+                        partition,
+                        first -> new PartitionBuffer(
+                                partition, source, status.partitions().get(partition))));
+    }
+
+    private void fail(Topic.Unavailable failure) {
+        if (fault != failure.fault()) {
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    model.name() + " cannot read its source " + source.name() + ": " + failure.getMessage());
+        }
+        if (failure.fault() == Topic.Fault.MISSING_TOPIC) {
+            start.noteMissing();
+        }
+        fault = failure.fault();
+        buffers.clear();
+        probeAt = System.nanoTime() + RETRY.toNanos();
+        publish();
+    }
+
+    /** Notes why the model does not take this source's rows, or with null that it does. */
+    void noteRefusal(@Nullable String reason) {
+        refusal = reason;
+        publish();
+    }
+
+    private void publish() {
+        model.contacts().put(source.name(), new SourceContact(fault, refusal, extent.ends()));
+    }
+
+    @Override
+    public void close() {
+        topic.close();
+    }
+}

@@ -1,0 +1,122 @@
+package dev.regretless.service.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.regretless.format.json.Json;
+import dev.regretless.model.Receipt;
+import dev.regretless.service.Prediction;
+import dev.regretless.service.WriteResult;
+import java.io.ByteArrayOutputStream;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.io.NumberOutput;
+
+/**
+ * The answers of the four hot routes. For speed they are written out, and not mapped from records.
+ */
+public final class HotAnswers {
+    private static final int BYTES_PER_PREDICTION = 80;
+    private static final int BYTES_PER_WRITE = 96;
+
+    private HotAnswers() {}
+
+    public static byte[] of(Prediction prediction) {
+        if (prediction instanceof Prediction.Single single) {
+            return object(
+                    BYTES_PER_PREDICTION,
+                    json -> json.writeNumberProperty("probability", single.probability())
+                            .writeNumberProperty("version", single.version())
+                            .writeBooleanProperty("warm", single.warm()));
+        }
+        return prediction instanceof Prediction.Candidates candidates
+                ? list(candidates.ids(), candidates.probabilities(), candidates.values(), prediction)
+                : list(null, ((Prediction.Batch) prediction).probabilities(), new double[0], prediction);
+    }
+
+    public static byte[] of(WriteResult result) {
+        Receipt receipt = result.receipt();
+        return object(BYTES_PER_WRITE, json -> {
+            json.writeNumberProperty("accepted", receipt.accepted())
+                    .writeNumberProperty("duplicates", receipt.duplicates())
+                    .writeNumberProperty("version", receipt.version());
+            if (result.warning() != null) {
+                json.writeStringProperty("warning", result.warning());
+            }
+            writeWarnings(json, result.warnings());
+            if (result.unlabelled() > 0) {
+                json.writeNumberProperty("unlabelled", result.unlabelled());
+            }
+            if (result.skipped() > 0) {
+                json.writeNumberProperty("skipped", result.skipped()).writeArrayPropertyStart("errors");
+                result.faults().forEach(fault -> json.writeString(fault.getMessage()));
+                json.writeEndArray();
+            }
+        });
+    }
+
+    private static byte[] list(
+            @Nullable List<Object> ids, double[] probabilities, double[] values, Prediction prediction) {
+        // A generator's bookkeeping for each candidate would cost as much as scoring it.
+        var text = new StringBuilder(BYTES_PER_PREDICTION * (probabilities.length + 1)).append("{\"predictions\":[");
+        for (int i = 0; i < probabilities.length; i++) {
+            text.append(i == 0 ? "{" : ",{");
+            if (ids != null) {
+                appendId(text.append("\"id\":"), ids.get(i)).append(',');
+            }
+            text.append("\"probability\":").append(NumberOutput.toString(probabilities[i], true));
+            if (values.length > 0) {
+                text.append(",\"value\":").append(NumberOutput.toString(values[i], true));
+            }
+            text.append('}');
+        }
+        text.append("],\"version\":")
+                .append(prediction.version())
+                .append(",\"warm\":")
+                .append(prediction.warm());
+        if (prediction instanceof Prediction.Batch batch && !batch.warnings().isEmpty()) {
+            text.append(",\"warnings\":").append(Json.write(batch.warnings()));
+        }
+        return text.append('}').toString().getBytes(UTF_8);
+    }
+
+    private static void writeWarnings(JsonGenerator json, List<String> warnings) {
+        if (!warnings.isEmpty()) {
+            json.writeArrayPropertyStart("warnings");
+            warnings.forEach(json::writeString);
+            json.writeEndArray();
+        }
+    }
+
+    private static StringBuilder appendId(StringBuilder json, Object id) {
+        String text = id.toString();
+        if (id instanceof BigInteger) {
+            return json.append(text);
+        }
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+                return json.append(new String(bytes(BYTES_PER_WRITE, out -> out.writeString(text)), UTF_8));
+            }
+        }
+        return json.append('"').append(text).append('"');
+    }
+
+    private static byte[] object(int expectedBytes, Consumer<JsonGenerator> members) {
+        return bytes(expectedBytes, json -> {
+            json.writeStartObject();
+            members.accept(json);
+            json.writeEndObject();
+        });
+    }
+
+    private static byte[] bytes(int expectedBytes, Consumer<JsonGenerator> value) {
+        var bytes = new ByteArrayOutputStream(expectedBytes);
+        try (JsonGenerator json = Json.generator(bytes)) {
+            value.accept(json);
+        }
+        return bytes.toByteArray();
+    }
+}

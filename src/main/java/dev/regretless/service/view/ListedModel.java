@@ -1,0 +1,22 @@
+package dev.regretless.service.view;
+
+import dev.regretless.service.ModelReport;
+import org.jspecify.annotations.Nullable;
+
+/** An entry in the list of models. */
+public sealed interface ListedModel permits ModelView, ListedModel.NotServing {
+    /**
+     * A model of which little is known, because this process cannot serve it.
+     *
+     * @param status {@code loading} or {@code failed}
+     * @param reason why it has failed, if it has
+     */
+    record NotServing(String name, String status, @Nullable String reason) implements ListedModel {}
+
+    static ListedModel of(ModelReport report) {
+        if (report instanceof ModelReport.NotServing model) {
+            return new NotServing(model.name(), model.failure() == null ? "loading" : "failed", model.failure());
+        }
+        return ModelView.of((ModelReport.Serving) report);
+    }
+}

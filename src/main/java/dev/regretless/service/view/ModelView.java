@@ -1,0 +1,109 @@
+package dev.regretless.service.view;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.regretless.input.Options;
+import dev.regretless.join.FeedFault;
+import dev.regretless.model.ModelStatus;
+import dev.regretless.service.ModelReport;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model that is serving.
+ *
+ * @param status {@code learning}, {@code frozen}, or the first fault of the sources, or else of the feeds
+ * @param reason what the status means, unless that is {@code learning}
+ * @param stalenessSeconds the time since this pod was last known to be current, if that is long
+ * @param summary its members appear directly in this object
+ */
+public record ModelView(
+        String name,
+        long version,
+        String status,
+        @Nullable String reason,
+        Map<String, Object> settings,
+        @JsonUnwrapped SummaryView summary,
+        @Nullable PeriodView recent,
+        boolean frozen,
+        boolean warm,
+        long memoryBytes,
+        long evictions,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double stalenessSeconds,
+        JoinView join,
+        FeedsView feeds,
+        List<SourceView> sources,
+        List<ChallengerView> challengers)
+        implements ListedModel {
+    private static final Duration STALE = Duration.ofSeconds(10);
+
+    private record Condition(String status, @Nullable String reason) {}
+
+    public static ModelView of(ModelReport.Serving report) {
+        ModelStatus status = report.status();
+        FeedsView feeds = FeedsView.of(status.join());
+        Condition condition = conditionOf(report, feeds);
+        return new ModelView(
+                report.name(),
+                status.version(),
+                condition.status,
+                condition.reason,
+                status.settings().document(),
+                SummaryView.of(report.summary()),
+                report.recent() == null ? null : PeriodView.of(report.recent()),
+                status.frozen(),
+                status.warm(),
+                report.memoryBytes(),
+                status.evictions(),
+                report.staleness().compareTo(STALE) > 0
+                        ? (double) report.staleness().toSeconds()
+                        : null,
+                JoinView.of(status.join()),
+                feeds,
+                report.sources().stream().map(SourceView::of).toList(),
+                status.challengers().stream().map(ChallengerView::of).toList());
+    }
+
+    private static Condition conditionOf(ModelReport.Serving report, FeedsView feeds) {
+        ModelStatus status = report.status();
+        if (status.frozen()) {
+            return new Condition("frozen", "it has been frozen, and scores examples without learning them");
+        }
+        return Stream.concat(
+                        report.sources().stream()
+                                .filter(source -> source.condition().isFault())
+                                .map(SourceView::of)
+                                .map(source -> new Condition("source-" + source.status(), source.reason())),
+                        status.join().feeds().faults().stream()
+                                .filter(fault -> fault != FeedFault.LABELS_SHORT)
+                                .map(fault -> new Condition(Options.spelling(fault), explain(fault, status, feeds))))
+                .findFirst()
+                .orElse(new Condition("learning", null));
+    }
+
+    private static String explain(FeedFault fault, ModelStatus status, FeedsView feeds) {
+        return switch (fault) {
+            case CLICKS_STOPPED ->
+                "no click has come where about " + Math.round(status.join().missingClicks())
+                        + " were expected, so impressions are not being learned until clicks resume";
+            case CLICKS_SHORT, LABELS_SHORT ->
+                "about " + feeds.missingClicks()
+                        + " expected clicks have not come, so impressions are held, and dropped after maxClickWait."
+                        + " If the fall is real, POST /feeds/accept."
+                        + " If it ends a burst, undo the burst: see GET /history";
+            case CLICKS_BEHIND ->
+                "clicks are coming late (lag " + Math.round(feeds.clickLagSeconds())
+                        + " s). Impressions wait for them up to maxClickWait, and later ones are missed."
+                        + " If the feed is prompt, check clickWindow and the senders' clocks";
+            case IMPRESSIONS_BEHIND -> "far more clicks than usual find no impression: those are late or lost";
+            case JOINS_SHORT ->
+                "hardly any click has joined an impression (" + status.join().joined() + " joined, "
+                        + status.join().late() + " late, " + status.join().orphans()
+                        + " with no impression), so probabilities may be far too low."
+                        + " Check that clicks are sent, that both feeds have the same ids, and that their clocks agree";
+        };
+    }
+}

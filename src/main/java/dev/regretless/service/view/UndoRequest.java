@@ -1,0 +1,55 @@
+package dev.regretless.service.view;
+
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Options;
+import dev.regretless.model.EventRange;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reads the body of an undo, which names a range either by versions or by times. */
+public final class UndoRequest {
+    /** The largest whole number that every JSON parser holds exactly. */
+    private static final long MAX_VERSION = 1L << 53;
+
+    private final EventRange range;
+    private final boolean dryRun;
+
+    public UndoRequest(Map<?, ?> document) {
+        var options = new Options(document);
+        dryRun = options.flag("dryRun", false);
+        long versions =
+                Stream.of("afterVersion", "throughVersion").filter(options::has).count();
+        long times = Stream.of("from", "to").filter(options::has).count();
+        options.finish();
+        if (versions + times != 2 || versions == 1) {
+            throw new InvalidInputException("name the range by afterVersion and throughVersion, or by from and to");
+        }
+        // A range leaves its start out, but "from" is inclusive.
+        range = times == 0
+                ? new EventRange(
+                        false,
+                        options.whole("afterVersion", 0, 0, MAX_VERSION),
+                        options.whole("throughVersion", 0, 0, MAX_VERSION))
+                : new EventRange(true, epochMillis(options, "from") - 1, epochMillis(options, "to"));
+    }
+
+    public EventRange range() {
+        return range;
+    }
+
+    public boolean dryRun() {
+        return dryRun;
+    }
+
+    private static long epochMillis(Options options, String key) {
+        try {
+            Instant time = OffsetDateTime.parse(options.raw(key, "").toString()).toInstant();
+            return Math.max(0, time.toEpochMilli());
+        } catch (DateTimeParseException | ArithmeticException e) {
+            throw options.invalid(key, "must be a time with its zone, such as 2030-01-31T14:00:00Z");
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Logs as single-partition Kafka topics. A record's position is its offset. */
-@NullMarked
-package dev.regretless.store.kafka;
-
-import org.jspecify.annotations.NullMarked;

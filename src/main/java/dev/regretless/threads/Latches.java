@@ -1,0 +1,20 @@
+package dev.regretless.threads;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Waits on the latches by which threads are told to end. */
+public final class Latches {
+    private Latches() {}
+
+    /** Waits for a latch, and returns whether it has opened. An interrupt counts as that. */
+    public static boolean reached(CountDownLatch latch, Duration wait) {
+        try {
+            return latch.await(wait.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return true;
+        }
+    }
+}
