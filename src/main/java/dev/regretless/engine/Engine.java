@@ -166,10 +166,18 @@ public final class Engine implements Closeable {
         return catalog.level();
     }
 
-    /** Raises the deployment and its models to this release's level. Pods that cannot read that level stop serving. */
-    public void raiseFormat() throws IOException {
-        requireOpen();
-        upgrade.raise();
+    /**
+     * Raises the deployment and its models, if the level is this release's. Asking for the present level succeeds. The
+     * caller must know that every pod supports the level, since pods do not know of each other.
+     */
+    public void raiseFormat(FormatLevel level) throws IOException {
+        if (!level.includes(formatLevel())) {
+            throw new Refusal(
+                    Reason.CONFLICT,
+                    "this deployment is at format level " + formatLevel().number() + ", which cannot be lowered");
+        } else if (level == FormatLevel.NEWEST) {
+            upgrade.raise();
+        }
     }
 
     /** Creates or replaces a model from a snapshot, and returns whether it created one. */

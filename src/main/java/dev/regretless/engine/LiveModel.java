@@ -1,18 +1,13 @@
 package dev.regretless.engine;
 
 import dev.regretless.engine.restore.Restorer;
-import dev.regretless.engine.restore.SnapshotDownload;
 import dev.regretless.feature.Feed;
 import dev.regretless.follow.ServedModel;
 import dev.regretless.follow.WeightsFeed;
-import dev.regretless.input.Names;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
-import dev.regretless.log.Log;
 import dev.regretless.log.replica.Checkpoints;
 import dev.regretless.log.replica.Replica;
-import dev.regretless.log.replica.Retention;
-import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.log.replica.StreamSnapshots;
 import dev.regretless.measure.field.AskedFields;
 import dev.regretless.model.CatalogEntry;
@@ -21,24 +16,22 @@ import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
+import dev.regretless.model.monitor.FieldAudit;
 import dev.regretless.model.monitor.Monitor;
-import dev.regretless.predict.ChallengerSettings;
 import dev.regretless.predict.ServingState;
 import dev.regretless.predict.UndefinedLogits;
+import dev.regretless.source.SourceStatus;
 import dev.regretless.state.FormatLevel;
-import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One model of a running engine. Any thread may call it. What reads or changes its state refuses while it cannot serve.
+ * One model of a running engine: its replica of the log, and the parts that work on it. Any thread may call it. What
+ * reads or changes its state refuses while it cannot serve.
  */
 public final class LiveModel implements ServedModel {
     private static final Duration USUAL_START = Duration.ofSeconds(5);
@@ -46,13 +39,13 @@ public final class LiveModel implements ServedModel {
     private final long madeAt = System.nanoTime();
     private final CatalogEntry entry;
     private final EngineContext context;
-    private final StreamSnapshots snapshots;
+    private final KeptSnapshots kept;
     private final ModelMachine machine;
     private final Replica<Receipt> replica;
     private final Checkpoints checkpoints;
     private final Restorer restorer;
     private final RegretSolver regret;
-    private final AskedFields askedFields = new AskedFields();
+    private final AskedFields askedFields = AskedFields.ofService();
     private final WeightsFeed feed = new WeightsFeed(new Cuts());
     private final Map<String, SourceContact> contacts = new ConcurrentHashMap<>();
     private final AtomicLong bytesUnderWay = new AtomicLong();
@@ -75,13 +68,14 @@ public final class LiveModel implements ServedModel {
         EngineSettings settings = context.settings();
         this.entry = entry;
         this.context = context;
-        this.snapshots = new StreamSnapshots(context.snapshots(), entry.stream());
+        var snapshots = new StreamSnapshots(context.snapshots(), entry.stream());
         this.machine = new ModelMachine(
                 entry, snapshots, settings.clock(), settings.retention().age());
         this.replica = new Replica<>(context.logs(), snapshots, machine, settings.writeTimeout());
         this.checkpoints = new Checkpoints(replica, machine, snapshots, settings.snapshotPolicy(settings.retention()));
         this.restorer = new Restorer(
                 replica, machine, snapshots, checkpoints, context.budget(), settings.clock(), context.formatLevel());
+        this.kept = new KeptSnapshots(replica, snapshots, checkpoints, settings.retention());
         this.regret = new RegretSolver(replica, machine);
     }
 
@@ -151,8 +145,32 @@ public final class LiveModel implements ServedModel {
         return contacts;
     }
 
+    public SourceContact contactOf(SourceStatus source) {
+        return contacts.getOrDefault(source.settings().name(), SourceContact.NONE);
+    }
+
     public RegretSolver regret() {
         return regret;
+    }
+
+    public Steering steering() {
+        return new Steering(this, context);
+    }
+
+    public KeptSnapshots snapshots() {
+        return kept;
+    }
+
+    /** Compares the fields in this process's predictions with those that the model learns. */
+    public FieldAudit auditFields() {
+        Model model = model();
+        return new FieldAudit(
+                askedFields.read(model.status().settings().features()), model.learnedFields(), model.status());
+    }
+
+    /** All that it holds in the heap. */
+    public long memoryBytes() {
+        return model().status().memoryBytes() + monitor().bytes() + feed.bytes();
     }
 
     public Restorer restorer() {
@@ -178,112 +196,16 @@ public final class LiveModel implements ServedModel {
         }
     }
 
-    public Receipt acceptFeeds() {
-        return submit(new Event.AcceptFeeds());
-    }
-
-    public Receipt reconfigure(Map<?, ?> patch) {
-
-        synchronized (context.budget()) {
-            ModelStatus status = model().status();
-            long growth = status.settings().patched(patch).memoryBytes()
-                    - status.settings().memoryBytes();
-            context.budget().admitCaps(growth * (1 + status.challengers().size()));
-            return submit(new Event.Reconfigure(status.settings().resolvePatch(patch)));
-        }
-    }
-
-    public Receipt freeze(boolean frozen) {
-        return submit(new Event.Freeze(frozen));
-    }
-
-    public Receipt addChallenger(String name, Map<?, ?> settings) {
-
-        synchronized (context.budget()) {
-            ModelStatus status = model().status();
-            var event = new Event.AddChallenger(
-                    Names.checked(name),
-                    ChallengerSettings.parse(settings, status.settings()).loggedDocument(status.settings()));
-            if (status.challenger(name).isEmpty()) {
-                context.budget().admitCaps(status.settings().memoryBytes());
-            }
-            return submit(event);
-        }
-    }
-
-    public Receipt removeChallenger(String name) {
-        return submit(new Event.RemoveChallenger(Names.checked(name)));
-    }
-
     /** Waits until this pod has applied all that others have acknowledged, and returns the status then. */
     public ModelStatus currentStatus() throws IOException {
         replica.catchUp();
         return model().status();
     }
 
-    /** Takes a snapshot first, to which the promotion can be rolled back. */
-    public Receipt promote(String name) throws IOException {
-        TimedEvent.checkStorableAt(context.formatLevel().get(), Event.Promote.class);
-        keepSnapshot();
-        return submit(new Event.Promote(Names.checked(name)));
-    }
-
+    /** Pauses the writer while they are computed. */
     public Checksums checksums() throws IOException {
         return replica.whilePaused(() -> new Checksums(
                 machine.version(), machine.model().checksum(), machine.model().stateChecksum()));
-    }
-
-    public SnapshotId snapshot() throws IOException {
-        SnapshotId taken = checkpoints.take();
-        checkpoints.prune();
-        return taken;
-    }
-
-    /** Takes a snapshot that thinning spares, for an operator who may want to roll back to it. */
-    public SnapshotId keepSnapshot() throws IOException {
-        SnapshotId taken = checkpoints.take();
-        snapshots.mark(taken);
-        checkpoints.prune();
-        return taken;
-    }
-
-    /** Returns until when each snapshot that thinning spares is kept, in epoch milliseconds. */
-    public Map<SnapshotId, Long> keptUntil() throws IOException {
-        Retention retention = context.settings().retention();
-        return retention.spared(snapshots.marked()).stream()
-                .collect(Collectors.toMap(
-                        id -> id, id -> id.createdAt() + retention.age().toMillis()));
-    }
-
-    /** The kept snapshots, oldest first. This and {@link #download} work for a model that cannot serve, too. */
-    public List<SnapshotId> snapshots() throws IOException {
-        return snapshots.list();
-    }
-
-    public SnapshotDownload download(String snapshot, boolean withRows) throws IOException {
-        SnapshotId id = SnapshotId.parse(snapshot).orElseThrow(() -> SnapshotId.notFound(snapshot));
-        Closeable hold = checkpoints.hold();
-        try {
-            Log log = withRows ? logWithRows(id) : null;
-            return new SnapshotDownload(snapshots.open(id.name()), id, log, hold);
-        } catch (IOException | RuntimeException e) {
-            hold.close();
-            if (e instanceof NoSuchFileException) {
-                throw SnapshotId.notFound(snapshot);
-            }
-            throw e;
-        }
-    }
-
-    /** Returns null if the snapshot has no rows there. */
-    private @Nullable Log logWithRows(SnapshotId id) throws IOException {
-        Log log = id.logFrom() < id.position() ? replica.logOfAnyState() : null;
-        if (log != null && id.logFrom() < log.start() && snapshots.listAll().contains(id)) {
-            throw new Refusal(
-                    Reason.CONFLICT,
-                    "the log no longer holds this snapshot's pending impressions; add ?rows=false to leave them out");
-        }
-        return log;
     }
 
     /** The size of the rows that are on their way to the log, or to being applied. */
@@ -320,7 +242,7 @@ public final class LiveModel implements ServedModel {
         return machine.level();
     }
 
-    private Receipt submit(Event event) {
+    Receipt submit(Event event) {
 
         TimedEvent.checkStorableAt(context.formatLevel().get(), event.getClass());
         return replica.submit(new TimedEvent(context.settings().clock().millis(), event).encode());

@@ -2,6 +2,7 @@ package dev.regretless.engine;
 
 import dev.regretless.model.CatalogEntry;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -36,11 +37,12 @@ final class ModelRegistry {
     /** Starts and stops models, and returns whether any came or went. It waits for none of them. */
     synchronized boolean align(Collection<CatalogEntry> entries, EngineContext context) {
         var next = new LinkedHashMap<String, LiveModel>();
+        var added = new ArrayList<LiveModel>();
         for (CatalogEntry entry : entries) {
             LiveModel model = byName.get(entry.name());
             if (model == null || model.entry().incarnation() != entry.incarnation()) {
                 model = new LiveModel(entry, context);
-                model.replica().start();
+                added.add(model);
             }
             next.put(entry.name(), model);
         }
@@ -53,7 +55,9 @@ final class ModelRegistry {
         if (next.equals(byName)) {
             return false;
         }
+        // The watcher comes first, so that its counters see all that a new model learns.
         watcher.accept(next.values());
+        added.forEach(model -> model.replica().start());
         byName = next;
         return true;
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.input.UserText;
-import dev.regretless.predict.RowSampler;
+import dev.regretless.measure.field.AskedFields;
 import dev.regretless.predict.ServingState;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.state.StateReader;
@@ -33,7 +33,7 @@ public final class ModelCopy implements ServedModel {
 
     private final String name;
     private final UndefinedLogits undefined;
-    private final UnknownFields unknownFields;
+    private final AskedFields askedFields;
     private final WeightsFeed feed = new WeightsFeed(new Relay());
     private final Object changing = new Object();
     private volatile @Nullable Served served;
@@ -78,7 +78,10 @@ public final class ModelCopy implements ServedModel {
     public ModelCopy(String name) {
         this.name = name;
         this.undefined = new UndefinedLogits(name);
-        this.unknownFields = new UnknownFields(name);
+        this.askedFields = AskedFields.ofFollower(field -> LOG.log(
+                System.Logger.Level.WARNING,
+                "Predictions have the field " + UserText.quote(field) + ", which the model " + name
+                        + " has never learned. Check its spelling."));
     }
 
     @Override
@@ -111,8 +114,8 @@ public final class ModelCopy implements ServedModel {
     }
 
     @Override
-    public RowSampler askedFields() {
-        return unknownFields;
+    public AskedFields askedFields() {
+        return askedFields;
     }
 
     @Override
@@ -151,7 +154,7 @@ public final class ModelCopy implements ServedModel {
                 copies,
                 failures,
                 (held == null ? 0 : held.bytes()) + feed.bytes(),
-                now == null ? List.of() : unknownFields.names(now.state));
+                now == null ? List.of() : askedFields.unknown(now.state.fieldNames()));
     }
 
     /**

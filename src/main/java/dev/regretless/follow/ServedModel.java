@@ -1,6 +1,6 @@
 package dev.regretless.follow;
 
-import dev.regretless.predict.RowSampler;
+import dev.regretless.measure.field.AskedFields;
 import dev.regretless.predict.ServingState;
 import dev.regretless.predict.UndefinedLogits;
 
@@ -20,7 +20,7 @@ public interface ServedModel {
         acquire().close();
     }
 
-    RowSampler askedFields();
+    AskedFields askedFields();
 
     /** The count in this process, which can be read while the model cannot serve. */
     UndefinedLogits undefinedLogits();

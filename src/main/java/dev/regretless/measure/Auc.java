@@ -1,5 +1,6 @@
 package dev.regretless.measure;
 
+import dev.regretless.feature.Example;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -13,7 +14,13 @@ public final class Auc {
     private double[] clicks = new double[BINS];
     private double[] others = new double[BINS];
 
-    public void add(double logit, boolean click, double weight) {
+    /** Adds a row's examples, which were all given one logit. A non-click weighs {@code otherWeight}. */
+    public void add(Example row, double otherWeight, double logit) {
+        add(logit, true, row.clicks() * row.weight());
+        add(logit, false, row.others() * otherWeight);
+    }
+
+    void add(double logit, boolean click, double weight) {
         int bin = Math.max(0, Math.min(BINS - 1, (int) (logit * BINS_PER_UNIT + BINS / 2.0)));
         (click ? clicks : others)[bin] += weight;
     }

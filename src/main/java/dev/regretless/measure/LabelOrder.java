@@ -36,9 +36,14 @@ public final class LabelOrder {
      * @param grouped whether the latest labels are grouped
      * @param share the share of all clicks that came grouped, or that of all non-clicks if it is larger
      */
-    public record Status(boolean grouped, double share) {
+    public record Status(
+            boolean grouped, double share, @Nullable String warning) {
+        public Status(boolean grouped, double share) {
+            this(grouped, share, warningFor(grouped, share));
+        }
+
         /** What to tell whoever reads the model's figures, or null if there is nothing to tell. */
-        public @Nullable String warning() {
+        private static @Nullable String warningFor(boolean grouped, double share) {
             if (!grouped && share < MISLEADING_SHARE) {
                 return null;
             }

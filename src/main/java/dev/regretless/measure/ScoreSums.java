@@ -6,6 +6,7 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sums over scored examples. All are weighted, except {@link #examples} and {@link #clickCount}. */
 public final class ScoreSums {
@@ -21,6 +22,20 @@ public final class ScoreSums {
 
     public ScoreSums() {}
 
+    ScoreSums(long examples, long clickCount, double weight, double clicks, double predicted, double loss) {
+        this.examples = (double) examples;
+        this.clickCount = (double) clickCount;
+        this.weight = weight;
+        this.clicks = clicks;
+        this.predicted = predicted;
+        this.loss = loss;
+    }
+
+    /** Returns null unless the denominator is positive. */
+    public static @Nullable Double ratio(double numerator, double denominator) {
+        return denominator > 0 ? numerator / denominator : null;
+    }
+
     public static ScoreSums of(Iterable<ScoreSums> parts) {
         var sums = new ScoreSums();
         parts.forEach(sums::add);
@@ -35,7 +50,8 @@ public final class ScoreSums {
         clicks = row.clicks() * Math.max(LEAST_WEIGHT, row.weight());
         weight = clicks + others;
         predicted = weight * probability;
-        loss = loss(clicks, others, probability);
+        loss = (clicks > 0 && probability > 0 ? -clicks * Logarithm.of(probability) : 0)
+                + (others > 0 && probability < 1 ? -others * Logarithm.of(1 - probability) : 0);
     }
 
     public void add(ScoreSums other) {
@@ -91,17 +107,15 @@ public final class ScoreSums {
 
     /** The total loss of the best constant rate in hindsight. */
     public double constantLoss() {
-        return loss(clicks, weight - clicks, rate());
+        double rate = rate();
+        return rate > 0 && rate < 1
+                ? -weight * (rate * StrictMath.log(rate) + (1 - rate) * StrictMath.log1p(-rate))
+                : 0;
     }
 
     /** The mean weight of a click. Dividing by it turns weighted clicks into independent observations. */
     public double clickWeight() {
         return clickCount > 0 ? clicks / clickCount : 1;
-    }
-
-    private static double loss(double clicks, double others, double p) {
-        return (clicks > 0 && p > 0 ? -clicks * Logarithm.of(p) : 0)
-                + (others > 0 && p < 1 ? -others * Logarithm.of(1 - p) : 0);
     }
 
     public void write(StateSink out) {

@@ -1,5 +1,6 @@
 package dev.regretless.measure;
 
+import dev.regretless.feature.Example;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -7,10 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/**
- * Sums over scored examples, overall and for each bin of predicted probability. All sums are weighted, except {@link
- * #exampleCount} and {@link #clickCount}.
- */
+/** Keeps a model's {@link ScoreSums}, and the calibration for each bin of predicted probability. */
 public final class Tally {
     /** The bins' upper edges. They are closer together near 0, where click rates are. */
     public static final List<Double> BIN_EDGES =
@@ -29,12 +27,23 @@ public final class Tally {
     /** The sums for the examples whose prediction was above the previous bin's edge and at most {@code upTo}. */
     public record Bin(double upTo, double examples, double clicks, double predictedClicks) {}
 
-    public void add(double probability, double exampleLoss, boolean click, double weight) {
-        add(probability, exampleLoss, click, weight, 1);
+    /**
+     * Adds a row's examples, which were all given one probability.
+     *
+     * @param otherWeight the weight of one non-click
+     * @param clickLoss the loss of one click, and {@code otherLoss} that of one non-click
+     */
+    public void add(Example row, double otherWeight, double probability, double clickLoss, double otherLoss) {
+        if (row.clicks() > 0) {
+            add(probability, clickLoss, true, row.clicks() * row.weight(), row.clicks());
+        }
+        if (row.others() > 0) {
+            add(probability, otherLoss, false, row.others() * otherWeight, row.others());
+        }
     }
 
     /** Adds {@code count} examples that have the same probability and label, and this weight in all. */
-    public void add(double probability, double exampleLoss, boolean click, double weight, int count) {
+    void add(double probability, double exampleLoss, boolean click, double weight, int count) {
         int bin = 0;
         while (probability > EDGES[bin]) {
             bin++;
@@ -66,28 +75,14 @@ public final class Tally {
         return clickCount;
     }
 
-    public double weight() {
-        return Arrays.stream(weights).sum();
-    }
-
-    public double clicks() {
-        return Arrays.stream(clicks).sum();
-    }
-
-    public double predictedClicks() {
-        return Arrays.stream(predicted).sum();
-    }
-
-    public double loss() {
-        return loss;
-    }
-
-    /** Returns the total loss of the best constant rate in hindsight. */
-    public double constantLoss() {
-        double rate = clicks() / weight();
-        return rate > 0 && rate < 1
-                ? -weight() * (rate * StrictMath.log(rate) + (1 - rate) * StrictMath.log1p(-rate))
-                : 0;
+    public ScoreSums total() {
+        return new ScoreSums(
+                exampleCount,
+                clickCount,
+                Arrays.stream(weights).sum(),
+                Arrays.stream(clicks).sum(),
+                Arrays.stream(predicted).sum(),
+                loss);
     }
 
     public List<Bin> bins() {

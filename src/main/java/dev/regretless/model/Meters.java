@@ -48,19 +48,13 @@ final class Meters {
             otherLoss = row.others() > 0 ? Logistic.loss(z, false) : 0;
         }
         double p = Logistic.sigmoid(z);
-        if (row.clicks() > 0) {
-            tally.add(p, clickLoss, true, clicks, row.clicks());
-            auc.add(z, true, clicks);
-            if (learned != null) {
-                regret.add(learned, z, p, clickLoss, true, clicks, row.impressions());
-            }
+        tally.add(row, otherWeight, p, clickLoss, otherLoss);
+        auc.add(row, otherWeight, z);
+        if (learned != null && row.clicks() > 0) {
+            regret.add(learned, z, p, clickLoss, true, clicks, row.impressions());
         }
-        if (row.others() > 0) {
-            tally.add(p, otherLoss, false, others, row.others());
-            auc.add(z, false, others);
-            if (learned != null) {
-                regret.add(learned, z, p, otherLoss, false, others, row.click() ? 0 : row.impressions());
-            }
+        if (learned != null && row.others() > 0) {
+            regret.add(learned, z, p, otherLoss, false, others, row.click() ? 0 : row.impressions());
         }
         if (row.hasCounts() && learned != null) {
             // All its examples were scored before any was learned, which the theorems do not allow for.

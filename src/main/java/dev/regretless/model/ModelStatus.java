@@ -2,6 +2,9 @@ package dev.regretless.model;
 
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.input.UserText;
 import dev.regretless.join.ClickJoin;
 import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.LabelOrder;
@@ -67,6 +70,11 @@ public record ModelStatus(
 
     public Optional<ChallengerStatus> challenger(String name) {
         return challengers.stream().filter(it -> it.name().equals(name)).findAny();
+    }
+
+    public ChallengerStatus requireChallenger(String name) {
+        return challenger(name)
+                .orElseThrow(() -> new Refusal(Reason.NOT_FOUND, "there is no challenger " + UserText.quote(name)));
     }
 
     /** The feature settings of the challengers for which each row has to be hashed again, one for each set of kinds. */

@@ -4,13 +4,7 @@ import dev.regretless.engine.Engine;
 import dev.regretless.server.http.Limits;
 import dev.regretless.server.http.Profiles;
 import dev.regretless.server.metrics.ServiceMetrics;
-import dev.regretless.service.ChallengerService;
-import dev.regretless.service.FormatService;
 import dev.regretless.service.ModelService;
-import dev.regretless.service.MonitorService;
-import dev.regretless.service.RecoveryService;
-import dev.regretless.service.ServiceMeters;
-import dev.regretless.service.SnapshotService;
 import dev.regretless.service.WriteService;
 import dev.regretless.service.source.SourceReaders;
 import org.springframework.context.annotation.Bean;
@@ -44,30 +38,5 @@ class LearningWiring {
     @Bean
     WriteService writeService(Limits limits) {
         return new WriteService(limits.service());
-    }
-
-    @Bean
-    ChallengerService challengerService(ServiceMeters meters) {
-        return new ChallengerService(meters);
-    }
-
-    @Bean
-    SnapshotService snapshotService(Engine engine) {
-        return new SnapshotService(engine);
-    }
-
-    @Bean
-    RecoveryService recoveryService() {
-        return new RecoveryService();
-    }
-
-    @Bean
-    MonitorService monitorService() {
-        return new MonitorService();
-    }
-
-    @Bean
-    FormatService formatService(Engine engine) {
-        return new FormatService(engine);
     }
 }

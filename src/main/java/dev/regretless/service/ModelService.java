@@ -2,10 +2,10 @@ package dev.regretless.service;
 
 import dev.regretless.engine.Engine;
 import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.SourceCondition;
 import dev.regretless.follow.ServedModels;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.UserText;
-import dev.regretless.measure.regret.Regret;
 import dev.regretless.predict.SourceSettings;
 import java.io.IOException;
 import java.time.Duration;
@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
-/** Finds, creates, reads, changes and deletes models. */
+/** Finds models, and creates and changes them with the checks that their sources need. */
 public final class ModelService implements ServedModels {
     /**
      * How long a change waits for a source that starts at {@code latest}, so that what is sent after its answer is
@@ -56,11 +56,6 @@ public final class ModelService implements ServedModels {
         return engine.isCutOff();
     }
 
-    public List<ModelReport> list() {
-        engine.requireOpen();
-        return engine.models().stream().map(ModelService::reportAny).toList();
-    }
-
     /** Creates a model. Returns false if it exists already and was created with the same settings. */
     public boolean create(String name, Map<?, ?> settings) throws IOException {
         checkConnections(settings);
@@ -71,18 +66,13 @@ public final class ModelService implements ServedModels {
         return created;
     }
 
-    public ModelReport.Serving report(LiveModel model) {
-        return ModelReport.Serving.of(model);
-    }
-
     /** Replaces the settings that {@code patch} names. */
-    public ModelReport.Serving reconfigure(LiveModel model, Map<?, ?> patch) {
+    public void reconfigure(LiveModel model, Map<?, ?> patch) {
         checkConnections(patch);
-        model.reconfigure(patch);
+        model.steering().reconfigure(patch);
         if (patch.get("sources") != null) {
             awaitSources(model);
         }
-        return report(model);
     }
 
     private void checkConnections(Map<?, ?> settings) {
@@ -105,31 +95,10 @@ public final class ModelService implements ServedModels {
     private static void awaitSources(LiveModel model) {
         long deadline = System.nanoTime() + SOURCE_START.toNanos();
         while (deadline - System.nanoTime() > 0
-                && SourceReport.of(model).stream()
-                        .anyMatch(source -> source.condition() == SourceReport.Condition.STARTING
-                                && source.status().settings().from() == SourceSettings.LATEST)) {
+                && model.model().status().sources().stream()
+                        .anyMatch(source -> source.settings().from() == SourceSettings.LATEST
+                                && SourceCondition.of(source, model.contactOf(source)) == SourceCondition.STARTING)) {
             LockSupport.parkNanos(SOURCE_POLL.toNanos());
         }
-    }
-
-    public void delete(String name) {
-        engine.delete(name);
-    }
-
-    /** Pauses the model's writer while it computes the checksums. */
-    public LiveModel.Checksums checksums(LiveModel model) throws IOException {
-        return model.checksums();
-    }
-
-    /** Solves the regret now, where a report has the figures that were solved last. */
-    public Regret regret(LiveModel model) throws IOException {
-        return model.regret().solve();
-    }
-
-    private static ModelReport reportAny(LiveModel model) {
-        LiveModel.Health health = model.health();
-        return health.serving()
-                ? ModelReport.Serving.of(model)
-                : new ModelReport.NotServing(model.name(), health.failure());
     }
 }

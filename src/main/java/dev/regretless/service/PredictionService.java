@@ -9,9 +9,9 @@ import dev.regretless.format.request.Auction;
 import dev.regretless.format.request.Tensors;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.input.InvalidInputException;
+import dev.regretless.measure.field.AskedFields;
 import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.Predictor;
-import dev.regretless.predict.RowSampler;
 import dev.regretless.predict.ServingState;
 import dev.regretless.threads.CooperativeYield;
 import java.io.IOException;
@@ -142,7 +142,7 @@ public final class PredictionService {
         return new Prediction.Batch(probabilities.build().toArray(), state.version(), warm, warnings);
     }
 
-    private double[] scoreRows(List<Features> rows, ServingState state, FeatureHasher hasher, RowSampler asked) {
+    private double[] scoreRows(List<Features> rows, ServingState state, FeatureHasher hasher, AskedFields asked) {
         Predictor predictor = state.predictor();
         double[] probabilities = new double[rows.size()];
         // Each row is scored in this copy, so that only one row at a time is held with its crosses.

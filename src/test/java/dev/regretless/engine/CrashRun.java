@@ -226,15 +226,15 @@ final class CrashRun {
                 snapshotted = -1;
                 engine.delete("m");
             }
-            case SNAPSHOT -> snapshotted = engine.model("m").snapshot().version();
+            case SNAPSHOT -> snapshotted = engine.model("m").snapshots().take().version();
             case UNDO -> undo();
             case CHALLENGE -> {
                 boolean add = plainRun(events).status().challengers().isEmpty();
                 expect(add ? new Event.AddChallenger("c", CHALLENGER) : new Event.Promote("c"));
                 assertThat(
                                 add
-                                        ? engine.model("m").addChallenger("c", CHALLENGER)
-                                        : engine.model("m").promote("c"))
+                                        ? engine.model("m").steering().addChallenger("c", CHALLENGER)
+                                        : engine.model("m").steering().promote("c", false))
                         .isNotNull();
             }
             case EXAMPLES -> send(Rows.event(Feed.EXAMPLES, Rows.examples(from, from + random.nextInt(1, 40))));
@@ -245,7 +245,9 @@ final class CrashRun {
             case ACCEPT -> accept();
             case DOWNLOAD ->
                 backup = new Backup(
-                        Engines.download(engine.model("m"), engine.model("m").snapshot()), events);
+                        Engines.download(
+                                engine.model("m"), engine.model("m").snapshots().take()),
+                        events);
             case UPLOAD -> upload();
         }
     }
@@ -257,7 +259,7 @@ final class CrashRun {
     private void accept() {
         boolean faulty = engine.model("m").model().status().join().feeds().shortfall() > 0;
         expect(new Event.AcceptFeeds());
-        engine.model("m").acceptFeeds();
+        engine.model("m").steering().acceptFeeds();
         note(Situation.FAULT_ACCEPTED, faulty);
     }
 
@@ -343,7 +345,7 @@ final class CrashRun {
             }
             noteSituations(model, restarted);
             if (snapshotted >= 0) {
-                assertThat(model.snapshots())
+                assertThat(model.snapshots().list())
                         .as("an acknowledged snapshot")
                         .anyMatch(kept -> kept.version() >= snapshotted);
             }

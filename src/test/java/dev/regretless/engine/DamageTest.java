@@ -56,7 +56,7 @@ class DamageTest {
                     model.restorer().undo(new EventRange(false, 270, 280), false);
                     history.add(model.checksums().stateChecksum());
                 } else if (step % 4 == 2) {
-                    model.snapshot();
+                    model.snapshots().take();
                 }
             }
             sound = Releases.copy(directory.resolve("live"), directory.resolve("sound"));
@@ -150,7 +150,7 @@ class DamageTest {
                     .hasMessageContaining(last.toString())
                     .hasMessageContaining("upload the snapshot");
             try (InputStream snapshot = new ByteArrayInputStream(
-                    Engines.download(broken, broken.snapshots().get(1)))) {
+                    Engines.download(broken, broken.snapshots().list().get(1)))) {
                 engine.upload("other", snapshot);
             }
             assertThat(Engines.learn(engine.model("other"), 0, 420).accepted()).isEqualTo(90);
@@ -186,7 +186,7 @@ class DamageTest {
             engine.create("m", Map.of());
             for (int step = 0; step < 4; step++) {
                 engine.model("m").send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(30 * step, 30 * step + 30)));
-                engine.model("m").snapshot();
+                engine.model("m").snapshots().take();
             }
         }
         assertThat(Cli.run("verify", root).status()).isZero();

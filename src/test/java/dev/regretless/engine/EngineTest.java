@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.regretless.feature.Feed;
 import dev.regretless.input.Refusal;
+import dev.regretless.log.file.DirectoryStore;
+import dev.regretless.log.file.FileLogs;
 import dev.regretless.log.replica.Retention;
 import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.model.Model;
@@ -24,7 +26,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -60,18 +64,24 @@ class EngineTest {
             LiveModel model = engine.model("m");
             for (int round = 1; round <= 3; round++) {
                 long version = Engines.learn(model, 0, 100 * round).version();
-                await().until(() -> model.snapshots().stream().anyMatch(kept -> kept.version() == version));
+                await().until(() -> model.snapshots().list().stream().anyMatch(kept -> kept.version() == version));
             }
             await().until(() -> model.replica().log().start() == 2);
             Engines.learn(model, 0, 400);
         }
-        try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
-            assertThat(engine.model("m").snapshots())
+        var counters = new CopyOnWriteArrayList<DoubleSupplier>();
+        try (Engine engine = Engine.start(
+                new FileLogs(directory.resolve("logs"), 4096),
+                new DirectoryStore(directory.resolve("snapshots")),
+                Engines.settings(Clock.systemUTC(), Engines.KEEP_ALL, Duration.ofSeconds(30)),
+                models -> models.forEach(model -> counters.add(
+                        model.counters().count(status -> status.tally().total().weight()))))) {
+            engine.ready().join();
+            assertThat(engine.model("m").snapshots().list())
                     .extracting(SnapshotId::version)
                     .endsWith(300L, 400L)
                     .doesNotContain(100L);
-            assertThat(engine.model("m").counters().total(ProcessCounters.Count.EXAMPLES, 0, 99))
-                    .isZero();
+            assertThat(counters.get(0).getAsDouble()).isZero();
         }
     }
 
@@ -108,7 +118,7 @@ class EngineTest {
         try (Engine engine = Engines.start(directory, Clock.systemUTC(), Engines.KEEP_ALL)) {
             engine.create("m", Rows.document("{}"));
             Engines.learn(engine.model("m"), 0, 10);
-            engine.model("m").snapshot();
+            engine.model("m").snapshots().take();
             engine.delete("m");
             assertThat(Releases.files(directory))
                     .allMatch(file -> file.getParent().endsWith("catalog"));
@@ -169,13 +179,13 @@ class EngineTest {
             LiveModel model = engine.model("m");
             for (int round = 1; round <= 5; round++) {
                 Engines.learn(model, 0, round);
-                model.snapshot();
+                model.snapshots().take();
             }
             Engines.learn(model, 0, 6);
             Files.delete(directory.resolve("snapshots/.staging"));
             clock.advance(Duration.ofDays(2).toMillis());
             assertThatIOException().isThrownBy(model.checkpoints()::maintain);
-            assertThat(model.snapshots()).extracting(SnapshotId::version).containsExactly(4L, 5L);
+            assertThat(model.snapshots().list()).extracting(SnapshotId::version).containsExactly(4L, 5L);
         }
     }
 
@@ -199,16 +209,16 @@ class EngineTest {
             SnapshotId byHand = null;
             for (int minute = 0; minute < 270; minute += 3) {
                 Engines.learn(model, minute, minute + 1);
-                byHand = minute == 9 ? model.keepSnapshot() : byHand;
-                model.snapshot();
+                byHand = minute == 9 ? model.snapshots().keep() : byHand;
+                model.snapshots().take();
                 if (minute == 126) {
-                    assertThat(model.snapshots()).hasSize(6).contains(byHand);
-                    assertThat(model.keptUntil()).isEqualTo(Map.of(byHand, byHand.createdAt() + 7_200_000));
+                    assertThat(model.snapshots().list()).hasSize(6).contains(byHand);
+                    assertThat(model.snapshots().keptUntil()).isEqualTo(Map.of(byHand, byHand.createdAt() + 7_200_000));
                 }
                 time.advance(180_000);
             }
-            assertThat(model.snapshots()).doesNotContain(byHand);
-            assertThat(model.keptUntil()).isEmpty();
+            assertThat(model.snapshots().list()).doesNotContain(byHand);
+            assertThat(model.snapshots().keptUntil()).isEmpty();
         }
     }
 }

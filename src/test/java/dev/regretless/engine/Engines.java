@@ -122,7 +122,7 @@ final class Engines {
 
     static byte[] download(LiveModel model, SnapshotId id) throws IOException {
         var bytes = new ByteArrayOutputStream();
-        try (SnapshotDownload download = model.download(id.name(), true)) {
+        try (SnapshotDownload download = model.snapshots().download(id.name(), true)) {
             download.writeTo(bytes);
         }
         return bytes.toByteArray();

@@ -180,22 +180,23 @@ class FollowingTest {
                         model,
                         Feed.EXAMPLES,
                         List.of(Rows.json(ROW.replace("}}", "},'clicks':900,'impressions':5000}"))));
-            case TIME -> model.freeze(false);
+            case TIME -> model.steering().freeze(false);
             case PATCH ->
-                model.reconfigure(Rows.document("{'priorRate':0.2,'features':{'crosses':[['site'," + "'price']]}}"));
+                model.steering()
+                        .reconfigure(Rows.document("{'priorRate':0.2,'features':{'crosses':[['site'," + "'price']]}}"));
             case UNDO -> {
                 Following.write(model, Feed.EXAMPLES, Following.rows(from, 300));
                 model.restorer().undo(new EventRange(false, version + 100, version + 200), false);
             }
             case ROLLBACK -> {
-                String snapshot = model.snapshot().name();
+                String snapshot = model.snapshots().take().name();
                 Following.write(model, Feed.EXAMPLES, Following.rows(from, 300));
                 model.restorer().rollback(snapshot);
             }
             case PROMOTION -> {
-                model.addChallenger("c", Rows.document("{'learner':{'type':'auto'}}"));
+                model.steering().addChallenger("c", Rows.document("{'learner':{'type':'auto'}}"));
                 Following.write(model, Feed.EXAMPLES, Following.rows(from, 2000));
-                model.promote("c");
+                model.steering().promote("c", false);
             }
             case DELETION -> {
                 replicas.get(writer).delete("m");

@@ -13,7 +13,6 @@ import dev.regretless.log.file.FileLogs;
 import dev.regretless.log.replica.Retention;
 import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.model.EventRange;
-import dev.regretless.service.FormatService;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Following;
 import dev.regretless.support.Releases;
@@ -58,7 +57,8 @@ class FormatLevelTest {
                 1,
                 () -> assertThatCode(() -> {
                             for (SnapshotId newer : model.snapshots()
-                                    .subList(1, model.snapshots().size())) {
+                                    .list()
+                                    .subList(1, model.snapshots().list().size())) {
                                 Files.delete(folder(model).resolve(newer.name()));
                             }
                         })
@@ -88,7 +88,7 @@ class FormatLevelTest {
 
             assertThat(engine.formatLevel()).isEqualTo(FormatLevel.NEWEST);
             assertThat(engine.model("m").level()).isEqualTo(FormatLevel.NEWEST);
-            assertThat(engine.model("m").snapshot().prefix()).isEmpty();
+            assertThat(engine.model("m").snapshots().take().prefix()).isEmpty();
         }
     }
 
@@ -106,18 +106,18 @@ class FormatLevelTest {
         try (Replicas pods = pods(1, FOR_EVER)) {
             Engine pod = pods.get(0);
             LiveModel model = pod.model("restored-2");
-            String snapshot = model.snapshot().name();
-            byte[] file = Engines.download(model, model.snapshot());
+            String snapshot = model.snapshots().take().name();
+            byte[] file = Engines.download(model, model.snapshots().take());
             List<String> stored = files(model);
             List<ThrowableAssert.ThrowingCallable> calls = List.of(
                     () -> model.restorer().undo(new EventRange(false, 500, 510), false),
-                    () -> model.promote("bayes"),
+                    () -> model.steering().promote("bayes", false),
                     () -> model.restorer().rollback(snapshot),
                     () -> model.restorer().uploadLearner(new ByteArrayInputStream(file)),
                     () -> pod.upload("restored-2", new ByteArrayInputStream(file)),
                     () -> pod.upload("new", new ByteArrayInputStream(file)));
 
-            assertThat(new FormatService(pod).raise(2)).isEqualTo(2);
+            pod.raiseFormat(FormatLevel.V2);
             calls.forEach(call -> assertThatThrownBy(call)
                     .isInstanceOfSatisfying(
                             Refusal.class,
@@ -125,7 +125,7 @@ class FormatLevelTest {
                     .hasMessageContainingAll("needs format level 3", "PUT /v1/format"));
             assertThat(files(model)).isEqualTo(stored);
 
-            assertThat(new FormatService(pod).raise(3)).isEqualTo(3);
+            pod.raiseFormat(FormatLevel.V3);
             calls.forEach(call -> assertThatCode(call).doesNotThrowAnyException());
         }
     }
@@ -138,7 +138,7 @@ class FormatLevelTest {
             assertThat(checksums(pods.get(1), "auto-1").version()).isEqualTo(first.version());
             assertThat(checksums(pods.get(1), "auto-1").checksum()).isNotEqualTo(first.checksum());
 
-            pods.get(0).raiseFormat();
+            pods.get(0).raiseFormat(FormatLevel.NEWEST);
             assertThat(checksums(pods.get(1), "auto-1")).isEqualTo(first);
             for (LiveModel model : pods.get(0).models()) {
                 Engines.learn(model, 1000, 1100);
@@ -171,7 +171,7 @@ class FormatLevelTest {
             var copy = new ModelCopy("auto-1");
             for (int round = 0; round < 6; round++) {
                 if (round == 3) {
-                    pods.get(0).raiseFormat();
+                    pods.get(0).raiseFormat(FormatLevel.NEWEST);
                 }
                 LiveModel model = pods.get(round % 2).model("auto-1");
                 checksums(pods.get(round % 2), "auto-1");
@@ -199,8 +199,8 @@ class FormatLevelTest {
             assertThat(files(model))
                     .filteredOn(name -> !theirs.contains(name))
                     .allMatch(name -> name.matches("(v3|hold)-.*"));
-            pods.get(0).raiseFormat();
-            assertThat(model.snapshot().prefix()).isEmpty();
+            pods.get(0).raiseFormat(FormatLevel.NEWEST);
+            assertThat(model.snapshots().take().prefix()).isEmpty();
         }
     }
 
@@ -208,13 +208,13 @@ class FormatLevelTest {
     void theOldReleaseCanStartWhileItsSnapshotIsWithinTheHistoryAndThenTheLogIsPruned() throws IOException {
         try (Replicas pods = pods(1, new Retention(2, Duration.ofHours(5), Long.MAX_VALUE))) {
             LiveModel model = pods.get(0).model("auto-2");
-            SnapshotId theirs = model.snapshots().get(0);
+            SnapshotId theirs = model.snapshots().list().get(0);
             pods.clock.advance(theirs.createdAt() - pods.clock.millis());
             for (int hour = 1; hour <= 7; hour++) {
                 pods.clock.advance(Duration.ofHours(1).toMillis());
                 Engines.learn(model, hour, hour + 1);
-                model.snapshot();
-                boolean oldReleaseCanStart = model.snapshots().contains(theirs)
+                model.snapshots().take();
+                boolean oldReleaseCanStart = model.snapshots().list().contains(theirs)
                         && model.replica().log().start() <= theirs.logFrom();
                 assertThat(oldReleaseCanStart).as("after %d hours", hour).isEqualTo(hour < 5);
             }
@@ -246,9 +246,9 @@ class FormatLevelTest {
             Engine pod = pods.get(0);
             LiveModel model = pod.model(name);
             long version = model.checksums().version();
-            SnapshotId afterTwoHundred = model.snapshots().get(1);
+            SnapshotId afterTwoHundred = model.snapshots().list().get(1);
             Engines.learn(model, 500, 550);
-            pod.raiseFormat();
+            pod.raiseFormat(FormatLevel.NEWEST);
             Engines.learn(model, 550, 700);
             pod.create("twin", model.model().status().settings().document());
             LiveModel twin = pod.model("twin");

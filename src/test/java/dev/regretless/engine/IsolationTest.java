@@ -126,12 +126,12 @@ class IsolationTest {
             try (Closeable undo = pods.get(0).model("m").checkpoints().hold()) {
                 for (int round = 0; round < 4; round++) {
                     Engines.learn(pruning, 10 * round, 10 * round + 10);
-                    pruning.snapshot();
+                    pruning.snapshots().take();
                 }
-                assertThat(pruning.snapshots()).hasSize(4);
+                assertThat(pruning.snapshots().list()).hasSize(4);
             }
             pruning.checkpoints().prune();
-            assertThat(pruning.snapshots()).hasSize(2);
+            assertThat(pruning.snapshots().list()).hasSize(2);
         }
     }
 

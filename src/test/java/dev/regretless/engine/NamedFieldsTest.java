@@ -55,7 +55,7 @@ class NamedFieldsTest {
             assertThat(write(model, Feed.EXAMPLES, "click,Site\n1,a", "first")).isEqualTo(new Receipt(0, 1, 1));
             write(model, Feed.EXAMPLES, "1 1 0.5 |user u", null);
             write(model, Feed.EXAMPLES, "1 7:3:1", null);
-            String snapshot = model.snapshot().name();
+            String snapshot = model.snapshots().take().name();
             assertThat(write(model, Feed.IMPRESSIONS, "{'id':'1','features':{'item':'i'}}", null)
                             .version())
                     .isEqualTo(4);
@@ -72,7 +72,10 @@ class NamedFieldsTest {
             try (Engine replica = Engines.start(killed, clock, Engines.KEEP_ALL)) {
                 assertThat(replica.model("m").checksums()).isEqualTo(model.checksums());
             }
-            engine.upload("copy", new ByteArrayInputStream(Engines.download(model, model.snapshot())));
+            engine.upload(
+                    "copy",
+                    new ByteArrayInputStream(
+                            Engines.download(model, model.snapshots().take())));
             assertNames(engine.model("copy"), "Site", "user", "7", "item", "late");
         }
     }

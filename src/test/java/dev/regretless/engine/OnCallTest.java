@@ -89,9 +89,9 @@ class OnCallTest {
             LiveModel sick = engine.model("sick");
             minutes(sick, traffic, 30, Advertisers.Fault.NONE);
             minutes(sick, traffic, 10, (advertiser, rate) -> rate + 0.2);
-            sick.snapshot();
+            sick.snapshots().take();
             minutes(sick, traffic, 20, Advertisers.brokenTracker(8, 0.28));
-            sick.freeze(true);
+            sick.steering().freeze(true);
             minutes(engine.model("well"), traffic, 60, Advertisers.Fault.NONE);
         }
         try (Server server = Services.start(data)) {

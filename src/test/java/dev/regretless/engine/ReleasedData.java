@@ -98,7 +98,7 @@ public final class ReleasedData {
             Rows.read(model.model().status().settings(), Format.JSONL, rows).forEach(batch::add);
             model.send(new Event.Rows(Feed.EXAMPLES, half, batch));
             if (half == 0) {
-                model.snapshot();
+                model.snapshots().take();
             }
         }
     }
@@ -110,21 +110,21 @@ public final class ReleasedData {
         engine.upload("events", new ByteArrayInputStream(seed));
         engine.upload("events", new ByteArrayInputStream(seed));
         LiveModel model = engine.model("events");
-        model.addChallenger("kept", Map.of("learner", Map.of("type", "bayes")));
+        model.steering().addChallenger("kept", Map.of("learner", Map.of("type", "bayes")));
         model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(0, 20)));
-        model.restorer().rollback(model.snapshot().name());
-        model.reconfigure(Map.of("negativeSampleRate", 0.5));
-        model.addChallenger("winner", Map.of("crosses", List.of(List.of("site", "ad"))));
-        model.addChallenger("loser", Map.of());
+        model.restorer().rollback(model.snapshots().take().name());
+        model.steering().reconfigure(Map.of("negativeSampleRate", 0.5));
+        model.steering().addChallenger("winner", Map.of("crosses", List.of(List.of("site", "ad"))));
+        model.steering().addChallenger("loser", Map.of());
         model.send(Rows.event(Feed.CLICKS, Rows.clicks(0, 40)));
         long version = Engines.learn(model, 0, 50).version();
         clock.advance(1500);
         model.replica().submit(new TimedEvent(clock.millis(), new Event.Tick()).encode());
-        model.freeze(true);
+        model.steering().freeze(true);
         Engines.learn(model, 50, 60);
-        model.freeze(false);
-        model.removeChallenger("loser");
-        model.promote("winner");
+        model.steering().freeze(false);
+        model.steering().removeChallenger("loser");
+        model.steering().promote("winner", false);
         model.restorer().undo(new EventRange(false, version - 10, version), false);
         model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(20, 40)));
     }
@@ -168,12 +168,12 @@ public final class ReleasedData {
             }
             clock.advance(700);
             if (step == 2) {
-                model.snapshot();
+                model.snapshots().take();
             }
         }
         model.send(Event.Rows.none(Feed.CLICKS)
                 .takenBy(new SourceStep.Stop(sources.get(1).fingerprint(), List.of("bad"))));
-        model.acceptFeeds();
+        model.steering().acceptFeeds();
     }
 
     /**
@@ -185,7 +185,7 @@ public final class ReleasedData {
                 Rows.document("{'memory':'1MiB','segments':['site'],'priorRate':0.1,'regret':{'window':20},"
                         + "'features':{'fields':{'tags':'list','at':'time','v':'vector','once':'ignore'}}}"));
         LiveModel model = engine.model("steering");
-        model.addChallenger("copy", Rows.document("{'start':'copy','fields':{'price':'ignore'}}"));
+        model.steering().addChallenger("copy", Rows.document("{'start':'copy','fields':{'price':'ignore'}}"));
         for (int half = 0; half < 2; half++) {
             Following.write(model, Feed.EXAMPLES, Following.rows(2500 * half, 2500));
             Following.write(
@@ -194,10 +194,12 @@ public final class ReleasedData {
                     List.of(Rows.json("{'features':{'site':'s1','tags':'a|b','at':1769860800,'v':[1,2]},"
                             + "'clicks':40,'impressions':900,'time':1769860800}")));
             if (half == 0) {
-                model.restorer().uploadLearner(new ByteArrayInputStream(Engines.download(model, model.snapshot())));
+                model.restorer()
+                        .uploadLearner(new ByteArrayInputStream(
+                                Engines.download(model, model.snapshots().take())));
             }
         }
-        model.reconfigure(Rows.document("{'features':{'crosses':[['site','price']],'nulls':['none']}}"));
+        model.steering().reconfigure(Rows.document("{'features':{'crosses':[['site','price']],'nulls':['none']}}"));
     }
 
     /** For each learner, what a follower is sent: a full copy and a delta, and its answer to an auction after both. */

@@ -3,7 +3,7 @@ package dev.regretless.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.regretless.engine.restore.Restorer;
+import dev.regretless.engine.restore.UndoResult;
 import dev.regretless.feature.Feed;
 import dev.regretless.log.replica.Retention;
 import dev.regretless.log.replica.SnapshotId;
@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -77,20 +78,21 @@ class RestoreTest {
     @Test
     void undoGivesTheTwinThatNeverSawTheBurstAndADryRunOnlyTells() throws IOException {
         start(Engines.KEEP_ALL);
+        DoubleSupplier counted =
+                model.counters().count(status -> status.tally().total().weight());
         both(0, 1000);
-        model.snapshot();
+        model.snapshots().take();
         EventRange bots = burst(9000);
-        model.snapshot();
+        model.snapshots().take();
         both(1000, 1500);
         var before = model.checksums();
-        Restorer.Undone dry = model.restorer().undo(bots, true);
+        UndoResult dry = model.restorer().undo(bots, true);
         assertThat(dry.events()).isEqualTo(100);
         assertThat(dry.recent().without()).isLessThan(dry.recent().with());
         assertThat(model.checksums()).isEqualTo(before);
         assertThat(model.restorer().undo(bots, false).version()).isEqualTo(before.version() + 1);
         assertSameAsTwin();
-        assertThat(model.counters().total(ProcessCounters.Count.EXAMPLES, 0, 99))
-                .isEqualTo(1600);
+        assertThat(counted.getAsDouble()).isEqualTo(1600);
     }
 
     @ParameterizedTest
@@ -100,7 +102,7 @@ class RestoreTest {
         both(0, 200);
         EventRange early = burst(9000);
         both(200, 400);
-        model.snapshot();
+        model.snapshots().take();
         burst(9100);
         var late = new EventRange(true, clock.millis() - 1, clock.millis());
         both(400, 600);
@@ -134,7 +136,7 @@ class RestoreTest {
         start(Engines.KEEP_ALL);
         both(0, 20_000);
         EventRange bots = burst(90_000);
-        CompletableFuture<Restorer.Undone> undo = CompletableFuture.supplyAsync(() -> {
+        CompletableFuture<UndoResult> undo = CompletableFuture.supplyAsync(() -> {
             try {
                 return model.restorer().undo(bots, false);
             } catch (IOException e) {
@@ -153,9 +155,9 @@ class RestoreTest {
         start(Retention.LEAST);
         for (int i = 0; i < 4; i++) {
             both(100 * i, 100 * i + 100);
-            model.snapshot();
+            model.snapshots().take();
         }
-        assertThat(model.snapshots()).extracting(SnapshotId::version).containsExactly(300L, 400L);
+        assertThat(model.snapshots().list()).extracting(SnapshotId::version).containsExactly(300L, 400L);
         assertThat(model.replica().log().start()).isEqualTo(3);
         assertThatThrownBy(() -> model.restorer().undo(new EventRange(false, 299, 350), false))
                 .hasMessageContaining("oldest possible point is afterVersion 300");
@@ -167,7 +169,7 @@ class RestoreTest {
     void rollbackReturnsToASnapshotWhileTheVersionGrows() throws IOException {
         start(Engines.KEEP_ALL);
         both(0, 300);
-        SnapshotId kept = model.snapshot();
+        SnapshotId kept = model.snapshots().take();
         EventRange bots = burst(9000);
         assertThat(model.restorer().rollback(kept.name()).version()).isEqualTo(401);
         both(300, 400);
@@ -179,9 +181,9 @@ class RestoreTest {
     void aFrozenModelScoresAndDoesNotLearn() throws IOException {
         start(Engines.KEEP_ALL);
         both(0, 300);
-        model.freeze(true);
+        model.steering().freeze(true);
         burst(9000);
-        model.freeze(false);
+        model.steering().freeze(false);
         both(300, 400);
         assertThat(model.model().status().tally().exampleCount()).isEqualTo(500);
         assertSameAsTwin();
@@ -191,11 +193,11 @@ class RestoreTest {
     void impressionsThatComeDuringAFreezeAreNotLearnedAfterIt() throws IOException {
         start(Engines.KEEP_ALL);
         both(0, 300);
-        model.freeze(true);
+        model.steering().freeze(true);
         model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(9000, 9100)));
         model.send(Rows.event(Feed.CLICKS, Rows.clicks(9000, 9100)));
-        model.freeze(false);
-        model.snapshot();
+        model.steering().freeze(false);
+        model.snapshots().take();
         IntStream.range(300, 305).forEach(id -> both(id, id + 1));
         assertThat(model.model().status().tally().exampleCount()).isEqualTo(405);
         assertSameAsTwin();
@@ -204,9 +206,9 @@ class RestoreTest {
     @Test
     void rollbackKeepsTheSamplingRateAndTheClickWindow() throws IOException {
         start(Engines.KEEP_ALL);
-        SnapshotId kept = model.snapshot();
+        SnapshotId kept = model.snapshots().take();
         for (LiveModel each : List.of(model, twin)) {
-            each.reconfigure(Map.of("negativeSampleRate", 0.1, "clickWindow", "30m"));
+            each.steering().reconfigure(Map.of("negativeSampleRate", 0.1, "clickWindow", "30m"));
         }
         burst(9000);
         model.restorer().rollback(kept.name());
@@ -219,11 +221,11 @@ class RestoreTest {
     void undoReachesBackToARollbackWhileSnapshotsThinOut() throws IOException {
         start(new Retention(3, Duration.ofDays(1), Long.MAX_VALUE));
         both(0, 100);
-        model.restorer().rollback(model.snapshot().name());
+        model.restorer().rollback(model.snapshots().take().name());
         EventRange bots = burst(9000);
         for (int id = 100; id < 105; id++) {
             both(id, id + 1);
-            model.snapshot();
+            model.snapshots().take();
         }
         assertThat(model.restorer().undo(bots, false).events()).isEqualTo(100);
         assertSameAsTwin();
@@ -233,7 +235,7 @@ class RestoreTest {
     void aLateRetryDoesNotBringBackWhatWasRolledBack() throws IOException {
         start(Engines.KEEP_ALL);
         both(0, 200);
-        SnapshotId before = model.snapshot();
+        SnapshotId before = model.snapshots().take();
         Engines.learn(model, 200, 300);
         model.restorer().rollback(before.name());
         assertThat(Engines.learn(model, 200, 300).duplicates()).isEqualTo(100);

@@ -67,7 +67,7 @@ class UpgradeTest {
                             .type();
                     assertWhole(opened.get(at), expected.get(at), type == LearnerType.AUTO);
                 }
-                engine.raiseFormat();
+                engine.raiseFormat(FormatLevel.NEWEST);
                 raised = ReleasedData.describe(engine);
                 assertThat(raised).isEqualTo(opened);
                 assertThat(engine.models()).allMatch(model -> model.level() == FormatLevel.NEWEST);
@@ -106,6 +106,7 @@ class UpgradeTest {
                             .isFalse();
                 }
                 assertThat(engine.model("events")
+                                .steering()
                                 .addChallenger("kept", Rows.document("{'learner':{'type':'bayes'},'crosses':[]}"))
                                 .accepted())
                         .isZero();
@@ -123,7 +124,7 @@ class UpgradeTest {
                     assertThatThrownBy(() -> engine.create("auto", other))
                             .hasMessageContaining("created with other settings");
                 }
-                engine.raiseFormat();
+                engine.raiseFormat(FormatLevel.NEWEST);
                 engine.checkpoints().take();
             }
         }

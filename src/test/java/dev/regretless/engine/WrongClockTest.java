@@ -45,7 +45,7 @@ class WrongClockTest {
             LiveModel model = engine.model("m");
             clock.shift = jump;
             Engines.learn(model, 0, 10);
-            model.snapshot();
+            model.snapshots().take();
             clock.shift = Duration.ZERO;
             model.checkpoints().maintain();
             Engines.learn(model, 10, 20);

@@ -24,11 +24,11 @@ import dev.regretless.input.InvalidInputException;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
-import dev.regretless.model.Summary;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.LearnerType;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.SourceSettings;
+import dev.regretless.service.view.SummaryView;
 import dev.regretless.state.BadStateException;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
@@ -197,7 +197,7 @@ public final class ParserTargets {
         model.apply(new TimedEvent(4000, Rows.event(Feed.CLICKS, Rows.clicks(0, 30))), Delivery.DIRECT);
         DoubleStream.of(Rows.train(model, Format.VW, "1 |f a:1\n0 |f a:-1")).forEach(ParserTargets::requireProbability);
         var rounds = new AtomicInteger();
-        Json.write(Summary.of(model, model.regretProblem().solve(() -> rounds.incrementAndGet() < 5)));
+        Json.write(SummaryView.of(model, model.regretProblem().solve(() -> rounds.incrementAndGet() < 5)));
     }
 
     /** An undefined logit is served as 0.5. Only a forged snapshot may lead to one. */

@@ -69,7 +69,8 @@ class KnownValuesTest {
             Collections.shuffle(rows, new Random(seed));
             var model = new Model(Rows.settings("{'learner':{'type':'ftrl-1d','radius':5}}"));
             Rows.train(model, Format.LIBSVM, String.join("\n", rows));
-            assertThat(model.status().tally().loss()).isCloseTo(betaLoss(1 / Math.sqrt(5), 70, 30), within(1e-9));
+            assertThat(model.status().tally().total().loss())
+                    .isCloseTo(betaLoss(1 / Math.sqrt(5), 70, 30), within(1e-9));
         }
     }
 

@@ -38,9 +38,9 @@ class ShiftTest {
     private static double secondHalf(String learner, List<String> rows) {
         var model = new Model(Rows.settings("{'learner':{" + learner + "}}"));
         Rows.train(model, Format.VW, String.join("\n", rows.subList(0, rows.size() / 2)));
-        double before = model.status().tally().loss();
+        double before = model.status().tally().total().loss();
         Rows.train(model, Format.VW, String.join("\n", rows.subList(rows.size() / 2, rows.size())));
-        return model.status().tally().loss() - before;
+        return model.status().tally().total().loss() - before;
     }
 
     @ParameterizedTest

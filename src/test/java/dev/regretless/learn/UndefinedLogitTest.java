@@ -89,7 +89,7 @@ class UndefinedLogitTest {
 
             assertThat(Rows.train(model, Format.VW, "1 " + OVERFLOWING_ROW)).containsExactly(0.5);
             assertThat(model.undefinedLogits().count()).isEqualTo(3);
-            assertThat(model.status().tally().loss()).isCloseTo(2 * Math.log(2), within(1e-12));
+            assertThat(model.status().tally().total().loss()).isCloseTo(2 * Math.log(2), within(1e-12));
         } finally {
             log.removeHandler(handler);
         }

@@ -38,8 +38,8 @@ class MetersTest {
     @Test
     void constantRegretIsAgainstTheBestRateInHindsight() {
         var tally = new Tally();
-        tally.add(0.5, Math.log(2), true, 1);
-        tally.add(0.5, Math.log(2), false, 3);
+        tally.add(0.5, Math.log(2), true, 1, 1);
+        tally.add(0.5, Math.log(2), false, 3, 1);
         assertThat(Regret.UNKNOWN.with(tally).constant())
                 .isCloseTo(4 * Math.log(2) + Math.log(0.25) + 3 * Math.log(0.75), within(1e-12));
     }

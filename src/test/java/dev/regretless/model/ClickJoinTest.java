@@ -12,6 +12,7 @@ import dev.regretless.input.Refusal;
 import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.Tally;
 import dev.regretless.measure.regret.Regret;
+import dev.regretless.service.view.SummaryView;
 import dev.regretless.support.LoggedModel;
 import dev.regretless.support.PublicData;
 import dev.regretless.support.Rows;
@@ -112,7 +113,7 @@ class ClickJoinTest {
     void theMetersUseTheServedProbability() {
         send(Feed.IMPRESSIONS, "{'id':'a','features':{},'probability':0.2}");
         pass(60);
-        assertThat(model.status().tally().loss()).isCloseTo(-Math.log(0.8), within(1e-12));
+        assertThat(model.status().tally().total().loss()).isCloseTo(-Math.log(0.8), within(1e-12));
     }
 
     /** 200 impressions a second at a true rate of 2%, with clicks about 8 seconds later. */
@@ -149,7 +150,7 @@ class ClickJoinTest {
         // The first window is scored before anything has been learned.
         model = new Model(Rows.settings("{'clickWindow':'60s','priorRate':0.02}"));
         simulate(1200, true, random, due);
-        assertThat(Summary.of(model, Regret.UNKNOWN).calibration()).isCloseTo(1, within(0.03));
+        assertThat(SummaryView.of(model, Regret.UNKNOWN).calibration()).isCloseTo(1, within(0.03));
         assertThat(model.status().join().withheld()).isZero();
         simulate(180, false, random, due);
         assertThat(model.status().join().missingClicks()).isCloseTo(180 * 200 * 0.02, withinPercentage(10));
@@ -214,16 +215,16 @@ class ClickJoinTest {
     @Test
     void anImpressionIsScoredWhenItArrivesAndNotWhenItIsLearned() {
         Rows.train(model, Format.VW, "1 |ad a\n0 |ad a\n0 |ad a");
-        double lossBefore = model.status().tally().loss();
+        double lossBefore = model.status().tally().total().loss();
         double onArrival = Rows.predict(model, "{'ad':'a'}");
         show("a");
         send(
                 Feed.EXAMPLES,
                 Collections.nCopies(50, "{'features':{'ad':'a'},'label':0}").toArray(String[]::new));
-        double lossOfExamples = model.status().tally().loss() - lossBefore;
+        double lossOfExamples = model.status().tally().total().loss() - lossBefore;
         assertThat(Rows.predict(model, "{'ad':'a'}")).isLessThan(onArrival / 2);
         pass(60);
-        assertThat(model.status().tally().loss() - lossBefore - lossOfExamples)
+        assertThat(model.status().tally().total().loss() - lossBefore - lossOfExamples)
                 .isCloseTo(-Math.log(1 - onArrival), within(1e-6));
     }
 

@@ -7,6 +7,7 @@ import dev.regretless.feature.Feed;
 import dev.regretless.format.row.Format;
 import dev.regretless.join.FeedFault;
 import dev.regretless.measure.regret.Regret;
+import dev.regretless.service.view.SummaryView;
 import dev.regretless.support.LoggedModel;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -61,7 +62,7 @@ class CountedRowsTest {
 
     private static List<Object> figures(Model model) {
         return List.of(
-                Summary.of(model, Regret.UNKNOWN),
+                SummaryView.of(model, Regret.UNKNOWN),
                 model.status().challengers().stream()
                         .map(ChallengerStatus::standing)
                         .toList(),
@@ -75,7 +76,7 @@ class CountedRowsTest {
         double regret = 1000 * (Math.log(2) + 0.1 * Math.log(0.1) + 0.9 * Math.log(0.9));
 
         Regret solved = Rows.restarted(model).regretProblem().solve(() -> true);
-        assertThat(model.status().tally().loss()).isCloseTo(1000 * Math.log(2), within(1e-9));
+        assertThat(model.status().tally().total().loss()).isCloseTo(1000 * Math.log(2), within(1e-9));
         assertThat(solved.window().examples()).isEqualTo(1000);
         assertThat(regret)
                 .isBetween(solved.window().lower(), solved.window().upper())

@@ -40,7 +40,8 @@ class ModelTest {
         assertThat(Rows.predict(model, "{'site':'s1'}")).isCloseTo(0.01, within(0.0005));
         assertThat(DoubleStream.of(served).skip(served.length / 2).average().orElseThrow())
                 .isCloseTo(0.01, within(0.0005));
-        assertThat(model.status().tally().clicks() / model.status().tally().weight())
+        assertThat(model.status().tally().total().clicks()
+                        / model.status().tally().total().weight())
                 .isCloseTo(0.01, within(0.001));
     }
 

@@ -80,7 +80,7 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
         var writes = new WriteService(
                 new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(100, 3, 1000), 1 << 20, 3000, 1));
         byte[] rows = ("click,a,b,c\n" + "1,x,y,z\n".repeat(70)).getBytes(UTF_8);
-        model.addChallenger("c", Map.of("fields", Map.of("a", "category")));
+        model.steering().addChallenger("c", Map.of("fields", Map.of("a", "category")));
         assertThat(writes.write(model, Feed.EXAMPLES, rows, RowOptions.of(RowFormat.DETECTED), null)
                         .receipt()
                         .accepted())

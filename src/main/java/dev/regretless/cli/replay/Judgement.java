@@ -5,6 +5,8 @@ import dev.regretless.feature.Example;
 import dev.regretless.input.Options;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Contest;
+import dev.regretless.measure.Figures;
+import dev.regretless.measure.PairedDifference;
 import dev.regretless.service.view.ChallengerView;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,7 +36,7 @@ public final class Judgement {
      */
     public record Baseline(
             @JsonUnwrapped Figures figures,
-            ChallengerView.@Nullable Difference difference,
+            PairedDifference.@Nullable Interval difference,
             ChallengerView.@Nullable AfterWarmUp afterWarmUp,
             String verdict,
             long missing) {}
@@ -94,7 +96,7 @@ public final class Judgement {
         Contest.Standing standing = contest.standing();
         return new Baseline(
                 baselineCard.figures(),
-                ChallengerView.Difference.of(standing),
+                standing.difference(),
                 ChallengerView.AfterWarmUp.of(standing),
                 Options.spelling(standing.verdict()),
                 withoutBaseline);

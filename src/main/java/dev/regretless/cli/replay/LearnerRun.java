@@ -6,7 +6,7 @@ import dev.regretless.feature.FieldNames;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.regret.Regret;
 import dev.regretless.model.Model;
-import dev.regretless.model.Summary;
+import dev.regretless.service.view.SummaryView;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -96,23 +96,11 @@ public final class LearnerRun {
         return repeats;
     }
 
-    Summary summary(Regret regret) {
-        Summary whole = Summary.of(model, regret);
-        Figures own = training.figures();
-        return !loaded
-                ? whole
-                : new Summary(
-                        own.examples(),
-                        own.clicks(),
-                        own.logLoss(),
-                        own.normalizedEntropy(),
-                        own.auc(),
-                        own.calibration(),
-                        whole.features(),
-                        regret.with(training.tally()),
-                        training.tally().bins(),
-                        whole.labelOrder(),
-                        whole.interactions());
+    SummaryView summary(Regret regret) {
+        return loaded
+                ? SummaryView.of(
+                        model.status(), training.tally(), training.figures().auc(), regret)
+                : SummaryView.of(model, regret);
     }
 
     Scorecard training() {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.regretless.format.json.Json;
 import dev.regretless.input.UserText;
+import dev.regretless.measure.Figures;
 import dev.regretless.service.view.SummaryView;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -7,7 +7,6 @@ import dev.regretless.measure.regret.Regret;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
-import dev.regretless.service.view.SummaryView;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -146,7 +145,7 @@ public final class Replay {
         return new Outcome(
                 run.name(),
                 new Outcome.Result(
-                        SummaryView.of(run.summary(regret)),
+                        run.summary(regret),
                         delay == null ? 0 : (double) delay.toMillis() / 1000,
                         plan.hasTest() ? run.test().figures() : null,
                         plan.baseline() == null ? null : run.judgement().baseline(),

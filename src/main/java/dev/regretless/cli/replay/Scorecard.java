@@ -4,8 +4,9 @@ import dev.regretless.feature.Example;
 import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Auc;
+import dev.regretless.measure.Figures;
+import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.Tally;
-import dev.regretless.model.Summary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -38,8 +39,8 @@ final class Scorecard {
         double p = probability < LEAST ? LEAST : probability > 1 - LEAST ? 1 - LEAST : probability;
         double clickLoss = -Logarithm.of(p);
         double otherLoss = -Logarithm.of(1 - p);
-        add(p, otherLoss - clickLoss, clickLoss, true, row.clicks(), row.weight());
-        add(p, otherLoss - clickLoss, otherLoss, false, row.others(), otherWeight);
+        tally.add(row, otherWeight, p, clickLoss, otherLoss);
+        auc.add(row, otherWeight, otherLoss - clickLoss);
         time = Math.max(time, row.time());
         if (++rows == nextPoint) {
             // A full curve drops every other point, which keeps its size bounded.
@@ -52,15 +53,9 @@ final class Scorecard {
         }
     }
 
-    private void add(double p, double logit, double loss, boolean click, int count, double weight) {
-        if (count > 0) {
-            tally.add(p, loss, click, count * weight, count);
-            auc.add(logit, click, count * weight);
-        }
-    }
-
     private Point now() {
-        return new Point(tally.exampleCount(), time, tally.weight(), tally.loss(), tally.constantLoss());
+        ScoreSums sums = tally.total();
+        return new Point(tally.exampleCount(), time, sums.weight(), sums.loss(), sums.constantLoss());
     }
 
     /** Returns the points up to the last row. */
@@ -75,12 +70,6 @@ final class Scorecard {
     }
 
     Figures figures() {
-        return new Figures(
-                tally.exampleCount(),
-                tally.clickCount(),
-                Summary.ratio(tally.loss(), tally.weight()),
-                Summary.ratio(tally.loss(), tally.constantLoss()),
-                auc.value(),
-                Summary.ratio(tally.predictedClicks(), tally.clicks()));
+        return Figures.of(tally.total(), auc.value());
     }
 }

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.regretless.cli.plot.Plot;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.input.UserText;
+import dev.regretless.measure.Figures;
+import dev.regretless.measure.LabelOrder;
+import dev.regretless.measure.PairedDifference;
+import dev.regretless.measure.regret.Regret;
 import dev.regretless.service.view.ChallengerView;
 import dev.regretless.service.view.InteractionsView;
-import dev.regretless.service.view.LabelOrderView;
-import dev.regretless.service.view.RegretView;
 import dev.regretless.service.view.SummaryView;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -120,7 +122,7 @@ public final class Tables {
         Judgement.Baseline baseline = result.baseline();
         if (baseline != null) {
             add(figures, "Baseline: ", baseline.figures());
-            ChallengerView.Difference whole = baseline.difference();
+            PairedDifference.Interval whole = baseline.difference();
             ChallengerView.AfterWarmUp later = baseline.afterWarmUp();
             if (whole != null) {
                 figures.put("Difference from the baseline (nats)", show("%+.6f", whole.mean()));
@@ -147,7 +149,7 @@ public final class Tables {
         var figures = new LinkedHashMap<String, String>();
         figures.put("Examples", show("%,d", summary.examples()));
         figures.put("Clicks", show("%,d", summary.clicks()));
-        LabelOrderView order = summary.labelOrder();
+        LabelOrder.Status order = summary.labelOrder();
         if (order != null && order.warning() != null) {
             figures.put("Grouped by label, so the figures mislead", show("%.0f%%", Math.ceil(100 * order.share())));
         }
@@ -156,16 +158,16 @@ public final class Tables {
         figures.put("AUC", show("%.4f", summary.auc()));
         figures.put("Calibration (predicted / observed)", show("%.3f", summary.calibration()));
         figures.put("Features", show("%,d", summary.features()));
-        RegretView regret = summary.regret();
+        Regret regret = summary.regret();
         figures.put("Regret to the best constant rate", show("%,.1f", regret.constant()));
-        RegretView.Window window = regret.window();
+        Regret.Window window = regret.window();
         if (window != null) {
             figures.put(
                     "Regret over the last " + show("%,d", window.examples()) + ", radius "
                             + Plot.number(window.radius()),
                     interval(window.lower(), window.upper()));
         }
-        RegretView.Lifetime lifetime = regret.lifetime();
+        Regret.Lifetime lifetime = regret.lifetime();
         if (lifetime != null) {
             figures.put(
                     "Lifetime regret, radius " + Plot.number(lifetime.radius()),

@@ -8,7 +8,6 @@ import dev.regretless.log.replica.Replica;
 import dev.regretless.log.replica.RestoreSnapshotId;
 import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.log.replica.StreamSnapshots;
-import dev.regretless.measure.RecentLosses;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
@@ -51,22 +50,6 @@ public final class Restorer {
     private final CopyBudget budget;
     private final Clock clock;
     private final Supplier<FormatLevel> deployment;
-
-    /**
-     * What an undo took out, or would.
-     *
-     * @param events the examples and impressions
-     * @param versions the shortest range that has them all
-     * @param recent the log loss on the latest examples that stay, with those events and without
-     * @param predictions null if the log has no rows since the snapshot that the undo starts from
-     */
-    public record Undone(
-            long events,
-            EventRange versions,
-            RecentLosses.Comparison recent,
-            @Nullable PredictionShift predictions,
-            boolean dryRun,
-            long version) {}
 
     public Restorer(
             Replica<Receipt> replica,
@@ -157,27 +140,21 @@ public final class Restorer {
     }
 
     /** Rebuilds the model as if the examples and impressions in the range had never come. */
-    public Undone undo(EventRange asked, boolean dryRun) throws IOException {
+    public UndoResult undo(EventRange asked, boolean dryRun) throws IOException {
         checkPossible();
         return budget.withSpareCopy(() -> {
             try (Closeable unpruned = checkpoints.hold()) {
                 replica.catchUp();
                 Built built = build(asked, dryRun);
-                Undone found = built.found;
+                UndoResult found = built.found;
                 return built.restore == null
                         ? found
-                        : new Undone(
-                                found.events,
-                                found.versions,
-                                found.recent,
-                                found.predictions,
-                                false,
-                                submit(built.restore).version());
+                        : found.doneAs(submit(built.restore).version());
             }
         });
     }
 
-    private record Built(Undone found, Event.@Nullable Restore restore) {}
+    private record Built(UndoResult found, Event.@Nullable Restore restore) {}
 
     private Built build(EventRange asked, boolean dryRun) throws IOException {
         RestoreHistory history = target.history();
@@ -201,16 +178,19 @@ public final class Restorer {
         }
         Model model = rebuild.model();
         var recent = replica.whilePaused(() -> target.model().recentLosses().against(model.recentLosses()));
-        var found = new Undone(
-                model.leftOut().count(),
-                model.leftOut().versions(),
+        long events = model.leftOut().count();
+        EventRange versions = model.leftOut().versions();
+        var found = new UndoResult(
+                events,
+                events == 0 ? null : versions.after(),
+                events == 0 ? null : versions.through(),
                 recent,
                 rebuild.latestRows().between(target.model().predictor(), model.predictor()),
                 dryRun,
                 target.model().status().version());
         return new Built(
                 found,
-                dryRun || found.events == 0
+                dryRun || events == 0
                         ? null
                         : pin(Event.Cause.UNDO, model, rebuild.position(), history.restores(), range));
     }

@@ -1,5 +1,6 @@
 package dev.regretless.measure.regret;
 
+import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.Tally;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ public record Regret(
 
     /** Returns the same intervals with an up-to-date regret against the constant rate, which is cheap to compute. */
     public Regret with(Tally tally) {
-        return new Regret(
-                tally.exampleCount() == 0 ? null : tally.loss() - tally.constantLoss(), window, lifetime, bound);
+        ScoreSums sums = tally.total();
+        return new Regret(sums.examples() == 0 ? null : sums.loss() - sums.constantLoss(), window, lifetime, bound);
     }
 }

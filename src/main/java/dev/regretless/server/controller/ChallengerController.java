@@ -1,10 +1,10 @@
 package dev.regretless.server.controller;
 
+import dev.regretless.engine.Engine;
 import dev.regretless.engine.LiveModel;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.http.Profiles;
-import dev.regretless.service.ChallengerService;
-import dev.regretless.service.ModelService;
+import dev.regretless.service.ServiceMeters;
 import dev.regretless.service.view.ChallengerView;
 import dev.regretless.service.view.ModelView;
 import dev.regretless.service.view.PromoteRequest;
@@ -28,47 +28,55 @@ import org.springframework.web.bind.annotation.RestController;
 @Profile(Profiles.LEARNS)
 @RequestMapping("/v1/models/{model}/challengers")
 class ChallengerController {
-    private final ModelService models;
-    private final ChallengerService challengers;
+    private final Engine engine;
+    private final ServiceMeters meters;
     private final Bodies bodies;
 
-    ChallengerController(ModelService models, ChallengerService challengers, Bodies bodies) {
-        this.models = models;
-        this.challengers = challengers;
+    ChallengerController(Engine engine, ServiceMeters meters, Bodies bodies) {
+        this.engine = engine;
+        this.meters = meters;
         this.bodies = bodies;
     }
 
     @GetMapping
     List<ChallengerView> list(@PathVariable String model) {
-        return challengers.list(models.find(model)).stream()
+        return engine.model(model).model().status().challengers().stream()
                 .map(ChallengerView::of)
                 .toList();
     }
 
     @GetMapping("/{challenger}")
     ChallengerView read(@PathVariable String model, @PathVariable String challenger) {
-        return ChallengerView.of(challengers.read(models.find(model), challenger));
+        return ChallengerView.of(engine.model(model).model().status().requireChallenger(challenger));
     }
 
     @PutMapping("/{challenger}")
     ResponseEntity<ChallengerView> add(
             @PathVariable String model, @PathVariable String challenger, HttpServletRequest request)
             throws IOException {
-        boolean added = challengers.add(models.find(model), challenger, bodies.document(request));
+        boolean added = engine.model(model)
+                        .steering()
+                        .addChallenger(challenger, bodies.document(request))
+                        .accepted()
+                > 0;
+        meters.partsChanged();
         return ResponseEntity.status(added ? HttpStatus.CREATED : HttpStatus.OK).body(read(model, challenger));
     }
 
     @DeleteMapping("/{challenger}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void remove(@PathVariable String model, @PathVariable String challenger) {
-        challengers.remove(models.find(model), challenger);
+        engine.model(model).steering().removeChallenger(challenger);
+        meters.partsChanged();
     }
 
     @PostMapping("/{challenger}/promote")
     ModelView promote(@PathVariable String model, @PathVariable String challenger, HttpServletRequest request)
             throws IOException {
-        LiveModel live = models.find(model);
+        LiveModel live = engine.model(model);
         PromoteRequest promotion = PromoteRequest.read(bodies.document(request));
-        return ModelView.of(challengers.promote(live, challenger, promotion.onlyIfBetter()));
+        live.steering().promote(challenger, promotion.onlyIfBetter());
+        meters.partsChanged();
+        return ModelView.of(live);
     }
 }

@@ -1,8 +1,8 @@
 package dev.regretless.server.controller;
 
+import dev.regretless.engine.Engine;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.http.Profiles;
-import dev.regretless.service.FormatService;
 import dev.regretless.service.view.FormatRequest;
 import dev.regretless.service.view.FormatView;
 import jakarta.servlet.http.HttpServletRequest;
@@ -18,22 +18,22 @@ import org.springframework.web.bind.annotation.RestController;
 @Profile(Profiles.LEARNS)
 @RequestMapping("/v1/format")
 class FormatController {
-    private final FormatService format;
+    private final Engine engine;
     private final Bodies bodies;
 
-    FormatController(FormatService format, Bodies bodies) {
-        this.format = format;
+    FormatController(Engine engine, Bodies bodies) {
+        this.engine = engine;
         this.bodies = bodies;
     }
 
     @GetMapping
     FormatView read() {
-        return FormatView.of(format.level());
+        return FormatView.of(engine.formatLevel());
     }
 
     @PutMapping
     FormatView raise(HttpServletRequest request) throws IOException {
-        return FormatView.of(
-                format.raise(FormatRequest.read(bodies.document(request)).level()));
+        engine.raiseFormat(FormatRequest.read(bodies.document(request)).level());
+        return read();
     }
 }

@@ -1,12 +1,13 @@
 package dev.regretless.server.controller;
 
+import dev.regretless.engine.Engine;
+import dev.regretless.engine.LiveModel;
+import dev.regretless.measure.regret.Regret;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.http.Profiles;
 import dev.regretless.service.ModelService;
-import dev.regretless.service.view.ChecksumView;
 import dev.regretless.service.view.ListedModel;
 import dev.regretless.service.view.ModelView;
-import dev.regretless.service.view.RegretView;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.List;
@@ -27,11 +28,13 @@ import org.springframework.web.bind.annotation.RestController;
 @Profile(Profiles.LEARNS)
 @RequestMapping("/v1/models")
 class ModelController {
+    private final Engine engine;
     private final ModelService models;
 
     private final Bodies bodies;
 
-    ModelController(ModelService models, Bodies bodies) {
+    ModelController(Engine engine, ModelService models, Bodies bodies) {
+        this.engine = engine;
         this.models = models;
 
         this.bodies = bodies;
@@ -39,7 +42,8 @@ class ModelController {
 
     @GetMapping({"", "/"})
     List<ListedModel> list() {
-        return models.list().stream().map(ListedModel::of).toList();
+        engine.requireOpen();
+        return engine.models().stream().map(ListedModel::of).toList();
     }
 
     @PutMapping("/{model}")
@@ -51,27 +55,29 @@ class ModelController {
 
     @GetMapping("/{model}")
     ModelView read(@PathVariable String model) {
-        return ModelView.of(models.report(models.find(model)));
+        return ModelView.of(engine.model(model));
     }
 
     @PatchMapping("/{model}")
     ModelView change(@PathVariable String model, HttpServletRequest request) throws IOException {
-        return ModelView.of(models.reconfigure(models.find(model), bodies.document(request)));
+        LiveModel live = engine.model(model);
+        models.reconfigure(live, bodies.document(request));
+        return ModelView.of(live);
     }
 
     @DeleteMapping("/{model}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void delete(@PathVariable String model) {
-        models.delete(model);
+        engine.delete(model);
     }
 
     @GetMapping("/{model}/checksum")
-    ChecksumView checksum(@PathVariable String model) throws IOException {
-        return ChecksumView.of(models.checksums(models.find(model)));
+    LiveModel.Checksums checksum(@PathVariable String model) throws IOException {
+        return engine.model(model).checksums();
     }
 
     @GetMapping("/{model}/regret")
-    RegretView regret(@PathVariable String model) throws IOException {
-        return RegretView.of(models.regret(models.find(model)));
+    Regret regret(@PathVariable String model) throws IOException {
+        return engine.model(model).regret().solve();
     }
 }

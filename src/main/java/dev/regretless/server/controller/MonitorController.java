@@ -1,9 +1,14 @@
 package dev.regretless.server.controller;
 
+import dev.regretless.engine.Engine;
+import dev.regretless.engine.LiveModel;
 import dev.regretless.feature.EventTimes;
+import dev.regretless.feature.Field;
+import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.input.UserText;
 import dev.regretless.server.http.Profiles;
-import dev.regretless.service.ModelService;
-import dev.regretless.service.MonitorService;
 import dev.regretless.service.view.FieldsView;
 import dev.regretless.service.view.HistoryView;
 import dev.regretless.service.view.SegmentView;
@@ -20,12 +25,10 @@ import org.springframework.web.bind.annotation.RestController;
 @Profile(Profiles.LEARNS)
 @RequestMapping("/v1/models/{model}")
 class MonitorController {
-    private final ModelService models;
-    private final MonitorService monitor;
+    private final Engine engine;
 
-    MonitorController(ModelService models, MonitorService monitor) {
-        this.models = models;
-        this.monitor = monitor;
+    MonitorController(Engine engine) {
+        this.engine = engine;
     }
 
     @GetMapping("/history")
@@ -33,25 +36,38 @@ class MonitorController {
             @PathVariable String model,
             @RequestParam(defaultValue = "") String from,
             @RequestParam(defaultValue = "") String to) {
-        return HistoryView.of(
-                monitor.history(models.find(model), time("from", from, 0), time("to", to, Long.MAX_VALUE)));
+        LiveModel live = engine.model(model);
+        long start = time("from", from, 0);
+        long end = time("to", to, Long.MAX_VALUE);
+        if (end < start) {
+            throw new InvalidInputException("to", "must not come before 'from'");
+        }
+        // While the model is being recovered, its history is incomplete.
+        live.requireServing();
+        return HistoryView.of(live.monitor().report(start, end));
     }
 
     @GetMapping("/segments")
     List<SegmentView> segments(@PathVariable String model) {
-        return monitor.segments(models.find(model)).stream()
-                .map(SegmentView::of)
+        LiveModel live = engine.model(model);
+        return live.model().status().settings().segments().stream()
+                .map(field -> SegmentView.of(live, field))
                 .toList();
     }
 
     @GetMapping("/segments/{field}")
     SegmentView segment(@PathVariable String model, @PathVariable String field) {
-        return SegmentView.of(monitor.segment(models.find(model), field));
+        return segments(model).stream()
+                .filter(segment -> Field.fold(segment.field()).equals(Field.fold(field)))
+                .findAny()
+                .orElseThrow(() -> new Refusal(
+                        Reason.NOT_FOUND,
+                        UserText.quote(field) + " is not in the model's setting 'segments'; add it with PATCH"));
     }
 
     @GetMapping("/fields")
     FieldsView fields(@PathVariable String model) {
-        return FieldsView.of(monitor.audit(models.find(model)));
+        return FieldsView.of(engine.model(model).auditFields());
     }
 
     /** A plus that was not escaped has become a space, so one before an offset is put back. */

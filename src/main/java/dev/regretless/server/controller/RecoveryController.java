@@ -1,16 +1,17 @@
 package dev.regretless.server.controller;
 
+import dev.regretless.engine.Engine;
 import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.Steering;
+import dev.regretless.engine.restore.UndoResult;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.http.Profiles;
-import dev.regretless.service.ModelService;
-import dev.regretless.service.RecoveryService;
 import dev.regretless.service.view.ModelView;
 import dev.regretless.service.view.RollbackRequest;
 import dev.regretless.service.view.UndoRequest;
-import dev.regretless.service.view.UndoView;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.util.function.Consumer;
 import org.springframework.context.annotation.Profile;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -22,42 +23,49 @@ import org.springframework.web.bind.annotation.RestController;
 @Profile(Profiles.LEARNS)
 @RequestMapping("/v1/models/{model}")
 class RecoveryController {
-    private final ModelService models;
-    private final RecoveryService recovery;
+    private final Engine engine;
+
     private final Bodies bodies;
 
-    RecoveryController(ModelService models, RecoveryService recovery, Bodies bodies) {
-        this.models = models;
-        this.recovery = recovery;
+    RecoveryController(Engine engine, Bodies bodies) {
+        this.engine = engine;
+
         this.bodies = bodies;
     }
 
     @PostMapping("/freeze")
     ModelView freeze(@PathVariable String model) {
-        return ModelView.of(recovery.freeze(models.find(model), true));
+        return after(model, steering -> steering.freeze(true));
     }
 
     @PostMapping("/unfreeze")
     ModelView unfreeze(@PathVariable String model) {
-        return ModelView.of(recovery.freeze(models.find(model), false));
+        return after(model, steering -> steering.freeze(false));
     }
 
     @PostMapping("/feeds/accept")
     ModelView acceptFeeds(@PathVariable String model) {
-        return ModelView.of(recovery.acceptFeeds(models.find(model)));
+        return after(model, Steering::acceptFeeds);
     }
 
     @PostMapping("/rollback")
     ModelView rollback(@PathVariable String model, HttpServletRequest request) throws IOException {
-        LiveModel live = models.find(model);
+        LiveModel live = engine.model(model);
         RollbackRequest rollback = RollbackRequest.read(bodies.document(request));
-        return ModelView.of(recovery.rollback(live, rollback.snapshot()));
+        live.restorer().rollback(rollback.snapshot());
+        return ModelView.of(live);
     }
 
     @PostMapping("/undo")
-    UndoView undo(@PathVariable String model, HttpServletRequest request) throws IOException {
-        LiveModel live = models.find(model);
+    UndoResult undo(@PathVariable String model, HttpServletRequest request) throws IOException {
+        LiveModel live = engine.model(model);
         var undo = new UndoRequest(bodies.document(request));
-        return UndoView.of(recovery.undo(live, undo.range(), undo.dryRun()));
+        return live.restorer().undo(undo.range(), undo.dryRun());
+    }
+
+    private ModelView after(String model, Consumer<Steering> change) {
+        LiveModel live = engine.model(model);
+        change.accept(live.steering());
+        return ModelView.of(live);
     }
 }

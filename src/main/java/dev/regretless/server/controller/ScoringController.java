@@ -2,10 +2,10 @@ package dev.regretless.server.controller;
 
 import dev.regretless.follow.ServedModel;
 import dev.regretless.follow.ServedModels;
+import dev.regretless.predict.Predictor;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.metrics.ServiceMetrics;
 import dev.regretless.service.PredictionService;
-import dev.regretless.service.view.ExplanationView;
 import dev.regretless.service.view.TrafficView;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
@@ -38,11 +38,11 @@ class ScoringController {
     }
 
     @PostMapping("/explain")
-    ExplanationView explain(@PathVariable String model, HttpServletRequest request) throws IOException {
+    Predictor.Explanation explain(@PathVariable String model, HttpServletRequest request) throws IOException {
         ServedModel served = models.find(model);
         served.requireServing();
         try (Bodies.Body body = bodies.read(request)) {
-            return ExplanationView.of(predictions.explain(served, body.bytes()));
+            return predictions.explain(served, body.bytes());
         }
     }
 }

@@ -1,17 +1,20 @@
 package dev.regretless.server.controller;
 
+import dev.regretless.engine.Engine;
+import dev.regretless.engine.KeptSnapshots;
+import dev.regretless.engine.restore.SnapshotDownload;
+import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.server.http.DecompressedInput;
 import dev.regretless.server.http.Profiles;
 import dev.regretless.server.http.RowQuery;
 import dev.regretless.server.http.Spool;
-import dev.regretless.service.ModelService;
-import dev.regretless.service.SnapshotService;
 import dev.regretless.service.view.ModelView;
 import dev.regretless.service.view.SnapshotView;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -30,22 +33,25 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/v1/models/{model}")
 class SnapshotController {
 
-    private final ModelService models;
-    private final SnapshotService snapshots;
+    private final Engine engine;
 
-    SnapshotController(ModelService models, SnapshotService snapshots) {
-        this.models = models;
-        this.snapshots = snapshots;
+    SnapshotController(Engine engine) {
+        this.engine = engine;
     }
 
     @PostMapping("/snapshots")
     SnapshotView take(@PathVariable String model) throws IOException {
-        return SnapshotView.of(snapshots.take(models.find(model)));
+        KeptSnapshots snapshots = engine.model(model).snapshots();
+        return SnapshotView.of(snapshots.keep(), snapshots.keptUntil());
     }
 
     @GetMapping("/snapshots")
     List<SnapshotView> list(@PathVariable String model) throws IOException {
-        return snapshots.list(models.find(model)).stream().map(SnapshotView::of).toList();
+        KeptSnapshots snapshots = engine.model(model).snapshots();
+        Map<SnapshotId, Long> keptUntil = snapshots.keptUntil();
+        return snapshots.list().stream()
+                .map(id -> SnapshotView.of(id, keptUntil))
+                .toList();
     }
 
     @GetMapping("/snapshots/{id}")
@@ -55,23 +61,23 @@ class SnapshotController {
             @RequestParam(defaultValue = "true") String rows,
             HttpServletResponse response)
             throws IOException {
-        snapshots.download(models.find(model), id, RowQuery.flag("rows", rows), () -> {
+        try (SnapshotDownload snapshot = engine.model(model).snapshots().download(id, RowQuery.flag("rows", rows))) {
             response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
-            return response.getOutputStream();
-        });
+            snapshot.writeTo(response.getOutputStream());
+        }
     }
 
     @PutMapping("/state")
     ResponseEntity<ModelView> upload(@PathVariable String model, HttpServletRequest request) throws IOException {
         boolean learnerOnly = RowQuery.isLearnerOnly(request);
-        long limit = snapshots.maxUploadBytes();
+        long limit = engine.maxUploadBytes();
         try (var snapshot = new DecompressedInput(Spool.open(request, limit), limit)) {
             if (learnerOnly) {
-                snapshots.uploadLearner(models.find(model), snapshot);
+                engine.model(model).restorer().uploadLearner(snapshot);
             }
-            boolean created = !learnerOnly && snapshots.upload(model, snapshot);
+            boolean created = !learnerOnly && engine.upload(model, snapshot);
             return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
-                    .body(ModelView.of(models.report(models.find(model))));
+                    .body(ModelView.of(engine.model(model)));
         }
     }
 }

@@ -17,22 +17,11 @@ final class AuditFilter extends RouteFilter {
         try {
             rest.doFilter(request, response);
         } finally {
-            if (isAudited(route, request)) {
+            if (route.isAudited()) {
                 String line = request.getMethod() + " " + request.getRequestURI() + " -> " + response.getStatus()
                         + ", from " + request.getRemoteAddr() + " with " + AccessFilter.caller(request);
                 AUDIT.log(System.Logger.Level.INFO, UserText.printable(line));
             }
         }
-    }
-
-    private static boolean isAudited(Route route, HttpServletRequest request) {
-        boolean hasSubject =
-                !route.model().isEmpty() || request.getServletPath().equals(Route.FORMAT);
-        return route.role() == Role.ADMIN && hasSubject && !listsSnapshots(request);
-    }
-
-    /** The console polls the list of snapshots, which would flood the log. */
-    private static boolean listsSnapshots(HttpServletRequest request) {
-        return request.getMethod().equals("GET") && request.getServletPath().endsWith("/snapshots");
     }
 }

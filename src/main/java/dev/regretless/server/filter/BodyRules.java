@@ -1,15 +1,14 @@
 package dev.regretless.server.filter;
 
+import dev.regretless.engine.Engine;
 import dev.regretless.input.Refusal;
 import dev.regretless.server.http.Limits;
 import dev.regretless.server.http.Spool;
-import dev.regretless.service.SnapshotService;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.apache.catalina.connector.Request;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Value;
@@ -22,11 +21,10 @@ import org.springframework.stereotype.Component;
 final class BodyRules implements WebServerFactoryCustomizer<TomcatWebServerFactory>, AutoCloseable {
 
     private static final Duration MAX_UPLOAD_TIME = Duration.ofHours(1);
-    private static final Pattern UPLOAD_PATH = Pattern.compile("/v1/models/[^/]+/state");
 
     private final Limits limits;
     private final Access access;
-    private final ObjectProvider<SnapshotService> snapshots;
+    private final ObjectProvider<Engine> engine;
     private final Duration pause;
     private final Spool.Room room = new Spool.Room();
     private final Spool.Room uploadRoom = new Spool.Room();
@@ -35,11 +33,11 @@ final class BodyRules implements WebServerFactoryCustomizer<TomcatWebServerFacto
     BodyRules(
             Limits limits,
             Access access,
-            ObjectProvider<SnapshotService> snapshots,
+            ObjectProvider<Engine> engine,
             @Value("${server.tomcat.connection-timeout}") Duration silence) {
         this.limits = limits;
         this.access = access;
-        this.snapshots = snapshots;
+        this.engine = engine;
         // At its own time-out Tomcat would close the connection with no answer, so this one comes a little sooner.
         this.pause = silence.toMillis() > 0 ? silence.minus(silence.dividedBy(10)) : MAX_UPLOAD_TIME;
     }
@@ -51,7 +49,7 @@ final class BodyRules implements WebServerFactoryCustomizer<TomcatWebServerFacto
 
     /** The body of a caller who will be turned away is not kept, and no GET has a use for one. */
     Spool spoolFor(HttpServletRequest request) {
-        SnapshotService uploads = isUpload(request) ? snapshots.getIfAvailable() : null;
+        Engine uploads = Route.of(request).isUpload() ? engine.getIfAvailable() : null;
         var spool = new Spool(
                 request,
                 uploads == null ? limits.body().toBytes() : uploads.maxUploadBytes(),
@@ -69,15 +67,10 @@ final class BodyRules implements WebServerFactoryCustomizer<TomcatWebServerFacto
 
     /** Lets the rest of a body arrive, and returns at once. */
     void await(Request request, Spool spool, Consumer<AsyncContext> then) throws IOException {
-        Duration whole = isUpload(request) && !spool.isRefused() ? MAX_UPLOAD_TIME : limits.bodyTime();
+        Duration whole = Route.of(request).isUpload() && !spool.isRefused() ? MAX_UPLOAD_TIME : limits.bodyTime();
         spool.expectWait();
         slowSenders.watch(new ArrivingBody(
                 request, spool, new ArrivingBody.Pace(pause, limits.bodyRate().toBytes(), whole), then));
-    }
-
-    private static boolean isUpload(HttpServletRequest request) {
-        return request.getMethod().equals("PUT")
-                && UPLOAD_PATH.matcher(request.getServletPath()).matches();
     }
 
     @Override

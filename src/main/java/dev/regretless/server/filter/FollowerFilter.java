@@ -9,14 +9,12 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.regex.Pattern;
 
 /**
  * On a follower, refuses the routes that only the service has, and says where that is. It comes before the check of
  * keys, since the caller's key is likely to be the service's.
  */
 final class FollowerFilter extends RouteFilter {
-    private static final Pattern READABLE = Pattern.compile("/v1/models(/[^/]*(/weights|/traffic)?)?");
 
     private final ServiceAddress service;
 
@@ -27,20 +25,11 @@ final class FollowerFilter extends RouteFilter {
     @Override
     void filter(Route route, HttpServletRequest request, HttpServletResponse response, FilterChain rest)
             throws IOException, ServletException {
-        String path = request.getServletPath();
-        boolean own = switch (route.operation()) {
-            case PREDICT, EXPLAIN, INFER -> true;
-            case UPDATE, IMPRESSIONS, CLICKS -> false;
-            case ADMIN ->
-                !(path.equals("/") || path.startsWith("/v1/"))
-                        || (Route.reads(request.getMethod())
-                                && READABLE.matcher(path).matches());
-        };
-        if (!own) {
+        if (!route.isOnFollowers()) {
             throw new Refusal(
                     Reason.MISDIRECTED,
                     "this is a follower, which only scores; send this request to " + service
-                            + UserText.printable(path));
+                            + UserText.printable(request.getServletPath()));
         }
         rest.doFilter(request, response);
     }

@@ -6,14 +6,15 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * The role that a request needs and the operation that it asks for, from its method and path. Any route that is not
- * named here needs an admin.
+ * All that the filters need to know about a request's method and path. Any route that is not named here needs an admin.
  *
  * @param model the model's name in the path, not yet validated, or empty if the path has none
+ * @param isAudited whether each request is written to the audit log
+ * @param isOnFollowers whether a follower answers it too
+ * @param isUpload whether its body is a snapshot, which may be far larger and slower than others
  */
-record Route(Role role, Operation operation, String model) {
-    static final String FORMAT = "/v1/format";
-
+record Route(Role role, Operation operation, String model, boolean isAudited, boolean isOnFollowers, boolean isUpload) {
+    private static final String FORMAT = "/v1/format";
     private static final String ATTRIBUTE = Route.class.getName();
     private static final String MODELS = "/v1/models/";
     private static final String INFERENCE_MODELS = "/v2/models/";
@@ -23,6 +24,7 @@ record Route(Role role, Operation operation, String model) {
     private static final Set<String> READABLE_PATHS = Set.of("/v2", "/v1/models", FORMAT);
     private static final Pattern READ_ONLY_ACTIONS =
             Pattern.compile("|regret|traffic|history|fields|(challengers|segments)(/[^/]*)?");
+    private static final Set<String> READ_ON_FOLLOWERS = Set.of("weights", "traffic");
 
     /** It is worked out once, and kept with the request. */
     static Route of(HttpServletRequest request) {
@@ -35,34 +37,64 @@ record Route(Role role, Operation operation, String model) {
     }
 
     private static Route of(String method, String path) {
-        boolean reads = reads(method);
         boolean v1 = path.startsWith(MODELS);
         if (!v1 && !path.startsWith(INFERENCE_MODELS)) {
-            Role role = PUBLIC_PATHS.matcher(path).matches()
-                    ? Role.ANYONE
-                    : READABLE_PATHS.contains(path) ? Role.PREDICT : Role.ADMIN;
-            return new Route(reads ? role : Role.ADMIN, Operation.ADMIN, "");
+            return withoutModel(reads(method), path);
         }
         int slash = path.indexOf('/', MODELS.length());
         String model = path.substring(MODELS.length(), slash < 0 ? path.length() : slash);
         String action = slash < 0 ? "" : path.substring(slash + 1);
         if (!v1) {
-            return new Route(Role.PREDICT, reads ? Operation.ADMIN : Operation.INFER, model);
+            return scoring(reads(method) ? Operation.ADMIN : Operation.INFER, model);
         }
         return switch (action) {
-            case "predict" -> new Route(Role.PREDICT, Operation.PREDICT, model);
-            case "explain" -> new Route(Role.PREDICT, Operation.EXPLAIN, model);
-            case "update" -> new Route(Role.UPDATE, Operation.UPDATE, model);
-            case "impressions" -> new Route(Role.UPDATE, Operation.IMPRESSIONS, model);
-            case "clicks" -> new Route(Role.UPDATE, Operation.CLICKS, model);
-            case "weights" -> new Route(Role.FOLLOW, Operation.ADMIN, model);
-            case "checksum" -> new Route(Role.UPDATE, Operation.ADMIN, model);
-            default ->
-                new Route(
-                        reads && READ_ONLY_ACTIONS.matcher(action).matches() ? Role.PREDICT : Role.ADMIN,
-                        Operation.ADMIN,
-                        model);
+            case "predict" -> scoring(Operation.PREDICT, model);
+            case "explain" -> scoring(Operation.EXPLAIN, model);
+            case "update" -> writing(Operation.UPDATE, model);
+            case "impressions" -> writing(Operation.IMPRESSIONS, model);
+            case "clicks" -> writing(Operation.CLICKS, model);
+            default -> managing(method, model, action, slash < 0);
         };
+    }
+
+    private static Route withoutModel(boolean reads, String path) {
+        Role reader = PUBLIC_PATHS.matcher(path).matches()
+                ? Role.ANYONE
+                : READABLE_PATHS.contains(path) ? Role.PREDICT : Role.ADMIN;
+        boolean onlyOnTheService = path.equals("/") || path.startsWith("/v1/");
+        return new Route(
+                reads ? reader : Role.ADMIN,
+                Operation.ADMIN,
+                "",
+                !reads && path.equals(FORMAT),
+                !onlyOnTheService || (reads && path.equals("/v1/models")),
+                false);
+    }
+
+    private static Route scoring(Operation operation, String model) {
+        return new Route(Role.PREDICT, operation, model, false, true, false);
+    }
+
+    private static Route writing(Operation operation, String model) {
+        return new Route(Role.UPDATE, operation, model, false, false, false);
+    }
+
+    private static Route managing(String method, String model, String action, boolean isTheModelItself) {
+        boolean reads = reads(method);
+        Role role = switch (action) {
+            case "weights" -> Role.FOLLOW;
+            case "checksum" -> Role.UPDATE;
+            default -> reads && READ_ONLY_ACTIONS.matcher(action).matches() ? Role.PREDICT : Role.ADMIN;
+        };
+        // The console polls the list of snapshots, which would flood the audit log.
+        boolean listsSnapshots = method.equals("GET") && action.equals("snapshots");
+        return new Route(
+                role,
+                Operation.ADMIN,
+                model,
+                role == Role.ADMIN && !model.isEmpty() && !listsSnapshots,
+                reads && (isTheModelItself || READ_ON_FOLLOWERS.contains(action)),
+                method.equals("PUT") && action.equals("state"));
     }
 
     static boolean reads(String method) {

@@ -3,7 +3,6 @@ package dev.regretless.server.metrics;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.engine.LiveModel;
-import dev.regretless.engine.ProcessCounters.Count;
 import dev.regretless.input.Options;
 import dev.regretless.join.FeedFault;
 import dev.regretless.join.FeedStatus;
@@ -11,9 +10,12 @@ import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.Tally;
 import dev.regretless.measure.regret.Regret;
 import dev.regretless.model.ModelStatus;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,41 +43,50 @@ final class LearningMetrics {
     }
 
     private void addLearning() {
-        count("examples", "Examples scored, by weight", Count.EXAMPLES);
-        count("clicks", "Clicks among the examples, by weight", Count.CLICKS);
-        count("predicted.clicks", "Sum of the examples' probabilities, by weight", Count.PREDICTED_CLICKS);
-        count("log.loss", "Sum of the examples' log losses in nats, by weight", Count.LOG_LOSS);
-        for (int bin = 0; bin < Tally.BIN_EDGES.size(); bin++) {
-            String upTo = Tally.BIN_EDGES.get(bin).toString();
-            group.counter(
-                    "calibration.examples",
-                    "Examples by their probability's bin",
-                    bins(Count.EXAMPLES, bin, bin + 1),
-                    "bin",
-                    upTo);
-            group.counter(
-                    "calibration.clicks",
-                    "Clicks by their probability's bin",
-                    bins(Count.CLICKS, bin, bin + 1),
-                    "bin",
-                    upTo);
-            group.counter(
-                    "calibration.predicted.clicks",
-                    "Predicted clicks by bin",
-                    bins(Count.PREDICTED_CLICKS, bin, bin + 1),
-                    "bin",
-                    upTo);
-        }
+        count("examples", "Examples scored, by weight", it -> it.tally().total().weight());
+        count(
+                "clicks",
+                "Clicks among the examples, by weight",
+                it -> it.tally().total().clicks());
+        count(
+                "predicted.clicks",
+                "Sum of the examples' probabilities, by weight",
+                it -> it.tally().total().predictedClicks());
+        count(
+                "log.loss",
+                "Sum of the examples' log losses in nats, by weight",
+                it -> it.tally().total().loss());
+        IntStream.range(0, Tally.BIN_EDGES.size()).forEach(this::addCalibration);
         group.gauge(
                 "labels.grouped",
                 "1 while the latest labels come sorted or grouped, which makes the figures misleading",
-                status(it -> it.labelOrder() != null && it.labelOrder().grouped() ? 1 : 0));
+                status(it -> it.labelOrder().grouped() ? 1 : 0));
         group.gauge("frozen", "1 while the model does not learn", status(it -> it.frozen() ? 1 : 0));
         group.gauge("features", "Features in the serving learner's table", status(it -> (double) it.features()));
-        group.gauge("memory.bytes", "All that the model holds in the heap", status(it -> (double)
-                (it.memoryBytes() + model.monitor().bytes() + model.feed().bytes())));
+        group.gauge("memory.bytes", "All that the model holds in the heap", whileServing(() ->
+                (double) model.memoryBytes()));
         group.gauge("memory.cap.bytes", "What the tables may grow to", status(it -> (double) it.reservedBytes()));
-        count("evictions", "Features dropped at the memory cap", Count.EVICTIONS);
+        count("evictions", "Features dropped at the memory cap", it -> (double) it.evictions());
+    }
+
+    private void addCalibration(int number) {
+        Function<ModelStatus, Tally.Bin> bin = status -> status.tally().bins().get(number);
+        String[] labels = {"bin", Tally.BIN_EDGES.get(number).toString()};
+        count(
+                "calibration.examples",
+                "Examples by their probability's bin",
+                it -> bin.apply(it).examples(),
+                labels);
+        count(
+                "calibration.clicks",
+                "Clicks by their probability's bin",
+                it -> bin.apply(it).clicks(),
+                labels);
+        count(
+                "calibration.predicted.clicks",
+                "Predicted clicks by bin",
+                it -> bin.apply(it).predictedClicks(),
+                labels);
     }
 
     private void addRegret() {
@@ -102,10 +113,14 @@ final class LearningMetrics {
     private void addJoin() {
         group.gauge("impressions.pending", "Impressions that are neither learned nor dropped yet", status(it ->
                 (double) it.join().pending()));
-        count("impressions.withheld", "Impressions dropped because their clicks were missing", Count.WITHHELD);
-        count("clicks.joined", "Clicks that met their impression in its window", Count.JOINED);
-        count("clicks.late", "Clicks that came after their impression's window", Count.LATE);
-        count("clicks.orphan", "Clicks whose impression never came", Count.ORPHANS);
+        count("impressions.withheld", "Impressions dropped because their clicks were missing", it ->
+                (double) it.join().withheld());
+        count("clicks.joined", "Clicks that met their impression in its window", it ->
+                (double) it.join().joined());
+        count("clicks.late", "Clicks that came after their impression's window", it ->
+                (double) it.join().late());
+        count("clicks.orphan", "Clicks whose impression never came", it ->
+                (double) it.join().orphans());
         group.gauge(
                 "clicks.missing",
                 "Clicks expected since the last one, once that is 50 or more",
@@ -113,10 +128,11 @@ final class LearningMetrics {
         List<Long> edges = JoinStatus.DELAY_EDGES_SECONDS;
         for (int bin = 0; bin <= edges.size(); bin++) {
             String within = bin < edges.size() ? edges.get(bin).toString() : "+Inf";
-            group.counter(
+            int bins = bin + 1;
+            count(
                     "click.delay",
                     "Clicks that came within so many seconds",
-                    bins(Count.DELAYS, 0, bin + 1),
+                    it -> (double) Arrays.stream(it.join().delays(), 0, bins).sum(),
                     "within",
                     within);
         }
@@ -138,7 +154,8 @@ final class LearningMetrics {
                 "clicks.late.share",
                 "Share of clicks after the window, which is corrected for",
                 feeds(FeedStatus::lateShare));
-        count("future.times", "Events whose time was ahead of the service's clock", Count.FUTURE_TIMES);
+        count("future.times", "Events whose time was ahead of the service's clock", it ->
+                (double) it.join().feeds().futureTimes());
     }
 
     private DoubleSupplier feeds(ToDoubleFunction<FeedStatus> figure) {
@@ -191,12 +208,8 @@ final class LearningMetrics {
                 "regret", "Loss in nats beyond that of the best fixed alternative", value, "comparator", comparator);
     }
 
-    private void count(String name, String help, Count count) {
-        group.counter(name, help, bins(count, 0, Integer.MAX_VALUE));
-    }
-
-    private DoubleSupplier bins(Count count, int from, int to) {
-        return () -> model.counters().total(count, from, to);
+    private void count(String name, String help, ToDoubleFunction<ModelStatus> sum, String... labels) {
+        group.counter(name, help, model.counters().count(sum), labels);
     }
 
     private DoubleSupplier status(ToDoubleFunction<ModelStatus> figure) {

@@ -10,7 +10,6 @@ import dev.regretless.measure.anomaly.Period;
 import dev.regretless.measure.anomaly.SegmentValue;
 import dev.regretless.measure.field.FieldReport;
 import dev.regretless.server.http.Profiles;
-import dev.regretless.service.MonitorService;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
@@ -43,7 +42,6 @@ final class MonitorMetrics implements MultiCollector {
     private static final int FIELDS = 20;
 
     private final Engine engine;
-    private final MonitorService monitor;
 
     private enum Series {
         ANOMALY_START_SECONDS("When the model's current anomaly of this kind began, or 0 if there is none"),
@@ -70,9 +68,9 @@ final class MonitorMetrics implements MultiCollector {
         }
     }
 
-    MonitorMetrics(Engine engine, MonitorService monitor, ObjectProvider<PrometheusRegistry> registry) {
+    MonitorMetrics(Engine engine, ObjectProvider<PrometheusRegistry> registry) {
         this.engine = engine;
-        this.monitor = monitor;
+
         registry.ifAvailable(prometheus -> prometheus.register(this));
     }
 
@@ -83,9 +81,11 @@ final class MonitorMetrics implements MultiCollector {
         for (LiveModel live : engine.models()) {
             try {
                 Labels model = Labels.of("model", live.name());
-                addFields(scrape, model, monitor.audit(live).fields());
+                addFields(scrape, model, live.auditFields().fields());
                 addAnomalies(scrape, model, live.monitor().currentAnomalies());
-                monitor.segments(live).forEach(segment -> addSegment(scrape, model, segment));
+                for (String field : live.model().status().settings().segments()) {
+                    addSegment(scrape, model, field, live.monitor().values(field));
+                }
             } catch (Refusal notServing) {
                 // A model that cannot serve has none of these series.
             }
@@ -121,15 +121,14 @@ final class MonitorMetrics implements MultiCollector {
         }
     }
 
-    private static void addSegment(Scrape scrape, Labels model, MonitorService.SegmentReport segment) {
+    private static void addSegment(Scrape scrape, Labels model, String field, List<SegmentValue> values) {
         Stream<SegmentValue> flagged =
-                segment.values().stream().filter(SegmentValue::isFlagged).limit(VALUES);
-        Stream<SegmentValue> heaviest = segment.values().stream()
+                values.stream().filter(SegmentValue::isFlagged).limit(VALUES);
+        Stream<SegmentValue> heaviest = values.stream()
                 .sorted(Comparator.comparingDouble(SegmentValue::share).reversed())
                 .limit(VALUES);
         Stream.concat(flagged, heaviest).forEach(value -> {
-            Labels labels =
-                    model.add("field", FieldNames.shown(segment.field())).add("value", value.value());
+            Labels labels = model.add("field", FieldNames.shown(field)).add("value", value.value());
             scrape.add(
                     Series.SEGMENT_FAULT,
                     labels.add("status", Options.spelling(value.status())),

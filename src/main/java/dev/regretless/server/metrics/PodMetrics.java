@@ -1,9 +1,9 @@
 package dev.regretless.server.metrics;
 
-import dev.regretless.follow.ServedModels;
+import dev.regretless.engine.Engine;
 import dev.regretless.input.Refusal;
 import dev.regretless.server.http.Profiles;
-import dev.regretless.service.FormatService;
+import dev.regretless.state.FormatLevel;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.context.annotation.Profile;
@@ -13,21 +13,21 @@ import org.springframework.stereotype.Component;
 @Component
 @Profile(Profiles.LEARNS)
 final class PodMetrics {
-    PodMetrics(MeterRegistry registry, FormatService format, ServedModels models) {
-        Gauge.builder("regretless.cut.off", () -> models.isCutOff() ? 1 : 0)
+    PodMetrics(MeterRegistry registry, Engine engine) {
+        Gauge.builder("regretless.cut.off", () -> engine.isCutOff() ? 1 : 0)
                 .description("1 while this pod is unready, because it cannot reach Kafka and another can")
                 .register(registry);
-        Gauge.builder("regretless.format.level", () -> levelOrNaN(format))
+        Gauge.builder("regretless.format.level", () -> levelOrNaN(engine))
                 .description("The format level at which the deployment writes")
                 .register(registry);
-        Gauge.builder("regretless.format.supported.level", () -> FormatService.SUPPORTED)
+        Gauge.builder("regretless.format.supported.level", () -> FormatLevel.NEWEST.number())
                 .description("The highest format level that this pod can read")
                 .register(registry);
     }
 
-    private static double levelOrNaN(FormatService format) {
+    private static double levelOrNaN(Engine engine) {
         try {
-            return format.level();
+            return engine.formatLevel().number();
         } catch (Refusal stillRecovering) {
             return Double.NaN;
         }

@@ -1,10 +1,10 @@
 package dev.regretless.server.metrics;
 
 import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.SourceCondition;
 import dev.regretless.input.Options;
 import dev.regretless.predict.SourceSettings;
-import dev.regretless.service.SourceReport;
-import dev.regretless.source.SourceStatus;
+import dev.regretless.service.view.SourceView;
 import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
@@ -23,40 +23,45 @@ record SourceMetrics(LiveModel model) {
         group.gauge(
                 "source.lag.seconds",
                 "How long ago the oldest waiting message happened",
-                figure(source, it -> it.lagSeconds(System.currentTimeMillis())),
+                figure(source, it -> it.lagSeconds()),
                 labels);
-        group.counter("source.messages", "Messages taken, good or bad", count(source, SourceStatus::messages), labels);
-        group.counter("source.skipped", "Bad messages passed over", count(source, SourceStatus::skipped), labels);
+        group.counter("source.messages", "Messages taken, good or bad", count(source, SourceView::messages), labels);
+        group.counter("source.skipped", "Bad messages passed over", count(source, SourceView::skipped), labels);
         group.counter(
                 "source.missed",
                 "Offsets that were gone before they were read",
-                count(source, SourceStatus::missed),
+                count(source, SourceView::missed),
                 labels);
         group.gauge(
                 "source.last.gap.timestamp.seconds",
                 "When unread messages last turned out to be gone, or 0",
-                figure(source, it -> (double) it.status().lastGapAt() / 1000),
+                figure(
+                        source,
+                        it -> it.lastGapAt() == null
+                                ? 0
+                                : (double) it.lastGapAt().toEpochMilli() / 1000),
                 labels);
-        for (SourceReport.Condition fault : SourceReport.Condition.values()) {
+        for (SourceCondition fault : SourceCondition.values()) {
             if (fault.isFault()) {
                 group.gauge(
                         "source.fault",
                         "1 while a source has this fault",
-                        figure(source, it -> it.condition() == fault ? 1 : 0),
+                        figure(source, it -> it.status().equals(Options.spelling(fault)) ? 1 : 0),
                         Stream.concat(Stream.of(labels), Stream.of("fault", Options.spelling(fault)))
                                 .toArray(String[]::new));
             }
         }
     }
 
-    private DoubleSupplier count(SourceSettings source, ToLongFunction<SourceStatus> count) {
-        return figure(source, it -> (double) count.applyAsLong(it.status()));
+    private DoubleSupplier count(SourceSettings source, ToLongFunction<SourceView> count) {
+        return figure(source, it -> (double) count.applyAsLong(it));
     }
 
-    private DoubleSupplier figure(SourceSettings source, ToDoubleFunction<SourceReport> figure) {
+    private DoubleSupplier figure(SourceSettings source, ToDoubleFunction<SourceView> figure) {
         return () -> model.health().serving()
-                ? SourceReport.of(model).stream()
-                        .filter(report -> report.status().settings().name().equals(source.name()))
+                ? SourceView.allOf(model).stream()
+                        .filter(view -> view.connection().equals(source.connection())
+                                && view.topic().equals(source.topic()))
                         .mapToDouble(figure)
                         .findAny()
                         .orElse(Double.NaN)

@@ -10,27 +10,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a challenger compares with the serving learner.
  *
+ * @param difference the challenger's mean log loss minus the serving learner's
  * @param verdict {@code better}, {@code worse} or {@code undecided}
  */
 public record ChallengerView(
         String name,
         Map<String, Object> settings,
         long examples,
-        @Nullable Difference difference,
+        PairedDifference.@Nullable Interval difference,
         @Nullable AfterWarmUp afterWarmUp,
         String verdict,
         boolean warm,
         long refusedRows,
         @Nullable InteractionsView interactions) {
-    /** The challenger's mean log loss minus the serving learner's, with its confidence interval. */
-    public record Difference(double mean, double lower, double upper) {
-        public static @Nullable Difference of(Contest.Standing standing) {
-            PairedDifference.Interval whole = standing.difference();
-            return whole == null ? null : new Difference(whole.mean(), whole.lower(), whole.upper());
-        }
-    }
 
-    /** The same on the later examples alone. */
+    /** The difference on the later examples alone. */
     public record AfterWarmUp(long examples, double mean, double lower, double upper) {
         public static @Nullable AfterWarmUp of(Contest.Standing standing) {
             PairedDifference.Interval later = standing.afterWarmUp();
@@ -46,7 +40,7 @@ public record ChallengerView(
                 challenger.name(),
                 challenger.chosen().document(),
                 standing.examples(),
-                Difference.of(standing),
+                standing.difference(),
                 AfterWarmUp.of(standing),
                 Options.spelling(standing.verdict()),
                 challenger.warm(),

@@ -1,8 +1,8 @@
 package dev.regretless.service.view;
 
 import dev.regretless.input.Options;
+import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.field.FieldUse;
-import dev.regretless.model.Summary;
 import dev.regretless.model.monitor.FieldAudit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ public record FieldsView(int askedRows, int learnedRows, List<Entry> fields) {
             return new Use(
                     share,
                     use.rows() == 0 ? null : Options.spelling(use.usualForm()),
-                    Summary.ratio(use.unknownValues(), use.values()));
+                    ScoreSums.ratio(use.unknownValues(), use.values()));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.regretless.service.view;
 
-import dev.regretless.service.FormatService;
+import dev.regretless.state.FormatLevel;
 
 /**
  * The version of the stored format.
@@ -9,7 +9,7 @@ import dev.regretless.service.FormatService;
  * @param supported the highest level that the answering pod can read
  */
 public record FormatView(int level, int supported) {
-    public static FormatView of(int level) {
-        return new FormatView(level, FormatService.SUPPORTED);
+    public static FormatView of(FormatLevel level) {
+        return new FormatView(level.number(), FormatLevel.NEWEST.number());
     }
 }

@@ -1,6 +1,6 @@
 package dev.regretless.service.view;
 
-import dev.regretless.service.ModelReport;
+import dev.regretless.engine.LiveModel;
 import org.jspecify.annotations.Nullable;
 
 /** An entry in the list of models. */
@@ -13,10 +13,10 @@ public sealed interface ListedModel permits ModelView, ListedModel.NotServing {
      */
     record NotServing(String name, String status, @Nullable String reason) implements ListedModel {}
 
-    static ListedModel of(ModelReport report) {
-        if (report instanceof ModelReport.NotServing model) {
-            return new NotServing(model.name(), model.failure() == null ? "loading" : "failed", model.failure());
-        }
-        return ModelView.of((ModelReport.Serving) report);
+    static ListedModel of(LiveModel live) {
+        LiveModel.Health health = live.health();
+        return health.serving()
+                ? ModelView.of(live)
+                : new NotServing(live.name(), health.failure() == null ? "loading" : "failed", health.failure());
     }
 }

@@ -2,10 +2,11 @@ package dev.regretless.service.view;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.regretless.engine.LiveModel;
 import dev.regretless.input.Options;
 import dev.regretless.join.FeedFault;
+import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
-import dev.regretless.service.ModelReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,40 +43,39 @@ public record ModelView(
 
     private record Condition(String status, @Nullable String reason) {}
 
-    public static ModelView of(ModelReport.Serving report) {
-        ModelStatus status = report.status();
+    public static ModelView of(LiveModel live) {
+        Model model = live.model();
+        ModelStatus status = model.status();
         FeedsView feeds = FeedsView.of(status.join());
-        Condition condition = conditionOf(report, feeds);
+        List<SourceView> sources = SourceView.allOf(live);
+        Condition condition = conditionOf(status, sources, feeds);
+        Duration staleness = live.health().staleness();
         return new ModelView(
-                report.name(),
+                live.name(),
                 status.version(),
                 condition.status,
                 condition.reason,
                 status.settings().document(),
-                SummaryView.of(report.summary()),
-                report.recent() == null ? null : PeriodView.of(report.recent()),
+                SummaryView.of(model, live.regret().latest()),
+                live.monitor().recent().map(PeriodView::of).orElse(null),
                 status.frozen(),
                 status.warm(),
-                report.memoryBytes(),
+                live.memoryBytes(),
                 status.evictions(),
-                report.staleness().compareTo(STALE) > 0
-                        ? (double) report.staleness().toSeconds()
-                        : null,
+                staleness.compareTo(STALE) > 0 ? (double) staleness.toSeconds() : null,
                 JoinView.of(status.join()),
                 feeds,
-                report.sources().stream().map(SourceView::of).toList(),
+                sources,
                 status.challengers().stream().map(ChallengerView::of).toList());
     }
 
-    private static Condition conditionOf(ModelReport.Serving report, FeedsView feeds) {
-        ModelStatus status = report.status();
+    private static Condition conditionOf(ModelStatus status, List<SourceView> sources, FeedsView feeds) {
         if (status.frozen()) {
             return new Condition("frozen", "it has been frozen, and scores examples without learning them");
         }
         return Stream.concat(
-                        report.sources().stream()
-                                .filter(source -> source.condition().isFault())
-                                .map(SourceView::of)
+                        sources.stream()
+                                .filter(source -> source.reason() != null)
                                 .map(source -> new Condition("source-" + source.status(), source.reason())),
                         status.join().feeds().faults().stream()
                                 .filter(fault -> fault != FeedFault.LABELS_SHORT)

@@ -1,7 +1,7 @@
 package dev.regretless.service.view;
 
+import dev.regretless.measure.Figures;
 import dev.regretless.measure.ScoreSums;
-import dev.regretless.model.Summary;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,14 +19,15 @@ public record ScoresView(
         @Nullable Double normalizedEntropy,
         @Nullable Double calibration) {
     static ScoresView of(ScoreSums sums) {
+        Figures figures = Figures.of(sums, null);
         return new ScoresView(
-                Math.round(sums.examples()),
-                Math.round(sums.clickCount()),
+                figures.examples(),
+                figures.clicks(),
                 sums.predictedClicks(),
-                Summary.ratio(sums.clicks(), sums.weight()),
-                Summary.ratio(sums.predictedClicks(), sums.weight()),
-                Summary.ratio(sums.loss(), sums.weight()),
-                Summary.ratio(sums.loss(), sums.constantLoss()),
-                Summary.ratio(sums.predictedClicks(), sums.clicks()));
+                ScoreSums.ratio(sums.clicks(), sums.weight()),
+                ScoreSums.ratio(sums.predictedClicks(), sums.weight()),
+                figures.logLoss(),
+                figures.normalizedEntropy(),
+                figures.calibration());
     }
 }

@@ -1,9 +1,9 @@
 package dev.regretless.service.view;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.regretless.engine.LiveModel;
 import dev.regretless.input.Options;
-import dev.regretless.model.Summary;
-import dev.regretless.service.MonitorService;
+import dev.regretless.measure.ScoreSums;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +20,10 @@ public record SegmentView(String field, List<Value> values) {
             @JsonUnwrapped ScoresView recent,
             @Nullable Double earlierClickRate) {}
 
-    public static SegmentView of(MonitorService.SegmentReport report) {
+    public static SegmentView of(LiveModel live, String field) {
         return new SegmentView(
-                report.field(),
-                report.values().stream()
+                field,
+                live.monitor().values(field).stream()
                         .map(it -> new Value(
                                 it.value(),
                                 Options.spelling(it.status()),
@@ -31,7 +31,7 @@ public record SegmentView(String field, List<Value> values) {
                                 it.share(),
                                 Instant.ofEpochMilli(it.since()),
                                 ScoresView.of(it.recent()),
-                                Summary.ratio(
+                                ScoreSums.ratio(
                                         it.earlier().clicks(), it.earlier().weight())))
                         .toList());
     }

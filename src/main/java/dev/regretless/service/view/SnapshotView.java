@@ -1,8 +1,8 @@
 package dev.regretless.service.view;
 
 import dev.regretless.log.replica.SnapshotId;
-import dev.regretless.service.SnapshotService;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +15,10 @@ public record SnapshotView(
         long version,
         Instant createdAt,
         @Nullable Instant keptUntil) {
-    public static SnapshotView of(SnapshotService.Kept kept) {
-        SnapshotId id = kept.id();
-        Long until = kept.keptUntil();
+
+    /** {@code keptUntil} has a time in epoch milliseconds for each snapshot that thinning spares. */
+    public static SnapshotView of(SnapshotId id, Map<SnapshotId, Long> keptUntil) {
+        Long until = keptUntil.get(id);
         return new SnapshotView(
                 id.name(),
                 id.version(),

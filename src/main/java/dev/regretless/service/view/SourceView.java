@@ -1,8 +1,10 @@
 package dev.regretless.service.view;
 
+import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.SourceCondition;
+import dev.regretless.engine.SourceContact;
 import dev.regretless.input.Options;
 import dev.regretless.predict.SourceSettings;
-import dev.regretless.service.SourceReport;
 import dev.regretless.source.SourceStatus;
 import java.time.Instant;
 import java.util.List;
@@ -10,10 +12,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The JSON form of a {@link SourceReport}. It names no broker.
+ * One source of a model, as this process knows it. It names no broker.
  *
  * @param reason what the status means, if it is a fault
  * @param lag the offsets that are unread
+ * @param lagSeconds how long ago the oldest message that is known to wait happened, or 0
  * @param badMessages where the latest few were, and what was wrong with each
  */
 public record SourceView(
@@ -29,45 +32,58 @@ public record SourceView(
         long withoutTime,
         long gaps,
         long missed,
-        @Nullable String lastGapAt,
+        @Nullable Instant lastGapAt,
         List<String> badMessages,
         List<Partition> partitions) {
 
     /** One partition. {@code offset} is that of its next message. */
     public record Partition(int partition, long offset, long lag, boolean stalled) {}
 
-    static SourceView of(SourceReport report) {
-        SourceStatus status = report.status();
+    /** Returns one for each of a model's sources. */
+    public static List<SourceView> allOf(LiveModel live) {
+        return live.model().status().sources().stream()
+                .map(status -> of(status, live.contactOf(status)))
+                .toList();
+    }
+
+    private static SourceView of(SourceStatus status, SourceContact contact) {
+        SourceCondition condition = SourceCondition.of(status, contact);
+        List<Partition> partitions = IntStream.range(0, status.partitions().size())
+                .mapToObj(number -> {
+                    SourceStatus.Partition read = status.partitions().get(number);
+                    long end = number < contact.ends().size() ? contact.ends().get(number) : read.offset();
+                    return new Partition(number, read.offset(), Math.max(0, end - read.offset()), read.stalled());
+                })
+                .toList();
         return new SourceView(
                 status.settings().connection(),
                 status.settings().topic(),
                 Options.spelling(status.settings().feed()),
-                Options.spelling(report.condition()),
-                explain(report),
-                report.lag(),
-                report.lagSeconds(System.currentTimeMillis()),
+                Options.spelling(condition),
+                explain(condition, status.settings(), contact),
+                partitions.stream().mapToLong(Partition::lag).sum(),
+                lagSeconds(status, System.currentTimeMillis()),
                 status.messages(),
                 status.skipped(),
                 status.untimed(),
                 status.gaps(),
                 status.missed(),
-                status.gaps() == 0
-                        ? null
-                        : Instant.ofEpochMilli(status.lastGapAt()).toString(),
+                status.gaps() == 0 ? null : Instant.ofEpochMilli(status.lastGapAt()),
                 status.faults(),
-                IntStream.range(0, status.partitions().size())
-                        .mapToObj(number -> new Partition(
-                                number,
-                                status.partitions().get(number).offset(),
-                                report.lag(number),
-                                status.partitions().get(number).stalled()))
-                        .toList());
+                partitions);
     }
 
-    private static @Nullable String explain(SourceReport report) {
-        SourceSettings source = report.status().settings();
+    private static double lagSeconds(SourceStatus status, long now) {
+        long oldest = status.partitions().stream()
+                .filter(partition -> !partition.caughtUp() && partition.time() > 0)
+                .mapToLong(SourceStatus.Partition::time)
+                .reduce(now, Math::min);
+        return (double) (now - oldest) / 1000;
+    }
+
+    private static @Nullable String explain(SourceCondition condition, SourceSettings source, SourceContact contact) {
         String topic = "the topic " + source.topic();
-        return switch (report.condition()) {
+        return switch (condition) {
             case UNKNOWN_CONNECTION ->
                 "this service has no connection " + source.connection() + ", which " + topic + " is in";
             case UNREACHABLE ->
@@ -83,9 +99,7 @@ public record SourceView(
             case STALLED ->
                 "a partition of " + topic + " has had no click for too long, so learning waits for it."
                         + " If it is out of use, POST /feeds/accept";
-            case REFUSED ->
-                "the messages of " + topic + " have to wait, because "
-                        + report.contact().refusal();
+            case REFUSED -> "the messages of " + topic + " have to wait, because " + contact.refusal();
             case STARTING, READING -> null;
         };
     }

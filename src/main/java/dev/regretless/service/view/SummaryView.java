@@ -1,10 +1,19 @@
 package dev.regretless.service.view;
 
-import dev.regretless.model.Summary;
+import dev.regretless.measure.Figures;
+import dev.regretless.measure.LabelOrder;
+import dev.regretless.measure.Tally;
+import dev.regretless.measure.regret.Regret;
+import dev.regretless.model.Model;
+import dev.regretless.model.ModelStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON form of a {@link Summary}, which describes the members. {@code replay --json} prints it too. */
+/**
+ * How well a model has predicted. {@code replay --json} prints it too. {@link Figures} describes the first six members.
+ *
+ * @param interactions null for a learner that does not look for any
+ */
 public record SummaryView(
         long examples,
         long clicks,
@@ -13,27 +22,30 @@ public record SummaryView(
         @Nullable Double auc,
         @Nullable Double calibration,
         long features,
-        RegretView regret,
-        List<Bin> calibrationBins,
-        @Nullable LabelOrderView labelOrder,
+        Regret regret,
+        List<Tally.Bin> calibrationBins,
+        LabelOrder.@Nullable Status labelOrder,
         @Nullable InteractionsView interactions) {
-    /** The examples whose probability was above the previous bin's {@code upTo} and at most this bin's. */
-    public record Bin(double upTo, double examples, double clicks, double predictedClicks) {}
+    /** The model as it is now, beside the regret intervals that were last solved. */
+    public static SummaryView of(Model model, Regret regret) {
+        ModelStatus status = model.status();
+        return of(status, status.tally(), model.auc(), regret);
+    }
 
-    public static SummaryView of(Summary summary) {
+    /** The same, with meters that have counted only some of the model's examples. */
+    public static SummaryView of(ModelStatus status, Tally tally, @Nullable Double auc, Regret regret) {
+        Figures figures = Figures.of(tally.total(), auc);
         return new SummaryView(
-                summary.examples(),
-                summary.clicks(),
-                summary.logLoss(),
-                summary.normalizedEntropy(),
-                summary.auc(),
-                summary.calibration(),
-                summary.features(),
-                RegretView.of(summary.regret()),
-                summary.calibrationBins().stream()
-                        .map(bin -> new Bin(bin.upTo(), bin.examples(), bin.clicks(), bin.predictedClicks()))
-                        .toList(),
-                LabelOrderView.of(summary.labelOrder()),
-                InteractionsView.of(summary.interactions()));
+                figures.examples(),
+                figures.clicks(),
+                figures.logLoss(),
+                figures.normalizedEntropy(),
+                auc,
+                figures.calibration(),
+                status.features(),
+                regret.with(tally),
+                tally.bins(),
+                status.labelOrder(),
+                InteractionsView.of(status.interactions()));
     }
 }

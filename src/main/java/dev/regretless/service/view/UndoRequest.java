@@ -34,6 +34,10 @@ public final class UndoRequest {
                         options.whole("afterVersion", 0, 0, MAX_VERSION),
                         options.whole("throughVersion", 0, 0, MAX_VERSION))
                 : new EventRange(true, epochMillis(options, "from") - 1, epochMillis(options, "to"));
+        if (range.through() <= range.after()) {
+            throw new InvalidInputException(
+                    range.byTime() ? "to" : "throughVersion", "must come after the range's start");
+        }
     }
 
     public EventRange range() {

@@ -60,7 +60,7 @@ class InteractionsTest {
     }
 
     private static double loss(Model model) {
-        return model.status().tally().loss();
+        return model.status().tally().total().loss();
     }
 
     /** Reads a row that is not yet sorted, as the service does. */

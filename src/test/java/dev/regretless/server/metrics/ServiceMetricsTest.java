@@ -34,7 +34,7 @@ class ServiceMetricsTest extends LocalEngine {
         metrics.follow(List.of(model));
         assertThat(registry.scrape().lines()).contains(series + "0.0");
 
-        String snapshot = model.snapshot().name();
+        String snapshot = model.snapshots().take().name();
         model.model().undefinedLogits().replace(Double.NaN);
         model.restorer().rollback(snapshot);
         model.model().undefinedLogits().replace(Double.NaN);

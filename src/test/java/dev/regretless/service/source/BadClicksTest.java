@@ -2,8 +2,8 @@ package dev.regretless.service.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.regretless.engine.SourceCondition;
 import dev.regretless.join.FeedFault;
-import dev.regretless.service.SourceReport.Condition;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.time.Instant;
@@ -50,8 +50,8 @@ class BadClicksTest extends ReadingEngine {
     @ValueSource(strings = {"{'id':'e%d','time':%d000}", "e%d,%d", "{'impression':'e%d','time':%d}"})
     void badClicksHoldTheirImpressionsAndSkippingThemDropsThose(String faulty) throws IOException {
         read(faulty, FAULT_UNTIL);
-        until(() -> source(1).condition() == Condition.STOPPED);
-        model.acceptFeeds();
+        until(() -> condition(1) == SourceCondition.STOPPED);
+        model.steering().acceptFeeds();
         until(() -> examples() + status().join().withheld() == ROWS);
         assertThat(examples()).isGreaterThan(FAULT_FROM);
         assertThat(examples() - 4 * status().tally().clickCount()).isBetween(-8L, 40L);

@@ -3,10 +3,11 @@ package dev.regretless.service.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.regretless.engine.SourceCondition;
 import dev.regretless.format.row.Format;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
-import dev.regretless.service.SourceReport.Condition;
+import dev.regretless.service.view.SourceView;
 import dev.regretless.source.SourceStatus;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -63,9 +64,9 @@ class ExampleSourceTest extends ReadingEngine {
                 {'features':{'site':'f','tags':['x','y']},'label':1}
                 {'features':{'site':'g'},'label':0}"""));
         Rows.train(twin, Format.VW, messages.get(6));
-        assertThat(source(0).status().faults()).isEmpty();
+        assertThat(source(0).faults()).isEmpty();
         assertThat(model.checksums().checksum()).isEqualTo(twin.checksum());
-        assertThat(source(0).status().untimed()).isEqualTo(6);
+        assertThat(source(0).untimed()).isEqualTo(6);
     }
 
     @Test
@@ -101,7 +102,7 @@ class ExampleSourceTest extends ReadingEngine {
         read("");
         untilRead(0, 208);
         assertThat(examples()).isEqualTo(200);
-        assertThat(source(0).status().skipped()).isEqualTo(8);
+        assertThat(source(0).skipped()).isEqualTo(8);
         List<String> reasons = List.of(
                 "empty",
                 "bad JSON",
@@ -112,11 +113,11 @@ class ExampleSourceTest extends ReadingEngine {
                 "not UTF-8",
                 "more events than the limit");
         for (int i = 0; i < reasons.size(); i++) {
-            assertThat(source(0).status().faults().get(i))
+            assertThat(source(0).faults().get(i))
                     .startsWith("partition 2, offset " + (100 + i) + ": ")
                     .contains(reasons.get(i));
         }
-        assertThat(source(0).condition()).isEqualTo(Condition.READING);
+        assertThat(condition(0)).isEqualTo(SourceCondition.READING);
     }
 
     @Test
@@ -124,7 +125,7 @@ class ExampleSourceTest extends ReadingEngine {
         topics.add("t", Collections.nCopies(100, "1 |f a\n".repeat(9) + "maybe |f a"), any -> 0);
         read("");
         untilRead(0, 100);
-        assertThat(List.of(examples(), source(0).status().skipped())).containsExactly(900L, 100L);
+        assertThat(List.of(examples(), source(0).skipped())).containsExactly(900L, 100L);
     }
 
     @Test
@@ -132,11 +133,11 @@ class ExampleSourceTest extends ReadingEngine {
         topics.add("t", withoutIds(0, 10), any -> 0);
         create(SETTINGS, "{'connection':'k','topic':'t'}");
         startPod(any -> true);
-        until(() -> source(0).condition() == Condition.READING);
-        model.reconfigure(Rows.document("{'sources':[%s]}", EARLIEST.formatted("")));
-        assertThat(source(0).status().partitions().get(0).offset()).isEqualTo(10);
-        model.reconfigure(Rows.document("{'sources':[]}"));
-        model.reconfigure(Rows.document("{'sources':[%s]}", EARLIEST.formatted("")));
+        until(() -> condition(0) == SourceCondition.READING);
+        model.steering().reconfigure(Rows.document("{'sources':[%s]}", EARLIEST.formatted("")));
+        assertThat(source(0).partitions().get(0).offset()).isEqualTo(10);
+        model.steering().reconfigure(Rows.document("{'sources':[]}"));
+        model.steering().reconfigure(Rows.document("{'sources':[%s]}", EARLIEST.formatted("")));
         until(() -> examples() == 10);
     }
 
@@ -149,11 +150,11 @@ class ExampleSourceTest extends ReadingEngine {
                         .toList(),
                 MemoryTopics::byHash);
         read(",'label':'wno'");
-        until(() -> source(0).condition() == Condition.STOPPED);
-        assertThat(source(0).status().messages()).isZero();
-        assertThat(source(0).status().faults()).isNotEmpty().allMatch(fault -> fault.contains("'wno'"));
+        until(() -> condition(0) == SourceCondition.STOPPED);
+        assertThat(source(0).messages()).isZero();
+        assertThat(source(0).faults()).isNotEmpty().allMatch(fault -> fault.contains("'wno'"));
 
-        model.reconfigure(Rows.document("{'sources':[{'connection':'k','topic':'t','label':'won'}]}"));
+        model.steering().reconfigure(Rows.document("{'sources':[{'connection':'k','topic':'t','label':'won'}]}"));
         untilRead(0, 500);
         assertThat(examples()).isEqualTo(500);
     }
@@ -164,17 +165,17 @@ class ExampleSourceTest extends ReadingEngine {
         topics.add("t", Collections.nCopies(1000, "garbage"), any -> 0);
         topics.add("t", withoutIds(300, 1000), any -> 0);
         read("");
-        until(() -> source(0).condition() == Condition.STOPPED);
+        until(() -> condition(0) == SourceCondition.STOPPED);
         assertThat(examples()).isEqualTo(300);
-        assertThat(source(0).status().skipped()).isLessThan(150);
+        assertThat(source(0).skipped()).isLessThan(150);
 
-        model.acceptFeeds();
+        model.steering().acceptFeeds();
         untilRead(0, 2000);
         assertThat(examples()).isEqualTo(1000);
         topics.add("t", withoutIds(1000, 1300), any -> 0);
         untilRead(0, 2300);
         topics.add("t", Collections.nCopies(1000, "garbage"), any -> 0);
-        until(() -> source(0).condition() == Condition.STOPPED);
+        until(() -> condition(0) == SourceCondition.STOPPED);
     }
 
     @Test
@@ -186,7 +187,7 @@ class ExampleSourceTest extends ReadingEngine {
         restart();
         topics.add("t", withoutIds(6000, 9000), MemoryTopics::byHash);
         IntStream.range(0, 3).forEach(pod -> startPod(any -> true));
-        until(() -> examples() >= 9000 && source(0).lag() == 0);
+        until(() -> examples() >= 9000 && SourceView.allOf(model).get(0).lag() == 0);
         stopPods();
         assertThat(examples()).isEqualTo(9000);
         assertThat(status().tally().clickCount()).isEqualTo(Rows.clicks(0, 9000).size());
@@ -197,7 +198,7 @@ class ExampleSourceTest extends ReadingEngine {
         topics.add("t", withoutIds(0, 100), any -> 0);
         read("");
         untilRead(0, 100);
-        String snapshot = model.keepSnapshot().name();
+        String snapshot = model.snapshots().keep().name();
         topics.add("t", withoutIds(100, 300), any -> 0);
         untilRead(0, 300);
         assertThat(model.restorer().undo(new EventRange(false, 250, 300), false).events())
@@ -207,9 +208,9 @@ class ExampleSourceTest extends ReadingEngine {
         assertThat(examples()).isEqualTo(260);
 
         model.restorer().rollback(snapshot);
-        model.reconfigure(Rows.document("{'sources':[]}"));
+        model.steering().reconfigure(Rows.document("{'sources':[]}"));
         topics.add("t", withoutIds(310, 320), any -> 0);
-        model.reconfigure(Rows.document("{'sources':[%s]}", EARLIEST.formatted("")));
+        model.steering().reconfigure(Rows.document("{'sources':[%s]}", EARLIEST.formatted("")));
         untilRead(0, 320);
         assertThat(examples()).isEqualTo(110);
     }
@@ -222,9 +223,9 @@ class ExampleSourceTest extends ReadingEngine {
         }
         create(SETTINGS, "{'connection':'k','topic':'t','from':'" + from + "'}");
         startPod(any -> true);
-        until(() -> source(0).condition() == Condition.READING);
+        until(() -> condition(0) == SourceCondition.READING);
         topics.add("t", List.of("0 |f a"), any -> 1);
-        until(() -> source(0).status().partitions().get(1).offset() == 3);
+        until(() -> source(0).partitions().get(1).offset() == 3);
         assertThat(examples()).isEqualTo(expected);
     }
 
@@ -236,16 +237,16 @@ class ExampleSourceTest extends ReadingEngine {
         topics.add("t", withoutIds(0, 10), MemoryTopics::byHash);
         startPod(any -> true);
         until(() -> examples() == 10
-                && source(0).condition() == Condition.MISSING_TOPIC
-                && source(1).condition() == Condition.UNKNOWN_CONNECTION);
+                && condition(0) == SourceCondition.MISSING_TOPIC
+                && condition(1) == SourceCondition.UNKNOWN_CONNECTION);
 
         topics.setDown(true);
-        until(() -> source(2).condition() == Condition.UNREACHABLE);
+        until(() -> condition(2) == SourceCondition.UNREACHABLE);
         topics.create("later");
         topics.add("later", withoutIds(10, 30), MemoryTopics::byHash);
         topics.add("t", withoutIds(30, 35), MemoryTopics::byHash);
         topics.setDown(false);
-        until(() -> examples() == 35 && source(0).condition() == Condition.READING);
+        until(() -> examples() == 35 && condition(0) == SourceCondition.READING);
     }
 
     @Test
@@ -258,7 +259,7 @@ class ExampleSourceTest extends ReadingEngine {
         topics.deleteBefore("t", 0, 35);
         startPod(any -> true);
         untilRead(0, 25);
-        assertThat(source(0).status())
+        assertThat(source(0))
                 .extracting(SourceStatus::gaps, SourceStatus::missed)
                 .containsExactly(1L, 25L);
 
@@ -267,7 +268,7 @@ class ExampleSourceTest extends ReadingEngine {
         topics.add("t", withoutIds(100, 200), any -> 0);
         startPod(any -> true);
         untilRead(0, 125);
-        assertThat(source(0).status().gaps()).isEqualTo(2);
+        assertThat(source(0).gaps()).isEqualTo(2);
         assertThat(examples()).isEqualTo(125);
     }
 }

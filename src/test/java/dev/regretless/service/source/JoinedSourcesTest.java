@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.regretless.engine.SourceCondition;
 import dev.regretless.feature.Hashes;
 import dev.regretless.log.Log;
 import dev.regretless.log.file.FileLogs;
 import dev.regretless.log.replica.Outbox;
 import dev.regretless.model.TimedEvent;
-import dev.regretless.service.SourceReport.Condition;
+import dev.regretless.service.view.SourceView;
 import dev.regretless.support.Cli;
 import dev.regretless.support.LoggedModel;
 import dev.regretless.support.Rows;
@@ -121,7 +122,7 @@ class JoinedSourcesTest extends ReadingEngine {
         assertAllLearnedWithTheirClicks(ROWS);
         assertThat(mostPending.get()).isLessThan(1500);
         double expected = delayedLogLoss();
-        assertThat(status().tally().loss() / ROWS).isCloseTo(expected, within(tolerance * expected));
+        assertThat(status().tally().total().loss() / ROWS).isCloseTo(expected, within(tolerance * expected));
     }
 
     /** A sixth of the clicks is too few for the guard to miss. */
@@ -140,16 +141,16 @@ class JoinedSourcesTest extends ReadingEngine {
                 MemoryTopics::byHash);
         create(SETTINGS, "1h");
         startPod(any -> true);
-        until(() -> source(CLICKED).condition() == Condition.STALLED);
-        assertThat(source(CLICKED).status().partitions().get(3).stalled()).isTrue();
+        until(() -> condition(CLICKED) == SourceCondition.STALLED);
+        assertThat(source(CLICKED).partitions().get(3).stalled()).isTrue();
         restart();
         startPod(any -> true);
-        until(() -> source(SHOWN).lag() > 0);
-        assertThat(source(CLICKED).condition()).isEqualTo(Condition.STALLED);
+        until(() -> SourceView.allOf(model).get(SHOWN).lag() > 0);
+        assertThat(condition(CLICKED)).isEqualTo(SourceCondition.STALLED);
 
         topics.add("clicked", stalling.subList(delivered, stalling.size()), MemoryTopics::byHash);
         assertAllLearnedWithTheirClicks(ROWS);
-        assertThat(source(CLICKED).condition()).isEqualTo(Condition.READING);
+        assertThat(condition(CLICKED)).isEqualTo(SourceCondition.READING);
     }
 
     @Test
@@ -170,8 +171,8 @@ class JoinedSourcesTest extends ReadingEngine {
         topics.add("clicked", clicks(ROWS), click -> MemoryTopics.byHash(click) % 5);
         create(SETTINGS, "1h");
         startPod(any -> true);
-        until(() -> source(CLICKED).condition() == Condition.STALLED);
-        model.acceptFeeds();
+        until(() -> condition(CLICKED) == SourceCondition.STALLED);
+        model.steering().acceptFeeds();
         assertAllLearnedWithTheirClicks(ROWS);
     }
 
@@ -203,7 +204,7 @@ class JoinedSourcesTest extends ReadingEngine {
                 List.of(Rows.json("{'impression':'e%d','time':%d}", ROWS - 1, START + 99 * WINDOW)),
                 any -> 0);
         untilRead(SHOWN, ROWS);
-        model.reconfigure(Map.of("clickWindow", "1s"));
+        model.steering().reconfigure(Map.of("clickWindow", "1s"));
         assertAllLearnedWithTheirClicks(ROWS);
     }
 
@@ -262,7 +263,7 @@ class JoinedSourcesTest extends ReadingEngine {
         startPod(any -> true);
         until(() -> {
             assertThat(status().join().pending()).isLessThan(4000);
-            return source(SHOWN).status().messages() == rows;
+            return source(SHOWN).messages() == rows;
         });
         assertThat(examples()).isGreaterThan(rows - 4000);
     }

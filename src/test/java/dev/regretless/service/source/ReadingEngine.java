@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import dev.regretless.engine.Engine;
 import dev.regretless.engine.EngineSettings;
 import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.SourceCondition;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.request.RequestLimits;
 import dev.regretless.log.file.DirectoryStore;
@@ -12,8 +13,9 @@ import dev.regretless.log.file.FileLogs;
 import dev.regretless.log.replica.Retention;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.service.ServiceLimits;
-import dev.regretless.service.SourceReport;
 import dev.regretless.service.WriteService;
+import dev.regretless.service.view.SourceView;
+import dev.regretless.source.SourceStatus;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -97,8 +99,12 @@ abstract class ReadingEngine {
         return model.model().status();
     }
 
-    SourceReport source(int number) {
-        return SourceReport.of(model).get(number);
+    SourceStatus source(int number) {
+        return status().sources().get(number);
+    }
+
+    SourceCondition condition(int number) {
+        return SourceCondition.of(source(number), model.contactOf(source(number)));
     }
 
     long examples() {
@@ -111,11 +117,11 @@ abstract class ReadingEngine {
                     .atMost(Duration.ofSeconds(Long.getLong("patience", 60)))
                     .until(condition);
         } catch (ConditionTimeoutException e) {
-            throw new AssertionError(examples() + " examples, " + status().join() + SourceReport.of(model), e);
+            throw new AssertionError(examples() + " examples, " + status().join() + SourceView.allOf(model), e);
         }
     }
 
     void untilRead(int source, long messages) {
-        until(() -> source(source).status().messages() >= messages);
+        until(() -> source(source).messages() >= messages);
     }
 }

@@ -1,0 +1,25 @@
+package dev.regretless.engine.restore;
+
+import dev.regretless.measure.RecentLosses;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an undo took out, or would take out in a dry run.
+ *
+ * @param events how many examples and impressions
+ * @param afterVersion with {@code throughVersion}, the shortest range that has them all; null if there are none
+ * @param recent the log loss on the latest examples that stay, with those events and without
+ * @param predictions null if the log has no rows since the snapshot that the undo starts from
+ */
+public record UndoResult(
+        long events,
+        @Nullable Long afterVersion,
+        @Nullable Long throughVersion,
+        RecentLosses.Comparison recent,
+        @Nullable PredictionShift predictions,
+        boolean dryRun,
+        long version) {
+    UndoResult doneAs(long newVersion) {
+        return new UndoResult(events, afterVersion, throughVersion, recent, predictions, false, newVersion);
+    }
+}
