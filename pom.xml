@@ -4,27 +4,18 @@
   <modelVersion>4.0.0</modelVersion>
 
   <parent>
-    <groupId>org.springframework.boot</groupId>
-    <artifactId>spring-boot-starter-parent</artifactId>
-    <version>4.2.0</version>
-    <relativePath/>
+    <groupId>dev.regretless</groupId>
+    <artifactId>regretless-parent</artifactId>
+    <version>1</version>
+    <relativePath>.mvn/parent.xml</relativePath>
   </parent>
 
-  <groupId>dev.regretless</groupId>
   <artifactId>regretless</artifactId>
   <version>0.2.0</version>
   <name>Regretless</name>
   <description>A streaming click-through-rate service</description>
 
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
-    </license>
-  </licenses>
-
   <properties>
-    <java.version>17</java.version>
     <aws.version>2.59.7</aws.version>
     <jmh.version>1.37</jmh.version>
     <start-class>dev.regretless.cli.Main</start-class>
@@ -56,12 +47,10 @@
     <dependency>
       <groupId>org.ejml</groupId>
       <artifactId>ejml-ddense</artifactId>
-      <version>0.46.1</version>
     </dependency>
     <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
-      <version>0.31.0</version>
     </dependency>
     <dependency>
       <groupId>tools.jackson.jr</groupId>
@@ -72,6 +61,13 @@
       <groupId>blue.strategic.parquet</groupId>
       <artifactId>parquet-floor</artifactId>
       <version>2.3</version>
+      <exclusions>
+        <!-- ParquetCodecs unpacks the pages itself. -->
+        <exclusion>
+          <groupId>io.airlift</groupId>
+          <artifactId>aircompressor</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -83,7 +79,13 @@
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
     </dependency>
-    <!-- Commons Compress needs these for xz and Brotli. Its zstd comes with Kafka and with Parquet. -->
+    <!-- Commons Compress needs these for zstd, xz and Brotli. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-17</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>

@@ -8,44 +8,34 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>dev.regretless</groupId>
+  <parent>
+    <groupId>dev.regretless</groupId>
+    <artifactId>regretless-parent</artifactId>
+    <version>1</version>
+    <relativePath>../.mvn/parent.xml</relativePath>
+  </parent>
+
   <artifactId>regretless-client</artifactId>
   <version>0.2.0</version>
   <name>Regretless client</name>
   <description>Scores with a Regretless service's models, over HTTP or in process, and reports to it</description>
 
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
-    </license>
-  </licenses>
-
-  <properties>
-    <maven.compiler.release>17</maven.compiler.release>
-    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
-      <version>0.31.0</version>
     </dependency>
     <dependency>
       <groupId>org.ejml</groupId>
       <artifactId>ejml-ddense</artifactId>
-      <version>0.46.1</version>
     </dependency>
     <dependency>
       <groupId>tools.jackson.jr</groupId>
       <artifactId>jackson-jr-objects</artifactId>
-      <version>3.1.8</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
@@ -64,7 +54,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.16.0</version>
         <configuration>
           <includes>
             <include>dev/regretless/client/*.java</include>
@@ -74,7 +63,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.1</version>
         <configuration>
           <!-- Otherwise a second build would shade the shaded jar. -->
           <forceCreation>true</forceCreation>
@@ -82,15 +70,14 @@
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
             <goals>
               <goal>shade</goal>
             </goals>
-            <configuration>
+            <configuration combine.self="override">
               <minimizeJar>true</minimizeJar>
-              <dependencyReducedPomLocation>target/dependency-reduced-pom.xml</dependencyReducedPomLocation>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <relocations>
                 <relocation>
                   <pattern>dev.regretless.</pattern>
@@ -140,9 +127,30 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The pom that is installed has neither the parent nor the libraries, which are inside the jar. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <configuration>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+          <pomElements>
+            <name>keep</name>
+            <description>keep</description>
+            <dependencies>remove</dependencies>
+          </pomElements>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.4.0</version>
         <configuration>
           <includes>
             <include>%regex[dev/regretless/(input|threads|state|table|feature|learn|predict|measure/field|follow|client)/(?!sidecar).*]</include>
@@ -158,7 +166,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.12.0</version>
         <configuration>
           <subpackages>dev.regretless.client</subpackages>
           <failOnWarnings>true</failOnWarnings>

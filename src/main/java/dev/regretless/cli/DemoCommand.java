@@ -1,6 +1,6 @@
 package dev.regretless.cli;
 
-import dev.regretless.cli.client.ServiceClient;
+import dev.regretless.cli.client.PatientCalls;
 import dev.regretless.cli.demo.AdServer;
 import dev.regretless.cli.demo.HttpReports;
 import dev.regretless.cli.demo.TopicReports;
@@ -41,7 +41,7 @@ final class DemoCommand extends ServerCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
         require(rate > 0, "--rate must be above 0");
-        ServiceClient client;
+        PatientCalls client;
         if (remote == null) {
             Path scratch = Server.temporaryDirectory();
             var defaults = new HashMap<String, Object>(Map.of("regretless.data-dir", scratch.toString()));
@@ -51,9 +51,9 @@ final class DemoCommand extends ServerCommand {
             if (server.isEmpty()) {
                 return 1;
             }
-            client = new ServiceClient(server.get().address(), server.get().adminKey());
+            client = new PatientCalls(server.get().address(), server.get().adminKey());
         } else {
-            client = ServiceClient.of(remote);
+            client = PatientCalls.of(remote);
         }
         var adServer = new AdServer(
                 client, brokers == null ? new HttpReports(client) : new TopicReports(new TopicWriter(brokers)), out());

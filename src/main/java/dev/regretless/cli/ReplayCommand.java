@@ -2,7 +2,7 @@ package dev.regretless.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.cli.client.ServiceClient;
+import dev.regretless.cli.client.PatientCalls;
 import dev.regretless.cli.replay.Durations;
 import dev.regretless.cli.replay.FileOptions;
 import dev.regretless.cli.replay.InputFile;
@@ -123,7 +123,7 @@ final class ReplayCommand extends Subcommand {
             replay(reading, documents);
             return 0;
         }
-        var upload = new Upload(ServiceClient.of(server), requireNonNull(model));
+        var upload = new Upload(PatientCalls.of(server), requireNonNull(model));
         if (learners.hasSettings()) {
             upload.create(documents.values().iterator().next());
         }

@@ -3,23 +3,15 @@ package dev.regretless.client;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.regretless.follow.RefusedCall;
-import dev.regretless.follow.ServiceAddress;
+import dev.regretless.follow.http.RefusedCall;
+import dev.regretless.follow.http.ServiceAddress;
+import dev.regretless.follow.http.ServiceClient;
 import dev.regretless.input.Reason;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.HttpURLConnection;
-import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -29,20 +21,16 @@ import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.jr.ob.JSON;
 
-/** Posts JSON to a service. */
+/** The client's calls, in JSON. */
 final class Calls {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .build();
 
-    private final ServiceAddress service;
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(3))
-            .build();
+    private final ServiceClient service;
 
     Calls(ServiceAddress service) {
-        this.service = service;
+        this.service = new ServiceClient(service);
     }
 
     static byte[] object(Consumer<JsonGenerator> members) {
@@ -84,37 +72,13 @@ final class Calls {
      * @param deadline the {@link System#nanoTime} by which the whole answer must have come
      */
     Object post(String path, byte[] json, @Nullable String idempotencyKey, long deadline) throws IOException {
-        HttpRequest.Builder request = HttpRequest.newBuilder(service.models(path))
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(json));
-        service.headers().forEach(request::header);
-        if (idempotencyKey != null) {
-            request.header("Idempotency-Key", idempotencyKey);
-        }
-        HttpResponse<byte[]> answer =
-                finish(http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray()), deadline);
-        if (answer.statusCode() != HttpURLConnection.HTTP_OK) {
-            throw new RefusedCall(service, answer.statusCode(), answer.body());
-        }
+        byte[] answer = service.send(
+                new ServiceClient.Call("POST", "/v1/models" + path, "application/json", json, idempotencyKey),
+                deadline);
         try {
-            return requireNonNullElse(JSON.std.anyFrom(answer.body()), Map.of());
+            return requireNonNullElse(JSON.std.anyFrom(answer), Map.of());
         } catch (JacksonException e) {
-            throw new IOException(service + " did not answer with JSON", e);
-        }
-    }
-
-    private <T> T finish(CompletableFuture<T> call, long deadline) throws IOException {
-        try {
-            return call.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-        } catch (ExecutionException e) {
-            throw new IOException("cannot reach " + service + ": " + e.getCause(), e.getCause());
-        } catch (TimeoutException e) {
-            throw new IOException(service + " did not answer in time", e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IOException("the call to " + service + " was interrupted", e);
-        } finally {
-            call.cancel(true);
+            throw new IOException(service.address() + " did not answer with JSON", e);
         }
     }
 }

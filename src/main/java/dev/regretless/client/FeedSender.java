@@ -1,7 +1,7 @@
 package dev.regretless.client;
 
 import dev.regretless.follow.FaultLog;
-import dev.regretless.follow.RefusedCall;
+import dev.regretless.follow.http.RefusedCall;
 import dev.regretless.input.Reason;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package dev.regretless.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.regretless.follow.ModelCopy;
-import dev.regretless.follow.ServiceAddress;
 import dev.regretless.follow.Upstream;
 import dev.regretless.follow.WeightsPoller;
+import dev.regretless.follow.http.ServiceAddress;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Names;
 import dev.regretless.input.UserText;

@@ -1,6 +1,6 @@
 package dev.regretless.client;
 
-import dev.regretless.follow.RefusedCall;
+import dev.regretless.follow.http.RefusedCall;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

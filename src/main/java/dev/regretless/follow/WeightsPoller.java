@@ -1,5 +1,6 @@
 package dev.regretless.follow;
 
+import dev.regretless.follow.http.RefusedCall;
 import dev.regretless.threads.Backoff;
 import dev.regretless.threads.Latches;
 import java.io.IOException;

@@ -4,10 +4,10 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.Hashes;
+import dev.regretless.input.Options;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.learn.math.Logistic;
-import dev.regretless.predict.LearnerType;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.UndefinedLogits;
@@ -156,9 +156,10 @@ final class Learners {
 
     /** Refuses a learner that could not go on with a model's pending impressions or beside its challengers. */
     static void checkAdoption(ModelSettings model, boolean challenged, ModelSettings other) {
-        if (other.type() == LearnerType.FTRL_1D) {
+        if (!other.type().rows().takesAnyRow()) {
             throw new Refusal(
-                    Reason.CONFLICT, "ftrl-1d refuses most rows, so it can only be uploaded as a whole model");
+                    Reason.CONFLICT,
+                    Options.spelling(other.type()) + " refuses most rows, so it can only be uploaded as a whole model");
         } else if (challenged
                 && other.features().intercept() != model.features().intercept()) {
             throw new Refusal(

@@ -6,7 +6,6 @@ import dev.regretless.feature.RowBlock;
 import dev.regretless.feature.Tags;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.learn.Scorer;
-import dev.regretless.learn.dense.Ftrl1d;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -23,7 +22,7 @@ public final class AuctionScorer {
 
     private final Predictor predictor;
     private final RowExpander expander;
-    private final boolean oneInput;
+    private final boolean wholeRows;
     private final FeatureHasher hasher;
     private final boolean explore;
     private final long draw = ThreadLocalRandom.current().nextLong();
@@ -51,7 +50,7 @@ public final class AuctionScorer {
         this.noises = new double[candidates];
         this.predictor = predictor;
         this.expander = predictor.expander();
-        this.oneInput = predictor.settings().type() == LearnerType.FTRL_1D;
+        this.wholeRows = explore || !predictor.settings().type().rows().takesAnyRow();
         this.hasher = hasher;
         this.explore = explore;
         this.context = context;
@@ -71,7 +70,7 @@ public final class AuctionScorer {
     /** Takes the next candidate, whose own features are a range of {@code x}, in any order. */
     public void add(Features x, int from, int to) {
         try {
-            if (explore || oneInput || overlaps(x, from, to)) {
+            if (wholeRows || overlaps(x, from, to)) {
                 scoreBlock();
                 scoreWholeRow(x, from, to);
             } else {
@@ -136,10 +135,7 @@ public final class AuctionScorer {
     private void scoreWholeRow(Features x, int from, int to) {
         row.set(context);
         row.addRange(x, from, to);
-        work += hasher.finish(row, false);
-        if (oneInput) {
-            Ftrl1d.check(row);
-        }
+        work += predictor.finish(row, hasher);
         logits[scored] = predictor.logit(row);
         noises[scored++] = explore ? predictor.scorer().noise(row, draw) : 0;
     }

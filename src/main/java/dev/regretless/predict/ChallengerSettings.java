@@ -43,9 +43,10 @@ public record ChallengerSettings(Map<String, Object> document, ModelSettings set
         changed.compute("learner", (key, own) -> options.has(key) ? given.get(key) : own);
 
         ModelSettings settings = ModelSettings.parse(changed);
-        if (settings.type() == LearnerType.FTRL_1D) {
+        if (!settings.type().rows().takesAnyRow()) {
             throw new InvalidInputException(
-                    "learner.type", "ftrl-1d cannot be a challenger, since it refuses most rows");
+                    "learner.type",
+                    Options.spelling(settings.type()) + " cannot be a challenger, since it refuses most rows");
         }
         document.put("learner", settings.document().get("learner"));
         document.put("crosses", settings.features().crosses());

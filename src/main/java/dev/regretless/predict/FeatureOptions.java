@@ -5,6 +5,7 @@ import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
+import dev.regretless.learn.RowRule;
 import dev.regretless.state.Documents;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -33,16 +34,13 @@ final class FeatureOptions {
 
     private FeatureOptions() {}
 
-    static FeatureSettings read(Options options, LearnerType type) {
-        boolean oneInput = type == LearnerType.FTRL_1D;
-        SortedMap<String, FieldKind> fields =
-                options.object("fields", keys -> fields(keys, oneInput ? FieldKind.NUMERIC : FieldKind.AUTO));
+    static FeatureSettings read(Options options, RowRule rows) {
+        SortedMap<String, FieldKind> fields = options.object("fields", keys -> fields(keys, rows.defaultKind()));
         List<List<String>> crosses = options.resolve("crosses", crosses(options));
-        boolean intercept = options.flag("intercept", !oneInput);
-        if (oneInput && (intercept || !crosses.isEmpty() || fields.containsValue(FieldKind.SCALED))) {
-            throw options.invalid("intercept", "ftrl-1d has one plain input: no intercept, crosses or scaled fields");
-        }
-        return new FeatureSettings(fields, crosses, intercept, nulls(options), options.flag("normalize", true));
+        boolean intercept = options.flag("intercept", rows.defaultIntercept());
+        var features = new FeatureSettings(fields, crosses, intercept, nulls(options), options.flag("normalize", true));
+        rows.check(features);
+        return features;
     }
 
     private static List<String> nulls(Options options) {

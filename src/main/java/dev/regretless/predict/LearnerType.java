@@ -3,6 +3,7 @@ package dev.regretless.predict;
 import dev.regretless.input.Options;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.LearnerFactory;
+import dev.regretless.learn.RowRule;
 import dev.regretless.learn.auto.Auto;
 import dev.regretless.learn.auto.Constants;
 import dev.regretless.learn.dense.Aioli;
@@ -33,6 +34,10 @@ public enum LearnerType {
     /** Whether it keeps variances, which {@link Learner#noise} needs. */
     public boolean explores() {
         return this == AUTO || this == BAYES;
+    }
+
+    public RowRule rows() {
+        return this == FTRL_1D ? Ftrl1d.ONE_INPUT : RowRule.ANY;
     }
 
     /**

@@ -5,7 +5,6 @@ import dev.regretless.feature.Features;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
 import dev.regretless.learn.LearnerFactory;
-import dev.regretless.learn.dense.Ftrl1d;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.Documents;
 import dev.regretless.state.Section;
@@ -63,7 +62,7 @@ public record ModelSettings(
             LearnerType type = keys.choice("type", LearnerType.AUTO);
             return new Choice(type, type.configure(keys));
         });
-        FeatureSettings features = options.object("features", keys -> FeatureOptions.read(keys, learner.type));
+        FeatureSettings features = options.object("features", keys -> FeatureOptions.read(keys, learner.type.rows()));
         List<String> segments = FeatureOptions.segments(options);
         List<SourceSettings> sources = SourceSettings.readAll(options);
         double negativeSampleRate = options.number("negativeSampleRate", 1, 1e-6, 1);
@@ -183,9 +182,7 @@ public record ModelSettings(
 
     /** Refuses a row that the learner cannot take. */
     public void check(Features x) {
-        if (type == LearnerType.FTRL_1D) {
-            Ftrl1d.check(x);
-        }
+        type.rows().check(x);
     }
 
     private static Map<String, Object> select(Map<?, ?> all, Map<?, ?> wanted) {

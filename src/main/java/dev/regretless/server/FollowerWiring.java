@@ -2,7 +2,7 @@ package dev.regretless.server;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.regretless.follow.ServiceAddress;
+import dev.regretless.follow.http.ServiceAddress;
 import dev.regretless.follow.sidecar.FollowedModels;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.server.filter.Keys;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.regretless.follow.ServiceAddress;
+import dev.regretless.follow.http.ServiceAddress;
 import dev.regretless.support.FaultyProxy;
 import dev.regretless.support.Rows;
 import java.io.IOException;

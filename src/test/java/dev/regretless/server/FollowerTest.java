@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.regretless.client.RegretlessClient;
 import dev.regretless.client.Status;
-import dev.regretless.follow.ServiceAddress;
+import dev.regretless.follow.http.ServiceAddress;
 import dev.regretless.follow.sidecar.FollowedModels;
 import dev.regretless.log.file.DirectoryStore;
 import dev.regretless.support.FaultyProxy;

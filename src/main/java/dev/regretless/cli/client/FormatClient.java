@@ -19,15 +19,15 @@ public final class FormatClient {
     private final Pods pods;
 
     /** What one pod said. Both levels are 0 if it gave none, and {@code description} then says why. */
-    public record Answer(ServiceClient pod, int level, int supported, String description) {}
+    public record Answer(PatientCalls pod, int level, int supported, String description) {}
 
     public FormatClient(Pods pods) {
         this.pods = pods;
     }
 
-    public List<Answer> read() throws IOException, InterruptedException {
+    public List<Answer> read() throws IOException {
         var answers = new ArrayList<Answer>();
-        for (ServiceClient pod : pods.current()) {
+        for (PatientCalls pod : pods.current()) {
             answers.add(ask(pod));
         }
         return answers;
@@ -59,7 +59,7 @@ public final class FormatClient {
         }
     }
 
-    private int tryToRaise() throws IOException, InterruptedException {
+    private int tryToRaise() throws IOException {
         List<Answer> answers = read();
         int level = answers.stream().mapToInt(Answer::level).max().orElseThrow();
         // Most upgrades bring no new level, and need not wait for their rollout.
@@ -81,7 +81,7 @@ public final class FormatClient {
                 .asInt(0);
     }
 
-    private static Answer ask(ServiceClient pod) throws InterruptedException {
+    private static Answer ask(PatientCalls pod) {
         try {
             JsonNode format = pod.sendOnce("GET", PATH, "", READ_TIMEOUT);
             int level = format.path("level").asInt(0);

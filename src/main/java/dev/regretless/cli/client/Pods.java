@@ -14,7 +14,7 @@ import java.util.Map;
 public final class Pods {
     private final List<URI> urls;
     private final boolean everyAddress;
-    private final Map<URI, ServiceClient> clients = new HashMap<>();
+    private final Map<URI, PatientCalls> clients = new HashMap<>();
 
     /** With {@code everyAddress}, each address of a URL's host is a pod, as with a headless Kubernetes Service. */
     public Pods(List<URI> urls, boolean everyAddress) {
@@ -25,8 +25,8 @@ public final class Pods {
     }
 
     /** Looks the names up anew, since pods come and go during a rollout. */
-    List<ServiceClient> current() throws IOException {
-        var pods = new ArrayList<ServiceClient>();
+    List<PatientCalls> current() throws IOException {
+        var pods = new ArrayList<PatientCalls>();
         for (URI url : urls) {
             for (URI pod : everyAddress ? resolve(url) : List.of(url)) {
                 pods.add(client(pod));
@@ -35,8 +35,8 @@ public final class Pods {
         return pods;
     }
 
-    private ServiceClient client(URI url) {
-        return clients.computeIfAbsent(url, ServiceClient::of);
+    private PatientCalls client(URI url) {
+        return clients.computeIfAbsent(url, PatientCalls::of);
     }
 
     private static List<URI> resolve(URI url) throws IOException {

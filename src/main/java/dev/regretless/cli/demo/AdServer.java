@@ -1,6 +1,6 @@
 package dev.regretless.cli.demo;
 
-import dev.regretless.cli.client.ServiceClient;
+import dev.regretless.cli.client.PatientCalls;
 import dev.regretless.feature.Feed;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -25,7 +25,7 @@ public final class AdServer {
     private static final int ROUNDS_A_REPORT = 10 * ROUNDS_A_SECOND;
     private static final double MEAN_DELAY_MILLIS = 1000;
 
-    private final ServiceClient service;
+    private final PatientCalls service;
     private final Reports reports;
     private final PrintWriter out;
     private final SplittableRandom random = new SplittableRandom();
@@ -37,7 +37,7 @@ public final class AdServer {
 
     private record Click(String id, long due) {}
 
-    public AdServer(ServiceClient service, Reports reports, PrintWriter out) {
+    public AdServer(PatientCalls service, Reports reports, PrintWriter out) {
         this.service = service;
         this.reports = reports;
         this.out = out;

@@ -1,6 +1,6 @@
 package dev.regretless.cli.demo;
 
-import dev.regretless.cli.client.ServiceClient;
+import dev.regretless.cli.client.PatientCalls;
 import dev.regretless.feature.Feed;
 import dev.regretless.input.Options;
 import java.io.IOException;
@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Posts events to the service. */
-public record HttpReports(ServiceClient service) implements Reports {
+public record HttpReports(PatientCalls service) implements Reports {
     @Override
     public List<Map<String, String>> open(String model, List<Feed> feeds) {
         return List.of();

@@ -2,7 +2,7 @@ package dev.regretless.cli.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.regretless.cli.client.ServiceClient;
+import dev.regretless.cli.client.PatientCalls;
 import dev.regretless.feature.Example;
 import dev.regretless.format.json.Json;
 import dev.regretless.format.row.FileRows;
@@ -24,7 +24,7 @@ public final class Upload implements RowSource.Sink {
     private static final int BATCH_ROWS = 2000;
     private static final int BATCH_CHARS = 2 << 20;
 
-    private final ServiceClient service;
+    private final PatientCalls service;
     private final String model;
     private final Example row = new Example();
     private final StringBuilder batch = new StringBuilder();
@@ -34,7 +34,7 @@ public final class Upload implements RowSource.Sink {
     private long sent;
     private long repeats;
 
-    public Upload(ServiceClient service, String model) {
+    public Upload(PatientCalls service, String model) {
         this.service = service;
         this.model = model;
     }

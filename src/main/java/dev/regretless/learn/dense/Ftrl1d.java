@@ -1,9 +1,12 @@
 package dev.regretless.learn.dense;
 
+import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.FieldKind;
 import dev.regretless.feature.Tags;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.learn.Learner;
+import dev.regretless.learn.RowRule;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -19,6 +22,42 @@ import java.util.OptionalDouble;
  * agreed and disagreed with the input's sign.
  */
 public final class Ftrl1d implements Learner {
+    /** It takes one numeric field, whose value is −1, 0 or 1. */
+    public static final RowRule ONE_INPUT = new RowRule() {
+        @Override
+        public boolean takesAnyRow() {
+            return false;
+        }
+
+        @Override
+        public void check(Features x) {
+            if (x.size() > 1 || (x.size() == 1 && Math.abs(x.value(0)) != 1)) {
+                throw new InvalidInputException(
+                        "features", "ftrl-1d takes one numeric field, whose value is -1, 0 or 1");
+            }
+        }
+
+        @Override
+        public void check(FeatureSettings features) {
+            if (features.intercept()
+                    || !features.crosses().isEmpty()
+                    || features.fields().containsValue(FieldKind.SCALED)) {
+                throw new InvalidInputException(
+                        "features.intercept", "ftrl-1d has one plain input: no intercept, crosses or scaled fields");
+            }
+        }
+
+        @Override
+        public FieldKind defaultKind() {
+            return FieldKind.NUMERIC;
+        }
+
+        @Override
+        public boolean defaultIntercept() {
+            return false;
+        }
+    };
+
     private final double radius;
     private final double lambda;
     private final FeatureTable table;
@@ -34,13 +73,6 @@ public final class Ftrl1d implements Learner {
         this.radius = radius;
         this.lambda = 1 / Math.sqrt(radius);
         this.table = new FeatureTable(0, memoryBytes);
-    }
-
-    /** Refuses a row that is not one input in {−1, 0, 1}. */
-    public static void check(Features x) {
-        if (x.size() > 1 || (x.size() == 1 && Math.abs(x.value(0)) != 1)) {
-            throw new InvalidInputException("features", "ftrl-1d takes one numeric field, whose value is -1, 0 or 1");
-        }
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.regretless.server.filter;
 
-import dev.regretless.follow.ServiceAddress;
+import dev.regretless.follow.http.ServiceAddress;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.input.UserText;

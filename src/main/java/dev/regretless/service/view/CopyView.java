@@ -2,7 +2,7 @@ package dev.regretless.service.view;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.regretless.follow.ModelCopy;
-import dev.regretless.follow.ServiceAddress;
+import dev.regretless.follow.http.ServiceAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

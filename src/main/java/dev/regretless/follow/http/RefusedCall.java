@@ -1,4 +1,4 @@
-package dev.regretless.follow;
+package dev.regretless.follow.http;
 
 import dev.regretless.input.UserText;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.regretless.follow;
+package dev.regretless.follow.http;
 
 import dev.regretless.input.InvalidInputException;
 import java.net.URI;
@@ -32,12 +32,11 @@ public record ServiceAddress(String root, @Nullable String key) {
         return new ServiceAddress(url.toString().replaceFirst("/+$", ""), secret);
     }
 
-    /** Returns the URL of a path under {@code /v1/models}. */
-    public URI models(String path) {
-        return URI.create(root + "/v1/models" + path);
+    URI resolve(String path) {
+        return URI.create(root + path);
     }
 
-    public Map<String, String> headers() {
+    Map<String, String> headers() {
         return key == null ? Map.of() : Map.of("Authorization", "Bearer " + key);
     }
 
