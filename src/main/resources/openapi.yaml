@@ -291,7 +291,7 @@ paths:
       tags: [Recovery]
       operationId: acceptFeeds
       summary: Say that a fall in clicks is real, so that learning goes on
-      description: Held impressions are learned with the clicks that they have. Sources go on past bad messages and without stalled partitions. 409 at format level 1.
+      description: Held impressions are learned with the clicks that they have. Sources go on past bad messages and without stalled partitions.
       responses:
         "200": {$ref: "#/components/responses/Model"}
         default: {$ref: "#/components/responses/Problem"}
@@ -373,6 +373,7 @@ paths:
       summary: Raise the level, once every pod supports it
       description: >-
         This cannot be reversed, and pods that do not support the level stop serving. Repeating it changes nothing.
+        Until it is raised, undo, rollback, upload and promotion get a 409.
         409 for a level below the current one, and 400 for one above the highest that this pod supports.
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/RaiseFormat"}}}}
       responses:
@@ -531,8 +532,8 @@ components:
       description: Each type takes only its own keys.
       properties:
         type: {type: string, enum: [auto, ftrl, bayes, ftrl-1d, ons, ftal, aioli, ogd]}
-        revision: {type: integer, description: "1 or 2 for auto, and 1 for the others (the newest)"}
-        interactions: {type: boolean, description: Whether revision 2 of auto looks for crosses and factors (true)}
+        revision: {type: integer, description: "The lowest that you will take. Every model runs the newest: 2 for auto, and 1 for the others"}
+        interactions: {type: boolean, description: Whether auto looks for crosses and factors (true)}
         alpha: &number {type: number, format: double}
         beta: *number
         l1: *number
@@ -679,7 +680,7 @@ components:
     LabelOrder:
       type: object
       nullable: true
-      description: Whether labels come sorted or grouped, which makes the figures misleading. Null at format level 1.
+      description: Whether labels come sorted or grouped, which makes the figures misleading.
       properties:
         grouped: {type: boolean, description: Whether the latest labels do}
         share: {type: number, format: double, description: "The share of all clicks that did, or of all non-clicks if that is larger"}
@@ -830,13 +831,13 @@ components:
           type: integer
           minimum: 0
           maximum: 1000000000
-          description: How many showings the row stands for. With 0 it is passed over. Above 1, 409 at format level 1.
+          description: How many showings the row stands for. With 0 it is passed over.
         weight: *number
         time: &eventTime
           type: string
           description: >-
             When it happened: seconds or milliseconds since 1970, or ISO 8601, which is UTC if it has no zone. A JSON
-            number is taken too. 400 if it is over 15 hours ahead, and 409 at format level 1.
+            number is taken too. 400 if it is over 15 hours ahead.
           example: "2026-01-31T12:00:00Z"
     UpdateRequest:
       type: object

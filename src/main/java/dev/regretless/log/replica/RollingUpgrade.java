@@ -13,6 +13,8 @@ import java.util.stream.Stream;
  * keeps the older pods from pruning, and prunes for both.
  */
 final class RollingUpgrade {
+    private static final System.Logger LOG = System.getLogger(RollingUpgrade.class.getName());
+
     /** A hold lives for an hour. */
     private static final Duration RENEWAL = Duration.ofMinutes(15);
 
@@ -24,6 +26,7 @@ final class RollingUpgrade {
     private final SnapshotPolicy policy;
     private final long openedAt;
     private long heldAt;
+    private boolean warned;
 
     RollingUpgrade(StateMachine<?> machine, StreamSnapshots snapshots, SnapshotPolicy policy) {
         this.machine = machine;
@@ -66,7 +69,10 @@ final class RollingUpgrade {
             long logStart,
             Function<List<SnapshotId>, Retention.Plan> retained) {
         List<SnapshotId> older = all.stream().filter(id -> !isOwn(id)).toList();
-        if (!isUnderWay() || !keepsWayBack(older, now, logBytes, logStart)) {
+        if (!isUnderWay()) {
+            return retained.apply(all);
+        } else if (!keepsWayBack(older, now, logBytes, logStart)) {
+            warnOnce();
             return retained.apply(all);
         }
         Retention.Plan theirs = retained.apply(older);
@@ -86,5 +92,15 @@ final class RollingUpgrade {
         return age < SILENT_INTERVALS * policy.interval().toMillis()
                 || (age < policy.retention().age().toMillis()
                         && logBytes - newest.logBytes() <= policy.retention().logBytes());
+    }
+
+    private void warnOnce() {
+        if (!warned) {
+            warned = true;
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "The log of " + snapshots.stream()
+                            + " is no longer kept for the release before, whose last snapshot is past snapshots.history or history-size. Raise the format level.");
+        }
     }
 }
