@@ -947,6 +947,7 @@ components:
       properties:
         level: {type: integer, description: The level at which the deployment writes}
         supported: {type: integer, description: The highest level that this pod can read}
+        modelsBehind: {type: array, items: {type: string}, description: The models that have yet to follow a raise}
     ChallengerSettings:
       type: object
       example: {learner: {type: ftrl}, crosses: [[site, ad]]}

@@ -166,6 +166,11 @@ public final class Engine implements Closeable {
         return catalog.level();
     }
 
+    /** The models that serve here and have yet to follow a raise of the deployment's level. */
+    public List<String> modelsBehind() {
+        return upgrade.behind().stream().map(LiveModel::name).sorted().toList();
+    }
+
     /**
      * Raises the deployment and its models, if the level is this release's. Asking for the present level succeeds. The
      * caller must know that every pod supports the level, since pods do not know of each other.
@@ -297,7 +302,16 @@ public final class Engine implements Closeable {
             return;
         }
         align();
+        openOnceWritable();
+    }
+
+    /** This release cannot write the catalog's events at a level that is too old for a rolling upgrade. */
+    private void openOnceWritable() {
         upgrade.resume(tasks);
+        if (!catalog.level().allowsRollingUpgrade()) {
+            tasks.schedule("recover", ROUND, this::openOnceWritable);
+            return;
+        }
         // Once requests are taken, the log of a model that is being created would look like a stray.
         tasks.attempt("list the logs", sweeper::reportStrays);
         open = true;
@@ -347,11 +361,14 @@ public final class Engine implements Closeable {
                 .orElse(Duration.ZERO);
     }
 
-    private void maintain() {
+    void maintain() {
         // The catalog may have been reloaded from a snapshot, which changes the models without applying any event.
         align();
         tasks.attempt("free a deleted model", sweeper::sweep);
-        tasks.attempt("snapshot the catalog", checkpoints::maintain);
+        // The catalog's log is tiny. Until the raise it is left to the release before, which can then always start.
+        if (catalog.level() == FormatLevel.NEWEST) {
+            tasks.attempt("snapshot the catalog", checkpoints::maintain);
+        }
         for (LiveModel model : registry.all()) {
             if (tasks.isOpen()) {
                 tasks.attempt("snapshot or prune the model " + model.name(), model.checkpoints()::maintain);

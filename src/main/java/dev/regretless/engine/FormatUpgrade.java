@@ -20,7 +20,7 @@ record FormatUpgrade(Catalog catalog, Replica<?> catalogLog, ModelRegistry regis
         if (settings.raisesFormat() || !catalog.level().allowsRollingUpgrade()) {
             tasks.attempt("raise the format level", this::raiseCatalog);
         }
-        for (LiveModel model : catalog.level() == FormatLevel.NEWEST ? behind() : List.<LiveModel>of()) {
+        for (LiveModel model : behind()) {
             if (tasks.isOpen()) {
                 tasks.attempt("raise the format level of the model " + model.name(), () -> raise(model));
             }
@@ -33,9 +33,11 @@ record FormatUpgrade(Catalog catalog, Replica<?> catalogLog, ModelRegistry regis
         }
     }
 
-    private List<LiveModel> behind() {
+    List<LiveModel> behind() {
         return registry.all().stream()
-                .filter(model -> model.replica().isLive() && model.level() != FormatLevel.NEWEST)
+                .filter(model -> catalog.level() == FormatLevel.NEWEST
+                        && model.replica().isLive()
+                        && model.level() != FormatLevel.NEWEST)
                 .toList();
     }
 

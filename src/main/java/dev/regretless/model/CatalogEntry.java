@@ -8,6 +8,7 @@ import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A model in the catalog. If its name is deleted and created again, that is another entry, with another random {@code
@@ -30,11 +31,11 @@ public record CatalogEntry(
         return name + "." + HexFormat.of().toHexDigits(incarnation);
     }
 
-    /** Whether a call with these settings could have created it, at the time when it was created. */
+    /** Whether a call with these settings could have created it, with the defaults of then or of today. */
     public boolean isCreatedBy(Map<?, ?> given) {
-        return ModelSettings.parse(Documents.merge(formerDefaults, given))
-                .document()
-                .equals(ModelSettings.parse(settings).document());
+        Map<String, Object> own = ModelSettings.parse(settings).document();
+        return Stream.of(Documents.merge(formerDefaults, given), given)
+                .anyMatch(call -> ModelSettings.parse(call).document().equals(own));
     }
 
     /** Writes it for an event. Events have today's defaults, and pods of the release before read this form too. */

@@ -109,16 +109,10 @@ final class EventKinds {
         out.putString(restore.checksum());
         out.putLong(restore.restores());
         restore.undone().write(out);
-        out.putBoolean(restore.withIds());
     }
 
     private static Event.Restore readRestore(StateReader in) throws IOException {
         return new Event.Restore(
-                Event.Cause.valueOf(in.getString()),
-                in.getString(),
-                in.getString(),
-                in.getLong(),
-                EventRange.read(in),
-                in.getBoolean());
+                Event.Cause.valueOf(in.getString()), in.getString(), in.getString(), in.getLong(), EventRange.read(in));
     }
 }

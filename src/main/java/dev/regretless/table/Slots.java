@@ -22,13 +22,4 @@ public final class Slots {
             starts = new int[features];
         }
     }
-
-    /** Points the first {@code features} slots at a private copy, in which each has {@code width} words. */
-    public void redirect(long[] copy, int width, int features) {
-        arrays = new long[][] {copy};
-        for (int i = 0; i < features; i++) {
-            array[i] = 0;
-            starts[i] = i * width;
-        }
-    }
 }

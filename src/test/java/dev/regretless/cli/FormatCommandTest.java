@@ -106,4 +106,18 @@ class FormatCommandTest {
             }
         }
     }
+
+    @Test
+    void aRaiseHasNotSucceededWhileAModelCannotFollowIt() throws IOException {
+        try (var pod = new FakePod()) {
+            pod.answer(method -> method.equals("PUT")
+                    ? new FakePod.Answer(503, "{'detail':'no heap for a copy'}")
+                    : new FakePod.Answer(200, "{'level':%d,'supported':%<d,'modelsBehind':['ads']}".formatted(NEWEST)));
+
+            Cli run = Cli.run("format", "--raise", "--server", pod.address());
+
+            assertThat(run.status()).isEqualTo(1);
+            assertThat(run.err()).contains("no heap for a copy");
+        }
+    }
 }

@@ -9,6 +9,8 @@ import dev.regretless.follow.ModelCopy;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.log.Log;
+import dev.regretless.log.Logs;
+import dev.regretless.log.file.DirectoryStore;
 import dev.regretless.log.file.FileLogs;
 import dev.regretless.log.replica.Retention;
 import dev.regretless.log.replica.SnapshotId;
@@ -25,6 +27,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.assertj.core.api.ThrowableAssert;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -205,12 +211,12 @@ class FormatLevelTest {
     }
 
     @Test
-    void theOldReleaseCanStartWhileItsSnapshotIsWithinTheHistoryAndThenTheLogIsPruned() throws IOException {
+    void theOldReleaseCanStartWhileTheUpgradeIsWithinTheHistoryAndThenTheLogIsPruned() throws IOException {
         try (Replicas pods = pods(1, new Retention(2, Duration.ofHours(5), Long.MAX_VALUE))) {
             LiveModel model = pods.get(0).model("auto-2");
             SnapshotId theirs = model.snapshots().list().get(0);
-            pods.clock.advance(theirs.createdAt() - pods.clock.millis());
-            for (int hour = 1; hour <= 7; hour++) {
+            pods.clock.advance(theirs.createdAt() + Duration.ofDays(3).toMillis() - pods.clock.millis());
+            for (int hour = 0; hour <= 7; hour++) {
                 pods.clock.advance(Duration.ofHours(1).toMillis());
                 Engines.learn(model, hour, hour + 1);
                 model.snapshots().take();
@@ -266,6 +272,53 @@ class FormatLevelTest {
             model.restorer().rollback(afterTwoHundred.name());
             assertThat(checksums(pods.get(1), name).checksum()).isEqualTo(atTwoHundred);
             assertThat(model.level()).isEqualTo(FormatLevel.NEWEST);
+        }
+    }
+
+    @Test
+    void untilTheRaiseTheCatalogIsLeftAsTheOldReleaseNeedsIt() throws IOException {
+        Path catalog = data.resolve("snapshots").resolve(Catalog.STREAM);
+
+        try (Replicas pods = pods(1, FOR_EVER)) {
+            for (int day = 1; day <= 4; day++) {
+                pods.get(0).create("new-" + day, Map.of("memory", "1MiB"));
+                pods.get(0).maintain();
+                pods.clock.advance(Duration.ofDays(1).toMillis());
+            }
+            assertThat(catalog).doesNotExist();
+
+            pods.get(0).raiseFormat(FormatLevel.NEWEST);
+            for (int day = 1; day <= 2; day++) {
+                pods.get(0).maintain();
+                pods.clock.advance(Duration.ofDays(1).toMillis());
+            }
+            assertThat(catalog).isNotEmptyDirectory();
+        }
+    }
+
+    @Test
+    void aCatalogThatIsTooOldTakesNoRequestUntilItHasBeenRaised() throws Exception {
+        Path root = Releases.data("0.1.0/cases", data.resolve("first"));
+        var full = new AtomicBoolean(true);
+        var refused = new CountDownLatch(3);
+        Logs files = new FileLogs(root.resolve("logs"), 4096);
+        Logs logs = Replicas.forward(Logs.class, files, "open", stream -> {
+            Log log = files.open((String) stream[0]);
+            return Replicas.forward(Log.class, log, "append", record -> {
+                refused.countDown();
+                return full.get()
+                        ? CompletableFuture.failedFuture(new IOException("the disk is full"))
+                        : log.append((byte[]) record[0]);
+            });
+        });
+        EngineSettings settings = Engines.settings(new Engines.TestClock(), Engines.KEEP_ALL, Duration.ofSeconds(30));
+        try (Engine engine =
+                Engine.start(logs, new DirectoryStore(root.resolve("snapshots")), settings, models -> {})) {
+            assertThat(refused.await(1, TimeUnit.MINUTES)).isTrue();
+            assertThatThrownBy(() -> engine.create("new", Map.of())).hasMessageContaining("recovering");
+            full.set(false);
+            engine.ready().get(1, TimeUnit.MINUTES);
+            assertThat(engine.create("new", Map.of())).isTrue();
         }
     }
 }

@@ -106,11 +106,11 @@ final class Replicas implements Closeable {
         });
     }
 
-    private interface Replacement {
+    interface Replacement {
         Object call(Object[] arguments) throws IOException;
     }
 
-    private static <T> T forward(Class<T> type, T target, String except, Replacement replacement) {
+    static <T> T forward(Class<T> type, T target, String except, Replacement replacement) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
                     try {

@@ -12,7 +12,7 @@ class FormatApiTest extends SharedService {
 
     @Test
     void aNewDeploymentIsAtTheHighestLevelAndAskingForThatAgainChangesNothing() {
-        String levels = Rows.json("{'level':%d,'supported':%d}", NEWEST, NEWEST);
+        String levels = Rows.json("{'level':%d,'supported':%d,'modelsBehind':[]}", NEWEST, NEWEST);
         create("{}");
         String before = http.stateChecksum(m);
 

@@ -19,7 +19,7 @@ public final class FormatClient {
     private final Pods pods;
 
     /** What one pod said. Both levels are 0 if it gave none, and {@code description} then says why. */
-    public record Answer(PatientCalls pod, int level, int supported, String description) {}
+    public record Answer(PatientCalls pod, int level, int supported, boolean hasModelsBehind, String description) {}
 
     public FormatClient(Pods pods) {
         this.pods = pods;
@@ -63,7 +63,7 @@ public final class FormatClient {
         List<Answer> answers = read();
         int level = answers.stream().mapToInt(Answer::level).max().orElseThrow();
         // Most upgrades bring no new level, and need not wait for their rollout.
-        if (level >= TARGET) {
+        if (level > TARGET || (level == TARGET && answers.stream().noneMatch(Answer::hasModelsBehind))) {
             return level;
         }
         List<String> behind = answers.stream()
@@ -74,7 +74,10 @@ public final class FormatClient {
             throw new IOException(
                     "not every pod is known to support format level " + TARGET + ": " + String.join("; ", behind));
         }
-        return answers.get(0)
+        return answers.stream()
+                .filter(Answer::hasModelsBehind)
+                .findFirst()
+                .orElse(answers.get(0))
                 .pod
                 .sendOnce("PUT", PATH, "{\"level\":" + TARGET + "}", RAISE_TIMEOUT)
                 .path("level")
@@ -86,10 +89,16 @@ public final class FormatClient {
             JsonNode format = pod.sendOnce("GET", PATH, "", READ_TIMEOUT);
             int level = format.path("level").asInt(0);
             int supported = format.path("supported").asInt(0);
+            JsonNode behind = format.path("modelsBehind");
             return new Answer(
-                    pod, level, supported, pod.address() + " is at level " + level + " and supports " + supported);
+                    pod,
+                    level,
+                    supported,
+                    !behind.isEmpty(),
+                    pod.address() + " is at level " + level + " and supports " + supported
+                            + (behind.isEmpty() ? "" : ", with models still to raise: " + behind));
         } catch (IOException e) {
-            return new Answer(pod, 0, 0, String.valueOf(e.getMessage()));
+            return new Answer(pod, 0, 0, false, String.valueOf(e.getMessage()));
         }
     }
 }

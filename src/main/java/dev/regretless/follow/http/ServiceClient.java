@@ -26,10 +26,9 @@ public final class ServiceClient {
     private static final int MAX_ERROR_BYTES = 1 << 16;
 
     private final ServiceAddress address;
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT)
-            .build();
+
+    /** It is made at its first use, since it starts a thread that {@link #open} does not need. */
+    private @Nullable HttpClient http;
 
     /**
      * A call whose answer is small enough to be held whole.
@@ -66,11 +65,21 @@ public final class ServiceClient {
             request.header("Idempotency-Key", call.idempotencyKey);
         }
         HttpResponse<byte[]> answer =
-                finish(http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray()), deadline);
+                finish(http().sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray()), deadline);
         if (answer.statusCode() >= HttpURLConnection.HTTP_MULT_CHOICE) {
             throw new RefusedCall(address, answer.statusCode(), answer.body());
         }
         return answer.body();
+    }
+
+    private synchronized HttpClient http() {
+        if (http == null) {
+            http = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .connectTimeout(CONNECT)
+                    .build();
+        }
+        return http;
     }
 
     private <T> T finish(CompletableFuture<T> call, long deadline) throws IOException {

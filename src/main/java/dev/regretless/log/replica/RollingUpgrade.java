@@ -24,7 +24,10 @@ final class RollingUpgrade {
     private final StateMachine<?> machine;
     private final StreamSnapshots snapshots;
     private final SnapshotPolicy policy;
-    private final long openedAt;
+
+    /** When this release took its first snapshot, as far as this process knows. */
+    private long firstOwnAt = Long.MAX_VALUE;
+
     private long heldAt;
     private boolean warned;
 
@@ -32,7 +35,6 @@ final class RollingUpgrade {
         this.machine = machine;
         this.snapshots = snapshots;
         this.policy = policy;
-        this.openedAt = policy.clock().millis();
     }
 
     private boolean isUnderWay() {
@@ -69,6 +71,7 @@ final class RollingUpgrade {
             long logStart,
             Function<List<SnapshotId>, Retention.Plan> retained) {
         List<SnapshotId> older = all.stream().filter(id -> !isOwn(id)).toList();
+        all.stream().filter(this::isOwn).forEach(own -> firstOwnAt = Math.min(firstOwnAt, own.createdAt()));
         if (!isUnderWay()) {
             return retained.apply(all);
         } else if (!keepsWayBack(older, now, logBytes, logStart)) {
@@ -82,13 +85,14 @@ final class RollingUpgrade {
                 Math.min(theirs.logFrom(), ours.logFrom()));
     }
 
-    /** The older release could start for as long as an undo could reach its newest state, and while it runs. */
+    /** The older release could start for as long as an undo could reach back to the upgrade, and while it runs. */
     private boolean keepsWayBack(List<SnapshotId> older, long now, long logBytes, long logStart) {
         if (older.isEmpty() && logStart > 0) {
             return false;
         }
-        SnapshotId newest = older.isEmpty() ? new SnapshotId(0, 0, openedAt, 0) : older.get(older.size() - 1);
-        long age = now - newest.createdAt();
+        SnapshotId newest = older.isEmpty() ? new SnapshotId(0, 0, 0, 0) : older.get(older.size() - 1);
+        // A quiet model's newest snapshot may be days older than the upgrade.
+        long age = now - Math.max(newest.createdAt(), Math.min(now, firstOwnAt));
         return age < SILENT_INTERVALS * policy.interval().toMillis()
                 || (age < policy.retention().age().toMillis()
                         && logBytes - newest.logBytes() <= policy.retention().logBytes());
@@ -100,7 +104,7 @@ final class RollingUpgrade {
             LOG.log(
                     System.Logger.Level.WARNING,
                     "The log of " + snapshots.stream()
-                            + " is no longer kept for the release before, whose last snapshot is past snapshots.history or history-size. Raise the format level.");
+                            + " is no longer kept for the release before, since the upgrade has outlasted snapshots.history or history-size. Raise the format level.");
         }
     }
 }

@@ -28,7 +28,7 @@ class FormatController {
 
     @GetMapping
     FormatView read() {
-        return FormatView.of(engine.formatLevel());
+        return FormatView.of(engine);
     }
 
     @PutMapping

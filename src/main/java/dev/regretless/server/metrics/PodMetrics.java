@@ -27,7 +27,8 @@ final class PodMetrics {
 
     private static double levelOrNaN(Engine engine) {
         try {
-            return engine.formatLevel().number();
+            // A raise is not over until every model has followed it.
+            return engine.formatLevel().number() - (engine.modelsBehind().isEmpty() ? 0 : 1);
         } catch (Refusal stillRecovering) {
             return Double.NaN;
         }
