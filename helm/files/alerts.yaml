@@ -57,6 +57,16 @@ groups:
         annotations:
           summary: "Predicted and observed clicks of {{ $labels.model }} differ by over 20%."
           runbook: docs/runbook.md#regretlessmiscalibrated
+      # Chance moves the ratio by about one over the root of the predicted clicks, and it must be off by four times that.
+      - alert: RegretlessTopMiscalibrated
+        expr: |
+          max by (namespace, job, model) (abs(regretless_top_calibration - 1)) > 0.2
+          and max by (namespace, job, model) (abs(1 / regretless_top_calibration - 1) * sqrt(regretless_top_predicted_clicks)) > 4
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The highest scores of {{ $labels.model }} are over 20% off their click rate."
+          runbook: docs/runbook.md#regretlesstopmiscalibrated
       # The divisor is the best constant rate's loss on N examples with C clicks: N ln N - C ln C - (N - C) ln(N - C).
       - alert: RegretlessWorseThanConstant
         expr: |

@@ -81,6 +81,19 @@ tests:
       - expr: count by (model) (ALERTS{alertname="RegretlessMiscalibrated", alertstate="firing"})
         eval_time: 2h
         exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessTopMiscalibrated
+    interval: 1m
+    input_series:
+      - {series: 'regretless_top_calibration{model="bad"}', values: 1.3+0x120}
+      - {series: 'regretless_top_calibration{model="fine"}', values: 1.1+0x120}
+      - {series: 'regretless_top_calibration{model="quiet"}', values: 1.6+0x120}
+      - {series: 'regretless_top_predicted_clicks{model="bad"}', values: 1000+0x120}
+      - {series: 'regretless_top_predicted_clicks{model="fine"}', values: 100000+0x120}
+      - {series: 'regretless_top_predicted_clicks{model="quiet"}', values: 30+0x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessTopMiscalibrated", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
   - name: RegretlessWorseThanConstant
     interval: 1m
     input_series:

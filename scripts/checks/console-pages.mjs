@@ -187,7 +187,8 @@ test("the demo's charts and segments fill, and the API page lists the routes", a
   await page.waitForTimeout(Number(process.env.WATCH_SECONDS ?? 0) * 1000);
   await page.getByRole("link", { name: "ads", exact: true }).click();
   const series = {
-    "Click rate": "Observed", "Log loss": "Model", "Log loss now": "Model", "Window regret": "At least",
+    "Click rate": "Observed", "Predicted over observed": "Top tenth", "Log loss": "Model",
+    "Log loss now": "Model", "Window regret": "At least",
     Calibration: "Observed", Traffic: "Predictions", "Prediction latency": "p50", "Click join": "Pending", Followers: "Followers",
   };
   for (const [title, label] of Object.entries(series)) await legend(title, label).filter({ hasText: /\d/ }).waitFor();

@@ -532,7 +532,7 @@ components:
       description: Each type takes only its own keys.
       properties:
         type: {type: string, enum: [auto, ftrl, bayes, ftrl-1d, ons, ftal, aioli, ogd]}
-        revision: {type: integer, description: "The lowest that you will take. Every model runs the newest: 2 for auto, and 1 for the others"}
+        revision: {type: integer, description: "The lowest that you will take. Every model runs the newest: 3 for auto, and 1 for the others"}
         interactions: {type: boolean, description: Whether auto looks for crosses and factors (true)}
         alpha: &number {type: number, format: double}
         beta: *number
@@ -581,6 +581,7 @@ components:
         normalizedEntropy: *figure
         auc: *figure
         calibration: *figure
+        topCalibration: &top {type: number, format: double, nullable: true, description: Predicted over observed clicks in the tenth of the examples with the highest probabilities}
         features: *count
         regret: {$ref: "#/components/schemas/Regret"}
         calibrationBins: {type: array, items: {$ref: "#/components/schemas/CalibrationBin"}}
@@ -613,6 +614,7 @@ components:
       description: The examples and impressions that arrived in a stretch of time. As recent, the last 15 minutes that had any.
       properties: &period
         <<: *scores
+        topCalibration: *top
         from: &time {type: string, format: date-time}
         to: *time
         afterVersion: *count
@@ -833,6 +835,7 @@ components:
           maximum: 1000000000
           description: How many showings the row stands for. With 0 it is passed over.
         weight: *number
+        probability: &served {type: number, format: double, description: "What this model served for it, which the meters and the last stage of auto then use"}
         time: &eventTime
           type: string
           description: >-
@@ -852,7 +855,7 @@ components:
       properties: &impression
         id: {type: string}
         features: {$ref: "#/components/schemas/Features"}
-        probability: {type: number, format: double, description: "What was served, which the meters then use"}
+        probability: *served
         weight: *number
         time: *eventTime
     ImpressionsRequest:

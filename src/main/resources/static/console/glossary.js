@@ -6,6 +6,7 @@ const TERMS = {
   "Normalised entropy": "The log loss divided by that of always predicting the average click rate. Below 1, the model beats that constant.",
   AUC: "The chance that a click got a higher probability than a non-click. 0.5 is guessing, and 1 is perfect.",
   Calibration: "Predicted clicks divided by observed clicks. 1 is right, and above 1 the model predicts too many.",
+  "Top calibration": "The same in the tenth of the examples with the highest probabilities, which are the ones that win auctions.",
   Recent: "The last 15 minutes that had examples and have not been undone.",
   Features: "The values, numbers and crosses for which the model holds a weight.",
   Version: "A count of the examples, impressions, clicks and changes that the model has taken in. It never falls.",

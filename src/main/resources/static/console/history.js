@@ -14,6 +14,7 @@ const LISTED_EVENTS = 200;
 
 const CHARTS = [
   ["Click rate", ["Observed", "Predicted"], (it) => [it.clickRate, it.predictedRate], { floor: true, format: percent }],
+  ["Predicted over observed", ["All", "Top tenth"], (it) => [it.calibration, it.topCalibration], { floor: true }],
   ["Log loss", ["Model", "Constant rate"], (it) => [it.logLoss, it.normalizedEntropy ? it.logLoss / it.normalizedEntropy : null]],
   ["Examples", ["Examples", "Dropped impressions"], (it) => [it.examples, it.withheld], { floor: true }],
 ];

@@ -34,6 +34,7 @@ const FIGURES = {
   "Log loss": withRecent("logLoss", figure),
   "Normalised entropy": withRecent("normalizedEntropy", figure),
   Calibration: withRecent("calibration", figure),
+  "Top calibration": withRecent("topCalibration", figure),
   AUC: (model) => figure(model.auc),
   Features: (model) => count(model.features),
   Version: (model) => count(model.version),

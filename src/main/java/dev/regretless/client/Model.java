@@ -123,9 +123,7 @@ public final class Model {
     }
 
     private boolean impression(String id, Fields features, double probability) {
-        if (!(probability >= 0 && probability <= 1)) {
-            throw new IllegalArgumentException("the probability must be from 0 to 1, and is " + probability);
-        }
+        checkServed(probability);
         return report(
                 Feed.IMPRESSIONS,
                 json -> features.write(writeId(json, id).writeNumberProperty("probability", probability)));
@@ -173,6 +171,30 @@ public final class Model {
     public boolean example(Map<String, ?> features, boolean clicked) {
         return report(
                 Feed.EXAMPLES, json -> Fields.of(features).write(json.writeNumberProperty("label", clicked ? 1 : 0)));
+    }
+
+    /**
+     * Reports a labelled example with the probability that it was served with. The service's meters judge that, and
+     * {@code auto} corrects its highest scores by it.
+     *
+     * @param features the row
+     * @param clicked its label
+     * @param probability the one that this model gave it, from 0 to 1
+     * @return false if the report is lost because the buffer is full or the client is closed
+     */
+    public boolean example(Map<String, ?> features, boolean clicked, double probability) {
+        checkServed(probability);
+        return report(
+                Feed.EXAMPLES,
+                json -> Fields.of(features)
+                        .write(json.writeNumberProperty("label", clicked ? 1 : 0)
+                                .writeNumberProperty("probability", probability)));
+    }
+
+    private static void checkServed(double probability) {
+        if (!(probability >= 0 && probability <= 1)) {
+            throw new IllegalArgumentException("the probability must be from 0 to 1, and is " + probability);
+        }
     }
 
     /** {@return how its copy and its reports stand now} This makes no call. */

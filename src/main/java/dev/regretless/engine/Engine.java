@@ -102,9 +102,7 @@ public final class Engine implements Closeable {
         return registry.all();
     }
 
-    /**
-     * No snapshot that could be taken in is larger: the budget, and a kilobyte for each impression that may be pending.
-     */
+    /** No snapshot that could be taken in is larger: the budget, and a kilobyte for each pending impression. */
     public long maxUploadBytes() {
         return (long) ((double) context.settings().memoryBudget()
                 + 1024.0 * (double) context.settings().maxPending());
@@ -168,7 +166,7 @@ public final class Engine implements Closeable {
 
     /** The models that serve here and have yet to follow a raise of the deployment's level. */
     public List<String> modelsBehind() {
-        return upgrade.behind().stream().map(LiveModel::name).sorted().toList();
+        return upgrade.behind().stream().map(LiveModel::name).toList();
     }
 
     /**
@@ -176,13 +174,8 @@ public final class Engine implements Closeable {
      * caller must know that every pod supports the level, since pods do not know of each other.
      */
     public void raiseFormat(FormatLevel level) throws IOException {
-        if (!level.includes(formatLevel())) {
-            throw new Refusal(
-                    Reason.CONFLICT,
-                    "this deployment is at format level " + formatLevel().number() + ", which cannot be lowered");
-        } else if (level == FormatLevel.NEWEST) {
-            upgrade.raise();
-        }
+        requireOpen();
+        upgrade.raiseTo(level);
     }
 
     /** Creates or replaces a model from a snapshot, and returns whether it created one. */
@@ -225,7 +218,12 @@ public final class Engine implements Closeable {
 
     private CatalogEntry newEntry(String name, ModelSettings settings, boolean seeded) {
         return new CatalogEntry(
-                name, new SecureRandom().nextLong(), settings.document(), Map.of(), catalog.level(), seeded);
+                name,
+                new SecureRandom().nextLong(),
+                ModelSettings.withoutRevision(settings.document()),
+                Map.of(),
+                catalog.level(),
+                seeded);
     }
 
     /**

@@ -1,5 +1,7 @@
 package dev.regretless.engine;
 
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
 import dev.regretless.log.replica.Replica;
 import dev.regretless.state.FormatLevel;
 import java.io.IOException;
@@ -8,10 +10,16 @@ import java.util.List;
 /** Raises the deployment to this release's format level: first in the catalog, and then in each model's log. */
 record FormatUpgrade(Catalog catalog, Replica<?> catalogLog, ModelRegistry registry, EngineSettings settings) {
     /** A model that is not serving now, or that cannot be raised, is left to {@link #resume}. */
-    synchronized void raise() throws IOException {
-        raiseCatalog();
-        for (LiveModel model : behind()) {
-            raise(model);
+    synchronized void raiseTo(FormatLevel level) throws IOException {
+        if (!level.includes(catalog.level())) {
+            throw new Refusal(
+                    Reason.CONFLICT,
+                    "this deployment is at format level " + catalog.level().number() + ", which cannot be lowered");
+        } else if (level == FormatLevel.NEWEST) {
+            raiseCatalog();
+            for (LiveModel model : behind()) {
+                raise(model);
+            }
         }
     }
 

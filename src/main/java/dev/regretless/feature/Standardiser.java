@@ -6,8 +6,9 @@ import dev.regretless.table.Slots;
 import java.lang.invoke.VarHandle;
 
 /**
- * The running mean and variance of each {@code scaled} feature, by Welford's method. A value is standardised by
- * figures that include it. So it is never further than √n from 0, and a prediction sees what the update will see.
+ * The running mean and variance of each {@code scaled} feature, by Welford's method. A value is standardised by figures
+ * that include it. So it is never further than √n from 0, and a prediction sees what the update will see. What is
+ * remembered of it is bounded by {@link Scales}.
  */
 public final class Standardiser {
     private static final int COUNT = 0;
@@ -61,14 +62,15 @@ public final class Standardiser {
             double oldMean = state.get(MEAN);
             VarHandle.loadLoadFence();
             double step = x.value(i) - oldMean;
-            double mean = oldMean + step / n;
-            double deviation = x.value(i) - mean;
-            double squares = state.get(SQUARES) + step * deviation;
+            double oldSquares = state.get(SQUARES);
+            double deviation = x.value(i) - (oldMean + step / n);
+            double squares = oldSquares + step * deviation;
             x.setValue(i, squares / n > 0 ? deviation / Math.sqrt(squares / n) : 0);
             if (remember) {
-                state.set(SQUARES, squares);
+                double kept = Scales.cut(step, oldSquares, n);
+                state.set(SQUARES, oldSquares + kept * (kept - kept / n));
                 VarHandle.storeStoreFence();
-                state.set(MEAN, mean);
+                state.set(MEAN, oldMean + kept / n);
                 VarHandle.storeStoreFence();
                 state.set(COUNT, n);
             }

@@ -13,6 +13,11 @@ public interface Learner extends Scorer {
     /** Learns one example, and returns exactly what {@link #logit} would have returned just before, even NaN. */
     double learn(Features x, boolean click, double weight);
 
+    /** The same, for an example that was served with a probability, which is NaN if it is not known. */
+    default double learn(Features x, boolean click, double weight, double served) {
+        return learn(x, click, weight);
+    }
+
     /**
      * Learns many showings of one row, and returns exactly what {@link #logit} would have returned just before. By
      * default they are learned in the small steps of {@link CountSteps}.

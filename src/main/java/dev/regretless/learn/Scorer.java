@@ -65,12 +65,15 @@ public interface Scorer {
     /** A share of the logit that belongs to two features of a row together, which are given by their positions. */
     record CrossShare(int first, int second, double share) {}
 
-    /** The shares of the logit that belong to found crosses, to the factors, and to the counts of this very row. */
-    record InteractionShares(List<CrossShare> crosses, double factors, double rowCounts) {}
+    /**
+     * The shares of the logit that belong to found crosses, to the factors, to the last stage and to the counts of this
+     * very row.
+     */
+    record InteractionShares(List<CrossShare> crosses, double factors, double calibration, double rowCounts) {}
 
     /** Returns the shares that {@link #explain} leaves out, since they belong to no single feature. */
     default InteractionShares explainInteractions(Features x) {
-        return new InteractionShares(List.of(), 0, 0);
+        return new InteractionShares(List.of(), 0, 0, 0);
     }
 
     /**

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param examples a plain count, as is {@code clicks}; the other figures are weighted
  * @param normalizedEntropy the log loss over that of the best constant rate, so below 1 is better than that
  * @param calibration predicted over observed clicks
+ * @param topCalibration the same in the tenth of the examples with the highest probabilities
  */
 public record Figures(
         long examples,
@@ -15,14 +16,16 @@ public record Figures(
         @Nullable Double logLoss,
         @Nullable Double normalizedEntropy,
         @Nullable Double auc,
-        @Nullable Double calibration) {
-    public static Figures of(ScoreSums sums, @Nullable Double auc) {
+        @Nullable Double calibration,
+        @Nullable Double topCalibration) {
+    public static Figures of(ScoreSums sums, ScoreHistogram scores) {
         return new Figures(
                 Math.round(sums.examples()),
                 Math.round(sums.clickCount()),
-                ScoreSums.ratio(sums.loss(), sums.weight()),
-                ScoreSums.ratio(sums.loss(), sums.constantLoss()),
-                auc,
-                ScoreSums.ratio(sums.predictedClicks(), sums.clicks()));
+                sums.logLoss(),
+                sums.normalizedEntropy(),
+                scores.auc(),
+                sums.calibration(),
+                scores.calibrationOfTop(TopTenth.SHARE));
     }
 }

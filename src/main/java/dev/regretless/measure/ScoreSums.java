@@ -105,6 +105,19 @@ public final class ScoreSums {
         return weight > 0 ? clicks / weight : 0;
     }
 
+    /** This and the next two are null where they are not defined. {@link Figures} describes them. */
+    public @Nullable Double logLoss() {
+        return ratio(loss, weight);
+    }
+
+    public @Nullable Double normalizedEntropy() {
+        return ratio(loss, constantLoss());
+    }
+
+    public @Nullable Double calibration() {
+        return ratio(predicted, clicks);
+    }
+
     /** The total loss of the best constant rate in hindsight. */
     public double constantLoss() {
         double rate = rate();

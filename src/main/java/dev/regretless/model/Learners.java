@@ -103,16 +103,16 @@ final class Learners {
      */
     double learn(Example example, double otherWeight, long version, boolean scoreOnly) {
 
-        if (predictor.usesPrior() && Double.isNaN(example.served())) {
-            example.setServed(Logistic.sigmoid(predictor.served(serving.take(example, otherWeight, true))));
-        }
-        if (!Double.isNaN(example.served())) {
+        double withPrior = predictor.usesPrior() && Double.isNaN(example.served())
+                ? Logistic.sigmoid(predictor.served(serving.take(example, otherWeight, true)))
+                : example.served();
+        double z = undefined.replace(serving.take(example, otherWeight, scoreOnly));
+        challengers.take(example, otherWeight, z, scoreOnly, undefined);
+        example.setServed(withPrior);
+        if (!Double.isNaN(withPrior)) {
             // The meters judge what was served, which no theorem on the learner's regret covers.
             meters.regret().markDelayed();
         }
-        double z = undefined.replace(serving.take(example, otherWeight, scoreOnly));
-        challengers.take(example, otherWeight, z, scoreOnly, undefined);
-
         if (!scoreOnly) {
             meters.labelOrder().add(example);
         }

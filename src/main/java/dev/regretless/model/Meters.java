@@ -4,9 +4,9 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.math.Logistic;
-import dev.regretless.measure.Auc;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.RecentLosses;
+import dev.regretless.measure.ScoreHistogram;
 import dev.regretless.measure.Tally;
 import dev.regretless.measure.field.FieldProfile;
 import dev.regretless.measure.regret.RegretMeter;
@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that scores the serving learner. */
 final class Meters {
-    /** The bins of the AUC, the recent losses, and the small objects of a model. */
+    /** The histogram of scores, the recent losses, and the small objects of a model. */
     private static final long FIXED_BYTES = 400_000;
 
     private final Tally tally = new Tally();
-    private final Auc auc = new Auc();
+    private final ScoreHistogram scores = new ScoreHistogram();
     private final RecentLosses recent = new RecentLosses();
     private final LabelOrder labelOrder = new LabelOrder();
     private final FieldProfile fields = new FieldProfile();
@@ -49,7 +49,7 @@ final class Meters {
         }
         double p = Logistic.sigmoid(z);
         tally.add(row, otherWeight, p, clickLoss, otherLoss);
-        auc.add(row, otherWeight, z);
+        scores.add(row, otherWeight, z);
         if (learned != null && row.clicks() > 0) {
             regret.add(learned, z, p, clickLoss, true, clicks, row.impressions());
         }
@@ -77,8 +77,8 @@ final class Meters {
         return tally;
     }
 
-    Auc auc() {
-        return auc;
+    ScoreHistogram scores() {
+        return scores;
     }
 
     RecentLosses recent() {

@@ -6,6 +6,7 @@ import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.measure.RecentLosses;
+import dev.regretless.measure.ScoreHistogram;
 import dev.regretless.measure.field.FieldProfile;
 import dev.regretless.measure.regret.RegretMeter;
 import dev.regretless.predict.ModelSettings;
@@ -20,11 +21,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One model's whole state, which passes each event to the part that it concerns. One thread at a time may change, write
- * or digest it. Any thread may call {@link #status}, {@link #predictor} and {@link #auc} at any time.
+ * or digest it. Any thread may call {@link #status}, {@link #predictor} and {@link #scores} at any time.
  */
 public final class Model {
     private final Learners learners;
@@ -71,8 +71,8 @@ public final class Model {
         learners.countUndefinedLogitsIn(counter);
     }
 
-    public @Nullable Double auc() {
-        return learners.meters().auc().value();
+    public ScoreHistogram scores() {
+        return learners.meters().scores();
     }
 
     /**
@@ -234,9 +234,9 @@ public final class Model {
         return List.of(
                 new Section("progress", 1).bind(progress::write, progress::read),
                 new Section("clock", 2).bind(feeds.clock()::write, feeds.clock()::read),
-                new Section("learner", 1).bind(learners::writeServing, learners::readServing),
+                new Section("learner", 2).bind(learners::writeServing, learners::readServing),
                 new Section("tally", 1).bind(meters.tally()::write, meters.tally()::read),
-                new Section("auc", 1).bind(meters.auc()::write, meters.auc()::read),
+                new Section("auc", 1).bind(meters.scores()::write, meters.scores()::read),
                 new Section("recent-losses", 2).bind(meters.recent()::write, meters.recent()::read),
                 new Section("regret", 2).bind(meters.regret()::write, meters.regret()::read),
                 new Section("challengers", 3).bind(learners.challengers()::write, learners::readChallengers),

@@ -115,7 +115,7 @@ public final class Pipeline {
         evidence.add(row.clicks(), others);
         return row.hasCounts()
                 ? learner.learnCounts(input, row.clicks() * row.weight(), others)
-                : learner.learn(input, row.click(), row.click() ? row.weight() : otherWeight);
+                : learner.learn(input, row.click(), row.click() ? row.weight() : otherWeight, row.served());
     }
 
     /** Returns null if the learner does not look for interactions. */

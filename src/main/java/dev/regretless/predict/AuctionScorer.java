@@ -20,6 +20,9 @@ public final class AuctionScorer {
     /** A block is scored once it has this many features, while its slots still fit the nearest cache. */
     private static final int BLOCK_FEATURES = 160;
 
+    /** When exploring, up to this much is added to each logit at random, so that candidates that tie take turns. */
+    private static final double TIE_BREAK = 1e-9;
+
     private final Predictor predictor;
     private final RowExpander expander;
     private final boolean wholeRows;
@@ -137,7 +140,10 @@ public final class AuctionScorer {
         row.addRange(x, from, to);
         work += predictor.finish(row, hasher);
         logits[scored] = predictor.logit(row);
-        noises[scored++] = explore ? predictor.scorer().noise(row, draw) : 0;
+        noises[scored++] = explore
+                ? predictor.scorer().noise(row, draw)
+                        + ThreadLocalRandom.current().nextDouble(TIE_BREAK)
+                : 0;
     }
 
     private boolean overlaps(Features x, int from, int to) {

@@ -6,6 +6,7 @@ import dev.regretless.state.Documents;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /**
@@ -59,13 +60,12 @@ public record ChallengerSettings(Map<String, Object> document, ModelSettings set
     }
 
     /**
-     * What the log holds of it. A copy of the serving learner does not name that learner, because a pod of the release
-     * before may run another revision of it, and must accept the same events.
+     * What the log holds of it. A copy of the serving learner does not name that learner, whose revision may differ.
      */
     public Map<String, Object> loggedDocument(ModelSettings model) {
-        var logged = new TreeMap<>(document);
-        if (isCopy()) {
-            logged.remove("learner", model.document().get("learner"));
+        var logged = new TreeMap<>(ModelSettings.withoutRevision(document));
+        if (isCopy() && Objects.equals(document.get("learner"), model.document().get("learner"))) {
+            logged.remove("learner");
         }
         return logged;
     }

@@ -45,7 +45,7 @@ public enum LearnerType {
      * Only this revision is in the code.
      */
     public int revision() {
-        return this == AUTO ? 2 : 1;
+        return this == AUTO ? 3 : 1;
     }
 
     /** Reads its keys. The key {@code revision} is the lowest that the caller will take, and resolves to this one. */

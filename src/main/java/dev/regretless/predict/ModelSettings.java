@@ -12,6 +12,7 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -193,5 +194,13 @@ public record ModelSettings(
                     key.toString(), value instanceof Map<?, ?> a && part instanceof Map<?, ?> b ? select(a, b) : value);
         });
         return selected;
+    }
+
+    /**
+     * Returns a document of a model or a challenger as a log holds it. It names no revision, because a pod of the
+     * release before runs another, and must accept the same events.
+     */
+    public static Map<String, Object> withoutRevision(Map<String, Object> document) {
+        return Documents.merge(document, Map.of("learner", Collections.singletonMap("revision", null)));
     }
 }

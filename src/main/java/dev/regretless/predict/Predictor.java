@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Predictor {
     private static final FeatureName FACTORS = new FeatureName("(factors)", "");
+    private static final FeatureName CALIBRATION = new FeatureName("(calibration)", "");
     private static final FeatureName ROW_COUNTS = new FeatureName("(counts of this row)", "");
 
     private final ModelSettings settings;
@@ -202,6 +203,9 @@ public final class Predictor {
         }
         if (found.factors() != 0) {
             byName.merge(FACTORS, trust * found.factors(), Double::sum);
+        }
+        if (found.calibration() != 0) {
+            byName.merge(CALIBRATION, trust * found.calibration(), Double::sum);
         }
         if (found.rowCounts() != 0) {
             byName.merge(ROW_COUNTS, trust * found.rowCounts(), Double::sum);

@@ -5,6 +5,7 @@ import dev.regretless.learn.auto.Auto;
 import dev.regretless.learn.auto.Constant;
 import dev.regretless.learn.auto.Constants;
 import dev.regretless.support.HashedLog;
+import dev.regretless.support.LateRun;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class ConstantSearch {
         this.streams = streams;
         this.interactions = interactions;
         this.releasedLoss = streams.parallelStream()
-                .mapToDouble(log -> log.progressiveLoss(new Auto(Constants.RELEASED, true, interactions, 1L << 28)))
+                .mapToDouble(log -> run(log, Constants.RELEASED).loss())
                 .toArray();
         this.weights = streams.stream()
                 .mapToDouble(log -> Math.sqrt(Math.min(1, clicks(log) / ENOUGH_CLICKS)))
@@ -75,6 +76,8 @@ public final class ConstantSearch {
                         .toArray());
         Constants best = best(sides, -1);
         print("proposed", changes(best));
+        printTops("released", Constants.RELEASED);
+        printTops("proposed", best);
         searched.stream()
                 .filter(constant -> best.of(constant) != constant.released())
                 .forEach(constant -> System.out.printf(Locale.ROOT, "%s %.2g%n", constant, best.of(constant)));
@@ -115,9 +118,22 @@ public final class ConstantSearch {
 
     /** Returns how far a stream's loss is above that of the released constants, in percent. */
     private double change(int stream, Constants constants) {
+        return 100 * (run(streams.get(stream), constants).loss() / releasedLoss[stream] - 1);
+    }
+
+    private LateRun run(HashedLog log, Constants constants) {
         var auto = new Auto(constants, true, interactions, 1L << 28);
         auto.table().growFast();
-        return 100 * (streams.get(stream).progressiveLoss(auto) / releasedLoss[stream] - 1);
+        return LateRun.of(log, auto, 0);
+    }
+
+    private void printTops(String title, Constants constants) {
+        List<LateRun> runs =
+                streams.parallelStream().map(log -> run(log, constants)).toList();
+        print(
+                title + " top hundredth",
+                runs.stream().map(run -> String.format(Locale.ROOT, "%10.3f", run.topHundredth())));
+        print(title + " top tenth", runs.stream().map(run -> String.format(Locale.ROOT, "%10.3f", run.topTenth())));
     }
 
     private static double clicks(HashedLog log) {

@@ -7,6 +7,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.feature.Tags;
 import dev.regretless.support.HashedLog;
+import dev.regretless.support.PageLog;
 import dev.regretless.support.Rows;
 import dev.regretless.support.SimulatedLog;
 import java.util.ArrayList;
@@ -24,11 +25,15 @@ final class SearchStreams {
 
     private SearchStreams() {}
 
-    /** The public logs, and simulated changes, which those are too short to have. */
+    /** The public logs, and simulated changes and pages, which those do not have. */
     static List<HashedLog> linear() {
         Stream<HashedLog> changing = Stream.of(SimulatedLog.Kind.SHIFT, SimulatedLog.Kind.JUMPS, SimulatedLog.Kind.WALK)
                 .map(SearchStreams::simulated);
-        return Stream.concat(PUBLIC.stream().map(HashedLog::ofPublic), changing).toList();
+        Stream<HashedLog> pages = Stream.of(PageLog.Kind.CHOICE, PageLog.Kind.MOOD)
+                .map(kind -> HashedLog.of(kind.name().toLowerCase(Locale.ROOT), PageLog.csv(kind, 1)));
+        return Stream.of(PUBLIC.stream().map(HashedLog::ofPublic), changing, pages)
+                .flatMap(logs -> logs)
+                .toList();
     }
 
     /** One simulated log, and three whose interactions are real: who meets what in a public log. */

@@ -38,7 +38,7 @@ class RollingUpgradeIT {
     private static final String BROKER = "127.0.0.1:19092";
 
     /** This release runs another revision, so old and new pods really differ in their weights. */
-    private static final String SETTINGS = "{'learner':{'revision':1},'memory':'8MiB','clickWindow':'2s'}";
+    private static final String SETTINGS = "{'memory':'8MiB','clickWindow':'2s'}";
 
     private static final String FOLLOWED = "examples";
     private static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -270,7 +270,7 @@ class RollingUpgradeIT {
     private void assertTheFollowerHasOneState(int pod) {
         assertThatCode(() -> {
                     if (replica(pod).get("/v1/format").ok().path("supported").asInt() < FormatLevel.NEWEST.number()) {
-                        assertThatThrownBy(() -> update(follower, pod)).hasMessageContaining("revision 1");
+                        assertThatThrownBy(() -> update(follower, pod)).hasMessageContaining("revision 2");
                         return;
                     }
                     var fresh = new ModelCopy(FOLLOWED);

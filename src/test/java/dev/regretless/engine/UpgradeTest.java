@@ -149,8 +149,9 @@ class UpgradeTest {
                         copy, Files.readAllBytes(Path.of(auction.toString().replace(".json", part))));
             }
         };
-        if (auction.endsWith("0.2.0/weights/auto-keys.json")) {
-            assertThatThrownBy(follow).hasMessageContaining("revision 1 of the learner auto, so upgrade the service");
+        if (auction.toString().matches(".*0\\.2\\.0.weights.(auto|steering).*")) {
+            assertThatThrownBy(follow)
+                    .hasMessageMatching(".*revision [12] of the learner auto, so upgrade the service");
             return;
         }
 

@@ -2,6 +2,7 @@ package dev.regretless.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.regretless.feature.Example;
 import dev.regretless.learn.math.Logistic;
@@ -17,17 +18,17 @@ class MetersTest {
     @Test
     void theAucIsTheShareOfPairsInTheRightOrder() {
         var random = new SplittableRandom(1);
-        var auc = new Auc();
+        var auc = new ScoreHistogram();
         Map<Boolean, List<Double>> logits = random.doubles(3000, -6, 2)
                 .boxed()
                 .collect(Collectors.partitioningBy(z -> random.nextDouble() < Logistic.sigmoid(z)));
-        assertThat(auc.value()).isNull();
+        assertThat(auc.auc()).isNull();
         logits.forEach((click, all) -> all.forEach(z -> auc.add(z, click, 1)));
         long ordered = logits.get(true).stream()
                 .mapToLong(z ->
                         logits.get(false).stream().filter(other -> other < z).count())
                 .sum();
-        assertThat(auc.value())
+        assertThat(auc.auc())
                 .isCloseTo(
                         (double) ordered
                                 / logits.get(true).size()
@@ -88,5 +89,26 @@ class MetersTest {
     @Test
     void aClearlyBetterPredictorIsFound() {
         assertThat(winners(0.8, 0.2)).isEqualTo(200);
+    }
+
+    /** The highest twentieth is served 0.4 and clicks at 0.2. A fifth ties at 0.1, and a quarter of those count. */
+    @Test
+    void theTopTenthIsThatOfAClosedFormForAllRowsAndForTheLatest() {
+        var scores = new ScoreHistogram();
+        var latest = new TopTenth();
+        double predicted = 0;
+        double clicks = 0;
+        for (int t = 0; t < 200_000; t++) {
+            double p = t % 20 == 0 ? 0.4 : t % 20 <= 4 ? 0.1 : 0.01;
+            boolean click = t / 20 % (p == 0.4 ? 5 : 10) == 0;
+            scores.add(Math.log(p / (1 - p)), click, 1);
+            double share = latest.add(p, 1);
+            predicted += share * p;
+            clicks += click ? share : 0;
+        }
+
+        assertThat(scores.calibrationOfTop(TopTenth.SHARE)).isCloseTo((0.4 + 0.1) / (0.2 + 0.1), withinPercentage(0.5));
+        assertThat(predicted / clicks).isCloseTo((0.4 + 0.1) / (0.2 + 0.1), withinPercentage(0.5));
+        assertThat(new ScoreHistogram().calibrationOfTop(TopTenth.SHARE)).isNull();
     }
 }

@@ -259,7 +259,11 @@ class ClickJoinTest {
         for (int elapsed = 1; elapsed <= 60; elapsed++) {
             logged.apply(now + 1000 * elapsed, new Event.Tick());
         }
-        Rows.train(model, Format.CSV, "click,ad\n0,a\n0,right");
+        Rows.train(
+                model,
+                Format.JSONL,
+                Rows.json("{'features':{'ad':'a'},'label':0,'probability':0.5}\n"
+                        + "{'features':{'ad':'right'},'label':0,'probability':0.5}"));
         assertThat(logged.model().checksum()).isEqualTo(model.checksum());
     }
 

@@ -151,7 +151,7 @@ class ApiTest extends SharedService {
         assertThat(http.post(m + "/predict", auction, ",'top':2").ok().findValuesAsString("id"))
                 .containsExactly("good", "7");
         var wins = new TreeMap<String, Integer>();
-        for (int round = 0; round < 400; round++) {
+        for (int round = 0; round < 1500; round++) {
             JsonNode first =
                     http.post(m + "/predict", auction, ",'explore':true").ok().at("/predictions/0");
             wins.merge(first.path("id").asString(), 1, Integer::sum);

@@ -12,6 +12,7 @@ import dev.regretless.format.request.RequestLimits;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -157,5 +158,19 @@ class MarketTest extends LocalEngine {
                 .containsExactly(new double[] {0.12, 0.12}, within(0.02));
         assertThat(((Prediction.Candidates) predict(without, auction)).probabilities()[1])
                 .isLessThan(0.06);
+    }
+
+    @Test
+    void whenExploringCandidatesThatTieTakeTurns() throws IOException {
+        LiveModel model = model("m");
+        var winners = new HashSet<Object>();
+        for (int draw = 0; draw < 200; draw++) {
+            var answer = (Prediction.Candidates) predict(
+                    model,
+                    "{'candidates':[{'id':'a','features':{'ad':'a'}},{'id':'b','features':{'ad':'b'}},"
+                            + "{'id':'c','features':{'ad':'c'}}],'top':1,'explore':true}");
+            winners.add(answer.ids().get(0));
+        }
+        assertThat(winners).containsExactlyInAnyOrder("a", "b", "c");
     }
 }

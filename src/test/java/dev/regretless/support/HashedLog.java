@@ -11,29 +11,34 @@ import dev.regretless.learn.math.Logistic;
 import dev.regretless.predict.RowExpander;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Iterator;
 import java.util.List;
 
 /** A click log that is hashed once, so that many learners can be run over it. */
 public record HashedLog(String name, ExampleBatch rows) {
-    private static final RowExpander INTERCEPT =
-            new RowExpander(Rows.settings("{}").features());
+    static final RowExpander INTERCEPT = new RowExpander(Rows.settings("{}").features());
 
-    /** Reads a table, without the named columns. */
-    public static HashedLog of(String name, String csv, String... ignored) {
+    /** Reads a table. A second column with the name {@code time_ms} has the rows' times, and is no feature. */
+    public static HashedLog of(String name, String csv) {
+        boolean timed = csv.startsWith("click,time_ms,");
+        Iterator<String> lines = csv.lines().skip(1).iterator();
         var rows = new ExampleBatch();
         Rows.forEach(
-                Rows.settings("{}").ignoring(List.of(ignored)),
+                Rows.settings("{}").ignoring(List.of("time_ms")),
                 Format.CSV,
                 RowKind.EXAMPLE,
                 csv.getBytes(UTF_8),
-                rows::add);
+                row -> {
+                    row.setTime(timed ? Long.parseLong(lines.next().split(",", 3)[1]) : Example.NO_TIME);
+                    rows.add(row);
+                });
         return new HashedLog(name, rows);
     }
 
-    /** Reads one of the public streams. The time of a row is no feature. */
+    /** Reads one of the public streams.  */
     public static HashedLog ofPublic(String name) {
         try {
-            return of(name, String.join("\n", PublicData.lines("streams/" + name + ".csv.gz")), "time_ms");
+            return of(name, String.join("\n", PublicData.lines("streams/" + name + ".csv.gz")));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

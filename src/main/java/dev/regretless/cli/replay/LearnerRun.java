@@ -98,8 +98,7 @@ public final class LearnerRun {
 
     SummaryView summary(Regret regret) {
         return loaded
-                ? SummaryView.of(
-                        model.status(), training.tally(), training.figures().auc(), regret)
+                ? SummaryView.of(model.status(), training.tally(), training.figures(), regret)
                 : SummaryView.of(model, regret);
     }
 

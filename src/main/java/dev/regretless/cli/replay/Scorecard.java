@@ -3,8 +3,8 @@ package dev.regretless.cli.replay;
 import dev.regretless.feature.Example;
 import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Logistic;
-import dev.regretless.measure.Auc;
 import dev.regretless.measure.Figures;
+import dev.regretless.measure.ScoreHistogram;
 import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.Tally;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ final class Scorecard {
     private static final double LEAST = Logistic.sigmoid(-Logistic.MAX_LOGIT);
 
     private final Tally tally = new Tally();
-    private final Auc auc = new Auc();
+    private final ScoreHistogram scores = new ScoreHistogram();
     private final List<Point> curve = new ArrayList<>();
     private long rows;
     private long step = 10;
@@ -40,7 +40,7 @@ final class Scorecard {
         double clickLoss = -Logarithm.of(p);
         double otherLoss = -Logarithm.of(1 - p);
         tally.add(row, otherWeight, p, clickLoss, otherLoss);
-        auc.add(row, otherWeight, otherLoss - clickLoss);
+        scores.add(row, otherWeight, otherLoss - clickLoss);
         time = Math.max(time, row.time());
         if (++rows == nextPoint) {
             // A full curve drops every other point, which keeps its size bounded.
@@ -70,6 +70,6 @@ final class Scorecard {
     }
 
     Figures figures() {
-        return Figures.of(tally.total(), auc.value());
+        return Figures.of(tally.total(), scores);
     }
 }

@@ -143,6 +143,7 @@ public final class Tables {
         into.put(prefix + "normalised entropy", show("%.4f", figures.normalizedEntropy()));
         into.put(prefix + "AUC", show("%.4f", figures.auc()));
         into.put(prefix + "calibration", show("%.3f", figures.calibration()));
+        into.put(prefix + "calibration of the top tenth", show("%.3f", figures.topCalibration()));
     }
 
     private static Map<String, String> training(SummaryView summary) {
@@ -157,6 +158,7 @@ public final class Tables {
         figures.put("Normalised entropy (constant rate = 1)", show("%.4f", summary.normalizedEntropy()));
         figures.put("AUC", show("%.4f", summary.auc()));
         figures.put("Calibration (predicted / observed)", show("%.3f", summary.calibration()));
+        figures.put("Calibration of the top tenth", show("%.3f", summary.topCalibration()));
         figures.put("Features", show("%,d", summary.features()));
         Regret regret = summary.regret();
         figures.put("Regret to the best constant rate", show("%,.1f", regret.constant()));

@@ -14,7 +14,7 @@ public enum RowKind {
     CLICK;
 
     private static final List<String> EXAMPLE_KEYS =
-            List.of("features", "label", "id", "weight", "time", Counts.CLICKS, Counts.IMPRESSIONS);
+            List.of("features", "label", "id", "weight", "time", "probability", Counts.CLICKS, Counts.IMPRESSIONS);
     private static final List<String> IMPRESSION_KEYS = List.of("id", "features", "probability", "weight", "time");
     private static final List<String> CLICK_KEYS = List.of("id", "time");
 

@@ -15,10 +15,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The learner that needs no tuning. The {@link LinearModel} scores a row's features and the
- * terms of the {@link FoundCrosses}, and the {@link Factors} correct its logit while that helps. While labels come
- * grouped, rows wait in a {@link ShuffleBuffer} until their batch is whole. {@link RowCounts} remembers the rows that
- * came as large counts.
+ * The learner that needs no tuning. The {@link LinearModel} scores a row's features and the terms of the {@link
+ * FoundCrosses}, the {@link Factors} correct its logit while that helps, and {@link Calibration} corrects the result.
+ * {@link RowCounts} remembers the rows that came as large counts.
+ *
+ * <p>A row is learned in two steps. Whatever weighs other parts learns at once, from the inputs that the row was scored
+ * with. Its features learn when the {@link OpenBlock} closes. While labels come grouped, rows first wait in a {@link
+ * ShuffleBuffer} until their batch is whole.
  */
 public final class Auto implements Learner {
     private static final int RESIZE_EVERY = 4096;
@@ -27,6 +30,9 @@ public final class Auto implements Learner {
 
     private final LinearModel linear;
     private final @Nullable InteractionLearners interactions;
+    private final Calibration calibration;
+    private final OpenBlock block = new OpenBlock();
+    private final UsualWeight usualWeight = new UsualWeight();
     private final RowCounts rowCounts = new RowCounts();
     private final Dispersion dispersion = new Dispersion();
     private final LabelRuns runs = new LabelRuns();
@@ -38,13 +44,19 @@ public final class Auto implements Learner {
     private double examples;
     private long steps;
 
+    /** Is told a step's logit before the last stage. */
+    private interface Scored {
+        void accept(double logit, LearningStep step);
+    }
+
     public Auto(Constants constants, boolean intercept, boolean findsInteractions, long memoryBytes) {
         linear = new LinearModel(constants, intercept, memoryBytes);
+        calibration = new Calibration(constants);
         interactions = findsInteractions
                 ? new InteractionLearners(new FoundCrosses(linear), new Factors(constants, linear.index(), intercept))
                 : null;
         memory = new MemoryShares(linear.table(), rowCounts.table(), buffer, interactions, memoryBytes);
-        learning = new RowScorer(linear, rowCounts, CrossSet.EMPTY, null, true);
+        learning = new RowScorer(linear, calibration, rowCounts, CrossSet.EMPTY, null, true);
     }
 
     private CrossSet crosses() {
@@ -56,7 +68,7 @@ public final class Auto implements Learner {
     }
 
     private RowScorer scorer(boolean keepsTerms) {
-        return new RowScorer(linear, rowCounts, crosses(), servedFactors(), keepsTerms);
+        return new RowScorer(linear, calibration, rowCounts, crosses(), servedFactors(), keepsTerms);
     }
 
     @Override
@@ -86,10 +98,15 @@ public final class Auto implements Learner {
 
     @Override
     public double learn(Features x, boolean click, double weight) {
+        return learn(x, click, weight, Double.NaN);
+    }
+
+    @Override
+    public double learn(Features x, boolean click, double weight, double served) {
         lastOffset = x.offset() + linear.offset();
         LabelRuns.Role role = runs.add(x, click, weight);
         if (!runs.areGrouped() && buffer.isEmpty()) {
-            return step(x, Labels.of(click, weight));
+            return learnSingle(x, Labels.of(click, weight), served);
         }
         double logit = writersScorer().logit(x);
         buffer.add(x, click, weight, role);
@@ -108,11 +125,23 @@ public final class Auto implements Learner {
         return learnNow(x, new Labels(clicks, others, true));
     }
 
+    /** Rows that are counted or shuffled are picked by their labels, so the last stage learns from these alone. */
+    private double learnSingle(Features x, Labels labels, double served) {
+        return step(
+                x,
+                labels.times(usualWeight.add(labels.weight(), steps)),
+                Tempering.NONE,
+                (logit, step) -> calibration.add(logit, served, step.labels().times(1 / step.dispersion())));
+    }
+
     private double learnNow(Features x, Labels labels) {
+        double share = usualWeight.add(labels.weight(), steps);
+        Scored unheard = (own, step) -> calibration.passOver(step);
         if (!labels.counted()) {
-            return step(x, labels);
+            return step(x, labels.times(share), Tempering.NONE, unheard);
         }
         double logit = writersScorer().logit(x);
+        var tempering = Tempering.of(share, labels.weight(), learning.expand(x), learning.linearRow());
         double spread = linear.index().locate(x, new int[x.size()])
                 ? learning.linearRow().narrowSpread
                 : Double.POSITIVE_INFINITY;
@@ -121,7 +150,8 @@ public final class Auto implements Learner {
         // row's.
         double firstSize =
                 Math.min(0.5 / (curvature * spread), Math.max(1 / curvature, labels.weight() * FIRST_BATCH_SHARE));
-        CountSplitter.split(labels.clicks(), labels.others(), firstSize, steps, batch -> step(x, batch));
+        CountSplitter.split(
+                labels.clicks(), labels.others(), firstSize, steps, batch -> step(x, batch, tempering, unheard));
         rowCounts.add(
                 RowCounts.hashSum(x, 0, x.size(), learning.linearRow()), x.offset(), labels, linear.usualCurvature());
         return logit;
@@ -134,48 +164,66 @@ public final class Auto implements Learner {
         return learning;
     }
 
-    /** Takes one step in every part, and returns the logit from before it. */
-    private double step(Features x, Labels labels) {
+    /** Scores a row, teaches the parts that weigh the others, and returns the logit from before. */
+    private double step(Features x, Labels whole, Tempering tempering, Scored scored) {
         RowScorer scorer = writersScorer();
         Features all = scorer.expand(x);
         LinearRow row = scorer.linearRow();
-        if (!linear.claim(all, row)) {
+        if (!linear.readInputs(all, row)) {
             double withoutNewFields = logit(x);
             linear.index().add(all);
-            step(x, labels);
+            step(x, whole, tempering, scored);
             return withoutNewFields;
         }
+        Labels labels = whole.times(tempering.share());
         double offset = scorer.offset(x);
         double score = linear.score(row);
         var step = new LearningStep(
                 labels,
+                tempering,
                 offset,
                 score,
                 labels.weight() * linear.usualCurvature(),
                 dispersion.add(labels, offset + score),
                 Hashes.pair(++steps, 0));
-        double logit = scorer.claimFactors(x, step);
+        double logit = scorer.withFactors(x, step);
         if (Double.isNaN(logit)) {
             // Learning from it would spread the damage to every feature of the row.
             return logit;
         }
-        double served = scorer.withRowCounts(x, logit);
-        examples += labels.examples();
+        double before = scorer.served(x, logit);
+        examples += whole.examples();
         if (!labels.counted()) {
             rowCounts.age(Math.min(1, step.information()));
         }
-        if (interactions == null) {
-            linear.learn(all, row, step);
-            return served;
+        scored.accept(logit, step);
+        if (interactions != null) {
+            interactions.crosses().observe(x, scorer, step, logit);
+            interactions.factors().weigh(x, row, scorer.factorRow(), step);
         }
-        interactions.crosses().observe(x, scorer, step, logit);
-        interactions.factors().learn(x, row, scorer.factorRow(), step);
-        linear.learn(all, row, step);
-        interactions.crosses().review((long) examples);
+        linear.weigh(all, row, step);
+        block.add(x, step);
+        // Each batch of a row of counts is sized for a model that has learned the one before.
+        if (labels.counted() || block.isFull(steps)) {
+            block.close(this::learnFeatures);
+        }
+        if (interactions != null) {
+            interactions.crosses().review((long) examples);
+        }
         if (steps % RESIZE_EVERY == 0) {
             memory.followGrowth();
         }
-        return served;
+        return before;
+    }
+
+    private void learnFeatures(Features x, LearningStep step) {
+        RowScorer scorer = writersScorer();
+        Features all = scorer.expand(x);
+        linear.claim(all, scorer.linearRow());
+        if (interactions != null) {
+            interactions.factors().learn(x, scorer.linearRow(), step);
+        }
+        linear.learn(all, scorer.linearRow(), step);
     }
 
     @Override
@@ -199,7 +247,7 @@ public final class Auto implements Learner {
 
     @Override
     public long matrixBytes() {
-        return linear.matrixBytes();
+        return linear.matrixBytes() + block.bytes() + ServedBatch.BYTES;
     }
 
     @Override
@@ -216,10 +264,23 @@ public final class Auto implements Learner {
             interactions.crosses().write(out);
             interactions.factors().write(out);
         }
+        linear.writeRarities(out);
+        usualWeight.write(out);
+        block.write(out);
+        calibration.write(out);
     }
 
     @Override
     public void read(StateReader in) throws IOException {
+        readFeatures(in);
+        linear.readRarities(in);
+        usualWeight.read(in);
+        block.read(in);
+        calibration.read(in);
+    }
+
+    /** Loads the features, crosses and factors into a new learner, whose other parts start empty. */
+    public void readFeatures(StateReader in) throws IOException {
         steps = in.getTotal();
         examples = in.getSum();
         memory.read(in);
@@ -260,6 +321,7 @@ public final class Auto implements Learner {
 
     @Override
     public void writeWeights(StateSink out) {
+        calibration.writeWeights(out);
         rowCounts.writeWeights(out);
         linear.writeWeights(out);
         if (interactions != null) {
@@ -270,6 +332,7 @@ public final class Auto implements Learner {
 
     @Override
     public void readWeights(StateReader in) throws IOException {
+        calibration.readWeights(in);
         rowCounts.readWeights(in);
         linear.readWeights(in);
         if (interactions != null) {

@@ -15,7 +15,7 @@ public enum Constant {
     /** δₙ: the variance that a unit of information adds to a narrow weight. */
     NARROW_DRIFT(1e-6),
     /** δᵥ: the same for a wide weight. */
-    WIDE_DRIFT(0.001),
+    WIDE_DRIFT(6e-4),
     /** ρ: the learning rate of each field's prior. */
     PRIOR_RATE(0.75),
     /** a₀: the strength of the prior on a category's counts. */
@@ -30,6 +30,10 @@ public enum Constant {
     LEVEL_CAP(5000),
     /** φₗ: the share of a new level in its field's mean. */
     LEVEL_FADING(0.01),
+    /** u₀: the share of a field's evidence from categories as rare as one, at which its level counts half. */
+    LEVEL_SUPPORT(0.1),
+    /** Mᵣ: the memory of that share, in squared residuals. */
+    RARITY_MEMORY(200),
     /** w₁: the blend's first weight for gradient descent. */
     GRADIENT_WEIGHT(0.05),
     /** w₂: the same for the narrow filter. */
@@ -71,6 +75,10 @@ public enum Constant {
     STREAM_JUMP(1.4),
     /** r₀: the share of their prior variance that the blend's weights then get back. */
     BLEND_RESET(0.3),
+    /** σₖ²: the prior variance of the last stage's correction at each knot. */
+    KNOT_VARIANCE(0.1),
+    /** Mₖ: the memory of a knot, in information. */
+    KNOT_MEMORY(1000),
     /** σᵤ²: the prior variance of each entry of a vector. */
     FACTOR_VARIANCE(0.55),
     /** ε: the size of a vector's first entries, in prior standard deviations. */

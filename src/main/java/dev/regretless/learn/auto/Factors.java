@@ -85,17 +85,6 @@ final class Factors {
         row.add(groups.scales, shared);
     }
 
-    /** Like {@link #read}, but the row can then be learned. */
-    void claim(Features x, LinearRow linear, FactorRow row) {
-        row.select(x, 0, x.size(), linear, groups.served(), leastSightings, NEVER);
-        claim(row);
-    }
-
-    private void claim(FactorRow row) {
-        table.claim(row, row.slots);
-        row.add(groups.scales, null);
-    }
-
     /** Returns what is added to the linear model's logit. */
     double correction(FactorRow row, double score) {
         return blend.weights()[SCORE] * score + share(row) + blend.weights()[CONSTANT] * constant;
@@ -116,36 +105,41 @@ final class Factors {
     }
 
     /**
-     * Learns a step, before the linear model does.
+     * Learns how far to trust the factors, from a row that was just scored.
      *
-     * @param claimed the row as it was just claimed for serving, or null if the factors are not served
+     * @param scored the row as it was read for that, or null if the factors are not served
      */
-    void learn(Features x, LinearRow linear, @Nullable FactorRow claimed, LearningStep step) {
-        double share = sampledShare(x.size(), claimed != null);
+    void weigh(Features x, LinearRow linear, @Nullable FactorRow scored, LearningStep step) {
+        double share = scored == null ? sampledShare(x.size()) : 1;
+        if (step.uniform() < share) {
+            groups.meet(index);
+            if (scored == null) {
+                read(x, 0, x.size(), linear, learning, null);
+            }
+            judge(scored == null ? learning : scored, step, share);
+        }
+    }
+
+    /** Has the vectors learn a row, before the linear model does. */
+    void learn(Features x, LinearRow linear, LearningStep step) {
+        double share = sampledShare(x.size());
         boolean sampled = step.uniform() < share;
-        if (claimed == null && !sampled) {
+        if (!served && !sampled) {
             return;
         }
         groups.meet(index);
-        FactorRow row = claimed == null ? learning : claimed;
-        if (claimed == null) {
-            read(x, 0, x.size(), linear, row, null);
-        }
-        judge(row, step, claimed == null ? share : 1);
-        if (sampled) {
-            // A feature gets factors when the sample can be expected to have had it a few times.
-            row = learning;
-            row.select(
-                    x,
-                    0,
-                    x.size(),
-                    linear,
-                    claimed == null ? noGroups : groups.served(),
-                    leastSightings,
-                    leastSightings / share);
-            claim(row);
-        }
-        machine.learn(row, x.size(), step, sampled);
+        // A feature gets factors when the sample can be expected to have had it a few times.
+        learning.select(
+                x,
+                0,
+                x.size(),
+                linear,
+                served ? groups.served() : noGroups,
+                leastSightings,
+                sampled ? leastSightings / share : NEVER);
+        table.claim(learning, learning.slots);
+        learning.add(groups.scales, null);
+        machine.learn(learning, x.size(), step, sampled);
         if (++steps % REVIEW_EVERY == 0) {
             groups.review();
             served = served
@@ -155,11 +149,11 @@ final class Factors {
     }
 
     /** Returns the share of rows that the machine learns with all groups taking part. */
-    private double sampledShare(double features, boolean isServed) {
+    private double sampledShare(double features) {
         double narrowness = NARROW_ROW / features;
         double eager = Math.max(narrowness * narrowness * narrowness, WIDE_ROW_BUDGET / features);
         double patience = Math.max(LEAST_PATIENCE, Math.min(1, PATIENCE / (1 + idle)));
-        return Math.min(1, isServed ? WIDE_ROW_BUDGET / features : Math.min(1, eager) * patience);
+        return Math.min(1, served ? WIDE_ROW_BUDGET / features : Math.min(1, eager) * patience);
     }
 
     /** Measures the correction's gain and trains its blend, on a step that stands for 1/share of the stream's. */

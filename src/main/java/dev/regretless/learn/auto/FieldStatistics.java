@@ -1,5 +1,6 @@
 package dev.regretless.learn.auto;
 
+import dev.regretless.feature.Scales;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -11,6 +12,9 @@ import java.io.IOException;
 final class FieldStatistics {
     private static final double MAX_DEVIATIONS = 4;
     private static final double MAX_FACTOR = 1000;
+    private static final double NUMBER_FADING = 1e-5;
+
+    final Rarity rarity = new Rarity();
 
     /** The factor on the prior's precision, and its square root, which is the factor on the prior count. */
     double precisionFactor = 1;
@@ -36,19 +40,25 @@ final class FieldStatistics {
         return Math.abs(deviations) > MAX_DEVIATIONS ? Math.copySign(MAX_DEVIATIONS, deviations) : deviations;
     }
 
-    /**
-     * Adds one of the field's features.
-     *
-     * @param leastShare sets how fast old levels are forgotten
-     * @param slope the derivative of the loss with respect to the logarithm of the field's prior variance
-     */
-    void observe(double level, double leastShare, double slope) {
-        double deviation = level - mean;
+    /** Adds the level of one of the field's categories. {@code fading} sets how fast old ones are forgotten. */
+    void observeCategory(double level, double fading) {
+        observe(level - mean, fading);
+    }
+
+    void observeNumber(double level) {
+        observe(Scales.cut(level - mean, variance / share, 1 / share), NUMBER_FADING);
+    }
+
+    private void observe(double deviation, double leastShare) {
         mean += share * deviation;
-        variance += share * (deviation * (level - mean) - variance);
+        variance += share * (deviation * deviation * (1 - share) - variance);
         if (share > leastShare) {
             share /= 1 + share;
         }
+    }
+
+    /** Adds the derivative of the loss with respect to the logarithm of the field's prior variance. */
+    void observeSlope(double slope) {
         priorSlope += slope;
         priorSquares += slope * slope;
     }

@@ -66,9 +66,9 @@ final class FoundCrosses {
     }
 
     /**
-     * Adds a step, before the linear model learns it.
+     * Adds a step whose row was just scored.
      *
-     * @param logit the one that was served, with the factors
+     * @param logit the model's, with the factors
      */
     void observe(Features x, RowScorer scorer, LearningStep step, double logit) {
         search.observe(x, scorer.linearRow(), step, step.labels().at(logit));
@@ -96,7 +96,7 @@ final class FoundCrosses {
                 step.labels().lossSaved(logit - interaction[0], logit), interaction[0], step, d, MEASURED_AGEING);
     }
 
-    /** Now and then adopts or drops a cross. It must be called after the linear model has learned the step. */
+    /** Now and then adopts or drops a cross.  */
     void review(long examples) {
         if (++steps % REVIEW_EVERY != 0) {
             return;

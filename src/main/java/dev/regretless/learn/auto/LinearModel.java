@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * give each of them and each field. Any thread may read rows while one learns.
  */
 final class LinearModel {
-    private static final double NUMBER_LEVEL_FADING = 1e-5;
 
     /** The number of steps between recomputations of the rates. Early on, every step recomputes them. */
     private static final int RATES_EVERY = 64;
@@ -95,37 +94,32 @@ final class LinearModel {
     }
 
     /**
-     * Reads a row for {@link #learn}. If it has a new field, nothing is read or changed, and the result is false:
-     * {@link FieldIndex#add} must come first.
+     * Reads a row for {@link #weigh}. If it has a new field, nothing is read, and the result is false: {@link
+     * FieldIndex#add} must come first.
      */
-    boolean claim(Features x, LinearRow row) {
+    boolean readInputs(Features x, LinearRow row) {
         row.reserve(x.size());
         row.begin(null);
         if (!index.locate(x, row.coordinates)) {
             return false;
         }
-        table.claim(x, row.slots);
+        table.find(x, row.slots);
         inputs = Vectors.zeros(inputs, Inputs.start(index.size()));
         row.add(x, 0, x.size(), rates, fields, blend.weights(), offset.odds(), inputs);
         return true;
     }
 
-    /** Learns the row that was just claimed. */
-    void learn(Features x, LinearRow row, LearningStep step) {
+    /** Learns how far to trust each base learner and field, from the row whose inputs were just read. */
+    void weigh(Features x, LinearRow row, LearningStep step) {
         Labels labels = step.labels();
         double logit = step.offset() + step.score();
         Derivatives d = labels.at(logit);
         row.fillInputs(inputs, offset.lag());
-
-        var update = new SlotStep(row, x.size(), rates, step, offset.lag(), d, changes.era());
         // A field's statistics settle early. From then on a sample of the rows serves, which saves a sixth of the time.
         if (step.uniform() < Math.max(LEAST_FIELD_SAMPLE, FIELD_SAMPLE_FROM / (1 + information))) {
-            observeFields(x, row, update);
+            observeFields(x, row, step, Math.min(1, d.gradient() * d.gradient()));
         }
         information += Math.min(1, step.information());
-        for (int i = 0; i < x.size(); i++) {
-            update.apply(row, i, x.value(i));
-        }
         if (changes.observe(Logistic.clamp(logit) - step.offset(), labels, d)) {
             blend.inflateVariances(constants.of(Constant.BLEND_RESET));
         }
@@ -135,19 +129,47 @@ final class LinearModel {
                 fields[c].updatePrior(rate);
             }
         }
-        offset.add(labels);
-        features += x.size();
-        if (++steps < RATES_EVERY || steps % RATES_EVERY == 0) {
-            updateRates((double) features / (double) steps, offset.information());
+    }
+
+    private void observeFields(Features x, LinearRow row, LearningStep step, double squaredResidual) {
+        double gradient = SlotStep.filterStep(
+                        step.labels(), step.offset() + offset.lag(), row.narrowMean, row.narrowSpread)
+                .gradient();
+        for (int i = 0; i < x.size(); i++) {
+            FieldStatistics field = fields[row.coordinates[i]];
+            if (Tags.form(x.tag(i)) == Tags.CATEGORY) {
+                field.observeCategory(row.term(i).level, rates.levelFading());
+                field.rarity.observe(row.sightings(i), squaredResidual, rates);
+            } else {
+                field.observeNumber(row.term(i).level);
+            }
+            field.observeSlope(gradient * row.priorSlope(i));
         }
     }
 
-    private void observeFields(Features x, LinearRow row, SlotStep update) {
+    /** Reads a row for {@link #learn}. */
+    void claim(Features x, LinearRow row) {
+        row.reserve(x.size());
+        row.begin(null);
+        if (!index.locate(x, row.coordinates)) {
+            // A cross has been found since the row was scored.
+            index.add(x);
+            index.locate(x, row.coordinates);
+        }
+        table.claim(x, row.slots);
+        row.add(x, 0, x.size(), rates, fields, null, offset.odds(), null);
+    }
+
+    /** Has the features learn the row that was just claimed. */
+    void learn(Features x, LinearRow row, LearningStep step) {
+        var update = new SlotStep(row, x.size(), rates, step, step.offset() + offset.lag(), changes.era());
         for (int i = 0; i < x.size(); i++) {
-            LinearRow.Term term = row.term(i);
-            double fading = Tags.form(x.tag(i)) == Tags.CATEGORY ? rates.levelFading() : NUMBER_LEVEL_FADING;
-            fields[row.coordinates[i]].observe(
-                    term.level, fading, update.priorSlope(row.slots.of(i), term, row.values[i]));
+            update.apply(x, row, i);
+        }
+        offset.add(step.labels());
+        features += x.size();
+        if (++steps < RATES_EVERY || steps % RATES_EVERY == 0) {
+            updateRates((double) features / (double) steps, offset.information());
         }
     }
 
@@ -212,12 +234,24 @@ final class LinearModel {
         out.putDouble(ratedInformation);
         writeFields(out);
         blend.writeWeights(out);
+        writeRarities(out);
     }
 
     void readWeights(StateReader in) throws IOException {
         updateRates(in.getSum(), in.getSum());
         readFields(in);
         blend.readWeights(in);
+        readRarities(in);
+    }
+
+    void writeRarities(StateSink out) {
+        Arrays.stream(fields, 0, index.size()).forEach(field -> field.rarity.write(out));
+    }
+
+    void readRarities(StateReader in) throws IOException {
+        for (int c = 0; c < index.size(); c++) {
+            fields[c].rarity.read(in);
+        }
     }
 
     private void writeFields(StateSink out) {

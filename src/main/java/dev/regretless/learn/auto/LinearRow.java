@@ -104,7 +104,7 @@ final class LinearRow {
      * Adds a range of features to the sums, and to the blend's inputs unless {@code into} is null. The slots and
      * coordinates must have been looked up.
      *
-     * @param w the blend's weights
+     * @param w the blend's weights, or null for the sums of the base learners alone
      * @param odds the overall odds of a click
      */
     void add(
@@ -113,7 +113,7 @@ final class LinearRow {
             int to,
             Rates now,
             FieldStatistics[] fields,
-            double[] w,
+            double @Nullable [] w,
             double odds,
             double @Nullable [] into) {
         // This loop is most of a prediction's time. So it adds to local variables, and passes no slot to another
@@ -155,12 +155,18 @@ final class LinearRow {
             narrowSpread += value * value * narrowVariance;
             wideMean += wideShare;
             wideSpread += value * value * wideVariance;
+            if (w == null) {
+                terms[i].set(narrowPrior, narrowVariance, wideVariance, 0, 0);
+                continue;
+            }
 
             double clicks = Halves.first(counts);
             double others = Halves.second(counts);
             double level = form == Tags.CATEGORY ? now.level(clicks + others) : numberLevel(x, i);
             double levelInput = now.levelScale()
-                    * (form == Tags.CATEGORY ? value * field.centred(level) : field.standardised(level));
+                    * (form == Tags.CATEGORY
+                            ? value * field.centred(level) * field.rarity.trust(clicks + others, now)
+                            : field.standardised(level));
             // A linear feature has no click rate of its own, so its level stands in for the log-odds, whose weight has
             // a wider prior in the blend.
             double prior = priorCount * field.countFactor;
@@ -205,6 +211,15 @@ final class LinearRow {
     double sightings(int feature) {
         long counts = slots.of(feature).bits(COUNTS);
         return Halves.first(counts) + Halves.second(counts);
+    }
+
+    /**
+     * Returns the derivative of the narrow filter's sum with respect to the logarithm of a feature's prior variance.
+     */
+    double priorSlope(int feature) {
+        Term term = terms[feature];
+        double mean = Halves.first(slots.of(feature).bits(NARROW)) * term.narrowVariance;
+        return values[feature] * mean * term.narrowVariance * term.narrowPrior;
     }
 
     /** Returns the logit minus its offset. The base learners' logits are all higher by {@code lag}. */

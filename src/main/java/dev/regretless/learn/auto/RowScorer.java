@@ -1,6 +1,7 @@
 package dev.regretless.learn.auto;
 
 import dev.regretless.feature.Features;
+import dev.regretless.feature.Hashes;
 import dev.regretless.feature.RowBlock;
 import dev.regretless.learn.Scorer;
 import dev.regretless.learn.math.Logistic;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowScorer {
     private final LinearModel linear;
+    private final Calibration calibration;
     private final RowCounts rowCounts;
     private final @Nullable CrossTerms crosses;
     private final @Nullable Factors factors;
@@ -28,8 +30,14 @@ final class RowScorer {
 
     /** Makes a scorer that uses {@code factors} unless that is null. */
     RowScorer(
-            LinearModel linear, RowCounts rowCounts, CrossSet crosses, @Nullable Factors factors, boolean keepsTerms) {
+            LinearModel linear,
+            Calibration calibration,
+            RowCounts rowCounts,
+            CrossSet crosses,
+            @Nullable Factors factors,
+            boolean keepsTerms) {
         this.linear = linear;
+        this.calibration = calibration;
         this.rowCounts = rowCounts;
         this.crosses = crosses.isEmpty() ? null : new CrossTerms(crosses);
         this.factors = factors;
@@ -56,7 +64,7 @@ final class RowScorer {
     }
 
     double logit(Features x) {
-        return withRowCounts(x, modelLogit(x));
+        return served(x, modelLogit(x));
     }
 
     /** Scores each row of a block, after one look-up of all their features. */
@@ -67,7 +75,7 @@ final class RowScorer {
         for (int r = 0; r < rows.rows(); r++) {
             int from = expanded.start(r);
             int ownEnd = from + rows.end(r) - rows.start(r);
-            into[at + r] = withRowCounts(all, from, ownEnd, modelLogit(all, from, ownEnd, expanded.end(r)));
+            into[at + r] = served(all, from, ownEnd, modelLogit(all, from, ownEnd, expanded.end(r)));
         }
     }
 
@@ -90,10 +98,10 @@ final class RowScorer {
         return x.offset() + sharedOffset + linear.offset();
     }
 
-    /** Returns the logit of a row whose linear part has been claimed, and claims its factors if they are served. */
-    double claimFactors(Features x, LearningStep step) {
+    /** Returns the model's logit for a row whose linear part has been read. */
+    double withFactors(Features x, LearningStep step) {
         if (factors != null && factorRow != null) {
-            factors.claim(x, linearRow, factorRow);
+            factors.read(x, 0, x.size(), linearRow, factorRow, null);
         }
         return withFactors(step.offset(), step.score());
     }
@@ -104,11 +112,12 @@ final class RowScorer {
     }
 
     /** Returns the served logit of a row whose linear part has been read. */
-    double withRowCounts(Features x, double logit) {
-        return withRowCounts(x, 0, x.size(), logit);
+    double served(Features x, double logit) {
+        return served(x, 0, x.size(), logit);
     }
 
-    private double withRowCounts(Features x, int from, int to, double logit) {
+    private double served(Features x, int from, int to, double modelLogit) {
+        double logit = Logistic.limit(calibration.apply(modelLogit));
         return rowCounts.isEmpty()
                 ? logit
                 : Logistic.limit(logit
@@ -153,16 +162,23 @@ final class RowScorer {
                     x.size(),
                     (term, first, second) -> shares.add(new Scorer.CrossShare(first, second, share(term))));
         }
-        double ownCounts = withRowCounts(x, logit) - logit;
+        double calibrated = Logistic.limit(calibration.apply(logit));
         return new Scorer.InteractionShares(
-                shares, factors == null || factorRow == null ? 0 : factors.share(factorRow), ownCounts);
+                shares,
+                factors == null || factorRow == null ? 0 : factors.share(factorRow),
+                calibrated - logit,
+                served(x, logit) - calibrated);
     }
 
     private double share(int feature) {
         return linear.share(linearRow, feature) * (factors == null ? 1 : factors.scoreFactor());
     }
 
-    /** Samples each weight from the narrow filter's posterior, and each factor vector from its own. */
+    /**
+     * Samples each weight from the narrow filter's posterior, and each factor vector from its own. The whole posterior
+     * explores more than a campaign lives to repay, and a narrower one never tries a new ad against a good one. So each
+     * sample is scaled by a width of its own, from 0 to 1 and mostly small.
+     */
     double noise(Features x, long seed) {
         logit(x);
         Features all = expand(x);
@@ -172,6 +188,7 @@ final class RowScorer {
                     * linearRow.values[i]
                     * Bayes.standardNormal(seed, all.key(i));
         }
-        return noise;
+        double uniform = (double) (Hashes.pair(seed, seed) >>> Integer.SIZE) * 0x1p-32;
+        return uniform * uniform * noise;
     }
 }

@@ -1,5 +1,8 @@
 package dev.regretless.learn.auto;
 
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Scales;
+import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.table.Halves;
 import dev.regretless.table.Slot;
@@ -9,8 +12,13 @@ final class SlotStep {
     private static final double MAX_JUMP = 2;
     private static final double MISFIT_VARIANCE = 0.03;
 
+    /** From this information, a feature's threshold of change rises, as a false alarm has had more chances. */
+    private static final double QUIET = 100;
+
     private final Rates rates;
     private final Labels labels;
+    private final Tempering tempering;
+    private final double dispersion;
     private final double era;
     private final long dither;
     private final Derivatives narrow;
@@ -29,13 +37,16 @@ final class SlotStep {
     /**
      * Works out what is the same for all of a row's features.
      *
-     * @param lag see {@link Offset#lag}
-     * @param blended the derivatives at the blended logit
+     * @param anchor what the base learners add their weights to
+     *
      */
-    SlotStep(LinearRow row, int size, Rates rates, LearningStep step, double lag, Derivatives blended, double era) {
-        double anchor = step.offset() + lag;
+    SlotStep(LinearRow row, int size, Rates rates, LearningStep step, double anchor, double era) {
+
         this.rates = rates;
-        this.labels = step.labels();
+        this.labels = step.wholeLabels();
+        this.tempering = step.tempering();
+        this.dispersion = step.dispersion();
+        Derivatives blended = labels.at(step.offset() + step.score());
         this.era = era;
         this.dither = step.dither();
         narrow = filterStep(labels, anchor, row.narrowMean, row.narrowSpread);
@@ -89,30 +100,17 @@ final class SlotStep {
         return rates.gradientRate() / (rates.gradientDamping() + Math.sqrt(squares));
     }
 
-    /**
-     * Returns the derivative of the loss with respect to the logarithm of a feature's narrow prior variance. It must be
-     * called before {@link #apply}.
-     */
-    double priorSlope(Slot slot, LinearRow.Term term, double x) {
-        double variance = term.narrowVariance;
-        return narrow.gradient()
-                * x
-                * Halves.first(slot.bits(LinearRow.NARROW))
-                * variance
-                * variance
-                * term.narrowPrior;
-    }
-
-    /** Updates the slot of feature i, whose value with its unit is {@code raw}. */
-    void apply(LinearRow row, int i, double raw) {
+    /** Updates the slot of feature i.  */
+    void apply(Features features, LinearRow row, int i) {
         Slot slot = row.slots.of(i);
         LinearRow.Term term = row.term(i);
-        double x = row.values[i];
+        double part = tempering.shareOf(features.key(i));
+        double x = part * row.values[i];
         descend(slot, x);
-        double jump = testForDrift(slot, x, Math.abs(raw));
+        double jump = testForDrift(slot, x, Math.abs(features.value(i)));
         filter(slot, LinearRow.NARROW, narrow, x, term.narrowVariance, term.narrowPrior, jump + narrowDrift);
         filter(slot, LinearRow.WIDE, wide, x, term.wideVariance, rates.widePrecision(), jump + wideDrift);
-        count(slot, jump);
+        count(slot, part, jump);
     }
 
     private void descend(Slot slot, double x) {
@@ -130,20 +128,32 @@ final class SlotStep {
         double residuals = Halves.first(history) * keptResiduals + residual * x;
         double largest = Halves.second(history) * era;
         double jump = 0;
-        if (largest < 0 || residuals * residuals > residualThreshold) {
+        if (largest < 0 || (residuals * residuals > residualThreshold && isBeyondChance(slot, residuals))) {
             jump = largest < 0 ? rates.streamJump() : Math.min(MAX_JUMP, residuals * residuals * jumpScale);
             residuals = 0;
             largest = Math.abs(largest);
         }
+        if (magnitude > largest) {
+            long counts = slot.bits(LinearRow.COUNTS);
+            largest = Math.min(
+                    magnitude, largest + Scales.mostGrowth(largest, Halves.first(counts) + Halves.second(counts)));
+        }
         // The largest magnitude is rounded down, so that it stays as it is while no value exceeds it.
-        slot.setBits(LinearRow.HISTORY, Halves.of(residuals, era * (magnitude > largest ? magnitude : largest), 0));
+        slot.setBits(LinearRow.HISTORY, Halves.of(residuals, era * largest, 0));
         return jump;
     }
 
-    private void count(Slot slot, double jump) {
+    /** A sum of weighted labels has a long tail, which Bernstein's inequality allows for. */
+    private boolean isBeyondChance(Slot slot, double residuals) {
+        double chances = 1 + Halves.second(slot.bits(LinearRow.NARROW)) / QUIET;
+        double variance = residualThreshold / rates.testThreshold() + Math.abs(residuals) * (dispersion - 1) / 3;
+        return residuals * residuals > (rates.testThreshold() + 2 * Logarithm.of(chances)) * variance;
+    }
+
+    private void count(Slot slot, double part, double jump) {
         long counts = slot.bits(LinearRow.COUNTS);
-        double clicks = Halves.first(counts) + labels.clicks();
-        double others = Halves.second(counts) + labels.others();
+        double clicks = Halves.first(counts) + part * labels.clicks();
+        double others = Halves.second(counts) + part * labels.others();
         double kept = jump > 0 ? 1 / (1 + jump * clicks * others / (clicks + others)) : keptCounts;
         slot.setBits(LinearRow.COUNTS, Halves.of(clicks * kept, others * kept, dither));
     }

@@ -17,6 +17,9 @@ final class StreamChanges {
     /** From this information since the last alarm, the threshold rises, as a false alarm has had more chances. */
     private static final double QUIET = 2500;
 
+    /** The test adds this to the spread of the scores. Where all rows are alike, scores are only noise. */
+    private static final double LEAST_SPREAD = 0.2;
+
     private final double memory;
     private final double threshold;
     private double sum;
@@ -42,9 +45,10 @@ final class StreamChanges {
     boolean observe(double score, Labels labels, Derivatives d) {
         double kept = 1 / (1 + d.ageing() / memory);
         // A heavy row counts as one of unit information, since one row cannot show that the whole stream has changed.
-        double input = d.curvature() > 1 ? score / Math.sqrt(d.curvature()) : score;
-        sum = sum * kept + d.gradient() * input;
-        variance = variance * kept * kept + labels.variance(d) * input * input;
+        double scale = d.curvature() > 1 ? 1 / Math.sqrt(d.curvature()) : 1;
+        sum = sum * kept + d.gradient() * score * scale;
+        variance = variance * kept * kept
+                + labels.variance(d) * (score * score + LEAST_SPREAD * LEAST_SPREAD) * scale * scale;
         sinceAlarm += d.ageing();
         sinceFlip += d.ageing();
         if (sum <= 0

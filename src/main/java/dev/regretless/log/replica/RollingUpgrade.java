@@ -104,7 +104,9 @@ final class RollingUpgrade {
             LOG.log(
                     System.Logger.Level.WARNING,
                     "The log of " + snapshots.stream()
-                            + " is no longer kept for the release before, since the upgrade has outlasted snapshots.history or history-size. Raise the format level.");
+                            + " is no longer kept for the release before,"
+                            + " since the upgrade has outlasted"
+                            + " snapshots.history or history-size. Raise the format level.");
         }
     }
 }

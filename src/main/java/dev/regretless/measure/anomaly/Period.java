@@ -1,6 +1,7 @@
 package dev.regretless.measure.anomaly;
 
 import dev.regretless.measure.ScoreSums;
+import dev.regretless.measure.TopTenth;
 import java.util.List;
 
 /**
@@ -8,11 +9,19 @@ import java.util.List;
  *
  * @param from in epoch milliseconds, as is {@code to}, which is not part of it
  * @param afterVersion its events have the versions above this, up to {@code throughVersion}
+ * @param top those of the rows that were in the top tenth when they were counted
  * @param withheld the impressions that were dropped, because their clicks were missing
  * @param undone whether an undo or a rollback has since taken any of them out. The meters still count them.
  */
 public record Period(
-        long from, long to, long afterVersion, long throughVersion, ScoreSums sums, long withheld, boolean undone) {
+        long from,
+        long to,
+        long afterVersion,
+        long throughVersion,
+        ScoreSums sums,
+        TopTenth.Clicks top,
+        long withheld,
+        boolean undone) {
     /** Joins periods that follow each other. There must be at least one. */
     public static Period of(List<Period> parts) {
         Period last = parts.get(parts.size() - 1);
@@ -22,6 +31,7 @@ public record Period(
                 parts.get(0).afterVersion,
                 last.throughVersion,
                 ScoreSums.of(parts.stream().map(Period::sums).toList()),
+                parts.stream().map(Period::top).reduce(TopTenth.Clicks::plus).orElseThrow(),
                 parts.stream().mapToLong(Period::withheld).sum(),
                 parts.stream().anyMatch(Period::undone));
     }

@@ -1,6 +1,7 @@
 package dev.regretless.model.monitor;
 
 import dev.regretless.measure.ScoreSums;
+import dev.regretless.measure.TopTenth;
 import dev.regretless.measure.anomaly.Period;
 import dev.regretless.model.EventRange;
 import dev.regretless.state.StateReader;
@@ -24,7 +25,7 @@ final class History {
     private static final int LEAST_MINUTES = 2 * 24 * 60;
     private static final int HOURS = 32 * 24;
     private static final int MAX_STORED = 1 << 22;
-    private static final int ENTRY_BYTES = 140;
+    private static final int ENTRY_BYTES = 156;
 
     private final long keptMinutes;
 
@@ -40,6 +41,8 @@ final class History {
         final long start;
         final long afterVersion;
         final ScoreSums sums = new ScoreSums();
+        double topPredicted;
+        double topClicks;
         long throughVersion;
         long firstImpression;
         long withheld;
@@ -56,7 +59,15 @@ final class History {
         }
 
         Period period(long length) {
-            return new Period(start, start + length, afterVersion, throughVersion, sums.copy(), withheld, undone);
+            return new Period(
+                    start,
+                    start + length,
+                    afterVersion,
+                    throughVersion,
+                    sums.copy(),
+                    new TopTenth.Clicks(topPredicted, topClicks),
+                    withheld,
+                    undone);
         }
     }
 
@@ -91,17 +102,20 @@ final class History {
         }
     }
 
-    /** Adds a row with the key that {@link RowObserver#scored} describes. */
-    void add(ScoreSums row, long key) {
-        if (key >= 0) {
-            int at = minutes.size() - 1;
-            while (at > 0 && minutes.get(at).afterVersion >= key) {
-                at--;
-            }
-            minutes.get(at).sums.add(row);
-            return;
+    /** Adds a row, a share of which is in the top tenth, with the key that {@link RowObserver#scored} describes. */
+    void add(ScoreSums row, double topShare, long key) {
+        Entry minute = key >= 0 ? minuteOfVersion(key) : minuteOf(-1 - key);
+        minute.sums.add(row);
+        minute.topPredicted += topShare * row.predictedClicks();
+        minute.topClicks += topShare * row.clicks();
+    }
+
+    private Entry minuteOfVersion(long version) {
+        int at = minutes.size() - 1;
+        while (at > 0 && minutes.get(at).afterVersion >= version) {
+            at--;
         }
-        minuteOf(-1 - key).sums.add(row);
+        return minutes.get(at);
     }
 
     /** Adds some impressions that were dropped, up to the one with a number. */
@@ -170,7 +184,7 @@ final class History {
     /** Returns all that is kept by the hour, the minutes included. */
     List<Period> hours() {
         var all = new ArrayList<Entry>();
-        Stream.concat(hours.stream(), minutes.stream()).filter(Entry::isUsed).forEach(entry -> addToHours(all, entry));
+        entries().filter(Entry::isUsed).forEach(entry -> addToHours(all, entry));
         return all.stream().map(hour -> hour.period(HOUR)).toList();
     }
 
@@ -181,6 +195,8 @@ final class History {
         }
         Entry hour = into.get(into.size() - 1);
         hour.sums.add(entry.sums);
+        hour.topPredicted += entry.topPredicted;
+        hour.topClicks += entry.topClicks;
         hour.withheld += entry.withheld;
         hour.throughVersion = entry.throughVersion;
         hour.undone |= entry.undone;
@@ -223,5 +239,21 @@ final class History {
                 entries.add(entry);
             }
         }
+    }
+
+    void writeTops(StateSink out) {
+        entries().forEach(entry -> out.putDoubles(new double[] {entry.topPredicted, entry.topClicks}));
+    }
+
+    /** Must follow {@link #read}. */
+    void readTops(StateReader in) throws IOException {
+        for (Entry entry : entries().toList()) {
+            entry.topPredicted = in.getSum();
+            entry.topClicks = in.getSum();
+        }
+    }
+
+    private Stream<Entry> entries() {
+        return Stream.concat(hours.stream(), minutes.stream());
     }
 }

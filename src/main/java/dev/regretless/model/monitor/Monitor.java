@@ -4,6 +4,7 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.measure.ScoreSums;
+import dev.regretless.measure.TopTenth;
 import dev.regretless.measure.anomaly.Anomaly;
 import dev.regretless.measure.anomaly.AnomalySearch;
 import dev.regretless.measure.anomaly.Period;
@@ -34,6 +35,7 @@ import java.util.Optional;
  */
 public final class Monitor implements RowObserver {
     private static final Section SECTION = new Section("monitor", 1);
+    private static final Section TOPS = new Section("top-tenth", 1);
     private static final int MAX_ACTIONS = 1000;
     private static final int ACTION_BYTES = 200;
     private static final int MAX_SEGMENTS = 64;
@@ -46,6 +48,7 @@ public final class Monitor implements RowObserver {
     private static final int SEARCHED_MINUTES = 480;
 
     private final History history;
+    private final TopTenth top = new TopTenth();
     private final Deque<Action> actions = new ArrayDeque<>();
     private final ScoreSums all = new ScoreSums();
     private final ScoreSums row = new ScoreSums();
@@ -95,7 +98,7 @@ public final class Monitor implements RowObserver {
     public synchronized void scored(Example example, double otherWeight, double probability, long key) {
         row.set(example, otherWeight, probability);
         all.add(row);
-        history.add(row, key);
+        history.add(row, top.add(probability, row.weight()), key);
         for (SegmentMeters segment : segments) {
             segment.scored(example.features(), row, all, now);
         }
@@ -144,7 +147,7 @@ public final class Monitor implements RowObserver {
     }
 
     private void countBytes() {
-        long sum = history.bytes() + (long) ACTION_BYTES * actions.size();
+        long sum = history.bytes() + top.bytes() + (long) ACTION_BYTES * actions.size();
         for (SegmentMeters segment : segments) {
             sum += segment.bytes();
         }
@@ -222,6 +225,9 @@ public final class Monitor implements RowObserver {
             out.putLong(segment.field());
             segment.write(out);
         }
+        TOPS.begin(out);
+        top.write(out);
+        history.writeTops(out);
     }
 
     /** Loads a stored monitor into this new one, if one comes next. */
@@ -241,6 +247,10 @@ public final class Monitor implements RowObserver {
             stored.get(stored.size() - 1).read(in);
         }
         segments = stored;
+        if (TOPS.enter(in)) {
+            top.read(in);
+            history.readTops(in);
+        }
         countBytes();
         return this;
     }

@@ -5,6 +5,7 @@ import dev.regretless.engine.LiveModel;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.input.Options;
 import dev.regretless.input.Refusal;
+import dev.regretless.measure.TopTenth;
 import dev.regretless.measure.anomaly.Anomaly;
 import dev.regretless.measure.anomaly.Period;
 import dev.regretless.measure.anomaly.SegmentValue;
@@ -29,8 +30,8 @@ import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
 /**
- * The series that name an anomaly, a segment's value or a field. Which of them exist changes with the traffic, so they
- * are worked out at each scrape, and their number is bounded.
+ * The series that come from a model's monitor. Which of them exist changes with the traffic, so they are worked out at
+ * each scrape, and their number is bounded.
  */
 @Component
 @Profile(Profiles.LEARNS)
@@ -44,6 +45,8 @@ final class MonitorMetrics implements MultiCollector {
     private final Engine engine;
 
     private enum Series {
+        TOP_CALIBRATION("Predicted over observed clicks in the top tenth of the recent scores"),
+        TOP_PREDICTED_CLICKS("The predicted clicks that this rests on"),
         ANOMALY_START_SECONDS("When the model's current anomaly of this kind began, or 0 if there is none"),
         ANOMALY_END_SECONDS("When it ended, or has reached so far"),
         SEGMENT_FAULT("1 while a value of a segmented field is flagged"),
@@ -82,6 +85,7 @@ final class MonitorMetrics implements MultiCollector {
             try {
                 Labels model = Labels.of("model", live.name());
                 addFields(scrape, model, live.auditFields().fields());
+                live.monitor().recent().ifPresent(recent -> addTop(scrape, model, recent.top()));
                 addAnomalies(scrape, model, live.monitor().currentAnomalies());
                 for (String field : live.model().status().settings().segments()) {
                     addSegment(scrape, model, field, live.monitor().values(field));
@@ -100,6 +104,11 @@ final class MonitorMetrics implements MultiCollector {
             snapshots.metricSnapshot(gauge.build());
         });
         return snapshots.build();
+    }
+
+    private static void addTop(Scrape scrape, Labels model, TopTenth.Clicks top) {
+        scrape.add(Series.TOP_CALIBRATION, model, top.predicted() / top.observed());
+        scrape.add(Series.TOP_PREDICTED_CLICKS, model, top.predicted());
     }
 
     private static void addAnomalies(Scrape scrape, Labels model, List<Anomaly> current) {

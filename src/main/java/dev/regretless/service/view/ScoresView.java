@@ -1,6 +1,5 @@
 package dev.regretless.service.view;
 
-import dev.regretless.measure.Figures;
 import dev.regretless.measure.ScoreSums;
 import org.jspecify.annotations.Nullable;
 
@@ -19,15 +18,14 @@ public record ScoresView(
         @Nullable Double normalizedEntropy,
         @Nullable Double calibration) {
     static ScoresView of(ScoreSums sums) {
-        Figures figures = Figures.of(sums, null);
         return new ScoresView(
-                figures.examples(),
-                figures.clicks(),
+                Math.round(sums.examples()),
+                Math.round(sums.clickCount()),
                 sums.predictedClicks(),
                 ScoreSums.ratio(sums.clicks(), sums.weight()),
                 ScoreSums.ratio(sums.predictedClicks(), sums.weight()),
-                figures.logLoss(),
-                figures.normalizedEntropy(),
-                figures.calibration());
+                sums.logLoss(),
+                sums.normalizedEntropy(),
+                sums.calibration());
     }
 }

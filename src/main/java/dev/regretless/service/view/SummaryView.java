@@ -10,7 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How well a model has predicted. {@code replay --json} prints it too. {@link Figures} describes the first six members.
+ * How well a model has predicted. {@code replay --json} prints it too. {@link Figures} describes the first seven
+ * members.
  *
  * @param interactions null for a learner that does not look for any
  */
@@ -21,6 +22,7 @@ public record SummaryView(
         @Nullable Double normalizedEntropy,
         @Nullable Double auc,
         @Nullable Double calibration,
+        @Nullable Double topCalibration,
         long features,
         Regret regret,
         List<Tally.Bin> calibrationBins,
@@ -29,19 +31,19 @@ public record SummaryView(
     /** The model as it is now, beside the regret intervals that were last solved. */
     public static SummaryView of(Model model, Regret regret) {
         ModelStatus status = model.status();
-        return of(status, status.tally(), model.auc(), regret);
+        return of(status, status.tally(), Figures.of(status.tally().total(), model.scores()), regret);
     }
 
     /** The same, with meters that have counted only some of the model's examples. */
-    public static SummaryView of(ModelStatus status, Tally tally, @Nullable Double auc, Regret regret) {
-        Figures figures = Figures.of(tally.total(), auc);
+    public static SummaryView of(ModelStatus status, Tally tally, Figures figures, Regret regret) {
         return new SummaryView(
                 figures.examples(),
                 figures.clicks(),
                 figures.logLoss(),
                 figures.normalizedEntropy(),
-                auc,
+                figures.auc(),
                 figures.calibration(),
+                figures.topCalibration(),
                 status.features(),
                 regret.with(tally),
                 tally.bins(),

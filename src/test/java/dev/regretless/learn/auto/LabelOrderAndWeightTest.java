@@ -20,7 +20,9 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,9 +75,33 @@ class LabelOrderAndWeightTest {
         }
     }
 
+    /** In release 0.2.0, the root of the mean squared error is from 0.057 to 0.085. */
     @ParameterizedTest
     @CsvSource({"counts, 50", "counts, 3000", "click first, 50", "click first, 3000", "click last, 1000"})
     void asCountsOrAsTwoWeightedRows(String form, int impressions) {
+        double squares = overSeeds(20, run -> {
+            run.sendTotals(form, impressions);
+            return IntStream.range(0, RATES.length)
+                    .mapToDouble(ad -> Math.pow(Math.log(run.served(ad, 0) / RATES[ad]), 2))
+                    .average()
+                    .orElseThrow();
+        });
+        assertThat(Math.sqrt(squares)).isLessThan(0.09);
+    }
+
+    /** Returns the mean of a figure over new learners, with the seeds from 0 up. */
+    private static double overSeeds(int seeds, ToDoubleFunction<LabelOrderAndWeightTest> figure) {
+        return IntStream.range(0, seeds)
+                .mapToDouble(seed -> {
+                    var run = new LabelOrderAndWeightTest();
+                    run.random = new SplittableRandom(seed);
+                    return figure.applyAsDouble(run);
+                })
+                .average()
+                .orElseThrow();
+    }
+
+    private void sendTotals(String form, int impressions) {
         for (int t = 0; t < EXAMPLES / impressions; t++) {
             Features x = row(t % RATES.length, random.nextInt(3));
             long clicks = clicks(t % RATES.length, impressions);
@@ -89,7 +115,6 @@ class LabelOrderAndWeightTest {
                 }
             }
         }
-        assertServesTheTrueRates();
     }
 
     @ParameterizedTest
@@ -213,11 +238,13 @@ class LabelOrderAndWeightTest {
                 .allSatisfy(p -> assertThat(p).isBetween(0.05, 0.15));
     }
 
-    /** The figures are the mean squared errors of release 0.2.0's logits, over the second half of the rows. */
-    @ParameterizedTest
-    @CsvSource({"1, 0.005499", "2, 0.005301", "3, 0.008442"})
-    void onShuffledRowsItStaysNearTheTruth(long seed, double released) {
-        random = new SplittableRandom(seed);
+    /** The figure is the mean squared error of release 0.2.0's logits, over the second half of the rows. */
+    @Test
+    void onShuffledRowsItStaysNearTheTruth() {
+        assertThat(overSeeds(12, LabelOrderAndWeightTest::errorOnShuffledRows)).isLessThan(0.00774);
+    }
+
+    private double errorOnShuffledRows() {
         double squares = 0;
         for (int t = 0; t < EXAMPLES; t++) {
             int ad = random.nextInt(RATES.length);
@@ -225,6 +252,6 @@ class LabelOrderAndWeightTest {
             squares += t < EXAMPLES / 2 ? 0 : Math.pow(logit - Math.log(RATES[ad] / (1 - RATES[ad])), 2);
         }
 
-        assertThat(squares / (EXAMPLES / 2)).isLessThan(1.1 * released);
+        return squares / (EXAMPLES / 2);
     }
 }

@@ -122,7 +122,7 @@ class HistoryTest {
         assertThat(report.hours())
                 .hasSize(34 * 24)
                 .allMatch(hour -> hour.sums().examples() == 60 && hour.throughVersion() - hour.afterVersion() == 60);
-        assertThat(watched.stored().length).isLessThan(400_000);
+        assertThat(watched.stored().length).isLessThan(450_000);
     }
 
     @Test
@@ -146,5 +146,19 @@ class HistoryTest {
         assertThat(joined.report().anomalies()).extracting(Anomaly::kind).containsExactly(Anomaly.Kind.CLICKS_MISSING);
         assertThat(List.of(lost.period().from(), lost.period().to())).containsExactly(120_000L, 300_000L);
         assertThat(lost.period().withheld() + lost.period().sums().examples()).isEqualTo(180 * 250);
+    }
+
+    @Test
+    void theTopTenthOfEachMinuteSurvivesARestart() throws IOException {
+        var twin = new WatchedModel(FTRL);
+        for (int minute = 0; minute < 4; minute++) {
+            List<String> examples = traffic.examples(1500, Advertisers.Fault.NONE);
+            watched.minutes(1, () -> examples);
+            twin.minutes(1, () -> examples);
+            watched.restart();
+        }
+
+        assertThat(watched.stored()).isEqualTo(twin.stored());
+        assertThat(watched.report().minutes().get(3).top().observed()).isPositive();
     }
 }

@@ -1,0 +1,84 @@
+package dev.regretless.learn.auto;
+
+import dev.regretless.feature.Features;
+import dev.regretless.feature.RowBlock;
+import dev.regretless.state.StateReader;
+import dev.regretless.state.StateSink;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/**
+ * The rows that have been scored, and that the features have not learned yet. When a row is served, no label of its own
+ * page has come. Were each row learned before the next is scored, the parts that weigh the features would learn to
+ * trust such labels.
+ *
+ * <p>Blocks are cut by the count of rows, so they do not depend on how rows were divided among requests.
+ */
+final class OpenBlock {
+    private static final int MAX_ROWS = 100;
+    private static final int MAX_FEATURES = 8192;
+
+    /** A block has one row for each so many that the model has seen, so a new model answers to its first update. */
+    private static final int AGE_A_ROW = 500;
+
+    private static final int ROW_BYTES = 120;
+    private static final int FEATURE_BYTES = Long.BYTES + Integer.BYTES + Double.BYTES;
+
+    private final RowBlock rows = new RowBlock(0);
+    private final List<LearningStep> steps = new ArrayList<>();
+    private final Features row = new Features();
+
+    void add(Features x, LearningStep step) {
+        rows.add(x);
+        steps.add(step);
+    }
+
+    /** Takes how many steps the model has taken. */
+    boolean isFull(long age) {
+        return steps.size() >= Math.min(MAX_ROWS, age / AGE_A_ROW)
+                || rows.features().size() >= MAX_FEATURES;
+    }
+
+    /** Passes on its rows in their order, and is then empty. */
+    void close(BiConsumer<Features, LearningStep> learner) {
+        for (int r = 0; r < steps.size(); r++) {
+            row.clear();
+            learner.accept(rows.addRowTo(r, row), steps.get(r));
+        }
+        rows.clear();
+        steps.clear();
+    }
+
+    long bytes() {
+        return (long) ROW_BYTES * steps.size()
+                + (long) FEATURE_BYTES * rows.features().size();
+    }
+
+    void write(StateSink out) {
+        Features all = rows.features();
+        out.putLong(steps.size());
+        for (int r = 0; r < steps.size(); r++) {
+            out.putLong(rows.end(r) - rows.start(r));
+            for (int i = rows.start(r); i < rows.end(r); i++) {
+                out.putLong(all.key(i));
+                out.putLong(all.tag(i));
+                out.putDouble(all.value(i));
+            }
+            steps.get(r).write(out);
+        }
+    }
+
+    void read(StateReader in) throws IOException {
+        for (int left = in.getCount(MAX_ROWS); left > 0; left--) {
+            row.clear();
+            for (int size = in.getCount(MAX_FEATURES - rows.features().size()); size > 0; size--) {
+                long key = in.getLong();
+                StateReader.require(key != 0, "a row of its open block has an impossible feature");
+                row.add(key, (int) in.getLong(), in.getDouble());
+            }
+            add(row, LearningStep.read(in));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.regretless.learn.auto;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.regretless.learn.math.Logistic;
+import dev.regretless.support.HashedLog;
+import dev.regretless.support.LateRun;
+import dev.regretless.support.PageLog;
+import java.util.ArrayDeque;
+import java.util.DoubleSummaryStatistics;
+import java.util.SplittableRandom;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The prices of the rows that win, when labels come late. */
+class LateLabelsTest {
+    /** The losses are those of release 0.2.0 on the second half of the log. */
+    @ParameterizedTest
+    @CsvSource({
+        "CHOICE, 101, 0.326741, 0.015, 0.15, 0.05",
+        "ALONE, 102, 0.318581, 0.001, 0.15, 0.05",
+        "MOOD, 103, 0.190621, 0.001, 0.25, 0.15"
+    })
+    void onPagesTheHighestScoresAreTrue(
+            PageLog.Kind kind, long seed, double released, double gain, double hundredth, double tenth) {
+        HashedLog log = HashedLog.of("", PageLog.csv(kind, seed));
+
+        LateRun run = LateRun.of(
+                log,
+                new Auto(Constants.RELEASED, true, true, 1 << 28),
+                log.rows().count() / 2);
+
+        assertThat(run.loss()).isLessThan((1 - gain) * released);
+        assertThat(run.topHundredth()).isCloseTo(1, within(hundredth));
+        assertThat(run.topTenth()).isCloseTo(1, within(tenth));
+    }
+
+    /** Feeds a stage logits that are twice too far from −2, and returns the range of what it makes of −1 in the end. */
+    private static DoubleSummaryStatistics correct(int delay, DoubleUnaryOperator served) {
+        record Waiting(double logit, double served, boolean click) {}
+
+        var stage = new Calibration(Constants.RELEASED);
+        var random = new SplittableRandom(delay);
+        var waiting = new ArrayDeque<Waiting>();
+        var range = new DoubleSummaryStatistics();
+        for (int t = 0; t < 600_000; t++) {
+            double truth = -2 + 0.4 * random.nextGaussian();
+            double logit = 2 * truth + 2;
+            // By the time that it is learned, the model has seen the labels of a row's neighbours.
+            boolean click = random.nextDouble() < Logistic.sigmoid(truth);
+            waiting.add(new Waiting(logit + (click ? 0.2 : 0), served.applyAsDouble(stage.apply(logit)), click));
+            if (t >= delay) {
+                Waiting due = waiting.poll();
+                stage.add(due.logit, due.served, Labels.of(due.click, 1));
+            }
+            if (t >= 200_000) {
+                range.accept(stage.apply(-1));
+            }
+        }
+        return range;
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1000, 100_000})
+    void theLastStageSettlesOnWhatWasServedHoweverLateTheLabelsAre(int delay) {
+        DoubleSummaryStatistics range = correct(delay, Logistic::sigmoid);
+
+        assertThat(range.getMin()).isGreaterThan(-1.62);
+        assertThat(range.getMax()).isLessThan(-1.42);
+    }
+
+    @Test
+    void probabilitiesThatAreNotTheModelsOwnAreLikeNone() {
+        assertThat(correct(1000, logit -> 0.01).getAverage())
+                .isEqualTo(correct(1000, logit -> Double.NaN).getAverage())
+                .isGreaterThan(-1.42);
+    }
+
+    @Test
+    void theLastStageKeepsTheOrderOfScoresEvenWhenTheLowerOnesGetAllTheClicks() {
+        var stage = new Calibration(Constants.RELEASED);
+        new SplittableRandom(1).doubles(100_000, -6, 2).forEach(z -> stage.add(z, Double.NaN, Labels.of(z < -2, 1)));
+
+        assertThat(IntStream.range(-400, 400).mapToObj(at -> stage.apply(at / 16.0)))
+                .isSorted()
+                .doesNotHaveDuplicates();
+    }
+}
