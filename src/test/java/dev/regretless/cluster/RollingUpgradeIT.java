@@ -169,6 +169,7 @@ class RollingUpgradeIT {
         newPod.send("DELETE", "deleted", "").ok();
         models.add("restored");
         newPod.put("examples/challengers/copy", "{'start':'copy'}").ok();
+        newPod.put("examples/challengers/empty", "{'learner':{'type':'auto'}}").ok();
 
         oldPod.copy("examples", oldPod, "restored");
         String snapshot = oldPod.snapshot("restored");

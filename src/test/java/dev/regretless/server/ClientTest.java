@@ -389,16 +389,4 @@ class ClientTest extends SharedService {
             assertThat(ads.status().deliveredReports()).isEqualTo(examples + 2400);
         }
     }
-
-    @Test
-    void anExampleMayBringTheProbabilityThatItWasServedWith() {
-        create("{}");
-        Model ads = client.model(m);
-
-        ads.example(CONTEXT, true, 0.25);
-
-        assertThat(client.flush(PATIENCE)).isTrue();
-        assertThat(http.get(m).ok().path("logLoss").asDouble()).isCloseTo(Math.log(4), within(1e-9));
-        assertThatThrownBy(() -> ads.example(CONTEXT, true, 1.5)).hasMessageContaining("from 0 to 1");
-    }
 }

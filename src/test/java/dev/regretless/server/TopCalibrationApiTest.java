@@ -1,10 +1,14 @@
 package dev.regretless.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.regretless.client.RegretlessClient;
 import dev.regretless.support.Rows;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -31,5 +35,18 @@ class TopCalibrationApiTest extends SharedService {
                         assertThat(figures.path("topCalibration").asDouble()).isCloseTo(2, within(0.05)));
         assertThat(http.metric("top_calibration{model='" + m + "'}"))
                 .isEqualTo(view.at("/recent/topCalibration").asDouble());
+    }
+
+    @Test
+    void theClientsExampleMayBringTheProbabilityThatItWasServedWith() {
+        create("{}");
+        try (RegretlessClient client = RegretlessClient.builder(http.address()).build()) {
+            client.model(m).example(Map.of("ad", "a"), true, 0.25);
+
+            assertThat(client.flush(Duration.ofMinutes(1))).isTrue();
+            assertThat(http.get(m).ok().path("logLoss").asDouble()).isCloseTo(Math.log(4), within(1e-9));
+            assertThatThrownBy(() -> client.model(m).example(Map.of(), true, 1.5))
+                    .hasMessageContaining("from 0 to 1");
+        }
     }
 }

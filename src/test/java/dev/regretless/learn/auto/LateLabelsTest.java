@@ -3,18 +3,29 @@ package dev.regretless.learn.auto;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.regretless.feature.Example;
+import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Feed;
+import dev.regretless.feature.Hashes;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.model.Event;
 import dev.regretless.support.HashedLog;
 import dev.regretless.support.LateRun;
+import dev.regretless.support.LoggedModel;
 import dev.regretless.support.PageLog;
+import dev.regretless.support.Rows;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.DoubleSummaryStatistics;
 import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The prices of the rows that win, when labels come late. */
@@ -38,6 +49,40 @@ class LateLabelsTest {
         assertThat(run.loss()).isLessThan((1 - gain) * released);
         assertThat(run.topHundredth()).isCloseTo(1, within(hundredth));
         assertThat(run.topTenth()).isCloseTo(1, within(tenth));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    @Tag("slow")
+    void theyAreTrueThroughTheJoinToo(PageLog.Kind kind) throws IOException {
+        var logged = new LoggedModel(Rows.settings("{'priorRate':0.1,'regret':{'window':1}}"));
+        var shown = new ExampleBatch();
+        var clicked = new ExampleBatch();
+        long second = 0;
+        var row = new Example();
+        for (ExampleBatch.Cursor rows =
+                        HashedLog.of("", PageLog.csv(kind, 104)).rows().cursor();
+                rows.next(row); ) {
+            if (row.time() / 1000 > second && second > 0) {
+                logged.apply(1000 * (second + 1), new Event.Rows(Feed.IMPRESSIONS, 0, shown));
+                logged.apply(1000 * (second + 1), new Event.Rows(Feed.CLICKS, 0, clicked));
+                shown = new ExampleBatch(0);
+                clicked = new ExampleBatch(0);
+            }
+            second = row.time() / 1000;
+            boolean click = row.click();
+            row.setId(Hashes.pair(1, rows.position()));
+            row.setCounts(0, 0);
+            shown.add(row);
+            if (click) {
+                row.features().clear();
+                clicked.add(row);
+            }
+        }
+
+        assertThat(logged.model().status().tally().exampleCount()).isGreaterThan(295_000);
+        assertThat(DoubleStream.of(0.01, 0.1).mapToObj(logged.model().scores()::calibrationOfTop))
+                .allSatisfy(top -> assertThat(top).isBetween(0.8, 1.25));
     }
 
     /** Feeds a stage logits that are twice too far from −2, and returns the range of what it makes of −1 in the end. */
