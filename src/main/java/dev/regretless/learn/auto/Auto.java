@@ -129,13 +129,13 @@ public final class Auto implements Learner {
     private double learnSingle(Features x, Labels labels, double served) {
         return step(
                 x,
-                labels.times(usualWeight.add(labels.weight(), steps)),
+                labels.times(usualWeight.add(labels, steps)),
                 Tempering.NONE,
                 (logit, step) -> calibration.add(logit, served, step.labels().times(1 / step.dispersion())));
     }
 
     private double learnNow(Features x, Labels labels) {
-        double share = usualWeight.add(labels.weight(), steps);
+        double share = usualWeight.add(labels, steps);
         Scored unheard = (own, step) -> calibration.passOver(step);
         if (!labels.counted()) {
             return step(x, labels.times(share), Tempering.NONE, unheard);

@@ -212,6 +212,25 @@ class LabelOrderAndWeightTest {
         assertServesTheTrueRates();
     }
 
+    /** One row in 2,000 weighs 50. It is a click, or else a non-click of an ad whose non-clicks are sampled. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void heavyRowsThatComeSeldomButRegularlyKeepTheirWeight(boolean areClicks) {
+        double sum = 0;
+        for (int t = 1; t <= EXAMPLES; t++) {
+            if (t % 2000 == 0) {
+                auto.learn(row(0, 0), areClicks, 50);
+            } else {
+                boolean sampledAd = areClicks || t % 2000 == 1000;
+                auto.learn(row(sampledAd ? 0 : 5, 0), !areClicks && (sampledAd || clicks(5, 1) > 0), 1);
+            }
+            if (t > EXAMPLES - 2000) {
+                sum += served(0, 0) / 2000;
+            }
+        }
+        assertThat(sum).isCloseTo(areClicks ? 50 / 2049.0 : 1 / 51.0, withinPercentage(50));
+    }
+
     /** The second case has the weights that make up for late clicks. */
     @ParameterizedTest
     @CsvSource({"1, 10", "1.3, 1"})
