@@ -250,4 +250,9 @@ public final class ClickJoin {
     public void readRows(StateReader in) throws IOException {
         state.rows.read(in, state.head);
     }
+
+    /** Returns the probability that the model gave an impression that is being released, when that arrived. */
+    public double scoreOnArrival(long number) {
+        return state.impressions.probability(number);
+    }
 }

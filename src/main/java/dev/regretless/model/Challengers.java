@@ -97,7 +97,7 @@ final class Challengers {
     void take(Example row, double otherWeight, double servingLogit, boolean frozen, UndefinedLogits undefined) {
         for (Challenger challenger : byName.values()) {
             challenger.pipeline().countRefusal(row);
-            double z = undefined.replace(challenger.pipeline().take(row, otherWeight, frozen));
+            double z = undefined.replace(challenger.pipeline().take(row, otherWeight, Double.NaN, frozen));
             challenger.contest().add(servingLogit, z, row, otherWeight);
         }
     }

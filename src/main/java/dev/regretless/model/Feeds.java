@@ -89,7 +89,9 @@ final class Feeds {
         join.advance(clock.elapsed(), quota, delivery.log(), (impression, otherWeight, key, cameFrozen) -> {
             learners.meters().regret().markDelayed();
             // Nobody knows the label when an impression is sent, so the sampling of non-clicks cannot apply.
-            double probability = learners.learn(impression, otherWeight, key, progress.frozen || cameFrozen);
+            // What its sender served may be for another position, or from another model.
+            double own = join.scoreOnArrival(-1 - key);
+            double probability = learners.learn(impression, otherWeight, own, key, progress.frozen || cameFrozen);
             delivery.observer().scored(impression, otherWeight, probability, key);
             delivery.pause().run();
         });
@@ -169,7 +171,7 @@ final class Feeds {
 
     private double learnLabelled(Example example, RowObserver observer) {
         double otherWeight = example.weight() / learners.settings().negativeSampleRate();
-        double probability = learners.learn(example, otherWeight, progress.version, progress.frozen);
+        double probability = learners.learn(example, otherWeight, example.served(), progress.version, progress.frozen);
         join.observeLabels(example, otherWeight, probability, clock.mark());
         observer.scored(example, otherWeight, probability, progress.version);
         return probability;

@@ -99,20 +99,20 @@ final class Learners {
      * meters counted.
      *
      * @param otherWeight the weight that the example would have as a non-click
+     * @param scored the probability that the serving learner gave this very row when it was shown, or NaN
      * @param version that of the event which brought it
      */
-    double learn(Example example, double otherWeight, long version, boolean scoreOnly) {
+    double learn(Example example, double otherWeight, double scored, long version, boolean scoreOnly) {
 
-        double withPrior = predictor.usesPrior() && Double.isNaN(example.served())
-                ? Logistic.sigmoid(predictor.served(serving.take(example, otherWeight, true)))
-                : example.served();
-        double z = undefined.replace(serving.take(example, otherWeight, scoreOnly));
-        challengers.take(example, otherWeight, z, scoreOnly, undefined);
-        example.setServed(withPrior);
-        if (!Double.isNaN(withPrior)) {
+        if (predictor.usesPrior() && Double.isNaN(example.served())) {
+            example.setServed(Logistic.sigmoid(predictor.served(serving.take(example, otherWeight, scored, true))));
+        }
+        if (!Double.isNaN(example.served())) {
             // The meters judge what was served, which no theorem on the learner's regret covers.
             meters.regret().markDelayed();
         }
+        double z = undefined.replace(serving.take(example, otherWeight, scored, scoreOnly));
+        challengers.take(example, otherWeight, z, scoreOnly, undefined);
         if (!scoreOnly) {
             meters.labelOrder().add(example);
         }

@@ -95,8 +95,9 @@ public final class Pipeline {
      * Scores a row, learns it unless frozen, and returns the logit. For the writer alone.
      *
      * @param otherWeight the weight of one non-click
+     * @param served the probability that this pipeline gave the row when it was shown, or NaN
      */
-    double take(Example row, double otherWeight, boolean frozen) {
+    double take(Example row, double otherWeight, double served, boolean frozen) {
         variants.select(row.features(), input);
         if (standardiser != null && frozen) {
             standardiser.apply(input);
@@ -115,7 +116,7 @@ public final class Pipeline {
         evidence.add(row.clicks(), others);
         return row.hasCounts()
                 ? learner.learnCounts(input, row.clicks() * row.weight(), others)
-                : learner.learn(input, row.click(), row.click() ? row.weight() : otherWeight, row.served());
+                : learner.learn(input, row.click(), row.click() ? row.weight() : otherWeight, served);
     }
 
     /** Returns null if the learner does not look for interactions. */

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.Features;
 import dev.regretless.feature.Feed;
 import dev.regretless.format.row.Format;
 import dev.regretless.input.Refusal;
 import dev.regretless.join.JoinStatus;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Tally;
 import dev.regretless.measure.regret.Regret;
 import dev.regretless.service.view.SummaryView;
@@ -186,9 +188,17 @@ class ClickJoinTest {
             String row = Rows.json(
                     "{'id':'" + id + "','features':{'ip':%s,'app':%s,'device':%s,'os':%s,'channel':%s}",
                     (Object[]) cells);
-            labelled.add(row + ",\"label\":" + cells[7] + "}");
+
             timeline.computeIfAbsent(time.applyAsLong(cells[5]), first -> new ArrayList<>())
-                    .add(() -> send(Feed.IMPRESSIONS, row + "}"));
+                    .add(() -> {
+                        send(Feed.IMPRESSIONS, row + "}");
+                        Features shown = Rows.read(model.status().settings(), Format.JSONL, row + ",\"label\":0}")
+                                .get(0)
+                                .features();
+                        double served =
+                                Logistic.sigmoid((float) model.predictor().logit(shown));
+                        labelled.add(row + ",\"label\":" + cells[7] + ",\"probability\":" + served + "}");
+                    });
             if (!cells[6].isEmpty()) {
                 timeline.computeIfAbsent(time.applyAsLong(cells[6]), first -> new ArrayList<>())
                         .add(() -> click(id));

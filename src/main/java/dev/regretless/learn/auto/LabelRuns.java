@@ -18,6 +18,10 @@ import java.util.Arrays;
  */
 final class LabelRuns {
     private static final double ALLOWANCE = 5;
+
+    /** Unless the weights vary as totals do, a row adds at most this to the size of its run. */
+    private static final double MOST_A_ROW = 2;
+
     private static final double THRESHOLD = 10;
     private static final double MAX_SCORE = 40;
     private static final double PAIR_THRESHOLD = 4;
@@ -92,6 +96,9 @@ final class LabelRuns {
         totals[label] = KEPT_A_RUN * totals[label] + runs[label];
         // The first run of a stream has no partner yet, so each pair is judged by the rate that includes it.
         double rate = totals[1] / (totals[0] + totals[1]);
+        if (!varied[0] || !varied[1]) {
+            runs[label] = Math.min(runs[label], MOST_A_ROW * rows / (label == 1 ? 1 - rate : rate));
+        }
         double clickRun = runs[1] * (1 - rate);
         double otherRun = runs[0] * rate;
         score = Math.max(0, Math.min(MAX_SCORE, score + Math.min(clickRun, otherRun) - ALLOWANCE));

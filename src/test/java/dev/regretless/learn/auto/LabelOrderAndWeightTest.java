@@ -231,6 +231,17 @@ class LabelOrderAndWeightTest {
         assertThat(sum).isCloseTo(areClicks ? 50 / 2049.0 : 1 / 51.0, withinPercentage(50));
     }
 
+    @ParameterizedTest
+    @CsvSource({"0.001, 10", "0.05, 10", "0.0003, 50"})
+    void shuffledRowsWithHeavyClicksAreNotTakenForGrouped(double clickShare, double clickWeight) {
+        var runs = new LabelRuns();
+        for (int t = 0; t < EXAMPLES; t++) {
+            boolean click = random.nextDouble() < clickShare;
+            runs.add(row(random.nextInt(3), 0), click, click ? clickWeight : 1);
+            assertThat(runs.areGrouped()).as("row %d", t).isFalse();
+        }
+    }
+
     /** The second case has the weights that make up for late clicks. */
     @ParameterizedTest
     @CsvSource({"1, 10", "1.3, 1"})
