@@ -14,6 +14,7 @@ import dev.regretless.log.file.DirectoryStore;
 import dev.regretless.log.file.FileLogs;
 import dev.regretless.log.replica.Retention;
 import dev.regretless.log.replica.SnapshotId;
+import dev.regretless.log.replica.StreamSnapshots;
 import dev.regretless.model.EventRange;
 import dev.regretless.state.FormatLevel;
 import dev.regretless.support.Following;
@@ -277,7 +278,8 @@ class FormatLevelTest {
 
     @Test
     void untilTheRaiseTheCatalogIsLeftAsTheOldReleaseNeedsIt() throws IOException {
-        Path catalog = data.resolve("snapshots").resolve(Catalog.STREAM);
+        // The catalog's folder also holds the heartbeat, which a background thread writes at any moment.
+        var catalog = new StreamSnapshots(new DirectoryStore(data.resolve("snapshots")), Catalog.STREAM);
 
         try (Replicas pods = pods(1, FOR_EVER)) {
             for (int day = 1; day <= 4; day++) {
@@ -285,14 +287,14 @@ class FormatLevelTest {
                 pods.get(0).maintain();
                 pods.clock.advance(Duration.ofDays(1).toMillis());
             }
-            assertThat(catalog).doesNotExist();
+            assertThat(catalog.listAll()).isEmpty();
 
             pods.get(0).raiseFormat(FormatLevel.NEWEST);
             for (int day = 1; day <= 2; day++) {
                 pods.get(0).maintain();
                 pods.clock.advance(Duration.ofDays(1).toMillis());
             }
-            assertThat(catalog).isNotEmptyDirectory();
+            assertThat(catalog.listAll()).isNotEmpty();
         }
     }
 
