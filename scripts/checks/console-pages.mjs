@@ -147,9 +147,11 @@ describe("the pages", TOGETHER, () => {
     const interactions = {
       crosses: [{ fields: ["<b>user</b>", "item"], foundAt: 3200, gain: 0.0481 }],
       factors: { active: true, rank: 8, features: 10, fields: ["item", "w".repeat(64)], gain: 0.0062 },
+      recency: { active: true, tracks: [{ fields: ["item"], foundAt: 900, gain: 0.0031 }], histories: 90, gain: 0.0031 },
     };
     await alter(page, "**/v1/models/sorted", (view) => ({ ...view, interactions, challengers: view.challengers.map((it) => ({ ...it, interactions })) }));
     await panel("Interactions").getByRole("row", { name: "<b>user</b> × item 0.0481 3,200" }).waitFor();
+    await panel("Interactions").getByRole("row", { name: "Recency of item 0.00310 900" }).waitFor();
     await sees("Found: <b>user</b> × item; Factors over item", panel("Challengers"));
     await shoot("interactions");
     await hasNoMarkup();

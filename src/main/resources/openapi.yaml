@@ -534,6 +534,7 @@ components:
         type: {type: string, enum: [auto, ftrl, bayes, ftrl-1d, ons, ftal, aioli, ogd]}
         revision: {type: integer, description: "The lowest that you will take. Every model runs the newest: 3 for auto, and 1 for the others"}
         interactions: {type: boolean, description: Whether auto looks for crosses and factors (true)}
+        recency: {type: boolean, description: "Whether auto uses how lately and how often values were seen, while that helps (true)"}
         alpha: &number {type: number, format: double}
         beta: *number
         l1: *number
@@ -558,6 +559,7 @@ components:
         intercept: {type: boolean}
         nulls: {type: array, nullable: true, items: {type: string}, description: "Values that mean absent (\\N, NULL, null, NaN, nan, N/A, #N/A)"}
         normalize: {type: boolean, description: Whether text is put in Unicode's form NFC and loses invisible spaces at its ends (true)}
+        maxAge: {type: string, nullable: true, description: "A feature that has not been learned for this long is dropped, as in 30d (none)"}
     RegretSettings: {type: object, properties: {window: {type: integer}, radius: *number}}
     Model:
       type: object
@@ -694,6 +696,14 @@ components:
       properties:
         crosses: {type: array, description: "Those in use, the largest gain first", items: {$ref: "#/components/schemas/FoundCross"}}
         factors: {$ref: "#/components/schemas/Factors"}
+        recency: {$ref: "#/components/schemas/Recency"}
+    Recency:
+      type: object
+      properties:
+        active: {type: boolean, description: Whether it is part of predictions}
+        tracks: {type: array, description: "The fields and pairs of fields in use, the largest gain first", items: {$ref: "#/components/schemas/FoundCross"}}
+        histories: {type: integer, format: int64, description: How many values and pairs of values are remembered}
+        gain: *number
     FoundCross:
       type: object
       properties:
@@ -797,6 +807,7 @@ components:
         candidates: {type: array, nullable: true, items: {$ref: "#/components/schemas/Candidate"}}
         top: {type: integer, minimum: 1, description: "Return only so many, best first"}
         explore: {type: boolean, description: Order by a Thompson sample; the probabilities stay as they are}
+        time: {type: string, description: "When the auction happens, if not now, in the forms of an event's time. Recency uses it."}
     Candidate:
       type: object
       required: [id]

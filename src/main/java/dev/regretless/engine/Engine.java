@@ -217,13 +217,9 @@ public final class Engine implements Closeable {
     }
 
     private CatalogEntry newEntry(String name, ModelSettings settings, boolean seeded) {
-        return new CatalogEntry(
-                name,
-                new SecureRandom().nextLong(),
-                ModelSettings.withoutRevision(settings.document()),
-                Map.of(),
-                catalog.level(),
-                seeded);
+        Map<String, Object> logged = ModelSettings.logged(settings.document());
+        ModelSettings.checkStorableAt(catalog.level(), logged);
+        return new CatalogEntry(name, new SecureRandom().nextLong(), logged, Map.of(), catalog.level(), seeded);
     }
 
     /**

@@ -304,7 +304,10 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         counters.countFrom(model());
     }
 
-    /** Returns a tick if impressions are due, or if some are pending and no recent event has moved the clock. */
+    /**
+     * Returns a tick if impressions are due, or if no recent event has moved the clock while impressions are pending or
+     * features have expired.
+     */
     @Override
     public List<ByteBuffer> wanted() {
         ModelStatus status = model().status();
@@ -312,7 +315,8 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
                 MIN_TICK_MILLIS, Math.min(MAX_TICK_MILLIS, status.settings().clickWindowMillis() / TICKS_A_WINDOW));
         long now = clock.millis();
         boolean recent = Math.abs(now - status.time()) < period || Math.abs(now - tickedAt) < period;
-        if (!status.join().isWaiting() || (recent && !status.join().backlog())) {
+        if (!(status.join().isWaiting() || now >= status.expiresAt())
+                || (recent && !status.join().backlog())) {
             return List.of();
         }
         tickedAt = now;

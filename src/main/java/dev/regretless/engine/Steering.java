@@ -11,6 +11,7 @@ import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ChallengerSettings;
+import dev.regretless.predict.ModelSettings;
 import java.io.IOException;
 import java.util.Map;
 
@@ -36,7 +37,9 @@ public final class Steering {
             long growth = status.settings().patched(patch).memoryBytes()
                     - status.settings().memoryBytes();
             context.budget().admitCaps(growth * (1 + status.challengers().size()));
-            return live.submit(new Event.Reconfigure(status.settings().resolvePatch(patch)));
+            var event = new Event.Reconfigure(status.settings().resolvePatch(patch));
+            ModelSettings.checkStorableAt(context.formatLevel().get(), event.patch());
+            return live.submit(event);
         }
     }
 
@@ -52,6 +55,7 @@ public final class Steering {
             var event = new Event.AddChallenger(
                     Names.checked(name),
                     ChallengerSettings.parse(settings, status.settings()).loggedDocument(status.settings()));
+            ModelSettings.checkStorableAt(context.formatLevel().get(), event.settings());
             if (status.challenger(name).isEmpty()) {
                 context.budget().admitCaps(status.settings().memoryBytes());
             }

@@ -17,7 +17,6 @@ public final class Example {
     private int impressions;
     private double weight = 1;
     private double served = Double.NaN;
-    private long time = NO_TIME;
 
     public void clear() {
         features.clear();
@@ -26,7 +25,6 @@ public final class Example {
         impressions = 0;
         weight = 1;
         served = Double.NaN;
-        time = NO_TIME;
     }
 
     /** Becomes a copy of {@code other}. */
@@ -37,7 +35,7 @@ public final class Example {
         impressions = other.impressions;
         weight = other.weight;
         served = other.served;
-        time = other.time;
+
         return this;
     }
 
@@ -47,7 +45,7 @@ public final class Example {
         words[at + 1] = ((long) impressions << Integer.SIZE) | clicks;
         words[at + 2] = Double.doubleToRawLongBits(weight);
         words[at + 3] = Double.doubleToRawLongBits(served);
-        words[at + 4] = time;
+        words[at + 4] = features.time();
         words[at + 5] = Double.doubleToRawLongBits(features.offset() + 0.0);
     }
 
@@ -57,8 +55,8 @@ public final class Example {
         setCounts((int) words[at + 1], (int) (words[at + 1] >>> Integer.SIZE));
         weight = Double.longBitsToDouble(words[at + 2]);
         served = Double.longBitsToDouble(words[at + 3]);
-        time = words[at + 4];
         features.clear();
+        features.setTime(words[at + 4]);
         features.setOffset(Double.longBitsToDouble(words[at + 5]));
     }
 
@@ -123,11 +121,11 @@ public final class Example {
 
     /** When it happened, in epoch milliseconds, or {@link #NO_TIME}. */
     public long time() {
-        return time;
+        return features.time();
     }
 
     public void setTime(long epochMillis) {
-        time = epochMillis;
+        features.setTime(epochMillis);
     }
 
     public double weight() {

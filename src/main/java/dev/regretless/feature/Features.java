@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A sparse vector of hashed features and an offset to the logit. It is reused from row to row, by one thread. */
+/**
+ * A sparse vector of hashed features, an offset to the logit and a time. It is reused from row to row, by one thread.
+ */
 public final class Features implements KeyList {
     public static final long INTERCEPT_KEY = Hashes.pair(1, 1);
 
@@ -17,6 +19,7 @@ public final class Features implements KeyList {
     double[] values;
     int size;
     private double offset;
+    private long time = Example.NO_TIME;
     private @Nullable Map<Long, FeatureName> names;
 
     public Features() {
@@ -68,6 +71,15 @@ public final class Features implements KeyList {
         this.offset = offset;
     }
 
+    /** When the row was or will be shown, in epoch milliseconds, or {@link Example#NO_TIME}. */
+    public long time() {
+        return time;
+    }
+
+    public void setTime(long epochMillis) {
+        time = epochMillis;
+    }
+
     void setValue(int i, double value) {
         values[i] = value;
     }
@@ -75,6 +87,7 @@ public final class Features implements KeyList {
     public void clear() {
         size = 0;
         offset = 0;
+        time = Example.NO_TIME;
     }
 
     public void add(long key, int tag, double value) {
@@ -105,6 +118,7 @@ public final class Features implements KeyList {
     public void set(Features other) {
         clear();
         addAll(other);
+        time = other.time;
         names = other.names;
     }
 

@@ -112,6 +112,7 @@ public final class RowVariants {
         into.shareNames(logged);
         into.clear();
         into.setOffset(logged.offset());
+        into.setTime(logged.time());
         for (int i = found ? startOfVariant(logged, end) : 0; i < (found ? end - 1 : end); i++) {
             int tag = logged.tag(i);
             boolean rescaled = Tags.isLinear(tag) && scaled.has(tag) != (Tags.form(tag) == Tags.SCALED);

@@ -47,11 +47,13 @@ public final class ClickJoin {
         /**
          * Takes one impression.
          *
-         * @param impression has its label, and the weight that it has if it was clicked
+         * @param impression has its time, its label, and the weight that it has if it was clicked
          * @param otherWeight the weight that it has if it was not
+         * @param score the probability that the model gave it on arrival. What its sender served may be for another
+         *     position, or from another model.
          * @param key is the same for this impression in every history of the model, and no other row has it
          */
-        void accept(Example impression, double otherWeight, long key, boolean scoreOnly);
+        void accept(Example impression, double otherWeight, double score, long key, boolean scoreOnly);
     }
 
     public ClickJoin(JoinSettings settings) {
@@ -249,10 +251,5 @@ public final class ClickJoin {
 
     public void readRows(StateReader in) throws IOException {
         state.rows.read(in, state.head);
-    }
-
-    /** Returns the probability that the model gave an impression that is being released, when that arrived. */
-    public double scoreOnArrival(long number) {
-        return state.impressions.probability(number);
     }
 }

@@ -132,10 +132,16 @@ final class ImpressionRelease {
         }
         due.setWeight(c * due.weight());
         due.setLabel(clicked);
+        due.setTime(impressions.time(state.head));
         if (Double.isNaN(due.served())) {
             due.setServed(impressions.probability(state.head));
         }
         // Labelled examples have their versions as keys, and those are positive.
-        sink.accept(due, otherWeight, -1 - state.head, impressions.is(state.head, Impressions.SCORE_ONLY));
+        sink.accept(
+                due,
+                otherWeight,
+                impressions.probability(state.head),
+                -1 - state.head,
+                impressions.is(state.head, Impressions.SCORE_ONLY));
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param crosses those that are in use, the largest gain first
  */
-public record Interactions(List<Cross> crosses, Factors factors) {
+public record Interactions(List<Cross> crosses, Factors factors, Recency recency) {
     /**
      * A pair of fields whose values are learned together.
      *
@@ -23,4 +23,16 @@ public record Interactions(List<Cross> crosses, Factors factors) {
      * @param fields those that take part, the most important first
      */
     public record Factors(boolean active, int rank, long features, List<Integer> fields, double gain) {}
+
+    /**
+     * How lately and how often values were seen.
+     *
+     * @param tracks those that are in use, the largest gain first. A single field is paired with itself.
+     * @param histories how many values and pairs of values are remembered, those of the search among them
+     */
+    public record Recency(List<Cross> tracks, long histories) {
+        public double gain() {
+            return tracks.stream().mapToDouble(Cross::gain).sum();
+        }
+    }
 }

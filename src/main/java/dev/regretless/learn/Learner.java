@@ -29,6 +29,20 @@ public interface Learner extends Scorer {
         return CountSteps.learn(this, x, clicks, others);
     }
 
+    /** Notes that a row with a time has been shown. It is learned later, with the same time, or never. */
+    default void show(Features x) {}
+
+    /**
+     * Tells it what its rows do not, before any row of an event. Neither is stored.
+     *
+     * @param wallMillis no row was really shown later than this
+     * @param windowMillis how long after its showing a labelled example is taken to come
+     */
+    default void setClock(long wallMillis, long windowMillis) {}
+
+    /** Learns every row that it still holds back, so that their features are in its tables. */
+    default void settle() {}
+
     /** Returns the input vector that the last {@link #learn} of {@code x} used. Regret is measured on this input. */
     default Features seen(Features x) {
         return x;

@@ -66,14 +66,15 @@ public interface Scorer {
     record CrossShare(int first, int second, double share) {}
 
     /**
-     * The shares of the logit that belong to found crosses, to the factors, to the last stage and to the counts of this
-     * very row.
+     * The shares of the logit that belong to found crosses, to the factors, to recency, to the last stage and to the
+     * counts of this very row.
      */
-    record InteractionShares(List<CrossShare> crosses, double factors, double calibration, double rowCounts) {}
+    record InteractionShares(
+            List<CrossShare> crosses, double factors, double recency, double calibration, double rowCounts) {}
 
     /** Returns the shares that {@link #explain} leaves out, since they belong to no single feature. */
     default InteractionShares explainInteractions(Features x) {
-        return new InteractionShares(List.of(), 0, 0, 0);
+        return new InteractionShares(List.of(), 0, 0, 0, 0);
     }
 
     /**

@@ -102,6 +102,12 @@ final class Challengers {
         }
     }
 
+    void show(Example row) {
+        for (Challenger challenger : byName.values()) {
+            challenger.pipeline().show(row);
+        }
+    }
+
     Stream<Pipeline> pipelines() {
         return byName.values().stream().map(Challenger::pipeline);
     }

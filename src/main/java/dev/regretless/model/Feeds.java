@@ -86,11 +86,10 @@ final class Feeds {
     }
 
     private void learnDue(long quota, Delivery delivery) {
-        join.advance(clock.elapsed(), quota, delivery.log(), (impression, otherWeight, key, cameFrozen) -> {
+        join.advance(clock.elapsed(), quota, delivery.log(), (impression, otherWeight, own, key, cameFrozen) -> {
             learners.meters().regret().markDelayed();
             // Nobody knows the label when an impression is sent, so the sampling of non-clicks cannot apply.
-            // What its sender served may be for another position, or from another model.
-            double own = join.scoreOnArrival(-1 - key);
+
             double probability = learners.learn(impression, otherWeight, own, key, progress.frozen || cameFrozen);
             delivery.observer().scored(impression, otherWeight, probability, key);
             delivery.pause().run();
@@ -136,7 +135,7 @@ final class Feeds {
         boolean skip = feed != Feed.CLICKS && LeftOut.isIn(undone, progress.version + 1, arrival.wallTime());
         boolean accepted = switch (feed) {
             case EXAMPLES -> deduplicator.isNew(row.id());
-            case IMPRESSIONS -> join.addImpression(row, arrival, handle(row, skip));
+            case IMPRESSIONS -> addImpression(arrival, skip);
             case CLICKS -> join.addClick(row, arrival);
         };
         progress.version += accepted ? 1 : 0;
@@ -163,13 +162,38 @@ final class Feeds {
     }
 
     /** An impression is scored now. By the time it is learned, the model has seen a window of labels more. */
-    private ArrivalDecision handle(Example impression, boolean undone) {
+    private boolean addImpression(Arrival arrival, boolean undone) {
+        long given = row.time();
+        long time = given == Example.NO_TIME ? arrival.wallTime() : given;
         Predictor predictor = learners.predictor();
-        double logit = undone ? Double.NaN : predictor.loggedLogit(impression.features(), scored);
-        return new ArrivalDecision(undone, progress.frozen, logit, predictor.isWarm());
+        row.setTime(time);
+        double logit = undone ? Double.NaN : predictor.loggedLogit(row.features(), scored);
+        row.setTime(given);
+        boolean accepted = join.addImpression(
+                row, arrival, new ArrivalDecision(undone, progress.frozen, logit, predictor.isWarm()));
+        if (accepted && !undone) {
+            row.setTime(time);
+            noteShowing(row);
+        }
+        return accepted;
+    }
+
+    /** See {@link Model#show}. */
+    double show(Example impression) {
+        double logit = learners.predictor().loggedLogit(impression.features(), scored);
+        noteShowing(impression);
+        return logit;
+    }
+
+    private void noteShowing(Example impression) {
+        learners.reach(impression, progress.frozen);
+        if (!progress.frozen) {
+            learners.show(impression);
+        }
     }
 
     private double learnLabelled(Example example, RowObserver observer) {
+        learners.reach(example, progress.frozen);
         double otherWeight = example.weight() / learners.settings().negativeSampleRate();
         double probability = learners.learn(example, otherWeight, example.served(), progress.version, progress.frozen);
         join.observeLabels(example, otherWeight, probability, clock.mark());

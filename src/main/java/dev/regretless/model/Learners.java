@@ -80,6 +80,31 @@ final class Learners {
         predictor = serving.predictor(settings, undefined);
     }
 
+    /**
+     * Takes the time of an event, before any of its rows, and again after an action, which may have added a learner.
+     */
+    void passTime(long time, boolean frozen) {
+        pipelines().forEach(pipeline -> pipeline.passTime(time, frozen));
+    }
+
+    /** Takes an example or an impression that has arrived, before it is scored. */
+    void reach(Example row, boolean frozen) {
+        if (settings.maxAgeMillis() > 0) {
+            pipelines().forEach(pipeline -> pipeline.reach(row, frozen));
+        }
+    }
+
+    /** Takes a row that has a time, once it has been scored. Its label comes later. */
+    void show(Example row) {
+        serving.show(row);
+        challengers.show(row);
+    }
+
+    /** Returns the time at which a feature will expire if no event comes, or {@link Long#MAX_VALUE}. */
+    long expiresAt() {
+        return pipelines().mapToLong(pipeline -> pipeline.expiry().due()).min().orElseThrow();
+    }
+
     /** Samples the fields of a row that has arrived. */
     void profile(Features row, long version) {
         if (meters.fields().isYoung() || Hashes.pair(version, PROFILED) % PROFILED == 0) {
@@ -180,6 +205,16 @@ final class Learners {
     void readEvidence(StateReader in) throws IOException {
         for (Pipeline pipeline : pipelines().toList()) {
             pipeline.evidence().read(in);
+        }
+    }
+
+    void writeExpiry(StateSink out) {
+        pipelines().forEach(pipeline -> pipeline.expiry().write(out));
+    }
+
+    void readExpiry(StateReader in) throws IOException {
+        for (Pipeline pipeline : pipelines().toList()) {
+            pipeline.readExpiry(in);
         }
     }
 

@@ -5,6 +5,7 @@ import dev.regretless.feature.FieldNames;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
+import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.RecentLosses;
 import dev.regretless.measure.ScoreHistogram;
 import dev.regretless.measure.field.FieldProfile;
@@ -83,11 +84,13 @@ public final class Model {
     public Receipt apply(TimedEvent timed, Delivery delivery) {
         try {
             feeds.clock().observe(timed.time());
+            learners.passTime(feeds.clock().latest(), progress.frozen);
             announce(timed.time(), delivery.observer());
             feeds.passTime(timed, delivery);
             Receipt receipt =
                     EventKinds.of(timed.event().getClass()).apply(this, timed.event(), timed.time(), delivery);
             feeds.configure();
+            learners.passTime(feeds.clock().latest(), progress.frozen);
             return receipt;
         } finally {
             publish();
@@ -100,6 +103,13 @@ public final class Model {
      */
     public double take(Example example) {
         return feeds.take(example);
+    }
+
+    /**
+     * Scores a row outside any log, as an impression's arrival would, and returns its probability. It must have a time.
+     */
+    public double show(Example row) {
+        return Logistic.sigmoid(feeds.show(row));
     }
 
     /** Remembers an event id outside any log, and returns whether it is new. 0 always is. */
@@ -241,6 +251,7 @@ public final class Model {
                 new Section("regret", 2).bind(meters.regret()::write, meters.regret()::read),
                 new Section("challengers", 3).bind(learners.challengers()::write, learners::readChallengers),
                 new Section("evidence", 1).bind(learners::writeEvidence, learners::readEvidence),
+                new Section("expiry", 1).bind(learners::writeExpiry, learners::readExpiry),
                 new Section("label-order", 1).bind(meters.labelOrder()::write, meters.labelOrder()::read),
                 new Section("field-names", 1).bind(fieldNames::write, in -> fieldNames = FieldNames.read(in)),
                 new Section("field-profile", 1).bind(meters.fields()::write, meters.fields()::read),

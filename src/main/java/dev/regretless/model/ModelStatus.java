@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param warm whether the serving learner has learned enough to bid on
  * @param logFrom the position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE}
+ * @param expiresAt when an event is needed for features to expire, or {@link Long#MAX_VALUE}
  * @param time the wall-clock time up to which click windows have been counted
  * @param interactions those of the serving learner, or null if it does not look for any
  * @param tableBytes what the memory cap bounds, for the serving learner and each challenger
@@ -34,6 +35,7 @@ public record ModelStatus(
         boolean frozen,
         boolean warm,
         long logFrom,
+        long expiresAt,
         Tally tally,
         LabelOrder.Status labelOrder,
         JoinStatus join,
@@ -55,6 +57,7 @@ public record ModelStatus(
                 frozen,
                 learners.predictor().isWarm(),
                 join.logFrom(),
+                frozen || settings.maxAgeMillis() == 0 ? Long.MAX_VALUE : learners.expiresAt(),
                 learners.meters().tally().copy(),
                 learners.meters().labelOrder().status(),
                 join.status(),

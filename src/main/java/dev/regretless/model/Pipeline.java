@@ -16,7 +16,10 @@ import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.state.StateCopy;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
+import dev.regretless.table.FeatureTable;
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,9 @@ public final class Pipeline {
     private final Learner learner;
     private final Evidence evidence = new Evidence();
     private final Features input = new Features();
+    private final Expiry expiry = new Expiry();
+    private long clickWindow;
+    private long logTime = Example.NO_TIME;
     private FeatureSettings features;
     private RowVariants variants;
     private RowExpander expander;
@@ -42,6 +48,7 @@ public final class Pipeline {
         variants = new RowVariants(features);
         expander = new RowExpander(features);
         standardiser = scalerBytes(settings) == 0 ? null : new Standardiser(scalerBytes(settings));
+        configureTime(settings);
     }
 
     /** Takes other features or another memory cap, and keeps what it has learned. */
@@ -49,6 +56,7 @@ public final class Pipeline {
         features = settings.features();
         variants = new RowVariants(features);
         expander = new RowExpander(features);
+        configureTime(settings);
         long scalerBytes = scalerBytes(settings);
         learner.table().limit(settings.memoryBytes() - scalerBytes);
         if (scalerBytes == 0) {
@@ -60,11 +68,41 @@ public final class Pipeline {
         }
     }
 
+    private void configureTime(ModelSettings settings) {
+        clickWindow = settings.clickWindowMillis();
+        expiry.configure(settings.maxAgeMillis());
+        learner.setClock(latestCredibleTime(), clickWindow);
+    }
+
+    private long latestCredibleTime() {
+        return logTime == Example.NO_TIME ? Long.MAX_VALUE : logTime;
+    }
+
+    /** Takes the time of an event, before any of its rows. Outside a log, only rows tell the time. */
+    void passTime(long time, boolean frozen) {
+        logTime = time;
+        learner.setClock(time, clickWindow);
+        expiry.pass(time, Example.NO_TIME, frozen, this);
+    }
+
+    Expiry expiry() {
+        return expiry;
+    }
+
+    /** The learner's tables, and then that of the scaled fields if there are any. */
+    List<FeatureTable> tables() {
+        return Stream.concat(
+                        learner.tables().stream(),
+                        Stream.ofNullable(standardiser).map(Standardiser::table))
+                .toList();
+    }
+
     /** Returns a pipeline with the same state. {@code settings} must be the ones that this has. */
     Pipeline copy(ModelSettings settings) {
         var copy = new Pipeline(settings);
         StateCopy.copy(this::write, copy::read);
         StateCopy.copy(evidence::write, copy.evidence::read);
+        StateCopy.copy(expiry::write, copy::readExpiry);
         return copy;
     }
 
@@ -98,6 +136,7 @@ public final class Pipeline {
      * @param served the probability that this pipeline gave the row when it was shown, or NaN
      */
     double take(Example row, double otherWeight, double served, boolean frozen) {
+
         variants.select(row.features(), input);
         if (standardiser != null && frozen) {
             standardiser.apply(input);
@@ -112,11 +151,24 @@ public final class Pipeline {
         if (frozen) {
             return learner.logit(input);
         }
+        expiry.addRow();
         double others = row.others() * otherWeight;
         evidence.add(row.clicks(), others);
         return row.hasCounts()
                 ? learner.learnCounts(input, row.clicks() * row.weight(), others)
                 : learner.learn(input, row.click(), row.click() ? row.weight() : otherWeight, served);
+    }
+
+    /** Tells the learner of a row that has been shown, and whose label comes later. */
+    void show(Example row) {
+        learner.show(variants.select(row.features(), input));
+        expiry.addRow();
+    }
+
+    /** Moves the rows' clock on to a row's time. It comes before the row is scored. */
+    void reach(Example row, boolean frozen) {
+        long time = row.time() == Example.NO_TIME ? logTime : Math.min(row.time(), latestCredibleTime());
+        expiry.pass(logTime, time, frozen, this);
     }
 
     /** Returns null if the learner does not look for interactions. */
@@ -162,6 +214,10 @@ public final class Pipeline {
     void read(StateReader in) throws IOException {
         readScales(in);
         learner.read(in);
+    }
+
+    void readExpiry(StateReader in) throws IOException {
+        expiry.read(in, learner.tables().size() + 1);
     }
 
     /** Loads the means and variances of its scaled fields, which are stored before the learner if it has any. */

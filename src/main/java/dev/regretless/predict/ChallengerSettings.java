@@ -63,7 +63,7 @@ public record ChallengerSettings(Map<String, Object> document, ModelSettings set
      * What the log holds of it. A copy of the serving learner does not name that learner, whose revision may differ.
      */
     public Map<String, Object> loggedDocument(ModelSettings model) {
-        var logged = new TreeMap<>(ModelSettings.withoutRevision(document));
+        var logged = new TreeMap<>(ModelSettings.logged(document));
         if (isCopy() && Objects.equals(document.get("learner"), model.document().get("learner"))) {
             logged.remove("learner");
         }

@@ -66,7 +66,8 @@ public enum LearnerType {
 
     private static LearnerFactory auto(Options options) {
         boolean interactions = options.flag("interactions", true);
-        return (intercept, memoryBytes) -> new Auto(Constants.RELEASED, intercept, interactions, memoryBytes);
+        boolean recency = options.flag("recency", true);
+        return (intercept, memoryBytes) -> new Auto(Constants.RELEASED, intercept, interactions, recency, memoryBytes);
     }
 
     private static LearnerFactory ftrl1d(Options options) {

@@ -7,6 +7,7 @@ import dev.regretless.input.Options;
 import dev.regretless.learn.LearnerFactory;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.Documents;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -18,10 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A model's settings, checked and with every default filled in.
  *
+ * @param maxAgeMillis how long a feature may go unseen, or 0 for ever
  * @param priorRate the rate to serve before there is evidence, or NaN
  * @param document the same as JSON-shaped data. It is what is stored and compared, so new defaults change no model.
  */
@@ -29,6 +32,7 @@ public record ModelSettings(
         LearnerType type,
         LearnerFactory learner,
         FeatureSettings features,
+        long maxAgeMillis,
         List<String> segments,
         List<SourceSettings> sources,
         double negativeSampleRate,
@@ -55,6 +59,8 @@ public record ModelSettings(
 
     private record Choice(LearnerType type, LearnerFactory factory) {}
 
+    private record FeatureChoice(FeatureSettings settings, long maxAge) {}
+
     private record RegretChoice(int window, double radius) {}
 
     public static ModelSettings parse(Map<?, ?> given) {
@@ -63,7 +69,11 @@ public record ModelSettings(
             LearnerType type = keys.choice("type", LearnerType.AUTO);
             return new Choice(type, type.configure(keys));
         });
-        FeatureSettings features = options.object("features", keys -> FeatureOptions.read(keys, learner.type.rows()));
+        FeatureChoice features = options.object(
+                "features",
+                keys -> new FeatureChoice(
+                        FeatureOptions.read(keys, learner.type.rows()),
+                        keys.has("maxAge") ? keys.millis("maxAge", "1s", "1s", "3650d") : 0));
         List<String> segments = FeatureOptions.segments(options);
         List<SourceSettings> sources = SourceSettings.readAll(options);
         double negativeSampleRate = options.number("negativeSampleRate", 1, 1e-6, 1);
@@ -78,7 +88,8 @@ public record ModelSettings(
         return new ModelSettings(
                 learner.type,
                 learner.factory,
-                features,
+                features.settings,
+                features.maxAge,
                 segments,
                 sources,
                 negativeSampleRate,
@@ -173,12 +184,14 @@ public record ModelSettings(
         return resolved;
     }
 
-    /** These settings with the other's learner and features, and the larger of the two memory caps. */
+    /**
+     * These settings with the other's learner and features but for their age, and the larger of the two memory caps.
+     */
     public ModelSettings withLearnerOf(ModelSettings other) {
         var changed = new LinkedHashMap<>(document);
         Stream.of("learner", "features").forEach(key -> changed.put(key, other.document.get(key)));
         changed.put("memory", (other.memoryBytes > memoryBytes ? other : this).document.get("memory"));
-        return parse(changed);
+        return parse(Documents.merge(changed, member("features", "maxAge", valueAt(document, "features", "maxAge"))));
     }
 
     /** Refuses a row that the learner cannot take. */
@@ -197,10 +210,32 @@ public record ModelSettings(
     }
 
     /**
-     * Returns a document of a model or a challenger as a log holds it. It names no revision, because a pod of the
-     * release before runs another, and must accept the same events.
+     * Returns a document of a model or a challenger as a log holds it. A pod of the release before must accept the same
+     * events. It runs another revision, so none is named, and it does not know {@code recency}, which is left out at
+     * its default.
      */
-    public static Map<String, Object> withoutRevision(Map<String, Object> document) {
-        return Documents.merge(document, Map.of("learner", Collections.singletonMap("revision", null)));
+    public static Map<String, Object> logged(Map<String, Object> document) {
+        Map<String, Object> logged = Documents.merge(document, member("learner", "revision", null));
+        return Boolean.TRUE.equals(valueAt(document, "learner", "recency"))
+                ? Documents.merge(logged, member("learner", "recency", null))
+                : logged;
+    }
+
+    /** Refuses a logged document that names a key which pods at the deployment's level do not know. */
+    public static void checkStorableAt(FormatLevel deployment, Map<String, Object> logged) {
+        Map.of("learner", "recency", "features", "maxAge").forEach((group, key) -> {
+            if (valueAt(logged, group, key) != null) {
+                deployment.require(FormatLevel.V3, group + "." + key);
+            }
+        });
+    }
+
+    private static @Nullable Object valueAt(Map<String, Object> document, String group, String key) {
+        return document.get(group) instanceof Map<?, ?> members ? members.get(key) : null;
+    }
+
+    /** Returns a patch that sets one key, or removes it if the value is null. */
+    private static Map<String, Object> member(String group, String key, @Nullable Object value) {
+        return Map.of(group, Collections.singletonMap(key, value));
     }
 }

@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Predictor {
     private static final FeatureName FACTORS = new FeatureName("(factors)", "");
+    private static final FeatureName RECENCY = new FeatureName("(recency)", "");
     private static final FeatureName CALIBRATION = new FeatureName("(calibration)", "");
     private static final FeatureName ROW_COUNTS = new FeatureName("(counts of this row)", "");
 
@@ -201,15 +203,15 @@ public final class Predictor {
                     trust * cross.share(),
                     Double::sum);
         }
-        if (found.factors() != 0) {
-            byName.merge(FACTORS, trust * found.factors(), Double::sum);
-        }
-        if (found.calibration() != 0) {
-            byName.merge(CALIBRATION, trust * found.calibration(), Double::sum);
-        }
-        if (found.rowCounts() != 0) {
-            byName.merge(ROW_COUNTS, trust * found.rowCounts(), Double::sum);
-        }
+        BiConsumer<FeatureName, Double> part = (name, share) -> {
+            if (share != 0) {
+                byName.merge(name, trust * share, Double::sum);
+            }
+        };
+        part.accept(FACTORS, found.factors());
+        part.accept(RECENCY, found.recency());
+        part.accept(CALIBRATION, found.calibration());
+        part.accept(ROW_COUNTS, found.rowCounts());
         double bias = logit
                 - byName.values().stream().mapToDouble(Double::doubleValue).sum();
         List<Contribution> contributions = byName.entrySet().stream()

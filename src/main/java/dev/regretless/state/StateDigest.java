@@ -36,4 +36,7 @@ public final class StateDigest implements StateSink {
 
     @Override
     public void putTime(long epochMillis) {}
+
+    @Override
+    public void putTimed(Consumer<StateSink> part) {}
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.function.Consumer;
 
 /** Receives a structure's state in a fixed order. {@link StateReader} has the matching reads. */
 public interface StateSink {
@@ -18,6 +19,11 @@ public interface StateSink {
         for (int i = 0; i < length; i++) {
             putLong(words[from + i]);
         }
+    }
+
+    /** Writes a part that depends on when events came. Checksums leave it out, as they do a time. */
+    default void putTimed(Consumer<StateSink> part) {
+        part.accept(this);
     }
 
     /** Writes a wall-clock time. Checksums leave it out, so that two runs of the same events agree. */

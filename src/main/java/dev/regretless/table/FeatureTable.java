@@ -164,8 +164,17 @@ public final class FeatureTable implements BoundedMemory {
         return changed;
     }
 
-    long clock() {
+    /** Returns the number of rows that have been claimed. */
+    public long clock() {
         return clock;
+    }
+
+    /** Drops the features that have not been claimed since the {@link #clock} had this value. */
+    public void dropUnseenSince(long row) {
+        for (Shard shard : shards) {
+            shard.dropUnseenSince(row);
+            publish();
+        }
     }
 
     /** The words of state for each feature. */

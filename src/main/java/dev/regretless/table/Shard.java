@@ -139,6 +139,13 @@ final class Shard {
         return slotFor(key);
     }
 
+    void dropUnseenSince(long row) {
+        long[] old = words;
+        if (occupied().anyMatch(at -> lastSeen(old, at) <= row)) {
+            keepOnly(slots, at -> lastSeen(old, at) > row);
+        }
+    }
+
     void growFast() {
         growsFast = true;
     }
@@ -225,15 +232,23 @@ final class Shard {
                 .orElse(0);
         int before = size;
         long[] old = words;
-        rebuild(maxSlots, at -> {
+        keepOnly(maxSlots, at -> {
             double priority = priority(old[at + 1], now);
-            boolean kept = priority > cut || (priority == cut && old[at] > lastTiedKey);
+            return priority > cut || (priority == cut && old[at] > lastTiedKey);
+        });
+        evictions += before - size;
+    }
+
+    /** Moves the features that pass a test to a new array, and lists the others as changed. */
+    private void keepOnly(int newSlots, IntPredicate keep) {
+        long[] old = words;
+        rebuild(newSlots, at -> {
+            boolean kept = keep.test(at);
             if (!kept) {
                 changed.add(old[at]);
             }
             return kept;
         });
-        evictions += before - size;
     }
 
     private static double priority(long usage, long now) {

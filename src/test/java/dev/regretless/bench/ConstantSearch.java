@@ -122,7 +122,7 @@ public final class ConstantSearch {
     }
 
     private LateRun run(HashedLog log, Constants constants) {
-        var auto = new Auto(constants, true, interactions, 1L << 28);
+        var auto = new Auto(constants, true, interactions, true, 1L << 28);
         auto.table().growFast();
         return LateRun.of(log, auto, 0);
     }

@@ -121,6 +121,10 @@ class FormatLevelTest {
                     () -> model.steering().promote("bayes", false),
                     () -> model.restorer().rollback(snapshot),
                     () -> model.restorer().uploadLearner(new ByteArrayInputStream(file)),
+                    () -> model.steering().reconfigure(Map.of("features", Map.of("maxAge", "30d"))),
+                    () -> pod.create("aged", Map.of("features", Map.of("maxAge", "30d"))),
+                    () -> pod.create("plain", Map.of("learner", Map.of("recency", false))),
+                    () -> model.steering().addChallenger("plain", Map.of("learner", Map.of("recency", false))),
                     () -> pod.upload("restored-2", new ByteArrayInputStream(file)),
                     () -> pod.upload("new", new ByteArrayInputStream(file)));
 

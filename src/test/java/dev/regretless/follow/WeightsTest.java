@@ -235,7 +235,7 @@ class WeightsTest extends LocalEngine {
         byte[] answer = StateWriter.toBytes(Frame.LEVEL, out -> {
             Frame.COPY.write(out);
             SmallState.of(model.acquire(), 1).write(out);
-            out.putLongs(new long[] {2_000_000_000, 0, 0});
+            out.putLongs(new long[] {2_000_000_000, 0, 0, 0});
         });
         assertThatThrownBy(() -> Following.take(copy, answer))
                 .isInstanceOf(UnusableWeights.class)

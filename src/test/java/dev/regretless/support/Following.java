@@ -9,6 +9,7 @@ import dev.regretless.follow.Cursor;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.follow.ServedModel;
 import dev.regretless.format.request.RequestLimits;
+import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
 import dev.regretless.service.PredictionService;
 import dev.regretless.service.RowFormat;
@@ -87,6 +88,10 @@ public final class Following {
                 HotAnswers.of(
                         PREDICTIONS.predict(model, Rows.json(request).getBytes(UTF_8), RowOptions.of(RowFormat.JSON))),
                 UTF_8);
+    }
+
+    public static Predictor.Explanation explain(ServedModel model, String request) {
+        return PREDICTIONS.explain(model, Rows.json(request).getBytes(UTF_8));
     }
 
     public static String auction(ServedModel model) throws IOException {

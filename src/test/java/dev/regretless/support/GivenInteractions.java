@@ -34,6 +34,7 @@ public final class GivenInteractions {
                 real.type(),
                 factory,
                 real.features(),
+                real.maxAgeMillis(),
                 real.segments(),
                 real.sources(),
                 real.negativeSampleRate(),

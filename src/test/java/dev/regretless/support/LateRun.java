@@ -34,6 +34,7 @@ public record LateRun(double loss, double topHundredth, double topTenth) {
             }
             double logit = learner.logit(HashedLog.INTERCEPT.expand(row.features()));
             row.setServed(Logistic.sigmoid(logit));
+            learner.show(row.features());
             waiting.add(row);
             if (cursor.position() > from) {
                 loss += Logistic.loss(logit, row.click());

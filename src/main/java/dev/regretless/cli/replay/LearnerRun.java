@@ -67,19 +67,24 @@ public final class LearnerRun {
         if (delayed == null) {
             return model.take(given);
         }
-        late.set(given).setServed(score(given, false));
-        late.setTime(now);
+        reach(given, false);
+        late.set(given).setTime(now);
+        late.setServed(model.show(late));
         delayed.add(late);
         return late.served();
     }
 
-    /** A row that is out of order is taken to come at the latest time so far. The test comes after every label. */
     private double score(Example given, boolean isTest) {
+        reach(given, isTest);
+        return Logistic.sigmoid(model.predictor().loggedLogit(given.features(), scratch));
+    }
+
+    /** A row that is out of order is taken to come at the latest time so far. The test comes after every label. */
+    private void reach(Example given, boolean isTest) {
         now = isTest ? Long.MAX_VALUE : Math.max(now, given.time());
         if (delayed != null) {
             delayed.release(now, model::take);
         }
-        return Logistic.sigmoid(model.predictor().loggedLogit(given.features(), scratch));
     }
 
     /** Learns the labels that are still to come. */

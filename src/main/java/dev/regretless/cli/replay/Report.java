@@ -118,12 +118,8 @@ public record Report(List<String> files, Replay replay, List<Outcome> outcomes) 
             return "";
         }
         var rows = new ArrayList<>(List.of(List.of("Term", "Gain (nats)", "Found at example")));
-        for (InteractionsView.Cross cross : found.crosses()) {
-            rows.add(List.of(
-                    String.join(" x ", cross.fields()),
-                    String.format(Locale.ROOT, "%.6f", cross.gain()),
-                    String.format(Locale.ROOT, "%,d", cross.foundAt())));
-        }
+        found.crosses().forEach(cross -> rows.add(termRow("", cross)));
+        found.recency().tracks().forEach(track -> rows.add(termRow("Recency of ", track)));
         InteractionsView.Factors factors = found.factors();
         if (factors.active()) {
             rows.add(List.of(
@@ -132,9 +128,16 @@ public record Report(List<String> files, Replay replay, List<Outcome> outcomes) 
                     "-"));
         }
         String body = rows.size() == 1
-                ? "<p>None: no cross or factor has paid so far.</p>"
+                ? "<p>None: no cross, factor or recency has paid so far.</p>"
                 : "<p>A gain is the log loss that each recent example would add without the term.</p>" + table(rows);
         return "<h2>The interactions that " + Plot.escape(outcome.learner()) + " found</h2>" + body;
+    }
+
+    private static List<String> termRow(String prefix, InteractionsView.Cross term) {
+        return List.of(
+                prefix + String.join(" x ", term.fields()),
+                String.format(Locale.ROOT, "%.6f", term.gain()),
+                String.format(Locale.ROOT, "%,d", term.foundAt()));
     }
 
     private static String table(List<List<String>> rows) {

@@ -188,6 +188,12 @@ public final class Tables {
             figures.put(
                     "Gain of the factors (nats)",
                     found.factors().active() ? show("%.6f", found.factors().gain()) : "not in use");
+            found.recency()
+                    .tracks()
+                    .forEach(track -> figures.put(
+                            "Gain of the recency of " + UserText.printable(String.join(" x ", track.fields()))
+                                    + " (nats)",
+                            show("%.6f", track.gain())));
         }
         return figures;
     }

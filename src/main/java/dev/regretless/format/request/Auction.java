@@ -1,5 +1,6 @@
 package dev.regretless.format.request;
 
+import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.RowBlock;
@@ -28,7 +29,7 @@ public record Auction(
         Features context, @Nullable List<Object> ids, RowBlock candidates, double[] bids, int top, boolean explore) {
     /** An example may be scored as it is, so its other keys are allowed and not used. */
     private static final List<String> KEYS =
-            List.of("features", "candidates", "top", "explore", "id", "label", "weight");
+            List.of("features", "candidates", "top", "explore", "time", "id", "label", "weight");
 
     private static final List<String> CANDIDATE_KEYS = List.of("id", "features", "bid");
     private static final double MAX_BID = 1e15;
@@ -40,7 +41,7 @@ public record Auction(
 
     private static final int MAX_FIRST_FEATURES = 1 << 14;
 
-    /** Reads a request. The shared features go into {@code context}, unsorted. */
+    /** Reads a request. The shared features go into {@code context}, unsorted, and so does its time. */
     public static Auction read(byte[] body, FeatureHasher hasher, Features context, RequestLimits limits) {
         try (JsonParser json = Json.parser(body, 0, body.length)) {
             json.nextToken();
@@ -66,6 +67,7 @@ public record Auction(
                     }
                     case "top" -> top = readTop(json);
                     case "explore" -> explore = readFlag(json, key);
+                    case "time" -> context.setTime(EventTimes.parseUpTo2200(key, JsonExamples.scalar(json, key)));
                     case "id", "label", "weight" -> json.skipChildren();
                     default -> throw new InvalidInputException(key, Options.unknownKey(key, KEYS));
                 }

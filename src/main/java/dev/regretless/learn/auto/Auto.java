@@ -10,14 +10,16 @@ import dev.regretless.table.BoundedMemory;
 import dev.regretless.table.FeatureTable;
 import dev.regretless.table.SlotReader;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The learner that needs no tuning. The {@link LinearModel} scores a row's features and the terms of the {@link
- * FoundCrosses}, the {@link Factors} correct its logit while that helps, and {@link Calibration} corrects the result.
- * {@link RowCounts} remembers the rows that came as large counts.
+ * FoundCrosses} and of {@link Recency}, the {@link Factors} correct its logit while that helps, and {@link Calibration}
+ * corrects the result. {@link RowCounts} remembers the rows that came as large counts.
  *
  * <p>A row is learned in two steps. Whatever weighs other parts learns at once, from the inputs that the row was scored
  * with. Its features learn when the {@link OpenBlock} closes. While labels come grouped, rows first wait in a {@link
@@ -30,6 +32,7 @@ public final class Auto implements Learner {
 
     private final LinearModel linear;
     private final @Nullable InteractionLearners interactions;
+    private final @Nullable Recency recency;
     private final Calibration calibration;
     private final OpenBlock block = new OpenBlock();
     private final UsualWeight usualWeight = new UsualWeight();
@@ -44,19 +47,16 @@ public final class Auto implements Learner {
     private double examples;
     private long steps;
 
-    /** Is told a step's logit before the last stage. */
-    private interface Scored {
-        void accept(double logit, LearningStep step);
-    }
-
-    public Auto(Constants constants, boolean intercept, boolean findsInteractions, long memoryBytes) {
+    public Auto(
+            Constants constants, boolean intercept, boolean findsInteractions, boolean usesRecency, long memoryBytes) {
         linear = new LinearModel(constants, intercept, memoryBytes);
         calibration = new Calibration(constants);
         interactions = findsInteractions
                 ? new InteractionLearners(new FoundCrosses(linear), new Factors(constants, linear.index(), intercept))
                 : null;
-        memory = new MemoryShares(linear.table(), rowCounts.table(), buffer, interactions, memoryBytes);
-        learning = new RowScorer(linear, calibration, rowCounts, CrossSet.EMPTY, null, true);
+        recency = usesRecency ? new Recency(linear) : null;
+        memory = new MemoryShares(linear.table(), rowCounts.table(), buffer, interactions, recency, memoryBytes);
+        learning = new RowScorer(linear, calibration, rowCounts, new FoundTerms(CrossSet.EMPTY, null), null, true);
     }
 
     private CrossSet crosses() {
@@ -68,7 +68,8 @@ public final class Auto implements Learner {
     }
 
     private RowScorer scorer(boolean keepsTerms) {
-        return new RowScorer(linear, calibration, rowCounts, crosses(), servedFactors(), keepsTerms);
+        return new RowScorer(
+                linear, calibration, rowCounts, new FoundTerms(crosses(), recency), servedFactors(), keepsTerms);
     }
 
     @Override
@@ -106,7 +107,8 @@ public final class Auto implements Learner {
         lastOffset = x.offset() + linear.offset();
         LabelRuns.Role role = runs.add(x, click, weight);
         if (!runs.areGrouped() && buffer.isEmpty()) {
-            return learnSingle(x, Labels.of(click, weight), served);
+            var labels = Labels.of(click, weight);
+            return step(x, labels.times(usualWeight.add(labels, steps)), Tempering.NONE, OptionalDouble.of(served));
         }
         double logit = writersScorer().logit(x);
         buffer.add(x, click, weight, role);
@@ -125,20 +127,11 @@ public final class Auto implements Learner {
         return learnNow(x, new Labels(clicks, others, true));
     }
 
-    /** Rows that are counted or shuffled are picked by their labels, so the last stage learns from these alone. */
-    private double learnSingle(Features x, Labels labels, double served) {
-        return step(
-                x,
-                labels.times(usualWeight.add(labels, steps)),
-                Tempering.NONE,
-                (logit, step) -> calibration.add(logit, served, step.labels().times(1 / step.dispersion())));
-    }
-
     private double learnNow(Features x, Labels labels) {
         double share = usualWeight.add(labels, steps);
-        Scored unheard = (own, step) -> calibration.passOver(step);
+
         if (!labels.counted()) {
-            return step(x, labels.times(share), Tempering.NONE, unheard);
+            return step(x, labels.times(share), Tempering.NONE, OptionalDouble.empty());
         }
         double logit = writersScorer().logit(x);
         var tempering = Tempering.of(share, labels.weight(), learning.expand(x), learning.linearRow());
@@ -151,28 +144,37 @@ public final class Auto implements Learner {
         double firstSize =
                 Math.min(0.5 / (curvature * spread), Math.max(1 / curvature, labels.weight() * FIRST_BATCH_SHARE));
         CountSplitter.split(
-                labels.clicks(), labels.others(), firstSize, steps, batch -> step(x, batch, tempering, unheard));
+                labels.clicks(),
+                labels.others(),
+                firstSize,
+                steps,
+                batch -> step(x, batch, tempering, OptionalDouble.empty()));
         rowCounts.add(
                 RowCounts.hashSum(x, 0, x.size(), learning.linearRow()), x.offset(), labels, linear.usualCurvature());
         return logit;
     }
 
     private RowScorer writersScorer() {
-        if (!learning.uses(crosses(), servedFactors())) {
+        if (!learning.uses(crosses(), recency, servedFactors())) {
             learning = scorer(true);
         }
         return learning;
     }
 
-    /** Scores a row, teaches the parts that weigh the others, and returns the logit from before. */
-    private double step(Features x, Labels whole, Tempering tempering, Scored scored) {
+    /**
+     * Scores a row, teaches the parts that weigh the others, and returns the logit from before.
+     *
+     * @param served its probability or NaN. It is empty for a row that is counted or shuffled: those are picked by
+     *     their labels, so the last stage does not learn from them.
+     */
+    private double step(Features x, Labels whole, Tempering tempering, OptionalDouble served) {
         RowScorer scorer = writersScorer();
         Features all = scorer.expand(x);
         LinearRow row = scorer.linearRow();
         if (!linear.readInputs(all, row)) {
             double withoutNewFields = logit(x);
             linear.index().add(all);
-            step(x, whole, tempering, scored);
+            step(x, whole, tempering, served);
             return withoutNewFields;
         }
         Labels labels = whole.times(tempering.share());
@@ -196,13 +198,20 @@ public final class Auto implements Learner {
         if (!labels.counted()) {
             rowCounts.age(Math.min(1, step.information()));
         }
-        scored.accept(logit, step);
+        if (served.isPresent()) {
+            calibration.add(logit, served.getAsDouble(), labels.times(1 / step.dispersion()));
+        } else {
+            calibration.passOver(step);
+        }
         if (interactions != null) {
             interactions.crosses().observe(x, scorer, step, logit);
             interactions.factors().weigh(x, row, scorer.factorRow(), step);
         }
+        if (recency != null) {
+            recency.observe(x, scorer, step, logit);
+        }
         linear.weigh(all, row, step);
-        block.add(x, step);
+        block.add(all, x.size(), step);
         // Each batch of a row of counts is sized for a model that has learned the one before.
         if (labels.counted() || block.isFull(steps)) {
             block.close(this::learnFeatures);
@@ -210,20 +219,44 @@ public final class Auto implements Learner {
         if (interactions != null) {
             interactions.crosses().review((long) examples);
         }
+        if (recency != null) {
+            recency.review((long) examples);
+            memory.followRecency();
+        }
         if (steps % RESIZE_EVERY == 0) {
             memory.followGrowth();
         }
         return before;
     }
 
-    private void learnFeatures(Features x, LearningStep step) {
-        RowScorer scorer = writersScorer();
-        Features all = scorer.expand(x);
-        linear.claim(all, scorer.linearRow());
+    private void learnFeatures(Features all, int ownSize, LearningStep step) {
+        LinearRow row = learning.linearRow();
+        linear.claim(all, row);
         if (interactions != null) {
-            interactions.factors().learn(x, scorer.linearRow(), step);
+            interactions.factors().learn(all, ownSize, row, step);
         }
-        linear.learn(all, scorer.linearRow(), step);
+        linear.learn(all, row, step);
+    }
+
+    @Override
+    public void show(Features x) {
+        if (recency != null) {
+            recency.show(x);
+            memory.followRecency();
+        }
+    }
+
+    @Override
+    public void settle() {
+        buffer.release();
+        block.close(this::learnFeatures);
+    }
+
+    @Override
+    public void setClock(long wallMillis, long windowMillis) {
+        if (recency != null) {
+            recency.clock().set(wallMillis, windowMillis);
+        }
     }
 
     @Override
@@ -235,9 +268,17 @@ public final class Auto implements Learner {
 
     @Override
     public Optional<Interactions> interactions() {
-        return Optional.ofNullable(interactions)
-                .map(it ->
-                        new Interactions(it.crosses().describe(), it.factors().describe()));
+        var remembered = recency == null
+                ? new Interactions.Recency(List.of(), 0)
+                : new Interactions.Recency(recency.describe(), recency.table().size());
+        if (interactions != null) {
+            return Optional.of(new Interactions(
+                    interactions.crosses().describe(), interactions.factors().describe(), remembered));
+        }
+        return remembered.tracks().isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Interactions(
+                        List.of(), new Interactions.Factors(false, FactorRow.RANK, 0, List.of(), 0), remembered));
     }
 
     @Override
@@ -268,6 +309,9 @@ public final class Auto implements Learner {
         usualWeight.write(out);
         block.write(out);
         calibration.write(out);
+        if (recency != null) {
+            recency.write(out);
+        }
     }
 
     @Override
@@ -277,6 +321,9 @@ public final class Auto implements Learner {
         usualWeight.read(in);
         block.read(in);
         calibration.read(in);
+        if (recency != null) {
+            recency.read(in, memory::followRecency);
+        }
     }
 
     /** Loads the features, crosses and factors into a new learner, whose other parts start empty. */
@@ -311,16 +358,21 @@ public final class Auto implements Learner {
 
     @Override
     public List<FeatureTable> tables() {
-        return interactions == null
-                ? List.of(linear.table(), rowCounts.table())
-                : List.of(
-                        linear.table(),
-                        rowCounts.table(),
-                        interactions.factors().table());
+        var tables = new ArrayList<>(List.of(linear.table(), rowCounts.table()));
+        if (interactions != null) {
+            tables.add(interactions.factors().table());
+        }
+        if (recency != null) {
+            tables.add(recency.table());
+        }
+        return tables;
     }
 
     @Override
     public void writeWeights(StateSink out) {
+        if (recency != null) {
+            recency.writeWeights(out);
+        }
         calibration.writeWeights(out);
         rowCounts.writeWeights(out);
         linear.writeWeights(out);
@@ -332,6 +384,9 @@ public final class Auto implements Learner {
 
     @Override
     public void readWeights(StateReader in) throws IOException {
+        if (recency != null) {
+            recency.readWeights(in);
+        }
         calibration.readWeights(in);
         rowCounts.readWeights(in);
         linear.readWeights(in);

@@ -78,7 +78,7 @@ public enum Constant {
     /** σₖ²: the prior variance of the last stage's correction at each knot. */
     KNOT_VARIANCE(0.1),
     /** Mₖ: the memory of a knot, in information. */
-    KNOT_MEMORY(1000),
+    KNOT_MEMORY(500),
     /** σᵤ²: the prior variance of each entry of a vector. */
     FACTOR_VARIANCE(0.55),
     /** ε: the size of a vector's first entries, in prior standard deviations. */

@@ -3,8 +3,8 @@ package dev.regretless.learn.auto;
 import java.util.stream.IntStream;
 
 /**
- * The found crosses that are in use. Each has one of a few numbered places, and its terms have that place's tag. It is
- * immutable, so a reader keeps one for a whole auction.
+ * The pairs of fields that are in use. Each has one of a few numbered places, and its terms have that place's tag. It
+ * is immutable, so a reader keeps one for a whole auction.
  */
 final class CrossSet {
     static final int PLACES = 8;
@@ -35,6 +35,10 @@ final class CrossSet {
 
     static int tagOf(int place) {
         return (place << 3) | FOUND;
+    }
+
+    static int placeOf(int tag) {
+        return tag >> 3;
     }
 
     static boolean isFound(int tag) {
@@ -68,7 +72,12 @@ final class CrossSet {
     }
 
     boolean contains(int firstTag, int secondTag) {
-        return places().anyMatch(place -> sides[2 * place] == firstTag && sides[2 * place + 1] == secondTag);
+        for (int place = 0; place < span(); place++) {
+            if (has(place) && sides[2 * place] == firstTag && sides[2 * place + 1] == secondTag) {
+                return true;
+            }
+        }
+        return false;
     }
 
     CrossSet with(int place, int firstTag, int secondTag) {

@@ -120,9 +120,9 @@ final class Factors {
         }
     }
 
-    /** Has the vectors learn a row, before the linear model does. */
-    void learn(Features x, LinearRow linear, LearningStep step) {
-        double share = sampledShare(x.size());
+    /** Has the vectors learn the first {@code size} features of a row, before the linear model does. */
+    void learn(Features x, int size, LinearRow linear, LearningStep step) {
+        double share = sampledShare(size);
         boolean sampled = step.uniform() < share;
         if (!served && !sampled) {
             return;
@@ -132,14 +132,14 @@ final class Factors {
         learning.select(
                 x,
                 0,
-                x.size(),
+                size,
                 linear,
                 served ? groups.served() : noGroups,
                 leastSightings,
                 sampled ? leastSightings / share : NEVER);
         table.claim(learning, learning.slots);
         learning.add(groups.scales, null);
-        machine.learn(learning, x.size(), step, sampled);
+        machine.learn(learning, size, step, sampled);
         if (++steps % REVIEW_EVERY == 0) {
             groups.review();
             served = served

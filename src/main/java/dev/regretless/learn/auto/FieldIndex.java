@@ -62,6 +62,18 @@ final class FieldIndex {
         return owner == (int) owner ? OptionalInt.of((int) owner) : OptionalInt.empty();
     }
 
+    /** Returns the tag, or the key of a linear feature, that a coordinate was given to. */
+    long owner(int coordinate) {
+        return coordinates.owner(coordinate);
+    }
+
+    /** Reads the coordinate of a field of categories. */
+    int readCategories(StateReader in) throws IOException {
+        int coordinate = in.getCount(size() - 1);
+        StateReader.require(tag(coordinate).isPresent(), "it tries a pair that cannot be crossed");
+        return coordinate;
+    }
+
     private static int bit(int tag) {
         return (tag * 0x9e3779b9) >>> (Integer.SIZE - FILTER_BITS);
     }

@@ -151,11 +151,7 @@ final class LinearModel {
     void claim(Features x, LinearRow row) {
         row.reserve(x.size());
         row.begin(null);
-        if (!index.locate(x, row.coordinates)) {
-            // A cross has been found since the row was scored.
-            index.add(x);
-            index.locate(x, row.coordinates);
-        }
+        index.locate(x, row.coordinates);
         table.claim(x, row.slots);
         row.add(x, 0, x.size(), rates, fields, null, offset.odds(), null);
     }

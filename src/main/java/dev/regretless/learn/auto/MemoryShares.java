@@ -20,7 +20,9 @@ final class MemoryShares implements BoundedMemory {
     private final FeatureTable rows;
     private final ShuffleBuffer buffer;
     private final @Nullable InteractionLearners interactions;
+    private final @Nullable Recency recency;
     private long cap;
+    private long recencyBytes;
 
     /** The number of features that the factors' share was worked out for. */
     private long sizedFor;
@@ -30,7 +32,9 @@ final class MemoryShares implements BoundedMemory {
             FeatureTable rows,
             ShuffleBuffer buffer,
             @Nullable InteractionLearners interactions,
+            @Nullable Recency recency,
             long cap) {
+        this.recency = recency;
         this.features = features;
         this.rows = rows;
         this.buffer = buffer;
@@ -54,13 +58,32 @@ final class MemoryShares implements BoundedMemory {
         buffer.limit(bufferBytes);
         long rowBytes = Math.min(4 * MIB, cap / 32);
         rows.limit(rowBytes);
-        features.limit(cap - rowBytes - bufferBytes - (interactions == null ? 0 : cacheBytes + cap / 5));
+        recencyBytes = recencyShare();
+        if (recency != null) {
+            recency.table().limit(recencyBytes);
+        }
+        features.limit(cap - rowBytes - bufferBytes - recencyBytes - (interactions == null ? 0 : cacheBytes + cap / 5));
         if (interactions != null) {
             interactions.crosses().limit(cacheBytes);
             interactions
                     .factors()
                     .table()
                     .limit(Math.min(cap / 5, Math.max(32 * MIB, FACTOR_BYTES_A_FEATURE * sizedFor)));
+        }
+    }
+
+    /** Recency takes nothing until a row has had a time, and little while it only searches. */
+    private long recencyShare() {
+        if (recency == null || !recency.clock().hasStarted()) {
+            return 0;
+        }
+        return recency.inUse().isEmpty() ? cap / 32 : cap / 5;
+    }
+
+    /** Divides the cap again, if recency has come into use or gone out of it. */
+    void followRecency() {
+        if (recencyBytes != recencyShare()) {
+            divide(cap);
         }
     }
 
@@ -87,6 +110,7 @@ final class MemoryShares implements BoundedMemory {
         return features.bytes()
                 + rows.bytes()
                 + buffer.bytes()
+                + (recency == null ? 0 : recency.table().bytes())
                 + (interactions == null
                         ? 0
                         : interactions.crosses().bytes()

@@ -7,7 +7,6 @@ import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 
 /**
  * The rows that have been scored, and that the features have not learned yet. When a row is served, no label of its own
@@ -28,10 +27,17 @@ final class OpenBlock {
 
     private final RowBlock rows = new RowBlock(0);
     private final List<LearningStep> steps = new ArrayList<>();
+    private final int[] ownSizes = new int[MAX_ROWS];
     private final Features row = new Features();
 
-    void add(Features x, LearningStep step) {
-        rows.add(x);
+    /** Takes a row whose found terms follow its own features. */
+    interface Visitor {
+        void accept(Features all, int ownSize, LearningStep step);
+    }
+
+    void add(Features all, int ownSize, LearningStep step) {
+        ownSizes[steps.size()] = ownSize;
+        rows.add(all);
         steps.add(step);
     }
 
@@ -42,10 +48,10 @@ final class OpenBlock {
     }
 
     /** Passes on its rows in their order, and is then empty. */
-    void close(BiConsumer<Features, LearningStep> learner) {
+    void close(Visitor learner) {
         for (int r = 0; r < steps.size(); r++) {
             row.clear();
-            learner.accept(rows.addRowTo(r, row), steps.get(r));
+            learner.accept(rows.addRowTo(r, row), ownSizes[r], steps.get(r));
         }
         rows.clear();
         steps.clear();
@@ -66,19 +72,20 @@ final class OpenBlock {
                 out.putLong(all.tag(i));
                 out.putDouble(all.value(i));
             }
+            out.putLong(ownSizes[r]);
             steps.get(r).write(out);
         }
     }
 
     void read(StateReader in) throws IOException {
-        for (int left = in.getCount(MAX_ROWS); left > 0; left--) {
+        for (int left = in.getCount(MAX_ROWS - 1); left > 0; left--) {
             row.clear();
             for (int size = in.getCount(MAX_FEATURES - rows.features().size()); size > 0; size--) {
                 long key = in.getLong();
                 StateReader.require(key != 0, "a row of its open block has an impossible feature");
                 row.add(key, (int) in.getLong(), in.getDouble());
             }
-            add(row, LearningStep.read(in));
+            add(row, in.getCount(row.size()), LearningStep.read(in));
         }
     }
 }

@@ -32,10 +32,6 @@ final class PairSearch {
     private static final double FIRST_PATIENCE = 100;
 
     private static final double MAX_PATIENCE = 10_000;
-    private static final double LEAST_SIGNIFICANCE = 5;
-
-    /** A pair must save about 0.07% of the log loss, or it is not worth its time and memory. */
-    private static final double LEAST_RATE = 0.002;
 
     private final FieldIndex index;
     private final MeanCache residuals;
@@ -79,9 +75,7 @@ final class PairSearch {
 
     /** Returns the pair that gains most, among those whose gain is beyond doubt. */
     Optional<PairTrial> best() {
-        return trials.stream()
-                .filter(trial -> trial.significance() > LEAST_SIGNIFICANCE && trial.rate() > LEAST_RATE)
-                .max(Comparator.comparingDouble(PairTrial::rate));
+        return Trial.best(trials);
     }
 
     /** Starts the other trials again after an adoption, so that none is adopted for the same cause. */
@@ -143,12 +137,7 @@ final class PairSearch {
         first = in.getCount(index.size());
         second = in.getCount(index.size());
         for (int left = in.getCount(MAX_TRIALS); left > 0; left--) {
-            PairTrial trial = PairTrial.read(in, index.size());
-            StateReader.require(
-                    index.tag(trial.first).isPresent()
-                            && index.tag(trial.second).isPresent(),
-                    "it tries a pair that cannot be crossed");
-            trials.add(trial);
+            trials.add(PairTrial.read(in, index));
         }
     }
 }

@@ -8,7 +8,7 @@ import java.io.IOException;
  * Tests whether the past residuals of a pair of fields' values predict their next one. Where the fields do not
  * interact, the {@link #significance} is about standard normal, or lower.
  */
-final class PairTrial {
+final class PairTrial implements Trial {
 
     /** The fields' coordinates. */
     final int first;
@@ -38,12 +38,23 @@ final class PairTrial {
         noise += variance * mean * mean;
     }
 
-    double significance() {
+    @Override
+    public int first() {
+        return first;
+    }
+
+    @Override
+    public int second() {
+        return second;
+    }
+
+    @Override
+    public double significance() {
         return gain / Math.sqrt(noise + 1);
     }
 
-    /** Returns the gain for each unit of information, as {@link Gain#rate} does. */
-    double rate() {
+    @Override
+    public double rate() {
         return information > 0 ? gain / information : 0;
     }
 
@@ -59,8 +70,8 @@ final class PairTrial {
         out.putDoubles(new double[] {gain, noise, information});
     }
 
-    static PairTrial read(StateReader in, int fields) throws IOException {
-        var trial = new PairTrial(in.getCount(fields - 1), in.getCount(fields - 1));
+    static PairTrial read(StateReader in, FieldIndex index) throws IOException {
+        var trial = new PairTrial(index.readCategories(in), index.readCategories(in));
         trial.gain = in.getDouble();
         trial.noise = in.getSum();
         trial.information = in.getSum();

@@ -8,18 +8,19 @@ import dev.regretless.learn.math.Logistic;
 import dev.regretless.learn.sparse.Bayes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Scores rows with the crosses and the factors that were in use when it was made. It keeps the numbers of the last row,
- * for learning and explaining. For one thread.
+ * Scores rows with the crosses, the recency and the factors that were in use when it was made. It keeps the numbers of
+ * the last row, for learning and explaining. For one thread.
  */
 final class RowScorer {
     private final LinearModel linear;
     private final Calibration calibration;
     private final RowCounts rowCounts;
-    private final @Nullable CrossTerms crosses;
+    private final FoundTerms terms;
     private final @Nullable Factors factors;
     private LinearRow linearRow;
     private @Nullable FactorRow factorRow;
@@ -33,20 +34,20 @@ final class RowScorer {
             LinearModel linear,
             Calibration calibration,
             RowCounts rowCounts,
-            CrossSet crosses,
+            FoundTerms terms,
             @Nullable Factors factors,
             boolean keepsTerms) {
         this.linear = linear;
         this.calibration = calibration;
         this.rowCounts = rowCounts;
-        this.crosses = crosses.isEmpty() ? null : new CrossTerms(crosses);
+        this.terms = terms;
         this.factors = factors;
         this.linearRow = new LinearRow(keepsTerms);
         this.factorRow = factors == null ? null : new FactorRow();
     }
 
-    boolean uses(CrossSet set, @Nullable Factors served) {
-        return factors == served && (crosses == null ? set.isEmpty() : crosses.crosses() == set);
+    boolean uses(CrossSet set, @Nullable Recency recency, @Nullable Factors served) {
+        return factors == served && terms.uses(set, recency);
     }
 
     LinearRow linearRow() {
@@ -58,9 +59,9 @@ final class RowScorer {
         return factorRow;
     }
 
-    /** Returns the row followed by the terms of the found crosses. */
+    /** Returns the row followed by its {@link FoundTerms}. */
     Features expand(Features x) {
-        return crosses == null ? x : crosses.expand(x);
+        return terms.expand(x);
     }
 
     double logit(Features x) {
@@ -69,7 +70,7 @@ final class RowScorer {
 
     /** Scores each row of a block, after one look-up of all their features. */
     void logits(RowBlock rows, double[] into, int at) {
-        RowBlock expanded = crosses == null ? rows : crosses.expand(rows);
+        RowBlock expanded = terms.expand(rows);
         Features all = expanded.features();
         linear.find(all, linearRow);
         for (int r = 0; r < rows.rows(); r++) {
@@ -85,7 +86,7 @@ final class RowScorer {
         return modelLogit(all, 0, x.size(), all.size());
     }
 
-    /** The row's own features end at {@code ownEnd}, and the terms of the found crosses follow. */
+    /** The row's own features end at {@code ownEnd}, and its found terms follow. */
     private double modelLogit(Features all, int from, int ownEnd, int to) {
         linear.read(all, from, to, linearRow, sharedLinear);
         if (factors != null && factorRow != null) {
@@ -131,9 +132,7 @@ final class RowScorer {
     RowScorer sharing(Features context) {
         modelLogit(context);
         sharedHashSum = RowCounts.hashSum(context, 0, context.size(), linearRow);
-        if (crosses != null) {
-            crosses.share();
-        }
+        terms.share();
         sharedOffset = context.offset();
         sharedLinear = linearRow;
         sharedFactors = factorRow;
@@ -143,9 +142,7 @@ final class RowScorer {
     }
 
     void forEachTerm(int place, int size, CrossTerms.Visitor visitor) {
-        if (crosses != null) {
-            crosses.forEach(place, size, visitor);
-        }
+        terms.forEachCrossTerm(place, size, visitor);
     }
 
     double[] explain(Features x) {
@@ -166,8 +163,19 @@ final class RowScorer {
         return new Scorer.InteractionShares(
                 shares,
                 factors == null || factorRow == null ? 0 : factors.share(factorRow),
+                recencyShare(x, place -> place >= 0) * (factors == null ? 1 : factors.scoreFactor()),
                 calibrated - logit,
                 served(x, logit) - calibrated);
+    }
+
+    /** Returns the share of the linear model's score that some places' recency has in the row that was just read. */
+    double recencyShare(Features x, IntPredicate places) {
+        Features all = terms.expanded(x);
+        double share = 0;
+        for (int i = x.size(); i < all.size(); i++) {
+            share += places.test(RecencyTerms.placeOf(all.tag(i))) ? linear.share(linearRow, i) : 0;
+        }
+        return share;
     }
 
     private double share(int feature) {
@@ -181,7 +189,7 @@ final class RowScorer {
      */
     double noise(Features x, long seed) {
         logit(x);
-        Features all = expand(x);
+        Features all = terms.expanded(x);
         double noise = factors == null || factorRow == null ? 0 : factors.noise(factorRow, seed);
         for (int i = 0; i < all.size(); i++) {
             noise += Math.sqrt(linearRow.term(i).narrowVariance)

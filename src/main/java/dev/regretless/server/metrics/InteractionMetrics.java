@@ -8,7 +8,7 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /**
- * The series of what the serving learner has found. No label holds a field's name, so every model has the same four.
+ * The series of what the serving learner has found. No label holds a field's name, so every model has the same ones.
  * They are 0 for a learner that does not look for interactions.
  */
 final class InteractionMetrics {
@@ -28,6 +28,10 @@ final class InteractionMetrics {
                 "factors.active",
                 "1 while latent factors are part of predictions",
                 found.apply(it -> it.factors().active() ? 1 : 0));
+        group.gauge(
+                "recency.tracks",
+                "Fields and pairs of fields whose recency is part of predictions",
+                found.apply(it -> it.recency().tracks().size()));
         String help = "Log loss in nats that each recent example would add without these terms";
         group.gauge(
                 "interaction.gain",
@@ -38,5 +42,6 @@ final class InteractionMetrics {
                 "kind",
                 "crosses");
         group.gauge("interaction.gain", help, found.apply(it -> it.factors().gain()), "kind", "factors");
+        group.gauge("interaction.gain", help, found.apply(it -> it.recency().gain()), "kind", "recency");
     }
 }

@@ -34,7 +34,7 @@ class AccuracyTest {
             "kuairand", 0.595543);
 
     private static Learner auto() {
-        return new Auto(Constants.RELEASED, true, true, 1 << 28);
+        return new Auto(Constants.RELEASED, true, true, true, 1 << 28);
     }
 
     /** Returns how far each seed's loss is above its released figure, as a share of that figure. */
@@ -106,7 +106,7 @@ class AccuracyTest {
     @Test
     @EnabledIfSystemProperty(named = "regretless.data", matches = ".+")
     void aFeatureThatHasBeenSeenAHundredMillionTimesStillLearns() {
-        Learner auto = new Auto(Constants.RELEASED, true, false, 1 << 20);
+        Learner auto = new Auto(Constants.RELEASED, true, false, true, 1 << 20);
         var x = new Features();
         x.add(1, Tags.CATEGORY + 8, 1);
         var random = new SplittableRandom(1);

@@ -111,7 +111,7 @@ class InteractionsTest {
 
     @Test
     void whatStopsPayingIsDroppedAndCanComeBack() {
-        Learner auto = new Auto(Constants.RELEASED, true, true, 1 << 22);
+        Learner auto = new Auto(Constants.RELEASED, true, true, true, 1 << 22);
         var random = new SplittableRandom(4);
         List<Boolean> anyInUse = new ArrayList<>();
         for (double strength : new double[] {1, 0, 1}) {
@@ -173,8 +173,8 @@ class InteractionsTest {
 
     @Test
     void explorationIsWiderForAPairThatHasNeverMet() {
-        Learner withCross = new Auto(Constants.RELEASED, true, true, 1 << 24);
-        Learner without = new Auto(Constants.RELEASED, true, false, 1 << 24);
+        Learner withCross = new Auto(Constants.RELEASED, true, true, true, 1 << 24);
+        Learner without = new Auto(Constants.RELEASED, true, false, true, 1 << 24);
         HashedLog log = HashedLog.of("habit", HABIT);
         log.progressiveLoss(withCross);
         log.progressiveLoss(without);
@@ -232,7 +232,7 @@ class InteractionsTest {
 
     @Test
     void everyPartStaysWithinACapThatIsLoweredWhileItRuns() {
-        Learner auto = new Auto(Constants.RELEASED, true, true, 1 << 26);
+        Learner auto = new Auto(Constants.RELEASED, true, true, true, 1 << 26);
         HashedLog log = HashedLog.of("wide", new SimulatedLog(SimulatedLog.Kind.HABIT, 30_000, 3000, 40_000, 2).csv());
         log.progressiveLoss(auto);
         assertThat(auto.table().bytes()).isGreaterThan(3 << 20);

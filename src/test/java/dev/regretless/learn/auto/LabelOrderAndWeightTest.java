@@ -35,7 +35,7 @@ class LabelOrderAndWeightTest {
     private static final int EXAMPLES = 200_000;
     private static final int BLOCK = 10_000;
 
-    private final Learner auto = new Auto(Constants.RELEASED, true, true, 1 << 20);
+    private final Learner auto = new Auto(Constants.RELEASED, true, true, true, 1 << 20);
     private final int[] shown = new int[RATES.length];
     private final int[] due = new int[RATES.length];
     private SplittableRandom random = new SplittableRandom(2);
@@ -144,7 +144,7 @@ class LabelOrderAndWeightTest {
         for (int batch = 0; batch < 3; batch++) {
             sendGrouped(2000, false, auto);
         }
-        Learner resumed = new Auto(Constants.RELEASED, true, true, 1 << 20);
+        Learner resumed = new Auto(Constants.RELEASED, true, true, true, 1 << 20);
         var bytes = new ByteArrayOutputStream();
         StateWriter.write(bytes, FormatLevel.NEWEST, auto::write);
         StateReader.read(ByteBuffer.wrap(bytes.toByteArray()), in -> {

@@ -33,9 +33,9 @@ class LateLabelsTest {
     /** The losses are those of release 0.2.0 on the second half of the log. */
     @ParameterizedTest
     @CsvSource({
-        "CHOICE, 101, 0.326741, 0.015, 0.15, 0.05",
-        "ALONE, 102, 0.318581, 0.001, 0.15, 0.05",
-        "MOOD, 103, 0.190621, 0.001, 0.25, 0.15"
+        "CHOICE, 101, 0.326741, 0.02, 0.15, 0.05",
+        "ALONE, 102, 0.318581, 0.006, 0.15, 0.05",
+        "MOOD, 103, 0.190621, 0.006, 0.15, 0.1"
     })
     void onPagesTheHighestScoresAreTrue(
             PageLog.Kind kind, long seed, double released, double gain, double hundredth, double tenth) {
@@ -43,7 +43,7 @@ class LateLabelsTest {
 
         LateRun run = LateRun.of(
                 log,
-                new Auto(Constants.RELEASED, true, true, 1 << 28),
+                new Auto(Constants.RELEASED, true, true, true, 1 << 28),
                 log.rows().count() / 2);
 
         assertThat(run.loss()).isLessThan((1 - gain) * released);
@@ -75,8 +75,10 @@ class LateLabelsTest {
             row.setCounts(0, 0);
             shown.add(row);
             if (click) {
-                row.features().clear();
-                clicked.add(row);
+                var answer = new Example();
+                answer.setId(row.id());
+                answer.setTime(row.time());
+                clicked.add(answer);
             }
         }
 

@@ -50,7 +50,7 @@ class NewValuesTest {
             double[] shares =
                     Arrays.stream(rates).map(rate -> Math.pow(rate, power)).toArray();
             Arrays.parallelPrefix(shares, Double::sum);
-            var auto = new Auto(Constants.RELEASED, true, true, 1 << 24);
+            var auto = new Auto(Constants.RELEASED, true, true, true, 1 << 24);
             for (int t = 0; t < rows; t++) {
                 int ad = -1 - Arrays.binarySearch(shares, random.nextDouble(shares[shares.length - 1]));
                 boolean broken = ad == 0 && t >= brokenFrom;
@@ -70,7 +70,7 @@ class NewValuesTest {
         Features x = row(0, 0);
         for (int seed = 0; seed < SEEDS; seed++) {
             var random = new SplittableRandom(seed);
-            var auto = new Auto(Constants.RELEASED, true, false, 1 << 24);
+            var auto = new Auto(Constants.RELEASED, true, false, true, 1 << 24);
             var served = new DoubleSummaryStatistics();
             for (int t = 0; t < 300_000; t++) {
                 boolean click = random.nextDouble() < rate / (rate + (1 - rate) * clickWeight);

@@ -71,7 +71,10 @@ class ServiceMetricsTest extends LocalEngine {
     void interactionsAreCountedAndTheirGainsSummed() {
         var found = new Interactions(
                 List.of(new Interactions.Cross(8, 16, 1, 0.5), new Interactions.Cross(8, 24, 2, 0.25)),
-                new Interactions.Factors(true, 8, 70, List.of(8), 0.125));
+                new Interactions.Factors(true, 8, 70, List.of(8), 0.125),
+                new Interactions.Recency(
+                        List.of(new Interactions.Cross(8, 8, 3, 0.03125), new Interactions.Cross(8, 16, 4, 0.03125)),
+                        90));
         ModelStatus status = new Model(GivenInteractions.settings(found)).status();
         var group = new MeterGroup(registry, "m");
         InteractionMetrics.add(group, figure -> () -> figure.applyAsDouble(status));
@@ -79,6 +82,8 @@ class ServiceMetricsTest extends LocalEngine {
                 .contains(
                         "regretless_found_crosses{model=\"m\"} 2.0",
                         "regretless_factors_active{model=\"m\"} 1.0",
+                        "regretless_recency_tracks{model=\"m\"} 2.0",
+                        "regretless_interaction_gain{kind=\"recency\",model=\"m\"} 0.0625",
                         "regretless_interaction_gain{kind=\"crosses\",model=\"m\"} 0.75",
                         "regretless_interaction_gain{kind=\"factors\",model=\"m\"} 0.125");
         group.remove();
