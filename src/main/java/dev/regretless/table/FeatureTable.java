@@ -73,9 +73,14 @@ public final class FeatureTable implements BoundedMemory {
 
     /** Gives each feature a writable slot, and records that it was seen. Only the writer may call it. */
     public void claim(KeyList x, Slots slots) {
+        prefetchHomeSlots(layout, x, slots);
+        claimFrom(x, slots);
+    }
+
+    /** Claims each feature, searching from the slot that it has been given. */
+    private void claimFrom(KeyList x, Slots slots) {
         long now = ++clock;
         boolean tracked = changed.isTracking();
-        prefetchHomeSlots(layout, x, slots);
         long[][] arrays = slots.arrays;
         int[] array = slots.array;
         int[] starts = slots.starts;
@@ -96,6 +101,25 @@ public final class FeatureTable implements BoundedMemory {
             Shard.markSeen(words, at, now);
             starts[i] = at + Shard.HEAD_WORDS;
         }
+    }
+
+    /**
+     * Like {@link #claim}, for features that were found a short while ago. Only those that were absent, or have moved
+     * since, are looked up again.
+     */
+    public void claimFound(KeyList x, Slots slots) {
+        Layout now = layout;
+        slots.arrays = now.arrays();
+        long[] keys = x.keys();
+        for (int i = 0, size = x.size(); i < size; i++) {
+            int shard = shard(keys[i]);
+            long[] words = now.arrays()[shard];
+            int at = Math.max(0, slots.starts[i] - Shard.HEAD_WORDS);
+            slots.array[i] = shard;
+            slots.starts[i] =
+                    at < words.length && words[at] == keys[i] ? at : placement.of(keys[i], now.slots()[shard]) * stride;
+        }
+        claimFrom(x, slots);
     }
 
     /**

@@ -211,10 +211,10 @@ public final class Auto implements Learner {
             recency.observe(x, scorer, step, logit);
         }
         linear.weigh(all, row, step);
-        block.add(all, x.size(), step);
+        block.add(all, x.size(), row, step);
         // Each batch of a row of counts is sized for a model that has learned the one before.
         if (labels.counted() || block.isFull(steps)) {
-            block.close(this::learnFeatures);
+            block.close(learning.linearRow(), this::learnFeatures);
         }
         if (interactions != null) {
             interactions.crosses().review((long) examples);
@@ -249,7 +249,7 @@ public final class Auto implements Learner {
     @Override
     public void settle() {
         buffer.release();
-        block.close(this::learnFeatures);
+        block.close(learning.linearRow(), this::learnFeatures);
     }
 
     @Override
@@ -319,7 +319,7 @@ public final class Auto implements Learner {
         readFeatures(in);
         linear.readRarities(in);
         usualWeight.read(in);
-        block.read(in);
+        block.read(in, linear);
         calibration.read(in);
         if (recency != null) {
             recency.read(in, memory::followRecency);

@@ -90,7 +90,8 @@ final class LinearModel {
      */
     void read(Features x, int from, int to, LinearRow row, @Nullable LinearRow shared) {
         row.begin(shared);
-        row.add(x, from, to, rates, fields, blend.weights(), offset.odds(), null);
+        row.addBaseLearners(x, from, to, rates, fields);
+        row.addFieldTerms(x, from, to, rates, fields, blend.weights(), offset.odds(), null);
     }
 
     /**
@@ -105,7 +106,8 @@ final class LinearModel {
         }
         table.find(x, row.slots);
         inputs = Vectors.zeros(inputs, Inputs.start(index.size()));
-        row.add(x, 0, x.size(), rates, fields, blend.weights(), offset.odds(), inputs);
+        row.addBaseLearners(x, 0, x.size(), rates, fields);
+        row.addFieldTerms(x, 0, x.size(), rates, fields, blend.weights(), offset.odds(), inputs);
         return true;
     }
 
@@ -147,21 +149,17 @@ final class LinearModel {
         }
     }
 
-    /** Reads a row for {@link #learn}. */
+    /** Reads a row for {@link #learn}. {@code row} must have its coordinates, and its slots as they were last found. */
     void claim(Features x, LinearRow row) {
-        row.reserve(x.size());
         row.begin(null);
-        index.locate(x, row.coordinates);
-        table.claim(x, row.slots);
-        row.add(x, 0, x.size(), rates, fields, null, offset.odds(), null);
+        table.claimFound(x, row.slots);
+        row.addBaseLearners(x, 0, x.size(), rates, fields);
     }
 
     /** Has the features learn the row that was just claimed. */
     void learn(Features x, LinearRow row, LearningStep step) {
         var update = new SlotStep(row, x.size(), rates, step, step.offset() + offset.lag(), changes.era());
-        for (int i = 0; i < x.size(); i++) {
-            update.apply(x, row, i);
-        }
+        update.apply(x, row);
         offset.add(step.labels());
         features += x.size();
         if (++steps < RATES_EVERY || steps % RATES_EVERY == 0) {

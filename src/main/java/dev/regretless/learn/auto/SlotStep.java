@@ -100,70 +100,75 @@ final class SlotStep {
         return rates.gradientRate() / (rates.gradientDamping() + Math.sqrt(squares));
     }
 
-    /** Updates the slot of feature i.  */
-    void apply(Features features, LinearRow row, int i) {
-        Slot slot = row.slots.of(i);
-        LinearRow.Term term = row.term(i);
-        double part = tempering.shareOf(features.key(i));
-        double x = part * row.values[i];
-        descend(slot, x);
-        double jump = testForDrift(slot, x, Math.abs(features.value(i)));
-        filter(slot, LinearRow.NARROW, narrow, x, term.narrowVariance, term.narrowPrior, jump + narrowDrift);
-        filter(slot, LinearRow.WIDE, wide, x, term.wideVariance, rates.widePrecision(), jump + wideDrift);
-        count(slot, part, jump);
-    }
-
-    private void descend(Slot slot, double x) {
-        long stored = slot.bits(LinearRow.GRADIENT);
-        double sum = Halves.second(stored) + squares * x * x;
-        slot.setBits(LinearRow.GRADIENT, Halves.of(Halves.first(stored) - rate(rates, sum) * descent * x, sum, dither));
-    }
-
-    /**
-     * Returns the variance to add to a feature's weights, which is 0 unless its rate or the whole stream has changed. A
-     * large sum of residuals shows a change of its rate, and the variance is then about the square of that change.
-     */
-    private double testForDrift(Slot slot, double x, double magnitude) {
-        long history = slot.bits(LinearRow.HISTORY);
-        double residuals = Halves.first(history) * keptResiduals + residual * x;
-        double largest = Halves.second(history) * era;
-        double jump = 0;
-        if (largest < 0 || (residuals * residuals > residualThreshold && isBeyondChance(slot, residuals))) {
-            jump = largest < 0 ? rates.streamJump() : Math.min(MAX_JUMP, residuals * residuals * jumpScale);
-            residuals = 0;
-            largest = Math.abs(largest);
-        }
-        if (magnitude > largest) {
+    /** Updates the slots of a row's features. */
+    void apply(Features features, LinearRow row) {
+        // No slot is passed to another method, which would make the JIT allocate it.
+        for (int i = 0; i < features.size(); i++) {
+            Slot slot = row.slots.of(i);
+            LinearRow.Term term = row.term(i);
+            double part = tempering.shareOf(features.key(i));
+            double x = part * row.values[i];
+            long narrowWord = slot.bits(LinearRow.NARROW);
             long counts = slot.bits(LinearRow.COUNTS);
-            largest = Math.min(
-                    magnitude, largest + Scales.mostGrowth(largest, Halves.first(counts) + Halves.second(counts)));
+            long history = slot.bits(LinearRow.HISTORY);
+            double residuals = Halves.first(history) * keptResiduals + residual * x;
+            double largest = Halves.second(history) * era;
+            // A large sum of residuals shows a change of the feature's rate. Its variances grow by about its square.
+            double jump = 0;
+            if (largest < 0 || (residuals * residuals > residualThreshold && isBeyondChance(narrowWord, residuals))) {
+                jump = largest < 0 ? rates.streamJump() : Math.min(MAX_JUMP, residuals * residuals * jumpScale);
+                residuals = 0;
+                largest = Math.abs(largest);
+            }
+            double magnitude = Math.abs(features.value(i));
+            if (magnitude > largest) {
+                largest = Math.min(
+                        magnitude, largest + Scales.mostGrowth(largest, Halves.first(counts) + Halves.second(counts)));
+            }
+            // The largest magnitude is rounded down, so that it stays as it is while no value exceeds it.
+            slot.setBits(LinearRow.HISTORY, Halves.of(residuals, era * largest, 0));
+            slot.setBits(LinearRow.GRADIENT, descend(slot.bits(LinearRow.GRADIENT), x));
+            slot.setBits(
+                    LinearRow.NARROW,
+                    filter(narrowWord, narrow, x, term.narrowVariance, term.narrowPrior, jump + narrowDrift));
+            slot.setBits(
+                    LinearRow.WIDE,
+                    filter(
+                            slot.bits(LinearRow.WIDE),
+                            wide,
+                            x,
+                            term.wideVariance,
+                            rates.widePrecision(),
+                            jump + wideDrift));
+            slot.setBits(LinearRow.COUNTS, count(counts, part, jump));
         }
-        // The largest magnitude is rounded down, so that it stays as it is while no value exceeds it.
-        slot.setBits(LinearRow.HISTORY, Halves.of(residuals, era * largest, 0));
-        return jump;
+    }
+
+    private long descend(long stored, double x) {
+        double sum = Halves.second(stored) + squares * x * x;
+        return Halves.of(Halves.first(stored) - rate(rates, sum) * descent * x, sum, dither);
     }
 
     /** A sum of weighted labels has a long tail, which Bernstein's inequality allows for. */
-    private boolean isBeyondChance(Slot slot, double residuals) {
-        double chances = 1 + Halves.second(slot.bits(LinearRow.NARROW)) / QUIET;
+    private boolean isBeyondChance(long narrowWord, double residuals) {
+        double chances = 1 + Halves.second(narrowWord) / QUIET;
         double variance = residualThreshold / rates.testThreshold() + Math.abs(residuals) * (dispersion - 1) / 3;
         return residuals * residuals > (rates.testThreshold() + 2 * Logarithm.of(chances)) * variance;
     }
 
-    private void count(Slot slot, double part, double jump) {
-        long counts = slot.bits(LinearRow.COUNTS);
+    private long count(long counts, double part, double jump) {
         double clicks = Halves.first(counts) + part * labels.clicks();
         double others = Halves.second(counts) + part * labels.others();
         double kept = jump > 0 ? 1 / (1 + jump * clicks * others / (clicks + others)) : keptCounts;
-        slot.setBits(LinearRow.COUNTS, Halves.of(clicks * kept, others * kept, dither));
+        return Halves.of(clicks * kept, others * kept, dither);
     }
 
     /** One step of a diagonal Bayesian filter. The prior's precision is not stored, so it may change between steps. */
-    private void filter(Slot slot, int word, Derivatives d, double x, double variance, double prior, double drift) {
-        long stored = slot.bits(word);
+    private long filter(long stored, Derivatives d, double x, double variance, double prior, double drift) {
+
         double mean = (Halves.first(stored) - d.gradient() * x) * variance;
         double precision = Halves.second(stored) + d.curvature() * x * x;
         precision /= 1 + drift * precision;
-        slot.setBits(word, Halves.of(mean * (prior + precision), precision, dither));
+        return Halves.of(mean * (prior + precision), precision, dither);
     }
 }

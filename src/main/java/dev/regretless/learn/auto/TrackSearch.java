@@ -29,6 +29,9 @@ final class TrackSearch {
     /** The histories that one row updates, on average. The budget shrinks the longer nothing has been adopted. */
     private static final double FIRST_BUDGET = 16;
 
+    /** A wider row has too many pairs for any budget to be of much use at first. */
+    private static final double NARROW_ROW = 22;
+
     private static final double LEAST_BUDGET = 0.25;
 
     /** The Fisher information from which the budget shrinks. */
@@ -143,7 +146,10 @@ final class TrackSearch {
         if (steps % ROWS_APART == 1) {
             System.arraycopy(keys, 0, earlier, 0, keys.length);
             double patience = Math.min(1, PATIENCE / (1 + idle));
-            double budget = Math.min(fit * FIRST_BUDGET, Math.max(LEAST_BUDGET, FIRST_BUDGET * patience * patience));
+            double narrowness = Math.min(1, NARROW_ROW / x.size());
+            double budget = Math.min(
+                    fit * FIRST_BUDGET,
+                    Math.max(LEAST_BUDGET, FIRST_BUDGET * patience * patience * narrowness * narrowness * narrowness));
             share = Math.min(1, budget / 4 / Math.max(1, anchors));
             pairShare = Math.min(share, budget / Math.max(1, fields * anchors));
         }
