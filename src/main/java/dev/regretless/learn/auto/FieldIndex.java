@@ -42,6 +42,11 @@ final class FieldIndex {
         return known;
     }
 
+    /** Returns the coordinate that feature i has to itself, or {@link #UNKNOWN}. */
+    int find(Features x, int i) {
+        return coordinates.find(x, i);
+    }
+
     private int sharedCoordinate(Coordinates now, Features x, int i) {
         int bit = bit(x.tag(i));
         return now.size() == MAX_FIELDS && (learnedTags[bit >>> 6] & (1L << bit)) != 0 ? now.shared(x, i) : UNKNOWN;

@@ -90,8 +90,7 @@ final class LinearModel {
      */
     void read(Features x, int from, int to, LinearRow row, @Nullable LinearRow shared) {
         row.begin(shared);
-        row.addBaseLearners(x, from, to, rates, fields);
-        row.addFieldTerms(x, from, to, rates, fields, blend.weights(), offset.odds(), null);
+        row.add(x, from, to, rates, fields, blend.weights(), offset.odds(), null);
     }
 
     /**
@@ -106,8 +105,7 @@ final class LinearModel {
         }
         table.find(x, row.slots);
         inputs = Vectors.zeros(inputs, Inputs.start(index.size()));
-        row.addBaseLearners(x, 0, x.size(), rates, fields);
-        row.addFieldTerms(x, 0, x.size(), rates, fields, blend.weights(), offset.odds(), inputs);
+        row.add(x, 0, x.size(), rates, fields, blend.weights(), offset.odds(), inputs);
         return true;
     }
 
@@ -153,7 +151,7 @@ final class LinearModel {
     void claim(Features x, LinearRow row) {
         row.begin(null);
         table.claimFound(x, row.slots);
-        row.addBaseLearners(x, 0, x.size(), rates, fields);
+        row.add(x, 0, x.size(), rates, fields, null, offset.odds(), null);
     }
 
     /** Has the features learn the row that was just claimed. */

@@ -49,13 +49,6 @@ final class LinearRow {
     double fieldTerms;
 
     private final boolean keepsTerms;
-    private double[] wideShares = new double[0];
-
-    /** The positions in the last range: those of its categories from its start, and the others up to its end. */
-    private int[] byForm = new int[0];
-
-    private int categoriesEnd;
-    private int numbersStart;
     private Term[] terms = new Term[0];
 
     /** The numbers computed for one feature. One object needs one bounds check, where parallel arrays need several. */
@@ -68,10 +61,12 @@ final class LinearRow {
         /** The feature's contribution to the logit through the blend's inputs for its field. */
         double direct;
 
-        void setVariances(double prior, double narrow, double wide) {
+        void set(double prior, double narrow, double wide, double featureLevel, double fieldTerm) {
             narrowPrior = prior;
             narrowVariance = narrow;
             wideVariance = wide;
+            level = featureLevel;
+            direct = fieldTerm;
         }
     }
 
@@ -89,8 +84,6 @@ final class LinearRow {
         if (values.length < features) {
             coordinates = new int[features];
             values = new double[features];
-            wideShares = new double[features];
-            byForm = new int[features];
             if (keepsTerms) {
                 terms = Stream.generate(Term::new).limit(features).toArray(Term[]::new);
             }
@@ -108,23 +101,34 @@ final class LinearRow {
     }
 
     /**
-     * Adds a range of features to the sums of the base learners. The slots and coordinates must have been looked up.
+     * Adds a range of features to the sums, and to the blend's inputs unless {@code into} is null. The slots and
+     * coordinates must have been looked up.
      *
-     * <p>This and {@link #addFieldTerms} are most of a prediction's time. A row has its categories and numbers in no
-     * order, so a branch on the form would often be mispredicted: this loop has none, and lists each kind for a loop of
-     * its own. The loops add to local variables, and pass no slot to another method, which would make the JIT allocate
-     * it.
+     * @param w the blend's weights, or null for the sums of the base learners alone
+     * @param odds the overall odds of a click
      */
-    void addBaseLearners(Features x, int from, int to, Rates now, FieldStatistics[] fields) {
-        double[] narrowPrecisions = now.narrowPrecisions();
+    void add(
+            Features x,
+            int from,
+            int to,
+            Rates now,
+            FieldStatistics[] fields,
+            double @Nullable [] w,
+            double odds,
+            double @Nullable [] into) {
+        // This loop is most of a prediction's time. So it adds to local variables, and passes no slot to another
+        // method, which would make the JIT allocate it.
+        double narrowPrecision = now.narrowPrecision();
         double widePrecision = now.widePrecision();
+
+        double priorCount = now.priorCount() * Math.max(1, odds);
+
         double gradient = 0;
         double narrowMean = 0;
         double narrowSpread = 0;
         double wideMean = 0;
         double wideSpread = 0;
-        int front = from;
-        int back = to - 1;
+        double fieldTerms = 0;
         for (int i = from; i < to; i++) {
             int coordinate = coordinates[i];
             if (coordinate == FieldIndex.UNKNOWN) {
@@ -134,10 +138,15 @@ final class LinearRow {
             Slot slot = slots.of(i);
             long narrow = slot.bits(LinearRow.NARROW);
             long wide = slot.bits(LinearRow.WIDE);
+            long counts = slot.bits(LinearRow.COUNTS);
+            FieldStatistics field = fields[coordinate];
             int form = Tags.form(x.tag(i));
             double value =
                     x.value(i) == 1 && form < Tags.NUMERIC ? 1 : withoutUnit(x.value(i), slot.bits(LinearRow.HISTORY));
-            double narrowPrior = fields[coordinate].precisionFactor * narrowPrecisions[form];
+            values[i] = value;
+
+            double narrowPrior =
+                    field.precisionFactor * (form == Tags.MAGNITUDE ? now.magnitudePrecision() : narrowPrecision);
             double narrowVariance = 1 / (narrowPrior + Halves.second(narrow));
             double wideVariance = 1 / (widePrecision + Halves.second(wide));
             double wideShare = value * Halves.first(wide) * wideVariance;
@@ -146,90 +155,44 @@ final class LinearRow {
             narrowSpread += value * value * narrowVariance;
             wideMean += wideShare;
             wideSpread += value * value * wideVariance;
-            values[i] = value;
-            wideShares[i] = wideShare;
-            if (keepsTerms) {
-                terms[i].setVariances(narrowPrior, narrowVariance, wideVariance);
+            if (w == null) {
+                terms[i].set(narrowPrior, narrowVariance, wideVariance, 0, 0);
+                continue;
             }
-            int isNumber = -form >>> (Integer.SIZE - 1);
-            byForm[front] = i;
-            byForm[back] = i;
-            front += 1 - isNumber;
-            back -= isNumber;
+
+            double clicks = Halves.first(counts);
+            double others = Halves.second(counts);
+            double level = form == Tags.CATEGORY ? now.level(clicks + others) : numberLevel(x, i);
+            double levelInput = now.levelScale()
+                    * (form == Tags.CATEGORY
+                            ? value * field.centred(level) * field.rarity.trust(clicks + others, now)
+                            : field.standardised(level));
+            // A linear feature has no click rate of its own, so its level stands in for the log-odds, whose weight has
+            // a wider prior in the blend.
+            double prior = priorCount * field.countFactor;
+            double logOdds = form >= Tags.NUMERIC
+                    ? levelInput
+                    : value * Logarithm.roughly((clicks + prior) / (others * odds + prior));
+            int at = Inputs.start(coordinate);
+            double direct = (w[at + Inputs.PRESENCE] * value + w[at + Inputs.WIDE_SHARE] * wideShare)
+                    + (w[at + Inputs.LOG_ODDS] * logOdds + w[at + Inputs.LEVEL] * levelInput);
+            fieldTerms += direct;
+            if (keepsTerms) {
+                terms[i].set(narrowPrior, narrowVariance, wideVariance, level, direct);
+            }
+            if (into != null) {
+                into[at + Inputs.PRESENCE] += value;
+                into[at + Inputs.WIDE_SHARE] += wideShare;
+                into[at + Inputs.LOG_ODDS] += logOdds;
+                into[at + Inputs.LEVEL] += levelInput;
+            }
         }
-        categoriesEnd = front;
-        numbersStart = back + 1;
         this.gradient += gradient;
         this.narrowMean += narrowMean;
         this.narrowSpread += narrowSpread;
         this.wideMean += wideMean;
         this.wideSpread += wideSpread;
-    }
-
-    /**
-     * Adds what the blend gives to the fields of the range that was just added, and adds to the blend's inputs unless
-     * {@code into} is null.
-     *
-     * @param w the blend's weights
-     * @param odds the overall odds of a click
-     */
-    void addFieldTerms(
-            Features x,
-            int from,
-            int to,
-            Rates now,
-            FieldStatistics[] fields,
-            double[] w,
-            double odds,
-            double @Nullable [] into) {
-        double priorCount = now.priorCount() * Math.max(1, odds);
-        double sum = 0;
-        for (int next = from; next < categoriesEnd; next++) {
-            int i = byForm[next];
-            FieldStatistics field = fields[coordinates[i]];
-            long counts = slots.of(i).bits(LinearRow.COUNTS);
-            double sightings = Halves.first(counts) + Halves.second(counts);
-            double level = now.level(sightings);
-            double levelInput =
-                    now.levelScale() * values[i] * field.centred(level) * field.rarity.trust(sightings, now);
-            sum += fieldTerm(
-                    i, level, levelInput, values[i] * logOdds(counts, odds, priorCount * field.countFactor), w, into);
-        }
-        for (int next = numbersStart; next < to; next++) {
-            int i = byForm[next];
-            FieldStatistics field = fields[coordinates[i]];
-            double level = numberLevel(x, i);
-            double levelInput = now.levelScale() * field.standardised(level);
-            // A linear feature has no click rate of its own, so its level stands in for the log-odds, whose weight has
-            // a wider prior in the blend.
-            double logOdds = Tags.isLinear(x.tag(i))
-                    ? levelInput
-                    : values[i] * logOdds(slots.of(i).bits(LinearRow.COUNTS), odds, priorCount * field.countFactor);
-            sum += fieldTerm(i, level, levelInput, logOdds, w, into);
-        }
-        fieldTerms += sum;
-    }
-
-    private static double logOdds(long counts, double odds, double prior) {
-        return Logarithm.roughly((Halves.first(counts) + prior) / (Halves.second(counts) * odds + prior));
-    }
-
-    private double fieldTerm(
-            int i, double level, double levelInput, double logOdds, double[] w, double @Nullable [] into) {
-        int at = Inputs.start(coordinates[i]);
-        double direct = (w[at + Inputs.PRESENCE] * values[i] + w[at + Inputs.WIDE_SHARE] * wideShares[i])
-                + (w[at + Inputs.LOG_ODDS] * logOdds + w[at + Inputs.LEVEL] * levelInput);
-        if (keepsTerms) {
-            terms[i].level = level;
-            terms[i].direct = direct;
-        }
-        if (into != null) {
-            into[at + Inputs.PRESENCE] += values[i];
-            into[at + Inputs.WIDE_SHARE] += wideShares[i];
-            into[at + Inputs.LOG_ODDS] += logOdds;
-            into[at + Inputs.LEVEL] += levelInput;
-        }
-        return direct;
+        this.fieldTerms += fieldTerms;
     }
 
     /** Divides a value by the largest magnitude that its feature has had. */
@@ -240,7 +203,8 @@ final class LinearRow {
 
     private static double numberLevel(Features x, int i) {
         double number = Tags.isLinear(x.tag(i)) ? x.value(i) : Magnitudes.value(x.key(i));
-        return Math.copySign(Logarithm.roughly(1 + Math.abs(number)), number);
+        double size = Logarithm.roughly(1 + Math.abs(number));
+        return number < 0 ? -size : size;
     }
 
     /** Returns the faded weight of the examples that have had a feature. */

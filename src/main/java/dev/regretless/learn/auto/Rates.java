@@ -1,6 +1,5 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.feature.Tags;
 import dev.regretless.learn.math.Exponential;
 import dev.regretless.learn.math.Logarithm;
 
@@ -9,7 +8,6 @@ import dev.regretless.learn.math.Logarithm;
  * of features in a row, since all of a row's features correct the same error. The other is the base rate's 4p(1 − p),
  * which is small when clicks are rare.
  *
- * @param narrowPrecisions by the form of a feature
  * @param priorCount the strength of a category's prior, in examples of the rarer label
  * @param testMemory the memory of each feature's drift test, in Fisher information
  * @param testThreshold the square of the standard deviations at which that test finds a change
@@ -17,7 +15,8 @@ import dev.regretless.learn.math.Logarithm;
 record Rates(
         double gradientRate,
         double gradientDamping,
-        double[] narrowPrecisions,
+        double narrowPrecision,
+        double magnitudePrecision,
         double widePrecision,
         double narrowDrift,
         double wideDrift,
@@ -39,12 +38,11 @@ record Rates(
         double few = USUAL_FEATURES / Math.max(1, featuresPerRow);
         double precision = power(information, 0.1) / few;
         double narrowPrecision = precision / constants.of(Constant.NARROW_VARIANCE);
-        double[] narrowPrecisions = {narrowPrecision, narrowPrecision, narrowPrecision, narrowPrecision};
-        narrowPrecisions[Tags.MAGNITUDE] /= constants.of(Constant.MAGNITUDE_VARIANCE);
         return new Rates(
                 constants.of(Constant.GRADIENT_RATE) * power(few, 0.2),
                 constants.of(Constant.GRADIENT_DAMPING) * power(information, 0.2),
-                narrowPrecisions,
+                narrowPrecision,
+                narrowPrecision / constants.of(Constant.MAGNITUDE_VARIANCE),
                 precision / constants.of(Constant.WIDE_VARIANCE),
                 constants.of(Constant.NARROW_DRIFT),
                 constants.of(Constant.WIDE_DRIFT),
@@ -64,7 +62,7 @@ record Rates(
 
     /** Returns the level of a category that has been seen so many times. */
     double level(double sightings) {
-        return Logarithm.coarsely(levelStart + Math.min(sightings, levelCap));
+        return Logarithm.coarsely(levelStart + (sightings < levelCap ? sightings : levelCap));
     }
 
     private static double power(double base, double exponent) {

@@ -23,7 +23,7 @@ final class TrackSearch {
     private static final double MAX_AGREEMENT = 1.0 / 24;
 
     private static final double AGREEMENT_MEMORY = 256;
-    private static final int COMPARE_EVERY = 8;
+    private static final int COMPARE_EVERY = 16;
     private static final int ROWS_APART = 256;
 
     /** The histories that one row updates, on average. The budget shrinks the longer nothing has been adopted. */
@@ -74,7 +74,7 @@ final class TrackSearch {
     void addKeys(Features x, CrossSet adopted, Features into) {
         boolean any = false;
         for (int i = 0; i < x.size(); i++) {
-            any |= isSampled(x.key(i), share);
+            any |= isSampled(x.key(i), share) && hasManyValues(index.find(x, i));
         }
         if (!any) {
             return;
@@ -103,7 +103,11 @@ final class TrackSearch {
     }
 
     private boolean isAnchor(int coordinate, double sampled) {
-        return keys[coordinate] != 0 && isSampled(keys[coordinate], sampled) && agreement[coordinate] < MAX_AGREEMENT;
+        return keys[coordinate] != 0 && isSampled(keys[coordinate], sampled) && hasManyValues(coordinate);
+    }
+
+    private boolean hasManyValues(int coordinate) {
+        return coordinate != FieldIndex.UNKNOWN && earlier[coordinate] != 0 && agreement[coordinate] < MAX_AGREEMENT;
     }
 
     /** Notes the row's first category at each coordinate. */
@@ -140,11 +144,11 @@ final class TrackSearch {
             if (keys[c] != 0 && earlier[c] != 0) {
                 agreement[c] += rate * ((keys[c] == earlier[c] ? 1 : 0) - agreement[c]);
                 fields++;
-                anchors += agreement[c] < MAX_AGREEMENT ? 1 : 0;
+                anchors += hasManyValues(c) ? 1 : 0;
             }
         }
         if (steps % ROWS_APART == 1) {
-            System.arraycopy(keys, 0, earlier, 0, keys.length);
+            Arrays.setAll(earlier, c -> keys[c] == 0 ? earlier[c] : keys[c]);
             double patience = Math.min(1, PATIENCE / (1 + idle));
             double narrowness = Math.min(1, NARROW_ROW / x.size());
             double budget = Math.min(
