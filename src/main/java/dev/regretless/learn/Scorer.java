@@ -19,7 +19,8 @@ import java.util.function.ToDoubleFunction;
  *   <li>Every stored number is read whole, as a value that it has had. A 64-bit JVM does not split such a number.
  *   <li>No feature gets another's weight, and no field another's coordinate, unless they share it by hash.
  *   <li>{@code auto} reads each weight as a value that it has had, given the prior that is read, and a feature's two
- *       counts as a pair that it has had. The entries of a factor vector may come from different updates.
+ *       counts as a pair that it has had. The entries of a factor vector, and the words of a value's
+ *       history, may come from different updates.
  *   <li>The other learners may combine a feature's numbers from different updates: z and √n in {@code ftrl}, the mean
  *       and variance in {@code bayes}, and the two counts in the dense learners. AIOLI's matrix may be read during an
  *       update, but it can only move the score towards 0.

@@ -63,8 +63,12 @@ final class Shard {
         return words[at + 1] >>> COUNT_BITS;
     }
 
+    static int timesSeen(long[] words, int at) {
+        return (int) (words[at + 1] & MAX_COUNT);
+    }
+
     static void markSeen(long[] words, int at, long now) {
-        words[at + 1] = (now << COUNT_BITS) | Math.min((int) MAX_COUNT, (int) (words[at + 1] & MAX_COUNT) + 1);
+        words[at + 1] = (now << COUNT_BITS) | Math.min((int) MAX_COUNT, timesSeen(words, at) + 1);
     }
 
     /** Puts the key in an empty slot, or returns false if the shard must grow or evict first. */

@@ -17,6 +17,11 @@ public record Slot(long[] words, int start) {
         return words[start + word];
     }
 
+    /** Returns how often the feature has been claimed, up to 65,535. Only the writer may ask. */
+    public int timesSeen() {
+        return start == 0 ? 0 : Shard.timesSeen(words, start - Shard.HEAD_WORDS);
+    }
+
     public void setBits(int word, long bits) {
         words[start + word] = bits;
     }

@@ -32,7 +32,7 @@ public enum Constant {
     LEVEL_FADING(0.01),
     /** u₀: the share of a field's evidence from categories as rare as one, at which its level counts half. */
     LEVEL_SUPPORT(0.1),
-    /** Mᵣ: the memory of that share, in squared residuals. */
+    /** Mᵣ: the memory of that share, in information. */
     RARITY_MEMORY(200),
     /** w₁: the blend's first weight for gradient descent. */
     GRADIENT_WEIGHT(0.05),

@@ -29,6 +29,7 @@ final class LinearModel {
     /** The Fisher information after which the fields' statistics come from a sample of the rows. */
     private static final double FIELD_SAMPLE_FROM = 3000;
 
+    private static final int SHARES_EVERY = 8;
     private static final double LEAST_FIELD_SAMPLE = 0.2;
 
     private final Constants constants;
@@ -117,7 +118,7 @@ final class LinearModel {
         row.fillInputs(inputs, offset.lag());
         // A field's statistics settle early. From then on a sample of the rows serves, which saves a sixth of the time.
         if (step.uniform() < Math.max(LEAST_FIELD_SAMPLE, FIELD_SAMPLE_FROM / (1 + information))) {
-            observeFields(x, row, step, Math.min(1, d.gradient() * d.gradient()));
+            observeFields(x, row, step);
         }
         information += Math.min(1, step.information());
         if (changes.observe(Logistic.clamp(logit) - step.offset(), labels, d)) {
@@ -131,7 +132,7 @@ final class LinearModel {
         }
     }
 
-    private void observeFields(Features x, LinearRow row, LearningStep step, double squaredResidual) {
+    private void observeFields(Features x, LinearRow row, LearningStep step) {
         double gradient = SlotStep.filterStep(
                         step.labels(), step.offset() + offset.lag(), row.narrowMean, row.narrowSpread)
                 .gradient();
@@ -139,7 +140,10 @@ final class LinearModel {
             FieldStatistics field = fields[row.coordinates[i]];
             if (Tags.form(x.tag(i)) == Tags.CATEGORY) {
                 field.observeCategory(row.term(i).level, rates.levelFading());
-                field.rarity.observe(row.sightings(i), squaredResidual, rates);
+                field.rarity.observe(row.sightings(i), usualCurvature(), rates);
+                if (step.dither() % SHARES_EVERY == 0) {
+                    observeShare(row, i, field.rarity);
+                }
             } else {
                 field.observeNumber(row.term(i).level);
             }
@@ -147,8 +151,19 @@ final class LinearModel {
         }
     }
 
+    private void observeShare(LinearRow row, int i, Rarity rarity) {
+        double ofAnyCategory = blend.weights()[Inputs.start(row.coordinates[i]) + Inputs.PRESENCE]
+                + rarity.imputed(rarity.trust(row.sightings(i), rates));
+        rarity.observeShare(
+                share(row, i) - row.values[i] * ofAnyCategory, row.slots.of(i).timesSeen());
+    }
+
     /** Reads a row for {@link #learn}. {@code row} must have its coordinates, and its slots as they were last found. */
     void claim(Features x, LinearRow row) {
+        features += x.size();
+        if (++steps < RATES_EVERY || steps % RATES_EVERY == 0) {
+            updateRates((double) features / (double) steps, offset.information());
+        }
         row.begin(null);
         table.claimFound(x, row.slots);
         row.add(x, 0, x.size(), rates, fields, null, offset.odds(), null);
@@ -159,10 +174,6 @@ final class LinearModel {
         var update = new SlotStep(row, x.size(), rates, step, step.offset() + offset.lag(), changes.era());
         update.apply(x, row);
         offset.add(step.labels());
-        features += x.size();
-        if (++steps < RATES_EVERY || steps % RATES_EVERY == 0) {
-            updateRates((double) features / (double) steps, offset.information());
-        }
     }
 
     private void updateRates(double featuresPerRow, double baseInformation) {

@@ -163,10 +163,9 @@ final class LinearRow {
             double clicks = Halves.first(counts);
             double others = Halves.second(counts);
             double level = form == Tags.CATEGORY ? now.level(clicks + others) : numberLevel(x, i);
+            double trust = form == Tags.CATEGORY ? field.rarity.trust(clicks + others, now) : 1;
             double levelInput = now.levelScale()
-                    * (form == Tags.CATEGORY
-                            ? value * field.centred(level) * field.rarity.trust(clicks + others, now)
-                            : field.standardised(level));
+                    * (form == Tags.CATEGORY ? value * field.centred(level) * trust : field.standardised(level));
             // A linear feature has no click rate of its own, so its level stands in for the log-odds, whose weight has
             // a wider prior in the blend.
             double prior = priorCount * field.countFactor;
@@ -175,7 +174,8 @@ final class LinearRow {
                     : value * Logarithm.roughly((clicks + prior) / (others * odds + prior));
             int at = Inputs.start(coordinate);
             double direct = (w[at + Inputs.PRESENCE] * value + w[at + Inputs.WIDE_SHARE] * wideShare)
-                    + (w[at + Inputs.LOG_ODDS] * logOdds + w[at + Inputs.LEVEL] * levelInput);
+                    + (w[at + Inputs.LOG_ODDS] * logOdds + w[at + Inputs.LEVEL] * levelInput)
+                    + value * field.rarity.imputed(trust);
             fieldTerms += direct;
             if (keepsTerms) {
                 terms[i].set(narrowPrior, narrowVariance, wideVariance, level, direct);

@@ -34,12 +34,15 @@ record Rates(
         double streamJump) {
     private static final double USUAL_FEATURES = 20;
 
+    /** Gradient descent has no variance to shorten its step, so beyond this many features they share one row's step. */
+    private static final double WIDE_ROW = 200;
+
     static Rates of(Constants constants, double featuresPerRow, double information) {
         double few = USUAL_FEATURES / Math.max(1, featuresPerRow);
         double precision = power(information, 0.1) / few;
         double narrowPrecision = precision / constants.of(Constant.NARROW_VARIANCE);
         return new Rates(
-                constants.of(Constant.GRADIENT_RATE) * power(few, 0.2),
+                constants.of(Constant.GRADIENT_RATE) * power(few, 0.2) * Math.min(1, WIDE_ROW / featuresPerRow),
                 constants.of(Constant.GRADIENT_DAMPING) * power(information, 0.2),
                 narrowPrecision,
                 narrowPrecision / constants.of(Constant.MAGNITUDE_VARIANCE),

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * the last row, for learning and explaining. For one thread.
  */
 final class RowScorer {
+    private static final double USUAL_WIDTH = 0.2;
+    private static final double WIDTH_POWER = 16;
+
     private final LinearModel linear;
     private final Calibration calibration;
     private final RowCounts rowCounts;
@@ -185,7 +188,7 @@ final class RowScorer {
     /**
      * Samples each weight from the narrow filter's posterior, and each factor vector from its own. The whole posterior
      * explores more than a campaign lives to repay, and a narrower one never tries a new ad against a good one. So each
-     * sample is scaled by a width of its own, from 0 to 1 and mostly small.
+     * sample is scaled by a width of its own, which is mostly a fifth and now and then nearly 1.
      */
     double noise(Features x, long seed) {
         logit(x);
@@ -197,6 +200,6 @@ final class RowScorer {
                     * Bayes.standardNormal(seed, all.key(i));
         }
         double uniform = (double) (Hashes.pair(seed, seed) >>> Integer.SIZE) * 0x1p-32;
-        return uniform * uniform * noise;
+        return (USUAL_WIDTH + (1 - USUAL_WIDTH) * StrictMath.pow(uniform, WIDTH_POWER)) * noise;
     }
 }

@@ -39,7 +39,7 @@ class NewValuesTest {
         "0.06, 0.06,  0,  40000,  40000, 1.35",
         "0.06, 0.06,  0,  70000,  40000, 1.35",
         "0.02, 0.1,   2, 100000, 100000, 1.8",
-        "0.02, 0.1,  -2, 100000, 100000, 2"
+        "0.02, 0.1,  -2, 100000, 100000, 1.8"
     })
     void anUnseenAdIsServedAboutTheMeanAdsRate(
             double low, double high, int power, int rows, int brokenFrom, double factor) {

@@ -3,6 +3,9 @@ package dev.regretless.learn.auto;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.regretless.feature.Features;
+import dev.regretless.feature.Hashes;
+import dev.regretless.feature.Tags;
 import dev.regretless.format.row.Format;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.model.Model;
@@ -16,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One row of any size must leave alone the rows that share no category with it. Each is judged against a twin. */
 class WildRowsTest {
@@ -85,5 +89,25 @@ class WildRowsTest {
 
         assertThat(before).isGreaterThan(0.06);
         assertThat(prices(model)[3]).isBetween(0.005, 0.03);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void rowsOfFifteenThousandUselessFeaturesDoLittleHarm(boolean numbers) {
+        var auto = new Auto(Constants.RELEASED, true, true, true, 1 << 26);
+        var random = new SplittableRandom(1);
+        double loss = 0;
+        for (int t = 0; t < 300; t++) {
+            var x = new Features();
+            for (int f = 0; f < 15_000; f++) {
+                x.add(
+                        Hashes.pair(f + 2, numbers ? 0 : random.nextInt(2)),
+                        Tags.of(1L << 40, numbers ? Tags.NUMERIC : Tags.CATEGORY),
+                        numbers ? random.nextDouble() : 1);
+            }
+            boolean click = random.nextBoolean();
+            loss += Logistic.loss(auto.learn(x, click, 1), click) / 300;
+        }
+        assertThat(loss).isLessThan(1.1 * Math.log(2));
     }
 }
