@@ -70,7 +70,7 @@ const ROWS = {
     }],
     ["Clicks", "ops", {
       joined: learned("clicks_joined"), late: learned("clicks_late"), orphan: learned("clicks_orphan"),
-      "impressions dropped": learned("impressions_withheld"),
+      "impressions dropped": learned("impressions_withheld"), "repeated impressions": learned("impressions_repeated"),
     }],
     ["Share of clicks by delay", "percentunit", { "within {{within}} s": `${delays("10|60|300|600|3600")} / scalar(${delays(".Inf")})` }],
     ["Lag of the click feed", "s", { lag: `max(${series("clicks_lag_seconds")})` }],

@@ -570,7 +570,7 @@ components:
       properties:
         name: {type: string}
         version: &count {type: integer, format: int64}
-        status: {type: string, description: "learning, frozen, clicks-stopped, clicks-short, clicks-behind, impressions-behind, joins-short, source- with a source's fault, following, loading or failed"}
+        status: {type: string, description: "learning, frozen, clicks-stopped, clicks-short, clicks-behind, impressions-behind, joins-short, ids-repeated, source- with a source's fault, following, loading or failed"}
         follows: {type: string, description: "On a follower, the address that it follows"}
         stalenessSeconds: {type: number, format: double, description: "The time since it was last known to be current. A replica gives it only when it is over 10"}
         problem: {type: string, nullable: true, description: "On a follower, why the last request for weights failed"}
@@ -660,6 +660,7 @@ components:
         share: {type: number, format: double, description: Its part of the field's traffic}
         since: {type: string, format: date-time, description: "When the recent examples begin, which for a change is when it began"}
         earlierClickRate: *figure
+        heldClickShare: {type: number, format: double, nullable: true, description: "While impressions are held, the share of their expected clicks that this value's have had"}
     Fields:
       type: object
       properties:
@@ -737,6 +738,7 @@ components:
         late: *count
         orphans: *count
         withheld: *count
+        repeats: {type: integer, format: int64, description: Impressions that were refused because an earlier one had their id}
         lateShare: *figure
         delays: {type: array, items: {$ref: "#/components/schemas/DelayBin"}}
     DelayBin: {type: object, properties: {upToSeconds: {type: integer, format: int64, nullable: true}, clicks: *count}}
@@ -746,7 +748,7 @@ components:
       properties:
         faults:
           type: array
-          description: Any of clicks-stopped, clicks-short, clicks-behind, impressions-behind, joins-short and labels-short, in that order
+          description: Any of clicks-stopped, clicks-short, clicks-behind, impressions-behind, joins-short, ids-repeated and labels-short, in that order
           items: {type: string}
         clickLagSeconds: {type: number, format: double, description: How much later than impressions clicks are delivered}
         held: {type: integer, format: int64, description: Pending impressions that are past their window}
@@ -780,7 +782,7 @@ components:
         feed: {type: string}
         status:
           type: string
-          description: "starting, reading, or a fault: unknown-connection, unreachable, missing-topic, denied, stopped, stalled or refused"
+          description: "starting, reading, or a fault: unknown-connection, unreachable, missing-topic, denied, stopped, stalled, refused or missing-time"
         reason: {type: string, nullable: true, description: What the fault means}
         lag: {type: integer, format: int64, description: Offsets that are unread}
         lagSeconds: {type: number, format: double, description: How long ago the oldest waiting message happened}

@@ -8,6 +8,7 @@ import { count, duration } from "./text.js";
 const FIGURES = {
   "Held impressions": ({ feeds }) => count(feeds.held),
   "Dropped impressions": ({ join }) => count(join.withheld),
+  "Repeated ids": ({ join }) => count(join.repeats),
   "Missing clicks": ({ feeds }) => count(feeds.missingClicks),
   "Click lag": ({ feeds }) => duration(feeds.clickLagSeconds),
   "Late clicks": ({ feeds }) => `${(100 * feeds.lateShare).toFixed(1)}%`,
@@ -23,6 +24,7 @@ const FAULTS = {
   "clicks-behind": "clicks are being delivered late",
   "impressions-behind": "far more clicks than usual find no impression",
   "joins-short": "hardly any click has ever joined an impression",
+  "ids-repeated": "many impressions have the id of an earlier one, and are not learned",
   "labels-short": "labelled examples have far fewer clicks than expected, and are learned all the same",
 };
 

@@ -7,7 +7,10 @@ import { percent, sentence, time } from "./text.js";
 
 const SHOWN = 4;
 
-function segmentText({ status, clickRate, predictedRate, earlierClickRate, since }) {
+function segmentText({ status, clickRate, predictedRate, earlierClickRate, heldClickShare, since }) {
+  if (status === "clicks-down" && typeof heldClickShare === "number") {
+    return `its held impressions have had ${percent(heldClickShare, 0)} of their clicks.`;
+  }
   const change = { "clicks-down": "fell", "clicks-up": "rose" }[status];
   return change
     ? `its click rate ${change} from ${percent(earlierClickRate, 2)} to ${percent(clickRate, 2)}, since ${time(since)}.`

@@ -9,7 +9,10 @@ import { folded, percent } from "./text.js";
 const SHOWN_VALUES = 6;
 const HEADINGS = ["Value", "Status", "Share", "Click rate", "Earlier", "Predicted", "Surprise"];
 
-const row = (it) => [named(it.value), it.status, percent(it.share, 2),
+const statusText = ({ status, heldClickShare }) =>
+  (typeof heldClickShare === "number" ? `${status}; held: ${percent(heldClickShare, 0)} of its clicks` : status);
+
+const row = (it) => [named(it.value), statusText(it), percent(it.share, 2),
   ...[it.clickRate, it.earlierClickRate, it.predictedRate].map((rate) => percent(rate, 2)), it.surprise.toFixed(1)];
 
 export function segmentsPanel(name, changed) {

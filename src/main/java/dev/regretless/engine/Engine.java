@@ -218,7 +218,7 @@ public final class Engine implements Closeable {
 
     private CatalogEntry newEntry(String name, ModelSettings settings, boolean seeded) {
         Map<String, Object> logged = ModelSettings.logged(settings.document());
-        ModelSettings.checkStorableAt(catalog.level(), logged);
+        TimedEvent.checkStorableAt(catalog.level(), logged);
         return new CatalogEntry(name, new SecureRandom().nextLong(), logged, Map.of(), catalog.level(), seeded);
     }
 

@@ -11,6 +11,7 @@ public enum SourceCondition {
     STOPPED,
     STALLED,
     REFUSED,
+    MISSING_TIME,
     STARTING,
     READING;
 
@@ -23,6 +24,8 @@ public enum SourceCondition {
             return STALLED;
         } else if (contact.refusal() != null) {
             return REFUSED;
+        } else if (status.lacksNamedTime()) {
+            return MISSING_TIME;
         }
         return status.partitions().isEmpty() ? STARTING : READING;
     }

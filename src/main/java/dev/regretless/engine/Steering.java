@@ -11,7 +11,6 @@ import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ChallengerSettings;
-import dev.regretless.predict.ModelSettings;
 import java.io.IOException;
 import java.util.Map;
 
@@ -38,7 +37,7 @@ public final class Steering {
                     - status.settings().memoryBytes();
             context.budget().admitCaps(growth * (1 + status.challengers().size()));
             var event = new Event.Reconfigure(status.settings().resolvePatch(patch));
-            ModelSettings.checkStorableAt(context.formatLevel().get(), event.patch());
+            TimedEvent.checkStorableAt(context.formatLevel().get(), event.patch());
             return live.submit(event);
         }
     }
@@ -55,7 +54,7 @@ public final class Steering {
             var event = new Event.AddChallenger(
                     Names.checked(name),
                     ChallengerSettings.parse(settings, status.settings()).loggedDocument(status.settings()));
-            ModelSettings.checkStorableAt(context.formatLevel().get(), event.settings());
+            TimedEvent.checkStorableAt(context.formatLevel().get(), event.settings());
             if (status.challenger(name).isEmpty()) {
                 context.budget().admitCaps(status.settings().memoryBytes());
             }

@@ -60,6 +60,11 @@ public final class Example {
         features.setOffset(Double.longBitsToDouble(words[at + 5]));
     }
 
+    /** The time among what {@link #copyHeadTo} wrote. */
+    static long timeAt(long[] words, int at) {
+        return words[at + 4];
+    }
+
     public Features features() {
         return features;
     }

@@ -41,6 +41,10 @@ public final class ExampleBlock {
         return into;
     }
 
+    public long time(int row) {
+        return Example.timeAt(heads, row * Example.HEAD_WORDS);
+    }
+
     public void clear() {
         features.clear();
     }

@@ -1,86 +1,73 @@
 package dev.regretless.join;
 
+import dev.regretless.join.Impressions.Fact;
+import dev.regretless.join.Runs.Run;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Iterator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether pending impressions have had their clicks. They are cut into <em>runs</em> of a sixteenth of a
- * window. A {@link Cusum} goes over the runs from the oldest to the newest, and compares each one's clicks so far with
- * what {@link ClickBaseline} and {@link ClickCurve} forecast for its age.
+ * Decides whether pending impressions have had their clicks. A {@link Cusum} goes over the {@link Runs} from the oldest
+ * on, and compares each one's clicks so far with the forecast for its age.
  *
- * <p>A run is faulty if the sum next reaches its ceiling, and healthy if it next reaches 0. Learning stops while any
- * run is faulty. The test is repeated as clicks come, so runs whose clicks turn up are released. At its deadline, a run
- * is dropped if a faulty one starts within its window, since the fault may have cost it clicks too. It is dropped
- * whole: to keep only its clicked impressions would bias the rate the other way.
+ * <p>The oldest run is held if the sum reaches its ceiling from a start within the run's window, since that fault may
+ * have cost it clicks too. The test is repeated as clicks come. At the deadline a general shortfall is dropped, and
+ * whole: to keep only its clicked impressions would bias the rate the other way. Any other may be real, and to go on
+ * serving the old price would overbid. So it is learned, and shows until the rate is back.
  */
 final class ClickGuard {
-    private static final int RUNS_A_WINDOW = 16;
-    private static final int MAX_RUNS = 256;
-    private static final double MIN_PERIOD_CLICKS = 20;
 
-    /** With this much evidence and no alarm yet, a run waits for more. It is learned if none comes. */
+    private static final int MAX_TESTED_RUNS = 512;
+    /** With this much evidence and no alarm yet, a run waits for more. Six missing clicks in a row give it. */
     private static final double DOUBT = 3;
 
-    private final Impressions impressions;
+    private static final double RECOVERED = 0.9;
+
+    private final JoinState join;
     private final ClickBaseline baseline = new ClickBaseline();
     private final ClickCurve curve = new ClickCurve();
+    /** The evidence of the runs that have left. */
+    private final Cusum past = new Cusum();
 
-    /** The evidence of the runs that have been decided. */
-    private final Cusum decidedEvidence = new Cusum();
-
-    /** The undecided runs. They follow from the impressions, so they are not stored. */
-    private final ArrayDeque<Run> runs = new ArrayDeque<>();
-
-    /** The last run that was decided, and whether it was dropped. */
-    private StretchEnd decided = StretchEnd.NONE;
+    /** The entries before this have had their verdict, and the last run of them is dropped or not. */
+    private long decidedEnd;
 
     private boolean dropping;
-    private StretchEnd periodStart = StretchEnd.NONE;
-    private StretchEnd lastLearned = StretchEnd.NONE;
-
-    /** An operator has vouched for the entries before this. */
+    /** The entries before this are taken as they are. */
     private long acceptedEnd;
+    /** On {@link Runs#clock}: the last run that left, and the last that left with nothing amiss. */
+    private long leftAt;
 
-    /** As of the last review. */
-    private double shortfall;
-
+    private long healthyAt;
+    /** The rate before a shortfall that is being learned, or 0. */
+    private double formerRate;
     /**
      * During an alarm, clicks without times have come this far out of order. The entries before {@code alarmEnd} were
-     * pending then, and wait until they are that old, so that their last clicks are not missed.
+     * pending then, and wait past their window for twice the excess, so that their last clicks are not missed.
      */
     private long alarmDisorder;
 
     private long alarmEnd;
+    /** As of the last review. The parts are there during an alarm, and are counted twice a window. */
+    private double shortfall;
 
-    private enum Verdict {
-        HEALTHY,
-        DOUBTFUL,
-        FAULTY
+    private @Nullable Parts parts;
+    private long partsAt;
+
+    /** What the test found. The first fault is in the runs numbered from {@code from} and before {@code to}. */
+    private static final class Finding {
+        int from;
+        int to;
+        double missing;
+        boolean faulty;
+        boolean doubtful;
     }
 
-    private static final class Run {
-        long first;
-        long startTime;
-        long startArrival;
-        long end;
-        long time;
-        long arrival;
-        double examples;
-        double score;
-        double clicks;
-
-        StretchEnd span() {
-            return new StretchEnd(end, time, arrival);
-        }
-    }
-
-    ClickGuard(Impressions impressions) {
-        this.impressions = impressions;
+    ClickGuard(JoinState join) {
+        this.join = join;
     }
 
     ClickBaseline baseline() {
@@ -91,29 +78,18 @@ final class ClickGuard {
         return curve;
     }
 
-    /** The last run that was decided. */
-    StretchEnd decided() {
-        return decided;
-    }
-
     boolean isDropping() {
         return dropping;
     }
 
-    /** For how long nothing has been learned, up to the last run that was dropped. */
-    long droppingFor() {
-        return dropping ? decided.since(lastLearned) : 0;
+    /** How many clicks the faulty runs lack. It is 0 if nothing is amiss, and otherwise at least 1. */
+    double shortfall() {
+        return Math.max(shortfall, formerRate > 0 ? 1 : 0);
     }
 
-    /** Counts a click for its impression, which must be pending. */
-    void addClick(long entry) {
-        for (Iterator<Run> newestFirst = runs.descendingIterator(); newestFirst.hasNext(); ) {
-            Run run = newestFirst.next();
-            if (entry >= run.first) {
-                run.clicks += entry < run.end ? 1 : 0;
-                return;
-            }
-        }
+    @Nullable
+    Parts parts() {
+        return parts;
     }
 
     /** Notes that a click came for an impression this much older than the newest that has had one. */
@@ -121,191 +97,197 @@ final class ClickGuard {
         alarmDisorder = shortfall > 0 ? Math.max(alarmDisorder, millis) : alarmDisorder;
     }
 
-    /** Decides the oldest undecided run, which is due, or returns false if it has to be held. */
-    boolean decide(ImpressionAges ages) {
-        long window = ages.settings().window();
-        cutRuns(window);
-        Run oldest = runs.getFirst();
-        Verdict verdict = judge(oldest, ages);
-        if (!ages.isPastDeadline(oldest.span()) && waits(oldest, verdict, ages)) {
+    /** Gives a verdict on the oldest pending impression, which is due, or returns false if it has to be held. */
+    boolean decide() {
+        if (join.head < decidedEnd) {
+            return true;
+        }
+        join.runs.closeOldest();
+        Run run = join.runs.get(0);
+        Finding found = test();
+        boolean silent = join.counts.clickedEnd() <= join.head && join.isSilent();
+        boolean trickling =
+                run.first < alarmEnd && join.ageOf(run.end - 1) < 2 * alarmDisorder - join.settings.window();
+        if (run.end > acceptedEnd
+                && !join.isPastDeadline(run.end - 1)
+                && (found.faulty || trickling || ((found.doubtful || silent) && mayClicksStillCome()))) {
             return false;
         }
-        decidedEvidence.add(evidence(oldest, ages));
-        decided = runs.removeFirst().span();
-        dropping = verdict == Verdict.FAULTY;
-        lastLearned = dropping && lastLearned.end() > 0 ? lastLearned : decided;
-        if (decided.since(periodStart) >= window && baseline.endPeriod(MIN_PERIOD_CLICKS)) {
-            periodStart = decided;
+        boolean faulty = found.faulty && run.end > acceptedEnd;
+        if (faulty && found.to > 0) {
+            if (run.clock - healthyAt >= join.settings.acceptAfter() && join.missingClicks() == 0) {
+                accept(join.runs.get(found.to - 1).end);
+            } else if (!dropping && !count(found).isGeneral()) {
+                double former = Math.max(formerRate, baseline.rate());
+                accept(join.runs.get(found.to - 1).end);
+                formerRate = former;
+            }
         }
+        dropping = faulty && run.end > acceptedEnd;
+        decidedEnd = run.end;
         return true;
     }
 
-    /** Adds a learned impression to the healthy past. {@code clickShare} discounts a click that had longer to come. */
-    void addLearned(long entry, double clickShare) {
-        if (entry >= acceptedEnd) {
-            boolean clicked = impressions.is(entry, Impressions.CLICKED);
-            baseline.add(1, impressions.warmProbability(entry), clicked ? clickShare : 0);
-            if (clicked) {
-                curve.add(impressions.bin(entry));
-            }
+    /** A sender that gives times is promised labels that do not depend on delivery. Others wait only among traffic. */
+    private boolean mayClicksStillCome() {
+        return join.ageOf(join.impressions.end() - 1) < join.settings.window()
+                || (join.impressions.has(join.head, Fact.TIMED) && join.counts.clickedEnd() <= join.head);
+    }
+
+    /** Ends the oldest run, whose impressions have all left. */
+    void finish(Run run) {
+        past.add(evidence(run));
+        // What left in doubt stays out of the past, which would otherwise follow a loss before it could be told.
+        if (!dropping && run.end > acceptedEnd && past.sum() < DOUBT) {
+            double windows = (double) (run.clock - leftAt) / (double) join.settings.window();
+            long rows = LongStream.range(run.first, run.end)
+                    .filter(entry -> !join.impressions.isLeftOut(entry))
+                    .count();
+            long clicks = LongStream.range(run.first, run.end)
+                    .filter(entry -> !join.impressions.isLeftOut(entry) && join.impressions.isClicked(entry))
+                    .count();
+            baseline.add(
+                    (double) rows,
+                    (double) clicks / growth(run),
+                    run.examples,
+                    run.clicks / growth(run),
+                    run.score,
+                    windows);
+        }
+        boolean over =
+                baseline.isAtLeast(RECOVERED * formerRate) || run.clock - healthyAt >= join.settings.acceptAfter();
+        formerRate = over ? 0 : formerRate;
+        leftAt = run.clock;
+        healthyAt = dropping || formerRate > 0 ? healthyAt : leftAt;
+    }
+
+    /** Brings {@link #shortfall} and {@link #parts} up to date. */
+    void review() {
+        Finding found = test();
+        shortfall = found.missing;
+        alarmEnd = shortfall > 0 ? join.impressions.end() : alarmEnd;
+        alarmDisorder = join.head < alarmEnd ? alarmDisorder : 0;
+        long now = join.runs.clock() + join.watermark.now();
+        if (found.to == 0 || parts == null || now - partsAt >= join.settings.window()) {
+            parts = found.to == 0 ? null : count(found);
+            partsAt = now;
         }
     }
 
-    /** How many clicks the faulty runs lack. It is 0 if there is no alarm, and at least 1 if there is. */
-    double shortfall() {
-        return shortfall;
-    }
-
-    /** Brings {@link #shortfall} up to date. */
-    void review(ImpressionAges ages) {
-        cutRuns(ages.settings().window());
-        Cusum test = decidedEvidence.copy();
-        double faulty = 0;
-        double undecided = 0;
-        for (Run run : runs) {
-            test.add(evidence(run, ages));
-            undecided = test.sum() == 0 ? 0 : undecided + forecast(run, ages) - run.clicks;
-            if (test.sum() == Cusum.CEILING) {
-                faulty = Math.max(1, faulty + undecided);
-                undecided = 0;
-            }
-        }
-        shortfall = test.alarm() ? Math.max(1, faulty) : faulty;
-        alarmEnd = shortfall > 0 ? impressions.end() : alarmEnd;
-        alarmDisorder = decided.end() < alarmEnd ? alarmDisorder : 0;
-    }
-
-    /** Takes the present clicks for the truth: nothing that is pending is dropped, and a new healthy past begins. */
-    void accept() {
-        acceptedEnd = impressions.end();
-        dropping = false;
+    /** Takes the clicks before an entry for the truth, and begins a new past. No click at all is never accepted. */
+    void accept(long end) {
+        acceptedEnd = Math.min(end, join.counts.clickedEnd());
+        join.counts.guessAfresh(join.rate());
         baseline.reset();
-        decidedEvidence.reset();
+        past.reset();
+        dropping &= decidedEnd > acceptedEnd;
+        healthyAt = leftAt;
+        formerRate = 0;
         shortfall = 0;
         alarmEnd = 0;
-        runs.clear();
     }
 
-    /** A longer window can only catch more clicks, so the healthy past stays. Under a shorter one it does not hold. */
-    void changeWindow(boolean shorter) {
-        curve.reset();
-        runs.clear();
-        if (shorter) {
-            accept();
-        }
-    }
-
-    /** Counts the undecided runs again, after some of their impressions have been dropped. */
-    void recount() {
-        runs.clear();
-    }
-
-    /** Says that the entries before {@code head} were decided elsewhere. */
-    void startAt(long head) {
-        decided = new StretchEnd(head, 0, 0);
-    }
-
-    private boolean waits(Run oldest, Verdict verdict, ImpressionAges ages) {
-        long window = ages.settings().window();
-        // Doubt is worth a wait only while there are younger impressions, whose clicks may settle it.
-        if (verdict == Verdict.FAULTY
-                || (verdict == Verdict.DOUBTFUL && ages.of(runs.getLast().span()) < window)) {
-            return true;
-        }
-        // While clicks trickle in, a run that was released as soon as it passed the test would still lack some.
-        if (oldest.first < alarmEnd && ages.of(oldest.span()) < alarmDisorder) {
-            return true;
-        }
-        Cusum test = decidedEvidence.copy();
-        boolean cleared = !test.alarm();
-        for (Run run : runs) {
-            test.add(evidence(run, ages));
-            cleared |= test.sum() == 0;
-            if (cleared && test.alarm()) {
-                return true;
+    /** It looks as far ahead as a live run could, so that a backlog is judged alike. */
+    private Finding test() {
+        var found = new Finding();
+        Cusum sum = past.copy();
+        boolean clear = false;
+        double missing = 0;
+        for (int number = 0, start = 0; number < Math.min(MAX_TESTED_RUNS, join.runs.size()); number++) {
+            Run run = join.runs.get(number);
+            long later = run.clock - join.runs.get(0).clock;
+            if (later > join.settings.deadline()) {
+                break;
+            } else if (sum.sum() == 0) {
+                start = number;
+                missing = 0;
+                clear |= !found.faulty && later > join.settings.window();
+            }
+            sum.add(evidence(run));
+            missing += forecast(run) - run.clicks;
+            if (sum.sum() == Cusum.CEILING) {
+                found.from = found.to == 0 ? start : found.from;
+                found.to = found.from == start ? number + 1 : found.to;
+                found.missing = Math.max(1, found.missing + missing);
+                found.faulty |= !clear;
+                missing = 0;
             }
         }
-        return false;
+        found.missing = Math.max(found.missing, sum.alarm() ? 1 : 0);
+        found.faulty |= !clear && sum.alarm();
+        found.doubtful = !clear && sum.sum() >= DOUBT;
+        return found;
     }
 
-    private Verdict judge(Run oldest, ImpressionAges ages) {
-        long window = ages.settings().window();
-        Cusum test = decidedEvidence.copy();
-        for (Run run : runs) {
-            if (test.sum() == 0 && run.span().since(oldest.span()) > window) {
-                return Verdict.HEALTHY;
-            }
-            test.add(evidence(run, ages));
-            if (test.sum() == Cusum.CEILING) {
-                return Verdict.FAULTY;
-            }
+    private double evidence(Run run) {
+        return run.end <= acceptedEnd
+                ? -Cusum.CEILING
+                : baseline.evidence(forecast(run), run.clicks, Runs.A_WINDOW * run.examples * baseline.rate());
+    }
+
+    private double forecast(Run run) {
+        double whole = baseline.isReady()
+                ? baseline.forecast(run.examples, run.score, (double) (run.end - run.first))
+                : join.counts.clickedEnd() > 0 || join.head == join.impressions.end() || mayClicksStillCome()
+                        ? run.examples * join.counts.guessRate()
+                        : 0;
+        return whole * curve.shareBy(join.ageOf(run.end - 1), join.settings.window()) * growth(run);
+    }
+
+    /** The clicks that a run should have collected while it was held, over those of its window. */
+    private double growth(Run run) {
+        return join.lateClicks.correction(0) / join.lateClicks.correction(join.firstLateBin(run.end - 1));
+    }
+
+    private Parts count(Finding found) {
+        var counted = new Parts();
+        for (int number = found.from; number < found.to; number++) {
+            Run run = join.runs.get(number);
+            double forecast = forecast(run);
+            LongStream.range(run.first, run.end)
+                    .filter(join.impressions::isEvidence)
+                    .forEach(entry -> {
+                        int part = (int) join.impressions.get(entry, Fact.PART);
+                        double share =
+                                run.score > 0 ? join.impressions.probability(entry) / run.score : 1.0 / run.examples;
+                        counted.expected()[part] += share * forecast;
+                        counted.clicks()[part] += join.impressions.isClicked(entry) ? 1 : 0;
+                    });
         }
-        return test.alarm() ? Verdict.FAULTY : test.sum() >= DOUBT ? Verdict.DOUBTFUL : Verdict.HEALTHY;
-    }
-
-    private double evidence(Run run, ImpressionAges ages) {
-        return baseline.isReady()
-                ? baseline.evidence(forecast(run, ages), run.clicks, RUNS_A_WINDOW * run.examples)
-                : 0;
-    }
-
-    private double forecast(Run run, ImpressionAges ages) {
-        return baseline.forecast(run.examples, run.score)
-                * curve.shareBy(ages.of(run.span()), ages.settings().window())
-                * ages.growth(run.arrival);
-    }
-
-    private void cutRuns(long window) {
-        long length = window / RUNS_A_WINDOW;
-        Run run = runs.peekLast();
-        for (long entry = run == null ? decided.end() : run.end; entry < impressions.end(); entry++) {
-            long time = Math.max(
-                    run == null ? decided.time() : run.time,
-                    impressions.is(entry, Impressions.TIMED) ? impressions.time(entry) : 0);
-            long arrival = impressions.arrival(entry);
-            if (run == null || time - run.startTime > length || arrival - run.startArrival > length) {
-                if (runs.size() == MAX_RUNS) {
-                    return;
-                }
-                run = new Run();
-                run.first = entry;
-                run.startTime = time;
-                run.startArrival = arrival;
-                runs.addLast(run);
-            }
-            run.end = entry + 1;
-            run.time = time;
-            run.arrival = arrival;
-            if (!impressions.is(entry, Impressions.UNDONE | Impressions.DROPPED)) {
-                run.examples++;
-                run.score += impressions.warmProbability(entry);
-                run.clicks += impressions.is(entry, Impressions.CLICKED) ? 1 : 0;
-            }
-        }
+        return counted;
     }
 
     void write(StateSink out) {
         baseline.write(out);
         curve.write(out);
-        decidedEvidence.write(out);
-        Stream.of(decided, periodStart, lastLearned).forEach(span -> span.write(out));
+        past.write(out);
+        out.putLongs(new long[] {decidedEnd, acceptedEnd, leftAt, healthyAt, alarmDisorder, alarmEnd, partsAt});
+        out.putDoubles(new double[] {formerRate, shortfall});
         out.putBoolean(dropping);
-        out.putLong(acceptedEnd);
-        LongStream.of(Double.doubleToLongBits(shortfall), alarmDisorder, alarmEnd)
-                .forEach(out::putTime);
+        out.putBoolean(parts != null);
+        if (parts != null) {
+            Stream.of(parts.clicks(), parts.expected()).forEach(out::putDoubles);
+        }
     }
 
     void read(StateReader in) throws IOException {
         baseline.read(in);
         curve.read(in);
-        decidedEvidence.read(in);
-        decided = StretchEnd.read(in);
-        periodStart = StretchEnd.read(in);
-        lastLearned = StretchEnd.read(in);
-        dropping = in.getBoolean();
-        acceptedEnd = in.getLong();
-        shortfall = in.getSum();
+        past.read(in);
+        decidedEnd = in.getTotal();
+        acceptedEnd = in.getTotal();
+        leftAt = in.getTotal();
+        healthyAt = in.getTotal();
         alarmDisorder = in.getLong();
         alarmEnd = in.getLong();
+        partsAt = in.getLong();
+        formerRate = in.getSum();
+        shortfall = in.getSum();
+        dropping = in.getBoolean();
+        parts = in.getBoolean() ? new Parts() : null;
+        if (parts != null) {
+            in.getSums(parts.clicks());
+            in.getSums(parts.expected());
+        }
     }
 }

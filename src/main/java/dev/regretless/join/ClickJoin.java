@@ -1,45 +1,52 @@
 package dev.regretless.join;
 
 import dev.regretless.feature.Example;
+import dev.regretless.join.Impressions.Fact;
+import dev.regretless.join.Runs.Run;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
+import dev.regretless.table.KeyRing;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.io.UncheckedIOException;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
- * Joins clicks to impressions by id. A fault in a feed may delay learning or leave a gap in it, but must not bias it.
+ * Joins clicks to impressions by id. A fault in a feed may delay learning or leave a gap in it, but must not bias it in
+ * silence.
  *
  * <p>Impressions leave in the order in which they came, and a clicked one waits as long as any other, since learning
- * clicks sooner would put the rate too high. The oldest is due once {@link ClickWatermark} says that its window has
- * been delivered. {@link ClickGuard} then has it learned, held or dropped. {@link PendingRows} fetches its features,
- * and {@link LateClicks} gives the weights that make up for the clicks that are always late.
+ * clicks sooner would put the rate too high. {@link Runs} is the clock. The oldest impression is due once the
+ * {@link Watermark} says that its window has been delivered, and {@link ClickGuard} then has it learned, held or dropped.
+ * {@link PendingRows} fetches its features, and {@link LateClicks} makes up for the clicks that are always late.
  */
 public final class ClickJoin {
-    /** How many impressions are remembered by id after they have left. */
-    private static final int REMEMBERED = 1_000_000;
 
     private static final long MAX_REVIEW_MILLIS = 100;
     private static final int REVIEWS_A_WINDOW = 100;
-
     private static final double ADVISED_SHARE = 0.99;
-    private static final long NO_REVIEW = -1;
+    private static final double MAX_WEIGHTING_PROBABILITY = 0.9;
+    /** Before the feeds are known to fit, there may be this many unjoined clicks or impressions for each joined click. */
+    private static final int MAX_UNJOINED_CLICKS = 50;
 
-    private final JoinState state;
+    private static final int MAX_UNCLICKED = 20_000;
+    private static final int MAX_BEFORE_ANY_CLICK = 500;
+    private static final long NO_RELEASE = -1;
+
+    private final JoinState join;
     private final Impressions impressions;
     private final ClickMatcher matcher;
-    private final ImpressionRelease release;
+    private final Example due = new Example();
+
+    /** The model's clock plus the watermark at the last review, so that either brings on the next. */
     private long reviewedAt;
-
-    /** The sources' limit on event time at the last review. */
-    private long reviewedLimit = SourceMarks.NONE.limit();
-
-    /** The entry at which the review that is under way must stop. It outlasts a failure to read the log. */
-    private long reviewEnd = NO_REVIEW;
+    /** The entry at which the release that is under way must stop. It outlasts a failure to read the log. */
+    private long releaseEnd = NO_RELEASE;
 
     private boolean backlog;
+    /** Whether the guard held the oldest impression when it was last asked. It is asked again at the next review. */
+    private boolean holding;
 
-    /** As of the last review. */
     private long held;
 
     /** Takes each impression that is ready to be learned. */
@@ -57,44 +64,45 @@ public final class ClickJoin {
     }
 
     public ClickJoin(JoinSettings settings) {
-        this.state = new JoinState(settings);
-        this.impressions = state.impressions;
-        this.matcher = new ClickMatcher(state);
-        this.release = new ImpressionRelease(state);
+        this.join = new JoinState(settings);
+        this.impressions = join.impressions;
+        this.matcher = new ClickMatcher(join);
     }
 
-    public void configure(JoinSettings changed) {
-        if (changed.window() != state.settings.window()) {
-            state.guard.changeWindow(changed.window() < state.settings.window());
-            state.lateClicks.changeWindow(state.settings.window(), changed.window());
+    /** Takes the settings, and how far the sources have been read. It must be told both again after {@link #read}. */
+    public void configure(JoinSettings changed, SourceMarks marks) {
+        long old = join.settings.window();
+        if (changed.window() != old) {
+            join.guard.curve().reset();
+            join.lateClicks.changeWindow(old, changed.window());
         }
-        state.settings = changed;
-    }
-
-    /** Takes how far the sources have been read. It is not stored, so it must be told again after {@link #read}. */
-    public void setSourceMarks(SourceMarks marks) {
-        if (marks.incompleteBefore() > state.watermark.sources().incompleteBefore()) {
-            LongStream.range(state.head, impressions.end())
-                    .filter(entry -> impressions.time(entry) < marks.incompleteBefore())
-                    .forEach(entry -> impressions.mark(entry, Impressions.DROPPED));
-            state.guard.recount();
+        // A longer window can only catch more clicks, so the healthy past stays. Under a shorter one it does not hold.
+        if (changed.window() < old) {
+            join.guard.accept(impressions.end());
         }
-        state.watermark.setSourceMarks(marks);
+        if (marks.incompleteBefore() > join.watermark.sources().incompleteBefore()) {
+            LongStream.range(join.head, impressions.end())
+                    .filter(entry -> impressions.get(entry, Fact.TIME) < marks.incompleteBefore())
+                    .forEach(entry -> impressions.set(entry, Fact.DROPPED, 1));
+            join.runs.recount();
+        }
+        join.settings = changed;
+        join.watermark.configure(changed, marks);
     }
 
     /** Says that the present click rate is real, so that learning goes on. */
-    public void accept(long now) {
-        state.guard.accept();
-        state.labels.accept();
-        state.earlyClicks.accept();
-        state.watermark.forgetLags();
-        state.flow.addClick(impressions.end() - 1, now);
-        state.flow.forgetRecent();
+    public void accept() {
+        join.guard.accept(impressions.end());
+        join.labels.accept();
+        join.earlyClicks.accept();
+        join.watermark.reset();
+        join.counts.shares().forEach(RecentShare::reset);
+        holding = false;
     }
 
-    /** Returns false for a repeat. */
-    public boolean addImpression(Example impression, Arrival arrival, ArrivalDecision handling) {
-        return matcher.addImpression(impression, arrival, handling);
+    /** Returns false for a repeat. An impression that has a label keeps it, and is no evidence for the guard. */
+    public boolean addImpression(Example impression, Arrival arrival, ArrivalDecision decision) {
+        return matcher.addImpression(impression, arrival, decision);
     }
 
     /** Returns false for a repeat. */
@@ -104,109 +112,170 @@ public final class ClickJoin {
 
     /** Watches the click rate of examples that came with their labels. A non-click weighs {@code otherWeight}. */
     public void observeLabels(Example row, double otherWeight, double probability, long wallTime) {
-        state.labels.add(row, otherWeight, probability, wallTime);
+        join.labels.add(row, otherWeight, probability, wallTime);
     }
 
     /**
-     * Gives the sink the impressions that are ready, about {@code quota} at most.
+     * Gives the sink the impressions that are ready, {@code quota} at most.
      *
      * @throws UncheckedIOException if the log cannot be read. The same call may then be made again, and ends in the
      *     state that an undisturbed one would have.
      */
     public void advance(long now, long quota, RowLog log, Sink sink) {
-        if (reviewEnd == NO_REVIEW) {
-            long pause = state.settings.window() / REVIEWS_A_WINDOW;
-            long limit = state.watermark.sources().limit();
-            if (!backlog
-                    && now - reviewedAt < Math.min(MAX_REVIEW_MILLIS, pause)
-                    && Math.abs(limit - reviewedLimit) < pause) {
-                return;
+        long window = join.settings.window();
+        join.watermark.passTime(now, join.runs.streamTime(), join.runs.clock());
+        long moment = now + join.watermark.position();
+        boolean reviews = Math.abs(moment - reviewedAt) >= Math.min(MAX_REVIEW_MILLIS, window / REVIEWS_A_WINDOW);
+        releaseEnd = releaseEnd == NO_RELEASE ? join.head + quota : releaseEnd;
+        holding &= !reviews;
+        while (!holding && join.head < Math.min(releaseEnd, impressions.end()) && isOldestDue()) {
+            holding = !join.guard.decide();
+            if (!holding) {
+                releaseOldest(log, sink);
             }
-            reviewedAt = now;
-            reviewedLimit = limit;
-            state.watermark.passTime(now, state.settings);
-            state.earlyClicks.passTime(now, state.settings);
-            reviewEnd = state.head + quota;
         }
-        ImpressionAges ages = state.ages(now);
-        while (state.head < Math.min(reviewEnd, impressions.end()) && release.releaseOldest(ages, log, sink)) {
-            state.head++;
-        }
-        backlog = state.head == reviewEnd;
-        reviewEnd = NO_REVIEW;
+        backlog = join.head == releaseEnd;
+        releaseEnd = NO_RELEASE;
         forgetOldIds();
-        held = impressions.firstArrivedAfter(state.head, now - state.settings.window()) - state.head;
-        if (!backlog) {
-            state.guard.review(ages);
+        held = Math.min(held, impressions.end() - join.head);
+        if (reviews && !backlog) {
+            reviewedAt = moment;
+            held = impressions.firstArrivedAfter(join.head, now - window) - join.head;
+            join.earlyClicks.passTime(now, join.settings);
+            join.sample.removeBefore(join.lateClicks.firstEntry());
+            join.guard.review();
         }
+    }
+
+    private boolean isOldestDue() {
+        long time = join.timeOf(join.head);
+        long arrival = impressions.arrival(join.head);
+        return join.watermark.isDelivered(time, arrival) || join.watermark.isPastDeadline(time, arrival);
+    }
+
+    private void releaseOldest(RowLog log, Sink sink) {
+        long entry = join.head;
+        try {
+            join.rows.take(entry, log, due);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Run run = join.runs.get(0);
+        if (join.guard.isDropping() || join.watermark.isUnread(join.timeOf(entry), impressions.arrival(entry))) {
+            impressions.set(entry, Fact.DROPPED, 1);
+        }
+        if (!impressions.isLeftOut(entry)) {
+            learn(entry, run, sink);
+        } else if (!impressions.has(entry, Fact.UNDONE)) {
+            join.counts.dropped++;
+        }
+        if (++join.head == run.end) {
+            join.guard.finish(run);
+            join.runs.removeOldest();
+            if (join.guard.isDropping()) {
+                join.lateClicks.completeBins(run.clock, join.settings.window(), false);
+            }
+        }
+    }
+
+    /**
+     * With a true rate p and a correction c, a share p / c of impressions is seen clicked. Those weigh c, and the
+     * others (1 − p) / (1 − p / c), which is the chance that no click is still to come (Yasui et al. 2020).
+     */
+    private void learn(long entry, Run run, Sink sink) {
+        int click = (int) impressions.get(entry, Fact.CLICK);
+        int firstLateBin = join.firstLateBin(entry);
+        join.lateClicks.addLearned(
+                entry, run.clock, firstLateBin, impressions.isClicked(entry), join.settings.window());
+        if (click >= Impressions.LATE) {
+            join.lateClicks.addLate(entry, click - Impressions.LATE, 1);
+        } else if (click > 0) {
+            join.guard.curve().add(click - Impressions.IN_TIME);
+        }
+        double score = impressions.probability(entry);
+        double c = join.lateClicks.correction(firstLateBin);
+        double p = Math.min(MAX_WEIGHTING_PROBABILITY, Double.isNaN(run.score + score) ? c * join.rate() : score);
+        double otherWeight = due.weight() * ((1 - p) / (1 - p / c));
+        due.setWeight(c * due.weight());
+        due.setTime(impressions.get(entry, Fact.TIME));
+        due.setServed(Double.isNaN(due.served()) ? score : due.served());
+        if (!due.labelled()) {
+            due.setLabel(impressions.isClicked(entry));
+        }
+        // Labelled examples have their versions as keys, and those are positive.
+        sink.accept(due, otherWeight, score, -1 - entry, impressions.has(entry, Fact.SCORE_ONLY));
     }
 
     private void forgetOldIds() {
-        for (long oldest = impressions.first(); state.head - oldest > REMEMBERED; oldest++) {
-            if (!impressions.is(oldest, Impressions.HAS_CLICK | Impressions.UNDONE | Impressions.DROPPED)) {
-                state.sample.offer(impressions.id(oldest), oldest);
+        KeyRing ids = impressions.ids();
+        long keptFrom = Math.min(
+                join.head - join.settings.remembered(), join.runs.size() > 0 ? join.runs.get(0).first : join.head);
+        for (long oldest = ids.first(); oldest < keptFrom; oldest++) {
+            if (!impressions.has(oldest, Fact.CLICK) && !impressions.isLeftOut(oldest)) {
+                join.sample.offer(ids.key(oldest), oldest);
             }
-            impressions.removeFirst();
+            ids.removeFirst();
         }
-        state.sample.removeBefore(state.lateClicks.firstEntry());
     }
 
     public JoinStatus status() {
-        double missingClicks = state.flow.missingClicks(state.rate());
+        JoinCounts counts = join.counts;
+        double correction = join.lateClicks.correction(0);
+        long longer = join.lateClicks.windowFor(ADVISED_SHARE, join.settings.window());
         return new JoinStatus(
-                impressions.end() - state.head,
-                state.earlyClicks.waiting(),
-                state.flow.joined(),
-                state.flow.late(),
-                state.earlyClicks.orphans(),
-                state.dropped,
-                missingClicks,
-                state.flow.delays(),
-                impressions.bytes()
-                        + state.rows.bytes()
-                        + state.earlyClicks.bytes()
-                        + state.sample.bytes()
-                        + state.lateClicks.bytes(),
-                state.flow.estimatedLate(),
+                impressions.end() - join.head,
+                join.earlyClicks.waiting(),
+                counts.joined,
+                counts.late,
+                join.earlyClicks.orphans(),
+                counts.dropped,
+                counts.repeats,
+                join.missingClicks(),
+                counts.delays.clone(),
+                impressions.ids().bytes()
+                        + join.runs.bytes()
+                        + join.rows.bytes()
+                        + join.earlyClicks.bytes()
+                        + join.sample.bytes()
+                        + join.lateClicks.bytes(),
+                counts.estimatedLate,
                 backlog,
-                feedStatus(missingClicks > 0));
+                join.guard.parts(),
+                new FeedStatus(
+                        Stream.of(FeedFault.values()).filter(this::shows).toList(),
+                        held,
+                        join.watermark.lag(),
+                        join.guard.shortfall(),
+                        correction,
+                        longer > 0
+                                ? longer
+                                : join.guard.curve().ageFor(ADVISED_SHARE * correction, join.settings.window()),
+                        counts.futureTimes));
     }
 
-    private boolean isBehind() {
-        // When traffic falls, the last clicks without times are all from slow users, and that is no lag.
-        boolean evident = state.watermark.hasTimes() || state.flow.isSilent(state.rate(), impressions.end());
-        return (held > 0 && evident && state.watermark.isBehind(state.settings.window()))
-                || (state.head < impressions.end() && state.flow.areMostlyLate())
-                || state.flow.areBeingMissed();
-    }
-
-    private FeedStatus feedStatus(boolean stopped) {
-        var faults = new ArrayList<FeedFault>();
-        for (FeedFault fault : FeedFault.values()) {
-            boolean holds = switch (fault) {
-                case CLICKS_STOPPED -> stopped;
-                case CLICKS_SHORT -> state.guard.shortfall() > 0;
-                case CLICKS_BEHIND -> isBehind();
-                case IMPRESSIONS_BEHIND -> state.earlyClicks.alarm();
-                case JOINS_SHORT -> state.flow.areJoinsShort(state.head + held, state.earlyClicks.orphans());
-                case LABELS_SHORT -> state.labels.alarm();
-            };
-            if (holds) {
-                faults.add(fault);
-            }
-        }
-        double correction = state.lateClicks.correction(0);
-        long longer = state.lateClicks.windowFor(ADVISED_SHARE, state.settings.window());
-        long advised =
-                longer > 0 ? longer : state.guard.curve().ageFor(ADVISED_SHARE * correction, state.settings.window());
-        return new FeedStatus(
-                faults,
-                held,
-                state.watermark.lag(),
-                state.guard.shortfall(),
-                correction,
-                advised,
-                state.flow.futureTimes());
+    private boolean shows(FeedFault fault) {
+        JoinCounts counts = join.counts;
+        boolean fit = counts.joined >= JoinState.FIRST_CLICKS;
+        long pastWindow = join.head + held;
+        return switch (fault) {
+            case CLICKS_STOPPED -> join.missingClicks() > 0;
+            case CLICKS_SHORT -> fit && join.guard.shortfall() > 0;
+            // When traffic falls, the last clicks without times are all from slow users, and that is no lag.
+            case CLICKS_BEHIND ->
+                counts.missed.isHigh()
+                        || (counts.tooLate.isHigh() && join.head < impressions.end())
+                        || (held > 0 && join.watermark.isBehind() && (join.watermark.hasTimes() || join.isSilent()));
+            case IMPRESSIONS_BEHIND -> join.earlyClicks.alarm() || counts.premature.isHigh();
+            case JOINS_SHORT ->
+                !fit
+                        && (join.guard.shortfall() > 0
+                                || (pastWindow > 0
+                                        && counts.late + join.earlyClicks.orphans()
+                                                >= MAX_UNJOINED_CLICKS * (counts.joined + 1))
+                                || pastWindow >= Math.max(MAX_BEFORE_ANY_CLICK, MAX_UNCLICKED * counts.joined));
+            case IDS_REPEATED -> counts.reused.isHigh();
+            case LABELS_SHORT -> join.labels.alarm();
+        };
     }
 
     /** How many impressions it has ever taken. Each has its number in that order. */
@@ -216,40 +285,43 @@ public final class ClickJoin {
 
     /** The position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE} if none. */
     public long logFrom() {
-        return state.rows.logFrom(state.head);
+        return join.rows.logFrom(join.head);
     }
 
     /** For a state that has come from another log: pending impressions that did not bring their rows are dropped. */
     public void leaveLog() {
-        state.rows.abandonLog(state.head);
+        if (logFrom() < Long.MAX_VALUE) {
+            join.rows.abandonLog(join.head);
+            join.runs.recount();
+        }
     }
 
     public void write(StateSink out) {
-        state.write(out);
-        LongStream.of(reviewedAt, reviewedLimit, reviewEnd, backlog ? 1 : 0, held)
+        join.write(out);
+        LongStream.of(reviewedAt, releaseEnd, backlog ? 1 : 0, holding ? 1 : 0, held)
                 .forEach(out::putTime);
     }
 
     public void read(StateReader in) throws IOException {
-        state.read(in);
+        join.read(in);
         reviewedAt = in.getLong();
-        reviewedLimit = in.getLong();
-        reviewEnd = in.getLong();
+        releaseEnd = in.getLong();
         backlog = in.getBoolean();
+        holding = in.getBoolean();
         held = in.getTotal();
     }
 
     /** Writes the sections that say where the rows are. They end a snapshot, and no checksum covers them. */
     public void writeRows(StateSink out) {
-        state.rows.write(out);
+        join.rows.write(out);
+    }
+
+    public void readRows(StateReader in) throws IOException {
+        join.rows.read(in, join.head);
     }
 
     /** Returns what fills this join, which must be new, with contents that are not in its own stored form. */
     public JoinLoader loader() {
-        return new JoinLoader(state);
-    }
-
-    public void readRows(StateReader in) throws IOException {
-        state.rows.read(in, state.head);
+        return new JoinLoader(join);
     }
 }

@@ -1,122 +1,178 @@
 package dev.regretless.join;
 
 import dev.regretless.feature.Example;
+import dev.regretless.join.Impressions.Fact;
 
 /** Takes impressions and clicks as they arrive, matches them by id, and decides whether a click counts. */
 final class ClickMatcher {
+
     /** A time that is no further ahead than this is not counted as a sign of a wrong clock. */
     private static final long CLOCK_TOLERANCE_MILLIS = 60_000;
+    /** Two clocks are taken to agree if they are within the window divided by this. */
+    private static final int SKEWS_A_WINDOW = 4;
+    /** Without times, a repeat that comes later than this many windows is not taken for a retry. */
+    private static final int RETRY_WINDOWS = 3;
 
-    private final JoinState state;
+    private static final long UNKNOWN = Long.MIN_VALUE;
+
+    private final JoinState join;
     private final Impressions impressions;
 
-    ClickMatcher(JoinState state) {
-        this.state = state;
-        this.impressions = state.impressions;
+    ClickMatcher(JoinState join) {
+        this.join = join;
+        this.impressions = join.impressions;
     }
 
-    boolean addImpression(Example impression, Arrival arrival, ArrivalDecision handling) {
-        if (impressions.find(impression.id()) >= 0) {
+    boolean addImpression(Example row, Arrival arrival, ArrivalDecision decision) {
+        long window = join.settings.window();
+        int part = Parts.of(row, join.settings.segments());
+        long first = impressions.ids().find(row.id());
+        if (first >= 0) {
+            countRepeat(first, row, part, arrival);
             return false;
         }
-        long entry = impressions.add(impression, arrival, handling);
-        state.rows.add(impression, arrival.position(), state.head);
-        checkClock(impression, arrival);
-        if (impressions.time(entry) < state.watermark.sources().incompleteBefore()) {
-            impressions.mark(entry, Impressions.DROPPED);
+        long entry = impressions.add(row, arrival, decision);
+        boolean familiar = !row.labelled()
+                && join.newValues.add(row.features(), join.guard.baseline().renewals(), join.runs.clock(), window);
+        boolean inGap =
+                impressions.get(entry, Fact.TIME) < join.watermark.sources().incompleteBefore();
+        impressions.set(entry, Fact.PART, part);
+        impressions.set(entry, Fact.FAMILIAR, familiar ? 1 : 0);
+        impressions.set(entry, Fact.DROPPED, inGap ? 1 : 0);
+        join.rows.add(row, arrival.position(), join.head);
+        if (join.runs.add(entry, decision.warm(), arrival.wallTime(), window)) {
+            join.watermark.reset();
         }
-        if (!handling.undone()) {
-            state.flow.addImpression();
+        join.counts.reused.add(false);
+        join.counts.impressionsSinceClick += decision.undone() ? 0 : 1;
+        checkClock(row, arrival);
+        if (row.labelled()) {
+            join.counts.addClicked(entry);
         }
-        long early = state.earlyClicks.take(impression.id());
+        long early = join.earlyClicks.take(row.id());
         if (early >= 0) {
-            join(entry, state.earlyClicks.time(early), state.earlyClicks.arrival(early), arrival, true);
+            match(entry, join.earlyClicks.time(early), join.earlyClicks.arrival(early), arrival.wallTime(), true);
         }
         return true;
     }
 
+    /** A retry is like the first impression with its id. Any other has a click that the first must not be given. */
+    private void countRepeat(long first, Example row, int part, Arrival arrival) {
+        long apart = row.time() == Example.NO_TIME
+                ? (arrival.elapsed() - impressions.arrival(first)) / RETRY_WINDOWS
+                : Math.abs(row.time() - impressions.get(first, Fact.TIME));
+        boolean reused = apart > join.settings.window() || part != impressions.get(first, Fact.PART);
+        join.counts.repeats++;
+        join.counts.reused.add(reused);
+        if (reused && first < join.head) {
+            impressions.set(first, Fact.DROPPED, 1);
+        }
+    }
+
     boolean addClick(Example click, Arrival arrival) {
-        long entry = impressions.find(click.id());
-        if (state.earlyClicks.contains(click.id()) || (entry >= 0 && impressions.is(entry, Impressions.HAS_CLICK))) {
+        long entry = impressions.ids().find(click.id());
+        if (join.earlyClicks.contains(click.id()) || (entry >= 0 && impressions.has(entry, Fact.CLICK))) {
             return false;
         }
-        IdSample.Match sampled = entry < 0 ? state.sample.click(click.id()) : null;
+        IdSample.Match sampled = entry < 0 ? join.sample.click(click.id()) : null;
         if (sampled != null && sampled.weight() == 0) {
             return false;
         }
         checkClock(click, arrival);
+        long time = click.time();
+        if (time != Example.NO_TIME) {
+            join.clickClock.observe(Math.min(time, arrival.wallTime()), join.settings.window());
+        }
         if (entry >= 0) {
-            state.earlyClicks.addMatched();
-            join(entry, click.time(), arrival.elapsed(), arrival, false);
+            join.earlyClicks.addMatched();
+            match(entry, time, arrival.elapsed(), arrival.wallTime(), false);
         } else if (sampled != null) {
-            long age = state.lateClicks.ageOf(sampled.entry(), state.ages(arrival.elapsed()));
-            state.flow.count(false, age, sampled.weight());
-            state.lateClicks.addLate(sampled.entry(), lateBin(age), sampled.weight());
+            long age = join.lateClicks.ageOf(sampled.entry(), join.runs.clock()) - join.settings.window() / 2;
+            join.counts.count(false, age, sampled.weight());
+            join.lateClicks.addLate(sampled.entry(), lateBin(age), sampled.weight());
         } else {
-            state.earlyClicks.add(click.id(), click.time(), arrival.elapsed());
-            if (click.time() != Example.NO_TIME) {
-                state.watermark.addToBlock(Math.min(click.time(), arrival.wallTime()), impressions.end());
-            }
+            join.earlyClicks.add(click.id(), time, arrival.elapsed());
         }
         return true;
     }
 
     private void checkClock(Example row, Arrival arrival) {
-        if (row.time() > arrival.wallTime() + CLOCK_TOLERANCE_MILLIS) {
-            state.flow.countFutureTime();
-        }
+        join.counts.futureTimes += row.time() > arrival.wallTime() + CLOCK_TOLERANCE_MILLIS ? 1 : 0;
     }
 
-    private void join(long entry, long clickTime, long clickArrival, Arrival now, boolean early) {
-        boolean timed = clickTime != Example.NO_TIME;
-        long arrivalDelay = clickArrival - impressions.arrival(entry);
-        long delay = timed ? clickTime - impressions.time(entry) : arrivalDelay;
-        if (clickTime > now.wallTime() || !impressions.is(entry, Impressions.TIMED)) {
-            // One of the two times is not to be trusted against the other, and the model's own clock is.
-            delay = Math.min(delay, arrivalDelay);
+    /**
+     * How long after its impression a click happened, or {@link #UNKNOWN} if the times do not tell. Where they put it outside
+     * the window, a time that disagrees with its stream gives way to the stream's.
+     */
+    private long delayOf(long entry, long clickTime, long wallTime) {
+        long window = join.settings.window();
+        long skew = window / SKEWS_A_WINDOW;
+        long shown = impressions.get(entry, Fact.TIME);
+        long clicked = clickTime;
+        if (clicked == Example.NO_TIME || !impressions.has(entry, Fact.TIMED)) {
+            return UNKNOWN;
         }
-        long lag = timed ? arrivalDelay - Math.max(0, delay) : arrivalDelay;
-        state.watermark.observeLag(lag, timed);
-        if (timed) {
-            long joinedTime =
-                    Math.min(Math.min(clickTime, now.wallTime()), impressions.time(entry) + state.settings.window());
-            if (early) {
-                state.watermark.advance(joinedTime, impressions.end());
-            } else {
-                long time = Math.max(clickTime, impressions.time(entry));
-                state.watermark.observeJoined(joinedTime, time, lag, impressions.end(), state.settings);
-            }
+        long shownInStream = entry < join.head ? shown : join.runs.of(entry).from;
+        boolean behind = shown < shownInStream - skew;
+        if (behind) {
+            join.counts.slowClock.add(clicked > shown + window);
         }
-        state.flow.addClick(entry, now.elapsed());
-        if (!timed && entry >= state.head) {
-            state.guard.observeDisorder(impressions.arrival(state.flow.newestClicked()) - impressions.arrival(entry));
+        long reached = Math.max(join.runs.streamTime(), join.clickClock.now());
+        if (entry >= join.head && (clicked < shown - skew || (clicked > shown + window && shown <= reached + window))) {
+            clicked = clicked > reached + 2 * window ? reached : Math.min(clicked, wallTime);
+            boolean ahead = clicked < shown - skew && shownInStream > 0;
+            shown = ahead || (behind && join.counts.slowClock.isHigh()) ? shownInStream : shown;
+            clicked = clicked < shown - skew ? join.clickClock.now() : clicked;
+            clicked = clicked < shown - skew ? join.runs.streamTime() : clicked;
         }
-        label(entry, timed, delay, timed ? delay : arrivalDelay - state.watermark.steadyLag());
+        return clicked < shown - skew ? UNKNOWN : Math.max(0, clicked - shown);
     }
 
-    /** {@code age} is the delay without the feed's lag, as far as they can be told apart. */
-    private void label(long entry, boolean timed, long delay, long age) {
-        boolean counts = entry >= state.head && (!timed || delay <= state.settings.window());
-        impressions.markClick(entry, counts, counts ? ClickCurve.binOf(age, state.settings.window()) : lateBin(age));
-        if (impressions.is(entry, Impressions.UNDONE)) {
-            return;
+    /** A click counts if it happened within the window. If that is not known, it counts until its impression leaves. */
+    private void match(long entry, long clickTime, long clickArrival, long wallTime, boolean early) {
+        long window = join.settings.window();
+        long waited = clickArrival - impressions.arrival(entry);
+        long delay = delayOf(entry, clickTime, wallTime);
+        boolean timed = delay != UNKNOWN;
+        boolean pending = entry >= join.head;
+        boolean counts = pending && delay <= window;
+        boolean usable = !impressions.isLeftOut(entry);
+        if (timed && delay <= window) {
+            long shown = impressions.get(entry, Fact.TIME);
+            long due = Math.max(clickTime, (pending ? join.timeOf(entry) : shown) + delay);
+            join.watermark.addTime(shown + delay, early ? Long.MAX_VALUE : due);
         }
-        state.flow.count(counts, delay, 1);
-        if (impressions.is(entry, Impressions.DROPPED)) {
-            return;
+        join.watermark.addLag(timed ? Math.max(0, waited - delay) : waited, timed);
+        long age = timed ? delay : waited - join.watermark.steadyLag();
+        impressions.set(
+                entry,
+                Fact.CLICK,
+                counts ? Impressions.IN_TIME + ClickCurve.binOf(age, window) : Impressions.LATE + lateBin(age));
+        join.counts.impressionsSinceClick = 0;
+        if (!impressions.has(entry, Fact.UNDONE)) {
+            join.counts.count(counts, timed ? delay : waited, 1);
         }
         if (counts) {
-            state.guard.addClick(entry);
+            join.counts.addClicked(entry);
+            join.runs.of(entry).clicks += impressions.isEvidence(entry) ? 1 : 0;
+            join.guard.observeDisorder(
+                    timed ? 0 : impressions.arrival(join.counts.clickedEnd() - 1) - impressions.arrival(entry));
         }
         // A click that only its delivery made late says nothing about the impressions that now wait for that feed.
-        boolean slowUser = timed ? delay > state.settings.window() : 2 * age > state.settings.window();
-        state.flow.observe(counts, !counts && timed && !slowUser);
-        if (entry < state.head && slowUser) {
-            state.lateClicks.addLate(entry, lateBin(age), 1);
+        boolean slowUser = timed ? delay > window : 2 * age > window;
+        if (usable) {
+            join.counts.missed.add(!counts && timed && !slowUser);
+            join.counts.tooLate.add(!counts);
+            join.counts.premature.add(!timed && 2 * waited < -window);
+        }
+        if (usable && !pending && slowUser) {
+            // A sender's clock may have stepped meanwhile. The join's does not, though it leaves out a pause.
+            long most = join.lateClicks.ageOf(entry, join.runs.clock()) + join.settings.deadline();
+            join.lateClicks.addLate(entry, lateBin(Math.min(age, most)), 1);
         }
     }
 
     private int lateBin(long age) {
-        return LateClicks.binOf(age - state.settings.window(), state.settings.window());
+        return LateClicks.binOf(age - join.settings.window(), join.settings.window());
     }
 }

@@ -1,6 +1,5 @@
 package dev.regretless.join;
 
-import dev.regretless.feature.Example;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.KeyRing;
@@ -58,23 +57,11 @@ final class EarlyClicks {
         clicks++;
     }
 
-    long add(long id, long time, long arrival) {
+    void add(long id, long time, long arrival) {
         long entry = ring.add(id);
         ring.set(entry, ARRIVAL, arrival);
         ring.set(entry, TIME, time);
         ring.set(entry, STATE, clicks++ << 1);
-        return entry;
-    }
-
-    /** Adds a click that was loaded. Those that no longer wait must come first. */
-    void adopt(long id, long arrival, boolean joined, boolean waiting) {
-        long entry = add(id, Example.NO_TIME, arrival);
-        ring.set(entry, STATE, ring.get(entry, STATE) | (joined ? JOINED : 0));
-        if (!waiting) {
-            firstWaiting = ring.end();
-            firstUnjudged = ring.end();
-            judgedClicks = clicks;
-        }
     }
 
     /** Marks the id's click as joined and returns its entry, or −1 if there is none to join. */
@@ -158,10 +145,6 @@ final class EarlyClicks {
 
     long orphans() {
         return orphans;
-    }
-
-    void addOrphans(long count) {
-        orphans += count;
     }
 
     long bytes() {

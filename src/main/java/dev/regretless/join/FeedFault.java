@@ -17,6 +17,8 @@ public enum FeedFault {
     /** Hardly a click has ever joined an impression, so there is no healthy past for the other tests to go by. */
     JOINS_SHORT,
 
+    /** Many impressions have the id of an earlier one that they are not a retry of. They are not learned. */
+    IDS_REPEATED,
     /** Labelled examples have far fewer clicks than the healthy past predicts. They are learned all the same. */
     LABELS_SHORT
 }

@@ -6,123 +6,124 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.KeyRing;
 import java.io.IOException;
+import java.util.function.LongPredicate;
 
 /**
  * The impressions that a join knows, in order of arrival. Each takes three words and a slot of the index, and its
  * features stay in the log. An impression's <em>entry</em> is its number in that order.
  */
 final class Impressions {
-    /** A click has come for it, in time or not. */
-    static final int HAS_CLICK = 1;
 
-    /** Its label: the click counts. */
-    static final int CLICKED = 2;
+    /** {@link Fact#CLICK} is 0 for none, or one of these plus the bin of the click's delay. */
+    static final int IN_TIME = 1;
 
-    static final int UNDONE = 4;
-    static final int SCORE_ONLY = 8;
+    static final int LATE = IN_TIME + ClickCurve.NO_BIN + 1;
 
-    /** Its sender gave its time. Otherwise that is the time at which it arrived. */
-    static final int TIMED = 16;
-
-    static final int WARM = 32;
-    static final int DROPPED = 64;
-
-    /** The first word has the time, the low bits of the log position, a bin and the flags. */
-    private static final int FACTS = 0;
-
-    /** The second has the low half of the arrival time, and the logit as a float. */
-    private static final int SCORE = 1;
-
-    private static final int BIN_SHIFT = 7;
-    private static final int POSITION_SHIFT = 11;
-    private static final int TIME_SHIFT = 22;
-    private static final long BIN_MASK = (1 << (POSITION_SHIFT - BIN_SHIFT)) - 1;
-    private static final long POSITION_MASK = (1 << (TIME_SHIFT - POSITION_SHIFT)) - 1;
-    private static final long FLAGS_AND_BIN = (1 << POSITION_SHIFT) - 1;
-    private static final long LOW_HALF = 0xffff_ffffL;
+    private static final double LOGIT_UNITS = 1 << 19;
+    private static final long ZERO_LOGIT = 1 << 24;
 
     private final KeyRing ring = new KeyRing(2, KeyRing.MAX_CAPACITY);
-
     /** The arrival time of the newest entry, which supplies the high half of the others'. */
     private long newestArrival;
 
-    long add(Example row, Arrival arrival, ArrivalDecision handling) {
-        boolean timed = row.time() != Example.NO_TIME;
-        int flags = (timed ? TIMED : 0)
-                | (handling.undone() ? UNDONE : 0)
-                | (handling.scoreOnly() ? SCORE_ONLY : 0)
-                | (handling.warm() ? WARM : 0);
-        long time = timed ? row.time() : Math.max(0, arrival.wallTime());
+    /** What is kept of an impression, with its place in the entry's two words. */
+    enum Fact {
+        /** In epoch milliseconds: the time that its sender gave if it is {@link #TIMED}, or else that of its arrival. */
+        TIME(0, 22, 42),
+        /** The low bits of its record's position. With its id, they tell it from a row that was refused. */
+        POSITION(0, 11, 11),
+        /** See {@link Parts}. */
+        PART(0, 3, 8),
+        TIMED(0, 2, 1),
+        UNDONE(0, 1, 1),
+        SCORE_ONLY(0, 0, 1),
+        ARRIVAL(1, 32, 32),
+        /** In fixed point, or 0 if it was not scored. */
+        LOGIT(1, 7, 25),
+        CLICK(1, 2, 5),
+        /** Whether its click, or the lack of one, is evidence for the guard. */
+        FAMILIAR(1, 1, 1),
+        DROPPED(1, 0, 1);
+
+        private final int word;
+        private final int shift;
+        private final long mask;
+
+        Fact(int word, int shift, int bits) {
+            this.word = word;
+            this.shift = shift;
+            this.mask = (1L << bits) - 1;
+        }
+    }
+
+    long add(Example row, Arrival arrival, ArrivalDecision decision) {
         long entry = ring.add(row.id());
-        ring.set(entry, FACTS, (time << TIME_SHIFT) | ((arrival.position() & POSITION_MASK) << POSITION_SHIFT) | flags);
-        ring.set(
-                entry,
-                SCORE,
-                (arrival.elapsed() << Integer.SIZE) | (Float.floatToIntBits((float) handling.logit()) & LOW_HALF));
+        long logit = Math.max(1 - ZERO_LOGIT, Math.min(ZERO_LOGIT - 1, Math.round(decision.logit() * LOGIT_UNITS)));
+        set(entry, Fact.TIME, row.time() == Example.NO_TIME ? Math.max(0, arrival.wallTime()) : row.time());
+        set(entry, Fact.TIMED, row.time() == Example.NO_TIME ? 0 : 1);
+        set(entry, Fact.POSITION, arrival.position());
+        set(entry, Fact.ARRIVAL, arrival.elapsed());
+        set(entry, Fact.LOGIT, Double.isNaN(decision.logit()) ? 0 : ZERO_LOGIT + logit);
+        set(entry, Fact.UNDONE, decision.undone() ? 1 : 0);
+        set(entry, Fact.SCORE_ONLY, decision.scoreOnly() ? 1 : 0);
         newestArrival = arrival.elapsed();
         return entry;
     }
 
-    /** The id's entry, or −1. */
-    long find(long id) {
-        return ring.find(id);
-    }
-
-    long first() {
-        return ring.first();
+    /** The ids, which also say where the entries begin and end. */
+    KeyRing ids() {
+        return ring;
     }
 
     long end() {
         return ring.end();
     }
 
-    void removeFirst() {
-        ring.removeFirst();
+    long get(long entry, Fact fact) {
+        return (ring.get(entry, fact.word) >>> fact.shift) & fact.mask;
     }
 
-    long id(long entry) {
-        return ring.key(entry);
+    boolean has(long entry, Fact fact) {
+        return get(entry, fact) != 0;
     }
 
-    boolean is(long entry, int anyFlag) {
-        return (ring.get(entry, FACTS) & anyFlag) != 0;
+    void set(long entry, Fact fact, long value) {
+        long others = ring.get(entry, fact.word) & ~(fact.mask << fact.shift);
+        ring.set(entry, fact.word, others | ((value & fact.mask) << fact.shift));
     }
 
-    void mark(long entry, int flags) {
-        ring.set(entry, FACTS, ring.get(entry, FACTS) | flags);
+    /** Its label. */
+    boolean isClicked(long entry) {
+        return has(entry, Fact.CLICK) && get(entry, Fact.CLICK) < LATE;
     }
 
-    /**
-     * Notes a click. {@code bin} is its delay, as {@link ClickCurve} bins a click that counts or {@link LateClicks} one
-     * that does not.
-     */
-    void markClick(long entry, boolean counts, int bin) {
-        mark(entry, HAS_CLICK | (counts ? CLICKED : 0) | (bin << BIN_SHIFT));
+    boolean isLeftOut(long entry) {
+        return has(entry, Fact.UNDONE) || has(entry, Fact.DROPPED);
     }
 
-    int bin(long entry) {
-        return (int) ((ring.get(entry, FACTS) >>> BIN_SHIFT) & BIN_MASK);
-    }
-
-    /** When it happened, in epoch milliseconds. */
-    long time(long entry) {
-        return ring.get(entry, FACTS) >>> TIME_SHIFT;
+    boolean isEvidence(long entry) {
+        return has(entry, Fact.FAMILIAR) && !isLeftOut(entry);
     }
 
     /** When it arrived, on the model's clock. */
     long arrival(long entry) {
-        return newestArrival - ((newestArrival - (ring.get(entry, SCORE) >>> Integer.SIZE)) & LOW_HALF);
+        return newestArrival - ((newestArrival - get(entry, Fact.ARRIVAL)) & Fact.ARRIVAL.mask);
     }
 
     /** The first entry from {@code from} on that arrived after a time, or the end. */
     long firstArrivedAfter(long from, long time) {
+        return firstWhere(from, end(), entry -> arrival(entry) > time);
+    }
+
+    /** A binary search for the first number of a range that passes a test, which all later ones must pass too. */
+    static long firstWhere(long from, long to, LongPredicate test) {
         long low = from;
-        for (long high = end(); low < high; ) {
+        for (long high = to; low < high; ) {
             long middle = (low + high) >>> 1;
-            if (arrival(middle) <= time) {
-                low = middle + 1;
-            } else {
+            if (test.test(middle)) {
                 high = middle;
+            } else {
+                low = middle + 1;
             }
         }
         return low;
@@ -130,44 +131,24 @@ final class Impressions {
 
     /** The probability that the model gave it on arrival, or NaN. */
     double probability(long entry) {
-        float logit = Float.intBitsToFloat((int) ring.get(entry, SCORE));
-        return Float.isNaN(logit) ? Double.NaN : Logistic.sigmoid(logit);
+        long logit = get(entry, Fact.LOGIT);
+        return logit == 0 ? Double.NaN : Logistic.sigmoid((double) (logit - ZERO_LOGIT) / LOGIT_UNITS);
     }
 
-    /** The same, or NaN if the model was still cold. */
-    double warmProbability(long entry) {
-        return is(entry, WARM) ? probability(entry) : Double.NaN;
-    }
-
-    /** Whether it can have come in the record at a position. With its id, that tells it from a row that was refused. */
     boolean mayBeAt(long entry, long position) {
-        return (((ring.get(entry, FACTS) >>> POSITION_SHIFT) ^ position) & POSITION_MASK) == 0;
+        return get(entry, Fact.POSITION) == (position & Fact.POSITION.mask);
     }
 
-    long bytes() {
-        return ring.bytes();
-    }
-
-    /** Times and positions differ between two runs of the same events, so they are written apart from the rest. */
     void write(StateSink out) {
         out.putTime(newestArrival);
         ring.write(out, entry -> {
-            long facts = ring.get(entry, FACTS);
-            long score = ring.get(entry, SCORE);
-            out.putTime(facts & ~FLAGS_AND_BIN);
-            out.putTime(score >>> Integer.SIZE);
-            out.putLong((score << Integer.SIZE) | (facts & FLAGS_AND_BIN));
+            out.putTime(ring.get(entry, 0));
+            out.putTime(ring.get(entry, 1));
         });
     }
 
     void read(StateReader in) throws IOException {
         newestArrival = in.getLong();
-        ring.read(in, entry -> {
-            long timeAndPosition = in.getLong() & ~FLAGS_AND_BIN;
-            long arrival = in.getLong();
-            long logitAndFlags = in.getLong();
-            ring.set(entry, FACTS, timeAndPosition | (logitAndFlags & FLAGS_AND_BIN));
-            ring.set(entry, SCORE, (arrival << Integer.SIZE) | (logitAndFlags >>> Integer.SIZE));
-        });
+        ring.read(in);
     }
 }

@@ -2,79 +2,90 @@ package dev.regretless.join;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.join.Impressions.Fact;
+import dev.regretless.state.StateReader;
+import java.io.IOException;
 
-/**
- * Fills a new join with impressions, clicks and counts. Impressions and clicks are each given oldest first, and the
- * ones that have stopped waiting before the others.
- */
+/** Fills a new join with what an earlier release stored. Impressions are given oldest first. */
 public final class JoinLoader {
-    private static final int BATCH_BYTES = 1 << 17;
 
     private final JoinState join;
-    private ExampleBatch rows = new ExampleBatch(BATCH_BYTES);
 
-    /**
-     * What a join has counted. The names are those of {@link JoinStatus}.
-     *
-     * @param recentClicks with {@code recentExamples}, the healthy past that the guard starts from
-     */
+    /** What a join has counted. The names are those of {@link JoinStatus}. */
     public record Counts(
             long joined,
             long late,
-            long orphans,
+            double estimatedLate,
             long withheld,
             long[] delays,
-            double missingClicks,
-            double recentClicks,
-            double recentExamples) {}
+            long futureTimes,
+            long impressionsSinceClick) {}
 
     JoinLoader(JoinState join) {
         this.join = join;
     }
 
-    /** Adds an impression that has been learned or dropped, of which only the id is kept. */
-    public void addReleased(Example impression, Arrival arrival, ArrivalDecision handling, boolean clicked) {
-        add(impression, arrival, handling, clicked);
-        join.head = join.impressions.end();
-        join.guard.startAt(join.head);
+    /** Gives the first impression a number other than 0. */
+    public void startAt(long entry) {
+        join.impressions.ids().startAt(entry);
+        join.head = entry;
     }
 
-    /** Adds a pending impression, whose features are in no log. */
-    public void addPending(Example impression, Arrival arrival, ArrivalDecision handling, boolean clicked) {
-        add(impression, arrival, handling, clicked);
-        rows.add(impression);
-        if (rows.byteCount() >= BATCH_BYTES / 2) {
-            carryRows();
+    /** {@code clickDelay} is negative if it has had no click, and beyond the window if that was late. */
+    public void add(
+            Example row, Arrival arrival, ArrivalDecision decision, long clickDelay, boolean pending, boolean dropped) {
+        long window = join.settings.window();
+        long entry = join.impressions.add(row, arrival, decision);
+        join.impressions.set(entry, Fact.FAMILIAR, 1);
+        join.impressions.set(entry, Fact.DROPPED, dropped ? 1 : 0);
+        if (clickDelay > window) {
+            join.impressions.set(entry, Fact.CLICK, Impressions.LATE + LateClicks.binOf(clickDelay - window, window));
+        } else if (clickDelay >= 0) {
+            join.impressions.set(entry, Fact.CLICK, Impressions.IN_TIME + ClickCurve.NO_BIN);
+            join.counts.addClicked(entry);
+        }
+        if (pending) {
+            join.runs.add(entry, decision.warm(), Long.MAX_VALUE, window);
+        } else {
+            join.head = entry + 1;
         }
     }
 
-    private void add(Example impression, Arrival arrival, ArrivalDecision handling, boolean clicked) {
-        long entry = join.impressions.add(impression, arrival, handling);
-        if (clicked) {
-            join.impressions.markClick(entry, true, ClickCurve.NO_BIN);
-            join.flow.adoptClick(entry, arrival.elapsed());
-        }
+    /** Takes the features of the pending impressions that have been added since the last call, which are in no log. */
+    public void carry(ExampleBatch rows) {
+        join.rows.carry(rows);
     }
 
-    /** Adds a click that came before any impression with its id. */
-    public void addEarlyClick(long id, long arrival, boolean joined, boolean waiting) {
-        join.earlyClicks.adopt(id, arrival, joined, waiting);
+    public void setCounts(Counts counts) {
+        join.counts.joined = counts.joined;
+        join.counts.late = counts.late;
+        join.counts.estimatedLate = counts.estimatedLate;
+        join.counts.dropped = counts.withheld;
+        join.counts.delays = counts.delays;
+        join.counts.futureTimes = counts.futureTimes;
+        join.counts.impressionsSinceClick = counts.impressionsSinceClick;
     }
 
-    private void carryRows() {
-        if (rows.count() > 0) {
-            join.rows.carry(rows);
-            rows = new ExampleBatch(BATCH_BYTES);
-        }
+    /** Starts the healthy past of impressions, or of labelled examples. */
+    public void setPast(boolean ofLabels, double examples, double clicks) {
+        (ofLabels ? join.labels.baseline() : join.guard.baseline())
+                .add(examples, clicks, examples, clicks, Double.NaN, 0);
     }
 
-    /** Ends the loading. */
-    public void finish(Counts counts) {
-        carryRows();
-        join.dropped = counts.withheld;
-        join.earlyClicks.addOrphans(counts.orphans);
-        join.flow.adopt(counts);
-        ClickBaseline past = join.head < join.impressions.end() ? join.guard.baseline() : join.labels.baseline();
-        past.seed(counts.recentExamples, counts.recentClicks);
+    /** This and the next three read a part in today's stored form. */
+    public void readEarlyClicks(StateReader in) throws IOException {
+        join.earlyClicks.read(in);
+    }
+
+    public void readCurve(StateReader in) throws IOException {
+        join.guard.curve().read(in);
+    }
+
+    public void readSample(StateReader in) throws IOException {
+        join.sample.read(in);
+    }
+
+    public void readLateClicks(StateReader in) throws IOException {
+        join.lateClicks.read(in);
     }
 }

@@ -1,14 +1,17 @@
 package dev.regretless.join;
 
 import java.time.Duration;
+import java.util.Set;
 
 /**
  * The settings of a join, in milliseconds.
  *
  * @param window a click counts if it happened this soon after its impression
  * @param maxWait how long past its window an impression may be held for a feed that is behind
+ * @param remembered how many impressions are remembered by id after they have left
+ * @param segments the tags of the fields that the model segments by
  */
-public record JoinSettings(long window, long maxWait) {
+public record JoinSettings(long window, long maxWait, long remembered, Set<Integer> segments) {
     private static final long DAY = Duration.ofDays(1).toMillis();
 
     /** Arrival times are kept in 32 bits, which last for 49 days. */

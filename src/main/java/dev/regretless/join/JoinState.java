@@ -4,65 +4,110 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 
-/** The parts of a {@link ClickJoin}, which its matcher and its release share. */
+/** The parts of a {@link ClickJoin}, and the questions that take several of them to answer. */
 final class JoinState {
+
+    /** This many expected clicks without one mean that clicks have stopped. */
+    private static final double STOPPED_CLICKS = 50;
+    /** Healthy traffic goes without a click for this many expected ones once in a thousand clicks. */
+    private static final double SILENT_CLICKS = 7;
+    /** With this many joined clicks, the feeds are known to fit together. */
+    static final int FIRST_CLICKS = 30;
+
     final Impressions impressions = new Impressions();
     final PendingRows rows = new PendingRows(impressions);
-    final ClickGuard guard = new ClickGuard(impressions);
+    final Runs runs = new Runs(impressions);
+    final StreamClock clickClock = new StreamClock();
+    final NewValues newValues = new NewValues();
+    final ClickGuard guard = new ClickGuard(this);
     final EarlyClicks earlyClicks = new EarlyClicks();
     final LabelGuard labels = new LabelGuard();
-    final ClickFlow flow = new ClickFlow();
-    final ClickWatermark watermark = new ClickWatermark();
+    final JoinCounts counts = new JoinCounts();
     final IdSample sample = new IdSample();
     final LateClicks lateClicks = new LateClicks();
-    JoinSettings settings;
+    final Watermark watermark;
 
+    JoinSettings settings;
     /** The oldest pending impression. */
     long head;
 
-    long dropped;
-
     JoinState(JoinSettings settings) {
         this.settings = settings;
+        this.watermark = new Watermark(settings);
     }
 
     /** The recent click rate of impressions, or failing that of labelled examples, or 0. */
     double rate() {
-        double own = guard.baseline().rate();
-        return own > 0 ? own : labels.baseline().rate();
+        if (guard.baseline().isReady()) {
+            return guard.baseline().rate();
+        }
+        return counts.joined >= FIRST_CLICKS
+                ? counts.guessRate()
+                : labels.baseline().rate();
     }
 
-    ImpressionAges ages(long now) {
-        return new ImpressionAges(watermark, lateClicks, settings, now);
+    /** The clicks expected since the last one, if they mean that clicks have stopped, or else 0. */
+    double missingClicks() {
+        double expected = rate() * (double) counts.impressionsSinceClick;
+        return expected >= STOPPED_CLICKS ? expected : 0;
+    }
+
+    /** Whether the impressions after the newest clicked one should have had a click. */
+    boolean isSilent() {
+        return (rate() > 0 ? rate() : counts.guessRate()) * (double) (impressions.end() - counts.clickedEnd())
+                >= SILENT_CLICKS;
+    }
+
+    long timeOf(long entry) {
+        return runs.timeOf(entry, settings.window());
+    }
+
+    long ageOf(long entry) {
+        return watermark.age(timeOf(entry), impressions.arrival(entry));
+    }
+
+    boolean isPastDeadline(long entry) {
+        return watermark.isPastDeadline(timeOf(entry), impressions.arrival(entry));
+    }
+
+    /** The first bin of late clicks that an impression has not collected by being held. */
+    int firstLateBin(long entry) {
+        return LateClicks.binAfter(watermark.overtime(impressions.arrival(entry)), settings.window());
     }
 
     void write(StateSink out) {
+        out.putLong(head);
         impressions.write(out);
-        guard.write(out);
         earlyClicks.write(out);
         labels.write(out);
-        flow.write(out);
-        watermark.write(out);
+        counts.write(out);
         sample.write(out);
-        lateClicks.write(out);
-        out.putLong(head);
-        out.putLong(dropped);
+        out.putTimed(timed -> {
+            runs.write(timed);
+            clickClock.write(timed);
+            newValues.write(timed);
+            guard.write(timed);
+            watermark.write(timed);
+            lateClicks.write(timed);
+        });
     }
 
     void read(StateReader in) throws IOException {
+        head = in.getTotal();
         impressions.read(in);
-        guard.read(in);
         earlyClicks.read(in);
         labels.read(in);
-        flow.read(in);
-        watermark.read(in);
+        counts.read(in);
         sample.read(in);
+        runs.read(in, head);
+        clickClock.read(in);
+        newValues.read(in);
+        guard.read(in);
+        watermark.read(in);
         lateClicks.read(in);
-        head = in.getTotal();
-        dropped = in.getTotal();
-        long decided = guard.decided().end();
+        long firstNeeded = runs.size() > 0 ? runs.get(0).first : head;
         StateReader.require(
-                impressions.first() <= head && head <= decided && decided <= impressions.end(),
+                impressions.ids().first() <= firstNeeded && counts.clickedEnd() <= impressions.end(),
                 "its pending impressions do not add up");
     }
 }

@@ -1,6 +1,7 @@
 package dev.regretless.join;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The click join at one moment.
@@ -10,10 +11,12 @@ import java.util.List;
  * @param late clicks that found their impression, but after its window
  * @param orphans clicks whose impression did not come in time
  * @param withheld impressions that were dropped, because their clicks were missing
+ * @param repeats impressions that were refused, because an earlier one had their id
  * @param missingClicks how many clicks were to be expected since the last one, or 0 if that is no cause for doubt
  * @param delays clicks by their delay, in the bins of {@link #DELAY_EDGES_SECONDS} and one beyond
  * @param estimatedLate {@code late}, with an estimate of the clicks whose impression had been forgotten
  * @param backlog whether more impressions are ready than the last event was allowed to learn
+ * @param heldParts whose clicks the impressions in doubt lack, or null if there are none
  */
 public record JoinStatus(
         long pending,
@@ -22,11 +25,13 @@ public record JoinStatus(
         long late,
         long orphans,
         long withheld,
+        long repeats,
         double missingClicks,
         long[] delays,
         long bytes,
         double estimatedLate,
         boolean backlog,
+        @Nullable Parts heldParts,
         FeedStatus feeds) {
     public static final List<Long> DELAY_EDGES_SECONDS =
             List.of(1L, 2L, 5L, 10L, 30L, 60L, 120L, 300L, 600L, 1800L, 3600L, 7200L, 21_600L, 86_400L);

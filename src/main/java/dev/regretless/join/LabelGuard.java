@@ -61,14 +61,14 @@ final class LabelGuard {
 
     private void endBlock(long wallTime) {
         if (baseline.isReady()) {
-            rate = test.sum() == 0 ? baseline.forecast(examples, score) / examples : rate;
+            rate = test.sum() == 0 ? baseline.forecast(examples, score, examples) / examples : rate;
             double evidence = baseline.evidence(examples * rate, clicks, 0);
             test.add(sinceCounts > 0 ? Math.min(evidence, MAX_COUNTS_EVIDENCE) : evidence);
         }
         if (!test.alarm()) {
             healthyAt = wallTime;
-            baseline.add(examples, score, clicks);
-            baseline.endPeriod(PERIOD_CLICKS);
+            baseline.add(
+                    examples, clicks, examples, clicks, score, Math.max(examples * rate, BLOCK_CLICKS) / PERIOD_CLICKS);
         } else if (Math.abs(wallTime - healthyAt) >= MAX_ALARM_MILLIS) {
             accept();
         }

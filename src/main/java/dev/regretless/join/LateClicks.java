@@ -44,8 +44,9 @@ final class LateClicks {
 
     private static final class Cohort {
         final double[] late = new double[BINS];
-        StretchEnd start = StretchEnd.NONE;
-        StretchEnd span = StretchEnd.NONE;
+        /** That of its first run. */
+        long clock;
+
         int nextBin;
         double clicks;
     }
@@ -121,20 +122,17 @@ final class LateClicks {
         return byFirstEntry.isEmpty() ? Long.MAX_VALUE : byFirstEntry.firstKey();
     }
 
-    /** Adds an impression that has been learned, and is part of {@code run}. */
-    void addLearned(long entry, StretchEnd run, int firstBin, boolean clicked, ImpressionAges ages) {
+    /** Adds an impression that has been learned. {@code clock} is that of its run. */
+    void addLearned(long entry, long clock, int firstBin, boolean clicked, long window) {
         Cohort cohort = newest;
-        if (cohort == null
-                || cohort.nextBin != firstBin
-                || 2 * run.since(cohort.start) >= ages.settings().window()) {
-            completeBins(ages, true);
+        if (cohort == null || cohort.nextBin != firstBin || 2 * (clock - cohort.clock) >= window) {
+            completeBins(clock, window, true);
             cohort = new Cohort();
-            cohort.start = run;
+            cohort.clock = clock;
             cohort.nextBin = firstBin;
             byFirstEntry.put(entry, cohort);
             newest = cohort;
         }
-        cohort.span = run;
         cohort.clicks += clicked ? 1 : 0;
     }
 
@@ -146,18 +144,17 @@ final class LateClicks {
         }
     }
 
-    /** The age of a learned impression, to within its cohort's length. */
-    long ageOf(long entry, ImpressionAges ages) {
+    /** How long traffic has run since a learned impression, to within its cohort's length. */
+    long ageOf(long entry, long clock) {
         Map.Entry<Long, Cohort> found = byFirstEntry.floorEntry(entry);
-        return found == null ? 0 : ages.of(found.getValue().span);
+        return found == null ? 0 : clock - found.getValue().clock;
     }
 
-    /** Moves every cohort past the bins that it has lived through. While clicks are being lost, nothing is recorded. */
-    void completeBins(ImpressionAges ages, boolean record) {
-        long window = ages.settings().window();
+    /** Moves every cohort past the bins that it has lived through, by the clock of the run that is leaving. While clicks are being lost, nothing is recorded. */
+    void completeBins(long clock, long window, boolean record) {
         newest = null;
         for (Cohort cohort : byFirstEntry.values()) {
-            long overdue = ages.of(cohort.span) - window;
+            long overdue = clock - cohort.clock - window / 2;
             for (; cohort.nextBin < BINS && overdue >= edge(cohort.nextBin, window); cohort.nextBin++) {
                 int bin = cohort.nextBin;
                 if (record) {
@@ -194,10 +191,7 @@ final class LateClicks {
         out.putDoubles(before);
         out.putLong(byFirstEntry.size());
         byFirstEntry.forEach((first, cohort) -> {
-            out.putLong(first);
-            cohort.start.write(out);
-            cohort.span.write(out);
-            out.putLong(cohort.nextBin);
+            out.putLongs(new long[] {first, cohort.clock, cohort.nextBin});
             out.putDouble(cohort.clicks);
             out.putDoubles(cohort.late);
         });
@@ -210,8 +204,8 @@ final class LateClicks {
         for (int left = in.getCount(MAX_COHORTS); left > 0; left--) {
             var cohort = new Cohort();
             byFirstEntry.put(in.getLong(), cohort);
-            cohort.start = StretchEnd.read(in);
-            cohort.span = StretchEnd.read(in);
+            cohort.clock = in.getLong();
+
             cohort.nextBin = in.getCount(BINS);
             cohort.clicks = in.getSum();
             in.getSums(cohort.late);

@@ -2,6 +2,7 @@ package dev.regretless.join;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.join.Impressions.Fact;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -77,7 +78,7 @@ public final class PendingRows {
     /** Gives up the rows that are in the log, and marks their impressions as dropped. */
     void abandonLog(long head) {
         for (long entry = Math.max(head, carriedEnd); entry < impressions.end(); entry++) {
-            impressions.mark(entry, Impressions.DROPPED);
+            impressions.set(entry, Fact.DROPPED, 1);
         }
         carriedEnd = impressions.end();
     }
@@ -85,7 +86,7 @@ public final class PendingRows {
     /** Reads the row of the oldest pending impression. If that fails, it may be tried again. */
     void take(long entry, RowLog log, Example into) throws IOException {
         boolean carried = entry < carriedEnd;
-        boolean found = impressions.is(entry, Impressions.DROPPED);
+        boolean found = impressions.has(entry, Fact.DROPPED);
         while (!found) {
             if (current == null) {
                 current = carried ? spool.first() : log.next(logFrom);
@@ -93,7 +94,8 @@ public final class PendingRows {
                 cursor = Objects.requireNonNull(current).batch().cursor();
                 logFrom = carried ? logFrom : current.position();
             }
-            found = impressions.mayBeAt(entry, current.position()) && seek(impressions.id(entry), into);
+            found = impressions.mayBeAt(entry, current.position())
+                    && seek(impressions.ids().key(entry), into);
             if (!found) {
                 passRecord(carried);
             }
@@ -186,7 +188,9 @@ public final class PendingRows {
             var batch = new ExampleBatch(in.getBytes(MAX_RECORD_BYTES), count);
             for (ExampleBatch.Cursor rows = batch.cursor(); rows.next(row); ) {
                 StateReader.require(row.isSound(), "it holds an impossible impression");
-                if (entry < carriedEnd && impressions.mayBeAt(entry, position) && impressions.id(entry) == row.id()) {
+                if (entry < carriedEnd
+                        && impressions.mayBeAt(entry, position)
+                        && impressions.ids().key(entry) == row.id()) {
                     entry = skipDropped(entry + 1);
                 }
             }
@@ -197,7 +201,7 @@ public final class PendingRows {
 
     private long skipDropped(long from) {
         long entry = from;
-        while (entry < carriedEnd && impressions.is(entry, Impressions.DROPPED)) {
+        while (entry < carriedEnd && impressions.has(entry, Fact.DROPPED)) {
             entry++;
         }
         return entry;

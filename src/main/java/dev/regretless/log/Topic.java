@@ -23,15 +23,21 @@ public interface Topic extends Closeable {
         DENIED
     }
 
-    /** A failure. Its message may name brokers, so it is for the service's log alone. */
+    /** A failure. Its message may name brokers, so it is for the service's log alone. Its hint may be shown. */
     final class Unavailable extends IOException {
         private static final long serialVersionUID = 1;
 
         private final Fault fault;
+        private final String hint;
 
-        public Unavailable(Fault fault, @Nullable String message) {
+        public Unavailable(Fault fault, String hint, @Nullable String message) {
             super(message);
+            this.hint = hint;
             this.fault = fault;
+        }
+
+        public String hint() {
+            return hint;
         }
 
         public Fault fault() {
@@ -43,9 +49,10 @@ public interface Topic extends Closeable {
      * A topic at one moment.
      *
      * @param id tells it from any that is made under its name later, or is empty
-     * @param ends for each partition, the offset after its last committed message
+     * @param ends for each partition, the offset after its last message, even one of an open transaction
+     * @param stableEnds the same, but before any open transaction. Nothing later can be read yet.
      */
-    record Extent(String id, List<Long> ends) {}
+    record Extent(String id, List<Long> ends, List<Long> stableEnds) {}
 
     /** A committed message, with the time of its record, which is negative if it has none. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -54,11 +61,14 @@ public interface Topic extends Closeable {
     /**
      * What has come from one partition.
      *
-     * @param next the offset to go on from. Offsets may have holes.
+     * @param next the offset to go on from. Offsets may have holes. If the log was truncated, where that
+     * happened, and if the offset is out of range otherwise, {@link #UNKNOWN}.
      * @param atEnd whether no later message is known of
-     * @param outOfRange whether the partition does not hold the offset that was asked for
+     * @param outOfRange whether the partition does not hold the offset that was asked for, or no longer what led up to it
      */
-    record Fetch(List<Message> messages, long next, boolean atEnd, boolean outOfRange) {}
+    record Fetch(List<Message> messages, long next, boolean atEnd, boolean outOfRange) {
+        public static final long UNKNOWN = Long.MAX_VALUE;
+    }
 
     /** Asks the brokers, and waits a few seconds at most. */
     Extent describe() throws Unavailable;

@@ -60,22 +60,34 @@ final class Level1Impressions {
         while (impressions.first() < firstPending) {
             moveOldest(join, false);
         }
+        boolean nonePending = impressions.size() == 0;
         readPending(join);
-        for (long entry = earlyClicks.first(); entry < earlyClicks.end(); entry++) {
-            join.addEarlyClick(
-                    earlyClicks.key(entry),
-                    earlyClicks.get(entry, ARRIVAL),
-                    earlyClicks.get(entry, FLAGS) == CLICKED,
-                    entry >= firstWaiting);
-        }
+        writeEarlyClicks(firstWaiting, orphans);
+        join.readEarlyClicks(in);
         double recentClicks = in.getSum();
         double recentExamples = in.getSum();
         // Today's guard judges the pending impressions afresh, so only the silence that is under way matters.
         in.getList(Integer.MAX_VALUE, ended -> in.getLongs(SILENCE_WORDS));
         double missingClicks = Double.longBitsToDouble(in.getLongs(SILENCE_WORDS)[EXPECTED_CLICKS]);
         long[] delays = in.getLongs(JoinStatus.DELAY_EDGES_SECONDS.size() + 1);
-        join.finish(new JoinLoader.Counts(
-                joined, late, orphans, withheld, delays, missingClicks, recentClicks, recentExamples));
+        long sinceClick = recentClicks > 0 ? (long) Math.ceil(missingClicks * recentExamples / recentClicks) : 0;
+        join.setCounts(new JoinLoader.Counts(joined, late, (double) late, withheld, delays, 0, sinceClick));
+        join.setPast(nonePending, recentExamples, recentClicks);
+    }
+
+    /** Puts the early clicks before the rest of the input, in today's form and with no times or healthy past. */
+    private void writeEarlyClicks(long firstWaiting, long orphans) {
+        in.prepend(out -> {
+            earlyClicks.write(
+                    out,
+                    entry -> out.putLongs(new long[] {
+                        earlyClicks.get(entry, ARRIVAL),
+                        Example.NO_TIME,
+                        2 * entry + (earlyClicks.get(entry, FLAGS) == CLICKED ? 1 : 0)
+                    }));
+            out.putLongs(
+                    new long[] {0, 0, firstWaiting, firstWaiting, earlyClicks.end(), firstWaiting, orphans, 0, 0, 0});
+        });
     }
 
     /** The rows are in chunks. The number of rows that have already left the first chunk comes after the last. */
@@ -89,11 +101,16 @@ final class Level1Impressions {
                 chunks.stream().mapToLong(ExampleBatch::count).sum() - gone == impressions.size(),
                 "its pending impressions do not add up");
         while (!chunks.isEmpty()) {
+            var carried = new ExampleBatch();
             for (ExampleBatch.Cursor rows = chunks.removeFirst().cursor(); rows.next(row); ) {
                 StateReader.require(row.isSound(), "it holds an impossible impression");
                 if (gone-- <= 0) {
                     moveOldest(join, true);
+                    carried.add(row);
                 }
+            }
+            if (carried.count() > 0) {
+                join.carry(carried);
             }
         }
     }
@@ -107,11 +124,7 @@ final class Level1Impressions {
         // That release scored an impression when it learned it, so none has a score yet.
         var handling = new ArrivalDecision((flags & UNDONE) != 0, (flags & SCORE_ONLY) != 0, Double.NaN, false);
         row.setId(impressions.key(entry));
-        if (pending) {
-            join.addPending(row, arrival, handling, (flags & CLICKED) != 0);
-        } else {
-            join.addReleased(row, arrival, handling, (flags & CLICKED) != 0);
-        }
+        join.add(row, arrival, handling, (flags & CLICKED) != 0 ? 0 : -1, pending, false);
         impressions.removeFirst();
     }
 }

@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * A model as release 0.2.0 stored it. Its sections are today's, except that a learner may be {@link FirstAuto}, and
- * that the model and each challenger name the level whose defaults they have.
+ * A model as release 0.2.0 stored it. Its sections are today's, except that a learner may be {@link FirstAuto}, that
+ * the model and each challenger name the level whose defaults they have, and the join and the sources.
  */
 final class Level2Model {
     private final StateReader in;
@@ -56,8 +56,14 @@ final class Level2Model {
         unchanged("field-names", 1);
         unchanged("field-profile", 1);
         unchanged("ids", 1);
-        unchanged("sources", 1);
-        unchanged("join", 2);
+        if (new Section("sources", 1).enter(in)) {
+            // Today's begin with a list of counts, which may be empty.
+            in.prepend(out -> out.putLong(0));
+            parts.read(new Section("sources", 2), in);
+        }
+        if (new Section("join", 2).enter(in)) {
+            new Level2Impressions(in, parts.join().loader(), parts.settings().clickWindowMillis()).read();
+        }
         parts.join().readRows(in);
     }
 

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.Documents;
+import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -78,6 +79,10 @@ final class EventKinds {
                     (accept, out) -> {},
                     in -> new Event.AcceptFeeds(),
                     (model, accept) -> model.feeds().accept()));
+
+    /** The settings that an older release does not know, each as its group and its key. */
+    static final Map<List<String>, FormatLevel> SETTINGS_SINCE =
+            Map.of(List.of("learner", "recency"), V3, List.of("features", "maxAge"), V3);
 
     private static final Map<Class<?>, EventKind<?>> BY_TYPE =
             ALL.stream().collect(Collectors.toUnmodifiableMap(EventKind::type, kind -> kind));

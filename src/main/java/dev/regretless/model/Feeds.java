@@ -4,6 +4,7 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Feed;
+import dev.regretless.feature.Field;
 import dev.regretless.join.Arrival;
 import dev.regretless.join.ArrivalDecision;
 import dev.regretless.join.ClickJoin;
@@ -14,6 +15,7 @@ import dev.regretless.predict.Predictor;
 import dev.regretless.source.SourceStep;
 import dev.regretless.source.Sources;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,7 @@ final class Feeds {
     private static final int QUOTA = 256;
 
     private static final int TICK_QUOTA = 20_000;
+    private static final int REMEMBERED_IMPRESSIONS = 1_000_000;
 
     private final Learners learners;
     private final Progress progress;
@@ -33,6 +36,7 @@ final class Feeds {
     private Deduplicator deduplicator = new Deduplicator();
     private ModelClock clock = new ModelClock();
     private ClickJoin join;
+    private JoinSettings joinSettings;
     private Sources sources = new Sources();
 
     /** The settings that the sources were last given. */
@@ -41,7 +45,8 @@ final class Feeds {
     Feeds(Learners learners, Progress progress) {
         this.learners = learners;
         this.progress = progress;
-        this.join = new ClickJoin(joinSettings());
+        this.joinSettings = joinSettingsOf(learners.settings());
+        this.join = new ClickJoin(joinSettings);
         configure();
     }
 
@@ -70,10 +75,10 @@ final class Feeds {
     void configure() {
         if (configured != learners.settings()) {
             configured = learners.settings();
+            joinSettings = joinSettingsOf(configured);
             sources.configure(configured);
         }
-        join.configure(joinSettings());
-        join.setSourceMarks(sources.marks());
+        join.configure(joinSettings, sources.marks());
     }
 
     /** Learns the impressions that are due by the time of an event. */
@@ -110,7 +115,7 @@ final class Feeds {
             }
         }
         if (step != null) {
-            sources.take(step, rows.batch().count(), arrival, joinSettings());
+            sources.take(step, rows.batch().count(), arrival, joinSettings);
         }
         int accepted = (int) (progress.version - before);
         return new Receipt(accepted, rows.batch().count() - accepted, progress.version);
@@ -124,7 +129,7 @@ final class Feeds {
     private boolean reach(int number, Delivery delivery) {
         if (number > sources.reachedRow()) {
             sources.reach(number, Math.max(0, row.time()));
-            join.setSourceMarks(sources.marks());
+            join.configure(joinSettings, sources.marks());
             learnDue(QUOTA, delivery);
         }
         return number == sources.reachedRow();
@@ -203,7 +208,7 @@ final class Feeds {
 
     /** Always counts as a change, since it also begins a new healthy past. */
     boolean accept() {
-        join.accept(clock.elapsed());
+        join.accept();
         sources.accept();
         return true;
     }
@@ -235,8 +240,11 @@ final class Feeds {
         deduplicator = other.deduplicator;
     }
 
-    private JoinSettings joinSettings() {
+    private static JoinSettings joinSettingsOf(ModelSettings settings) {
         return new JoinSettings(
-                learners.settings().clickWindowMillis(), learners.settings().maxClickWaitMillis());
+                settings.clickWindowMillis(),
+                settings.maxClickWaitMillis(),
+                REMEMBERED_IMPRESSIONS,
+                settings.segments().stream().map(Field::tagOf).collect(Collectors.toUnmodifiableSet()));
     }
 }

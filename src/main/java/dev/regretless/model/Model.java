@@ -256,8 +256,8 @@ public final class Model {
                 new Section("field-names", 1).bind(fieldNames::write, in -> fieldNames = FieldNames.read(in)),
                 new Section("field-profile", 1).bind(meters.fields()::write, meters.fields()::read),
                 new Section("ids", 1).bind(feeds.deduplicator()::write, feeds.deduplicator()::read),
-                new Section("sources", 1).bind(feeds.sources()::write, feeds.sources()::read),
-                new Section("join", 2).bind(feeds.join()::write, feeds.join()::read));
+                new Section("sources", 2).bind(feeds.sources()::write, feeds.sources()::read),
+                new Section("join", 3).bind(feeds.join()::write, feeds.join()::read));
     }
 
     public void write(StateSink out) {

@@ -58,6 +58,10 @@ public final class ModelParts {
                 .load(in);
     }
 
+    public ModelSettings settings() {
+        return model.learners().settings();
+    }
+
     public Pipeline serving() {
         return model.learners().serving();
     }

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /**
  * An event with the time at which it was sent to the log. Its stored form is a byte for the lowest format level that
@@ -39,5 +40,14 @@ public record TimedEvent(long time, Event event) {
      */
     public static void checkStorableAt(FormatLevel deployment, Class<? extends Event> kind) {
         deployment.require(EventKinds.of(kind).since(), "this call");
+    }
+
+    /** Refuses settings that name a key which such pods do not know. */
+    public static void checkStorableAt(FormatLevel deployment, Map<String, Object> logged) {
+        EventKinds.SETTINGS_SINCE.forEach((path, since) -> {
+            if (logged.get(path.get(0)) instanceof Map<?, ?> group && group.get(path.get(1)) != null) {
+                deployment.require(since, String.join(".", path));
+            }
+        });
     }
 }

@@ -7,7 +7,6 @@ import dev.regretless.input.Options;
 import dev.regretless.learn.LearnerFactory;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.Documents;
-import dev.regretless.state.FormatLevel;
 import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -219,15 +218,6 @@ public record ModelSettings(
         return Boolean.TRUE.equals(valueAt(document, "learner", "recency"))
                 ? Documents.merge(logged, member("learner", "recency", null))
                 : logged;
-    }
-
-    /** Refuses a logged document that names a key which pods at the deployment's level do not know. */
-    public static void checkStorableAt(FormatLevel deployment, Map<String, Object> logged) {
-        Map.of("learner", "recency", "features", "maxAge").forEach((group, key) -> {
-            if (valueAt(logged, group, key) != null) {
-                deployment.require(FormatLevel.V3, group + "." + key);
-            }
-        });
     }
 
     private static @Nullable Object valueAt(Map<String, Object> document, String group, String key) {

@@ -16,9 +16,12 @@ import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
 import org.springframework.util.FileSystemUtils;
 
 /** A running service. */
@@ -27,7 +30,12 @@ public final class Server implements AutoCloseable {
 
     @SpringBootApplication(proxyBeanMethods = false)
     @EnableConfigurationProperties(ServiceProperties.class)
-    static class Application {}
+    static class Application {
+        @Bean
+        static ConfigurationPropertiesBindHandlerAdvisor kafkaProperties(Environment environment) {
+            return parent -> new KafkaProperties(parent, environment);
+        }
+    }
 
     private Server(ConfigurableApplicationContext context) {
         this.context = context;

@@ -53,7 +53,9 @@ final class PartitionState {
     void move(SourceStep.Move move, long newest, long now) {
         offset = move.to();
         caughtUp = move.caughtUp();
-        time = caughtUp ? newest : move.nextTime();
+        // Behind an open transaction nothing can be seen, and the partition stays where it was.
+        boolean blind = move.firstTime() == Long.MAX_VALUE && move.to() == move.from();
+        time = caughtUp ? newest : Math.max(blind ? time : 0, move.nextTime());
         caughtUpAt = caughtUp ? now : caughtUpAt;
         if (jumped && move.firstTime() != Long.MAX_VALUE) {
             incompleteBefore = Math.min(incompleteBefore, move.firstTime());
@@ -111,10 +113,6 @@ final class PartitionState {
     /** When it was last known to have no unread message, on the model's clock. */
     long heardAt() {
         return stalledAt == NOT_STALLED ? caughtUpAt : Math.min(caughtUpAt, lastClickAt);
-    }
-
-    long lastClickTime() {
-        return lastClickTime;
     }
 
     long incompleteBefore() {

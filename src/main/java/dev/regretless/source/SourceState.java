@@ -30,6 +30,8 @@ final class SourceState {
     private long lastGapAt;
     private BadMessages recent = BadMessages.NONE;
     private boolean stopped;
+    /** The latest messages that had no time, with none between them that had. It is stored apart from the rest. */
+    long untimedInARow;
 
     long fingerprint() {
         return fingerprint;
@@ -51,6 +53,7 @@ final class SourceState {
             fingerprint = changed;
             recent = BadMessages.NONE;
             stopped = false;
+            untimedInARow = 0;
         }
     }
 
@@ -137,7 +140,7 @@ final class SourceState {
                     partitions.get(number).addOtherClick(click.time(), ofReader.get(number));
                 }
             }
-            newestTime = Math.max(newestTime, click.time());
+            newestTime = click.time();
         }
         read.moves()
                 .forEach(move ->
@@ -145,6 +148,7 @@ final class SourceState {
         messages += read.messages();
         skipped += read.skipped();
         untimed += read.untimed();
+        untimedInARow = read.untimed() + read.skipped() < read.messages() ? 0 : untimedInARow + read.untimed();
 
         keep(read.faults());
     }
@@ -203,7 +207,9 @@ final class SourceState {
                 lastGapAt,
                 List.copyOf(faults),
                 recent,
-                stopped);
+                stopped,
+                settings.columns().containsKey("time")
+                        && untimedInARow >= Math.max(1, Math.min(messages - skipped, BadMessages.LEAST_MESSAGES)));
     }
 
     void write(StateSink out) {

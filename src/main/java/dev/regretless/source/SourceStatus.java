@@ -16,6 +16,7 @@ import java.util.List;
  * @param lastGapAt in epoch milliseconds, or 0
  * @param faults what was wrong with the latest few bad messages, the newest last
  * @param stopped whether reading has stopped because most messages are bad
+ * @param lacksNamedTime whether the latest messages all lack the member that the option {@code time} names
  */
 public record SourceStatus(
         SourceSettings settings,
@@ -30,7 +31,8 @@ public record SourceStatus(
         long lastGapAt,
         List<String> faults,
         BadMessages recent,
-        boolean stopped) {
+        boolean stopped,
+        boolean lacksNamedTime) {
 
     /**
      * One partition.

@@ -14,6 +14,7 @@ import dev.regretless.predict.SourceSettings;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -110,19 +111,13 @@ public final class Sources {
     private void summarise() {
         status = settings.stream().map(source -> stateOf(source).status(source)).toList();
         List<PartitionState> clicks = partitions(Feed.CLICKS).toList();
-        List<SourceStatus.Partition> read =
-                clicks.stream().map(PartitionState::status).toList();
         // Nothing is known of the clicks in a topic that has not been found yet.
         long known = of(Feed.CLICKS).anyMatch(state -> state.partitions().isEmpty()) ? 0 : Long.MAX_VALUE;
-        long clicksUntil = read.stream().mapToLong(SourceStatus.Partition::time).reduce(known, Math::min);
+        long clicksUntil = clicks.stream()
+                .mapToLong(partition -> partition.status().time())
+                .reduce(known, Math::min);
         marks = new SourceMarks(
                 clicksUntil,
-                read.stream().anyMatch(partition -> !partition.caughtUp())
-                        ? clicksUntil
-                        : clicks.stream()
-                                .mapToLong(PartitionState::lastClickTime)
-                                .min()
-                                .orElse(0),
                 clicks.stream().mapToLong(PartitionState::heardAt).reduce(known, Math::min),
                 partitions(Feed.IMPRESSIONS)
                         .map(PartitionState::status)
@@ -142,6 +137,7 @@ public final class Sources {
     }
 
     public void write(StateSink out) {
+        StoredSteps.writeList(out, states.values(), state -> out.putTime(state.untimedInARow));
         out.putLong(reachedRow);
         out.putTime(reachedTime);
         StoredSteps.writeList(out, states.entrySet(), entry -> {
@@ -152,10 +148,14 @@ public final class Sources {
 
     /** It must have been configured with the stored settings. */
     public void read(StateReader in) throws IOException {
+        Iterator<Long> untimed = in.getList(REMEMBERED, StateReader::getTotal).iterator();
         reach(in.getCount(Integer.MAX_VALUE), in.getTotal());
         states.clear();
         for (int left = in.getCount(REMEMBERED); left > 0; left--) {
-            states.put(in.getString(), SourceState.read(in));
+            String key = in.getString();
+            SourceState state = SourceState.read(in);
+            state.untimedInARow = untimed.hasNext() ? untimed.next() : 0;
+            states.put(key, state);
         }
         StateReader.require(
                 settings.stream().map(Sources::key).allMatch(states::containsKey), "its sources do not add up");

@@ -59,6 +59,11 @@ public final class KeyRing {
         return first + size;
     }
 
+    /** Gives the first entry of an empty ring a number other than 0. */
+    public void startAt(long entry) {
+        first = entry;
+    }
+
     public long bytes() {
         return bytes;
     }

@@ -25,6 +25,10 @@ public final class LocalCluster implements AutoCloseable {
         directory = Path.of("target", "cluster-" + System.currentTimeMillis());
     }
 
+    Path directory() {
+        return directory;
+    }
+
     static Http replica(int number) {
         return new Http(URI.create("http://127.0.0.1:1908" + number));
     }

@@ -50,7 +50,7 @@ class FirstClicksTest {
         assertThat(logged.join().withheld()).isEqualTo(1000);
 
         send(Feed.IMPRESSIONS, "{'id':'f%d','time':%d,'features':{'site':'s'}}", 100, now);
-        send(Feed.CLICKS, "{'id':'f%d','time':%d}", 10, now);
+        send(Feed.CLICKS, "{'id':'f%d','time':%d}", 20, now);
         assertThat(faultsAfter(1)).isEmpty();
     }
 

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One learner's run over the rows. Its meters count this run alone, whatever a loaded model has seen before. */
 public final class LearnerRun {
+    private static final long END_OF_TIME = Long.MAX_VALUE / 2;
+
     private final String name;
     private final Model model;
     private final boolean loaded;
@@ -19,11 +21,10 @@ public final class LearnerRun {
     private final Scorecard test = new Scorecard();
     private final Judgement judgement = new Judgement();
     private final Example row = new Example();
-    private final Example late = new Example();
+
     private final Features scratch = new Features();
     private final double sampleRate;
-    private @Nullable DelayedRows delayed;
-    private long now;
+    private @Nullable LateLabels delayed;
     private long repeats;
 
     /** Takes the name that it is shown under, and a model that is new or has been loaded. */
@@ -43,7 +44,7 @@ public final class LearnerRun {
     }
 
     void delayLabels(Duration delay, long maxBytes) {
-        delayed = new DelayedRows(delay, maxBytes);
+        delayed = new LateLabels(model, delay, maxBytes);
     }
 
     /** Scores a row of a chunk, learns it now or later unless it is a test row, and returns its probability. */
@@ -51,7 +52,14 @@ public final class LearnerRun {
         Example given = chunk.block.get(at, row);
         boolean counted = given.labelled() && (chunk.isTest || model.remember(given.id()));
         repeats += given.labelled() && !counted ? 1 : 0;
-        double probability = counted && !chunk.isTest ? learn(given) : score(given, chunk.isTest);
+        if (delayed != null) {
+            // The test comes after every label. One row's time is not trusted beyond that of the next.
+            long next = chunk.block.time(Math.min(at + 1, chunk.block.rows() - 1));
+            delayed.reach(chunk.isTest ? END_OF_TIME : Math.max(0, Math.min(given.time(), next)));
+        }
+        double probability = counted && !chunk.isTest
+                ? learn(given)
+                : Logistic.sigmoid(model.predictor().loggedLogit(given.features(), scratch));
         if (counted) {
 
             (chunk.isTest ? test : training).add(given, given.weight() / sampleRate, probability);
@@ -64,33 +72,13 @@ public final class LearnerRun {
 
     private double learn(Example given) {
         given.setId(0);
-        if (delayed == null) {
-            return model.take(given);
-        }
-        reach(given, false);
-        late.set(given).setTime(now);
-        late.setServed(model.show(late));
-        delayed.add(late);
-        return late.served();
-    }
-
-    private double score(Example given, boolean isTest) {
-        reach(given, isTest);
-        return Logistic.sigmoid(model.predictor().loggedLogit(given.features(), scratch));
-    }
-
-    /** A row that is out of order is taken to come at the latest time so far. The test comes after every label. */
-    private void reach(Example given, boolean isTest) {
-        now = isTest ? Long.MAX_VALUE : Math.max(now, given.time());
-        if (delayed != null) {
-            delayed.release(now, model::take);
-        }
+        return delayed == null ? model.take(given) : delayed.show(given);
     }
 
     /** Learns the labels that are still to come. */
     void finish(FieldNames names) {
         if (delayed != null) {
-            delayed.release(Long.MAX_VALUE, model::take);
+            delayed.reach(END_OF_TIME);
         }
         model.nameFields(names);
         model.publish();

@@ -160,7 +160,7 @@ public final class MessageRows implements RowReader {
         }
     }
 
-    private static boolean isJson(byte[] value, int start) {
+    static boolean isJson(byte[] value, int start) {
         return start < value.length && (value[start] == '{' || value[start] == '[');
     }
 

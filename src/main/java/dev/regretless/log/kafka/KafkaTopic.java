@@ -26,13 +26,11 @@ import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.AuthenticationException;
-import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +65,10 @@ final class KafkaTopic implements Topic {
                             .get()
                             .get(name));
             int count = topic.partitions().size();
-            var extent = new Extent(KafkaLog.idOf(topic), offsets(count, OffsetSpec.latest()));
+            var extent = new Extent(
+                    KafkaLog.idOf(topic),
+                    offsets(count, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED),
+                    offsets(count, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED));
             join(count);
             return extent;
         });
@@ -111,19 +112,22 @@ final class KafkaTopic implements Topic {
     @Override
     public List<Long> offsetsAt(long time, Extent extent) throws Unavailable {
         int count = extent.ends().size();
-        List<Long> found =
-                call(() -> offsets(count, time == 0 ? OffsetSpec.earliest() : OffsetSpec.forTimestamp(time)));
+        List<Long> found = call(() -> offsets(
+                count,
+                time == 0 ? OffsetSpec.earliest() : OffsetSpec.forTimestamp(time),
+                IsolationLevel.READ_UNCOMMITTED));
         return IntStream.range(0, count)
                 .mapToObj(at -> found.get(at) < 0 ? extent.ends().get(at) : found.get(at))
                 .toList();
     }
 
-    private List<Long> offsets(int count, OffsetSpec which) throws ExecutionException, InterruptedException {
+    private List<Long> offsets(int count, OffsetSpec which, IsolationLevel level)
+            throws ExecutionException, InterruptedException {
         List<TopicPartition> all = partitions(count);
         Map<TopicPartition, ListOffsetsResultInfo> found = requireNonNull(admin)
                 .listOffsets(
                         all.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
-                        new ListOffsetsOptions(IsolationLevel.READ_COMMITTED).timeoutMs(TIMEOUT_MILLIS))
+                        new ListOffsetsOptions(level).timeoutMs(TIMEOUT_MILLIS))
                 .all()
                 .get();
         return all.stream()
@@ -174,9 +178,18 @@ final class KafkaTopic implements Topic {
                 }
             }
         } catch (OffsetOutOfRangeException e) {
-            e.offsetOutOfRangePartitions()
-                    .forEach((partition, offset) ->
-                            fetches.put(partition.partition(), new Fetch(List.of(), offset, false, true)));
+            e.offsetOutOfRangePartitions().forEach((partition, offset) -> {
+                long next = Fetch.UNKNOWN;
+                if (e instanceof LogTruncationException truncation) {
+                    next = truncation
+                            .divergentOffsets()
+                            .getOrDefault(partition, new OffsetAndMetadata(offset))
+                            .offset();
+                }
+                // The consumer would refuse the same position again, so the next poll must name one.
+                positions.remove(partition.partition());
+                fetches.put(partition.partition(), new Fetch(List.of(), next, false, true));
+            });
         }
         return fetches;
     }
@@ -203,15 +216,8 @@ final class KafkaTopic implements Topic {
         } catch (IOException e) {
             // A poll that has failed may have moved past messages that it did not return.
             positions.clear();
-            throw new Unavailable(faultOf(e.getCause()), e.getMessage());
+            throw KafkaFaults.of(e);
         }
-    }
-
-    private static Fault faultOf(@Nullable Throwable cause) {
-        if (cause instanceof AuthenticationException || cause instanceof AuthorizationException) {
-            return Fault.DENIED;
-        }
-        return cause instanceof UnknownTopicOrPartitionException ? Fault.MISSING_TOPIC : Fault.UNREACHABLE;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.regretless.measure.anomaly;
 
-import dev.regretless.learn.math.Logarithm;
 import dev.regretless.measure.ScoreSums;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -143,8 +142,8 @@ public final class AnomalySearch {
         double lead = baseline.constantLoss() - baseline.loss();
         double nats = switch (kind) {
             case CLICKS_MISSING -> 0;
-            case CLICKS_UP -> likelihoodRatio(minute.clicks(), expected, 1.8, 1.25);
-            case CLICKS_DOWN -> likelihoodRatio(minute.clicks(), expected, 1 / 1.8, 1 / 1.25);
+            case CLICKS_UP -> ClickTests.likelihoodRatio(minute.clicks(), expected, 1.8, 1.25);
+            case CLICKS_DOWN -> ClickTests.likelihoodRatio(minute.clicks(), expected, 1 / 1.8, 1 / 1.25);
             // A constant rate that is fitted in hindsight gains half a nat by that.
             case LOSS_UP ->
                 lead < LEAST_USUAL_LEAD * baseline.clickWeight()
@@ -153,11 +152,6 @@ public final class AnomalySearch {
                                 - (minute.constantLoss() - minute.loss() + baseline.clickWeight() / 2);
         };
         return nats / baseline.clickWeight();
-    }
-
-    /** Compares two multiples of the expected Poisson count. It is 0 at about their geometric mean. */
-    private static double likelihoodRatio(double clicks, double expected, double faulty, double healthy) {
-        return clicks * Logarithm.of(faulty / healthy) - expected * (faulty - healthy);
     }
 
     /** Returns how many times more the usual minutes vary than chance makes them. Batches of one site do. */

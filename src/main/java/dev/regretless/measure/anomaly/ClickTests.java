@@ -23,6 +23,11 @@ public final class ClickTests {
         return surprise(clicks, exposure * rate) + surprise(otherClicks, otherExposure * rate);
     }
 
+    /** Compares two multiples of the expected count, in nats. It is 0 at about their geometric mean. */
+    public static double likelihoodRatio(double clicks, double expected, double faulty, double healthy) {
+        return clicks * Logarithm.of(faulty / healthy) - expected * (faulty - healthy);
+    }
+
     /** Returns Pearson's statistic for a part's clicks at the baseline's rate. Its mean is about 1 if that is true. */
     static double pearson(ScoreSums part, ScoreSums baseline) {
         double expected = part.weight() * baseline.rate();

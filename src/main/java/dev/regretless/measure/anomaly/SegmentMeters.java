@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 
 /**
  * The meters of one field's heaviest values. They are chosen by Space-Saving (Metwally et al. 2005), which evicts in
@@ -121,19 +122,21 @@ public final class SegmentMeters {
         values.values().forEach(value -> value.meter.accept());
     }
 
-    /** Returns the values that have been scored: the flagged ones first, and then by surprise. */
-    public List<SegmentValue> report(ScoreSums all, long now) {
+    /** Returns the values that have been scored: the flagged ones first, and then by surprise. {@code amend} sees each with its key. */
+    public List<SegmentValue> report(ScoreSums all, long now, BiFunction<Long, SegmentValue, SegmentValue> amend) {
         double total =
                 values.values().stream().mapToDouble(value -> value.count).sum();
         return values.entrySet().stream()
-                .map(it -> it.getValue()
-                        .meter
-                        .report(
-                                names.getOrDefault(
-                                        it.getKey(), "(unknown value " + Long.toHexString(it.getKey()) + ")"),
-                                (it.getValue().count - it.getValue().inherited) / total,
-                                all,
-                                now))
+                .map(it -> amend.apply(
+                        it.getKey(),
+                        it.getValue()
+                                .meter
+                                .report(
+                                        names.getOrDefault(
+                                                it.getKey(), "(unknown value " + Long.toHexString(it.getKey()) + ")"),
+                                        (it.getValue().count - it.getValue().inherited) / total,
+                                        all,
+                                        now)))
                 .filter(value -> value.recent().examples() > 0)
                 .sorted(Comparator.comparing(SegmentValue::isFlagged)
                         .thenComparingDouble(SegmentValue::surprise)

@@ -161,7 +161,8 @@ final class ValueMeter {
                     share,
                     changedBlocks > 0 ? changedAt : change.after().start,
                     change.after().own,
-                    change.before().own);
+                    change.before().own,
+                    null);
         }
         ValueStretch sums = ValueStretch.of(recent);
         double miscalibration =
@@ -181,7 +182,8 @@ final class ValueMeter {
                 share,
                 sums.start,
                 sums.own,
-                earlier.sums().own.copy());
+                earlier.sums().own.copy(),
+                null);
     }
 
     private Optional<RateChange> change(List<ValueStretch> recent) {

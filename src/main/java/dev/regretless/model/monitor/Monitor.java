@@ -3,6 +3,7 @@ package dev.regretless.model.monitor;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
+import dev.regretless.join.Parts;
 import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.TopTenth;
 import dev.regretless.measure.anomaly.Anomaly;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The record of what a model has served and been sent: its history, its operators' actions and its segments. It is fed
@@ -47,6 +49,11 @@ public final class Monitor implements RowObserver {
     /** The minutes that are searched for current anomalies. They include the longest one and its usual minutes. */
     private static final int SEARCHED_MINUTES = 480;
 
+    /** Values share the parts of held impressions by hash, so a part speaks only for a common value, and with some clicks. */
+    private static final double LEAST_HELD_SHARE = 0.02;
+
+    private static final double LEAST_HELD_CLICKS = 5;
+
     private final History history;
     private final TopTenth top = new TopTenth();
     private final Deque<Action> actions = new ArrayDeque<>();
@@ -59,6 +66,8 @@ public final class Monitor implements RowObserver {
 
     /** The join's count before the present event. */
     private long withheld;
+    /** As the join had them after the last event. */
+    private @Nullable Parts held;
 
     /** The part of the record that lies in a range of time. All lists are oldest first. */
     public record Report(List<Period> minutes, List<Period> hours, List<Action> actions, List<Anomaly> anomalies) {}
@@ -107,6 +116,7 @@ public final class Monitor implements RowObserver {
     /** Ends an event that the model has taken. */
     public synchronized void applied(TimedEvent timed, Receipt receipt, Model model) {
         segmentBy(model.status().settings().segments());
+        held = model.status().join().heldParts();
         history.withhold(model.status().join().withheld() - withheld, model.impressionsReleased() - 1);
         if (timed.event() instanceof Event.Rows rows) {
             segments.forEach(segment -> segment.name(rows.values()));
@@ -204,7 +214,16 @@ public final class Monitor implements RowObserver {
 
     /** Returns a field's values, the most surprising first. */
     public synchronized List<SegmentValue> values(String field) {
-        return segment(field).map(segment -> segment.report(all, now)).orElse(List.of());
+        return segment(field)
+                .map(segment -> segment.report(all, now, this::withHeld))
+                .orElse(List.of());
+    }
+
+    private SegmentValue withHeld(long key, SegmentValue value) {
+        int part = Parts.ofValue(key);
+        return held == null || value.share() < LEAST_HELD_SHARE || held.expected()[part] < LEAST_HELD_CLICKS
+                ? value
+                : value.withHeld(held.clicks()[part] / held.expected()[part], held.isShort(part));
     }
 
     private Optional<SegmentMeters> segment(String field) {

@@ -115,6 +115,8 @@ final class LearningMetrics {
                 (double) it.join().pending()));
         count("impressions.withheld", "Impressions dropped because their clicks were missing", it ->
                 (double) it.join().withheld());
+        count("impressions.repeated", "Impressions refused because an earlier one had their id", it ->
+                (double) it.join().repeats());
         count("clicks.joined", "Clicks that met their impression in its window", it ->
                 (double) it.join().joined());
         count("clicks.late", "Clicks that came after their impression's window", it ->

@@ -1,6 +1,7 @@
 package dev.regretless.service.source;
 
 import dev.regretless.feature.Example;
+import dev.regretless.format.request.Envelopes;
 import dev.regretless.format.request.MessageRows;
 import dev.regretless.log.Topic;
 import dev.regretless.predict.SourceSettings;
@@ -19,6 +20,7 @@ final class PartitionBuffer {
     /** Until the partition's end has been fetched, a step leaves this many messages, whose times order those before. */
     private static final int LOOK_AHEAD = 64;
 
+    private static final int FIRST_MESSAGES = 7;
     private static final long MAX_BYTES = 1 << 20;
 
     /** A message that happened this lately is live, and no part of a backfill. */
@@ -31,12 +33,14 @@ final class PartitionBuffer {
     private long start;
     private long next;
     private long bytes;
+    /** Whether all that can be read has been fetched, and whether more is waiting in an open transaction. */
     private boolean atEnd;
+
+    private boolean inTransaction;
     private boolean atGap;
     private long reached;
     private long settledEnd;
     private int taken;
-    private long firstTime = Long.MAX_VALUE;
 
     /**
      * The milliseconds by which other partitions may be read ahead of this one in the present step. While that is not
@@ -70,22 +74,24 @@ final class PartitionBuffer {
         return entries.size() < mostMessages && bytes < MAX_BYTES;
     }
 
-    /** {@code end} is the partition's as the brokers last gave it, and {@code now} is in epoch milliseconds. */
-    void add(Topic.Fetch fetch, long end, long now) {
+    /** {@code extent} is as the brokers last gave it, and {@code now} is in epoch milliseconds. */
+    void add(Topic.Fetch fetch, Topic.Extent extent, long now) {
         for (Topic.Message fetched : fetch.messages()) {
             long recordTime = fetched.time() > 0 ? Math.min(fetched.time(), now) : now;
-            long own = MessageRows.timeOf(fetched.value(), source, now);
+            byte[] value = Envelopes.open(fetched.value());
+            long own = MessageRows.timeOf(value, source, now);
             long time = own == Example.NO_TIME ? recordTime : Math.min(own, now);
             entries.add(new Entry(
-                    new MessageRows.Message(partition, fetched.offset(), recordTime, fetched.value()),
+                    new MessageRows.Message(partition, fetched.offset(), recordTime, value),
                     time,
                     own == Example.NO_TIME,
                     now - time < LIVE_MILLIS));
-            bytes += fetched.value().length;
+            bytes += value.length;
         }
         next = fetch.next();
         atGap &= fetch.messages().isEmpty();
-        atEnd = fetch.atEnd() && next >= end;
+        atEnd = fetch.atEnd() && next >= extent.stableEnds().get(partition);
+        inTransaction = next < extent.ends().get(partition);
     }
 
     /**
@@ -120,7 +126,7 @@ final class PartitionBuffer {
             earliest = time >= floor ? Math.min(earliest, time) : earliest;
             order[at] = earliest;
         }
-        firstTime = earliest;
+
         // A message whose time cannot be told may be as early as the one before it.
         for (int at = 0; at < entries.size(); at++) {
             boolean known = order[at] < Long.MAX_VALUE && entries.get(at).time > 0;
@@ -136,7 +142,7 @@ final class PartitionBuffer {
                 && (entries.get(taken).live || entries.get(taken).message.offset() < settledEnd);
     }
 
-    /** Whether this step has taken all that the partition has. */
+    /** Whether this step has taken all that can be read of the partition. */
     boolean isCaughtUp() {
         return atEnd && taken == entries.size();
     }
@@ -155,7 +161,18 @@ final class PartitionBuffer {
     SourceStep.@Nullable Move move() {
         return entries.isEmpty() && !atEnd
                 ? null
-                : new SourceStep.Move(partition, start, to(), firstTime, nextTime(), isCaughtUp());
+                : new SourceStep.Move(partition, start, to(), firstTime(), nextTime(), isCaughtUp() && !inTransaction);
+    }
+
+    /** The median of the first few, so that an old message which is delivered again does not hide a gap before it. */
+    private long firstTime() {
+        long[] first = entries.stream()
+                .mapToLong(Entry::time)
+                .filter(time -> time > 0)
+                .limit(FIRST_MESSAGES)
+                .sorted()
+                .toArray();
+        return first.length < 2 ? Long.MAX_VALUE : first[first.length / 2];
     }
 
     private long to() {

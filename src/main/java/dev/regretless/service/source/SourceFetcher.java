@@ -12,7 +12,6 @@ import dev.regretless.source.SourceStep;
 import java.io.Closeable;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class SourceFetcher implements Closeable {
     private static final System.Logger LOG = System.getLogger(SourceFetcher.class.getName());
     private static final Duration RETRY = Duration.ofSeconds(1);
+    private static final Duration PROBATION = Duration.ofSeconds(5);
     private static final int BUFFERED_MESSAGES = 8000;
     private static final int LEAST_BUFFERED_A_PARTITION = 200;
 
@@ -33,9 +33,15 @@ final class SourceFetcher implements Closeable {
     private final SourceStart start;
     private final SettledEnds settled;
     private final Map<Integer, PartitionBuffer> buffers = new TreeMap<>();
-    private final Set<Integer> outOfRange = new HashSet<>();
-    private Topic.Extent extent = new Topic.Extent("", List.of());
-    private Topic.@Nullable Fault fault;
+    /** The partitions whose offset the brokers have refused, each with its {@link Topic.Fetch#next}. */
+    private final Map<Integer, Long> outOfRange = new HashMap<>();
+
+    private Topic.Extent extent = new Topic.Extent("", List.of(), List.of());
+    private Topic.@Nullable Unavailable failure;
+    private long failedAt;
+    /** Whether the brokers have described the topic since the last failure. */
+    private boolean described;
+
     private @Nullable String refusal;
     private long probeAt = System.nanoTime();
 
@@ -64,7 +70,7 @@ final class SourceFetcher implements Closeable {
     }
 
     boolean hasFailed() {
-        return fault != null;
+        return failure != null;
     }
 
     /** By partition. There are none while the source cannot be read, or has stopped. */
@@ -90,14 +96,19 @@ final class SourceFetcher implements Closeable {
         SourceStatus status = status();
         extent = topic.describe();
         settled.observe(extent);
-        fault = null;
+        described = true;
+        // A login may be allowed to describe a topic and not to read it, which only a fetch shows.
+        if (failure != null
+                && (failure.fault() != Topic.Fault.DENIED || System.nanoTime() - failedAt > PROBATION.toNanos())) {
+            failure = null;
+        }
         publish();
         SourceStep.Seek seek = start.next(status, topic, extent, outOfRange);
-        outOfRange.clear();
         if (seek != null) {
             buffers.clear();
             model.send(Event.Rows.none(source.feed()).takenBy(seek));
         }
+        outOfRange.clear();
         List<SourceStatus.Partition> applied = status().partitions();
         topic.commit(topic.assigned().stream()
                 .filter(partition -> partition < applied.size())
@@ -114,7 +125,7 @@ final class SourceFetcher implements Closeable {
             var wanted = new HashMap<Integer, Long>();
             buffers.forEach((partition, buffer) -> {
                 buffer.beginFetch(settled.of(partition));
-                if (buffer.hasRoom(most) && !outOfRange.contains(partition)) {
+                if (buffer.hasRoom(most) && !outOfRange.containsKey(partition)) {
                     wanted.put(partition, buffer.next());
                 }
             });
@@ -130,20 +141,19 @@ final class SourceFetcher implements Closeable {
         PartitionBuffer buffer = buffers.get(partition);
         if (fetch.outOfRange()) {
             // What is buffered comes first. The gap is found again once the model has reached it.
-            outOfRange.add(partition);
+            outOfRange.put(partition, fetch.next());
             if (buffer != null) {
                 buffer.endAtGap();
             }
         } else if (buffer != null) {
-            buffer.add(fetch, extent.ends().get(partition), System.currentTimeMillis());
+            buffer.add(fetch, extent, System.currentTimeMillis());
         }
         return !fetch.messages().isEmpty();
     }
 
     /** The model's offsets are the truth: another pod may have moved them, or a step of unknown fate, or an upload. */
     private void align(SourceStatus status) {
-        boolean readable =
-                fault == null && !status.stopped() && status.topicId().equals(extent.id());
+        boolean readable = described && !status.stopped() && status.topicId().equals(extent.id());
         int count =
                 readable ? Math.min(status.partitions().size(), extent.ends().size()) : 0;
         Set<Integer> own = topic.assigned();
@@ -160,16 +170,20 @@ final class SourceFetcher implements Closeable {
                                 partition, source, status.partitions().get(partition))));
     }
 
-    private void fail(Topic.Unavailable failure) {
-        if (fault != failure.fault()) {
+    private void fail(Topic.Unavailable cause) {
+        if (failure == null
+                || failure.fault() != cause.fault()
+                || !failure.hint().equals(cause.hint())) {
             LOG.log(
                     System.Logger.Level.WARNING,
-                    model.name() + " cannot read its source " + source.name() + ": " + failure.getMessage());
+                    model.name() + " cannot read its source " + source.name() + ": " + cause.getMessage());
         }
-        if (failure.fault() == Topic.Fault.MISSING_TOPIC) {
+        if (cause.fault() == Topic.Fault.MISSING_TOPIC) {
             start.noteMissing();
         }
-        fault = failure.fault();
+        failure = cause;
+        failedAt = System.nanoTime();
+        described = false;
         buffers.clear();
         probeAt = System.nanoTime() + RETRY.toNanos();
         publish();
@@ -182,7 +196,14 @@ final class SourceFetcher implements Closeable {
     }
 
     private void publish() {
-        model.contacts().put(source.name(), new SourceContact(fault, refusal, extent.ends()));
+        model.contacts()
+                .put(
+                        source.name(),
+                        new SourceContact(
+                                failure == null ? null : failure.fault(),
+                                failure == null ? "" : failure.hint(),
+                                refusal,
+                                extent.ends()));
     }
 
     @Override

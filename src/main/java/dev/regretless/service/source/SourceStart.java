@@ -7,7 +7,7 @@ import dev.regretless.source.SourceStatus;
 import dev.regretless.source.SourceStep;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +30,9 @@ final class SourceStart {
     /**
      * Returns the step that must come before any more is read, or null if there is none.
      *
-     * @param outOfRange the partitions whose offset the brokers have refused
+     * @param outOfRange the partitions whose offset the brokers have refused, each with where its log was truncated
      */
-    SourceStep.@Nullable Seek next(SourceStatus status, Topic topic, Topic.Extent extent, Set<Integer> outOfRange)
+    SourceStep.@Nullable Seek next(SourceStatus status, Topic topic, Topic.Extent extent, Map<Integer, Long> outOfRange)
             throws Topic.Unavailable {
         boolean replaced = !status.partitions().isEmpty() && !extent.id().equals(status.topicId());
         int known = replaced ? 0 : status.partitions().size();
@@ -55,10 +55,12 @@ final class SourceStart {
                 boolean unknownLoss = replaced || from == SourceSettings.LATEST || (first == start && start < end);
                 long incompleteBefore = first == 0 && !replaced ? 0 : unknownLoss ? now : Math.min(from, now);
                 jumps.add(new SourceStep.Jump(partition, SourceStep.NO_OFFSET, first, incompleteBefore));
-            } else if (outOfRange.contains(partition)) {
+            } else if (outOfRange.containsKey(partition)) {
                 long offset = status.partitions().get(partition).offset();
-                if (offset < start || offset > end) {
-                    jumps.add(new SourceStep.Jump(partition, offset, offset < start ? start : end, now));
+                long truncatedAt = outOfRange.getOrDefault(partition, Topic.Fetch.UNKNOWN);
+                long to = Math.max(start, Math.min(Math.min(offset, truncatedAt), end));
+                if (to != offset || truncatedAt != Topic.Fetch.UNKNOWN) {
+                    jumps.add(new SourceStep.Jump(partition, offset, to, now));
                 }
             }
         }

@@ -77,7 +77,10 @@ final class StepSender {
         SourceStatus.Partition known = status.partitions().get(move.partition());
         return move.to() != move.from()
                 || move.caughtUp() != known.caughtUp()
-                || (!move.caughtUp() && move.nextTime() != known.time());
+                || (!move.caughtUp()
+                        && (move.firstTime() < Long.MAX_VALUE
+                                ? move.nextTime() != known.time()
+                                : move.nextTime() > known.time()));
     }
 
     private ParsedWrite parse(List<Taken> taken) throws IOException {

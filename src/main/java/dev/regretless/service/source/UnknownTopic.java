@@ -9,7 +9,7 @@ import java.util.Set;
 final class UnknownTopic implements Topic {
     @Override
     public Extent describe() throws Unavailable {
-        throw new Unavailable(Fault.UNKNOWN_CONNECTION, "the service's settings have no such connection");
+        throw new Unavailable(Fault.UNKNOWN_CONNECTION, "", "the service's settings have no such connection");
     }
 
     @Override

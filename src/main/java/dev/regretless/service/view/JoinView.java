@@ -17,6 +17,7 @@ public record JoinView(
         long late,
         long orphans,
         long withheld,
+        long repeats,
         @Nullable Double lateShare,
         List<Delay> delays) {
     /** The clicks whose delay was above the previous bin's bound and at most this bin's. The last has no bound. */
@@ -32,6 +33,7 @@ public record JoinView(
                 join.late(),
                 join.orphans(),
                 join.withheld(),
+                join.repeats(),
                 clicks == 0 ? null : join.estimatedLate() / clicks,
                 IntStream.rangeClosed(0, edges.size())
                         .mapToObj(bin -> new Delay(bin < edges.size() ? edges.get(bin) : null, join.delays()[bin]))

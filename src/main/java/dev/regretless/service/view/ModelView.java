@@ -90,8 +90,10 @@ public record ModelView(
                 "no click has come where about " + Math.round(status.join().missingClicks())
                         + " were expected, so impressions are not being learned until clicks resume";
             case CLICKS_SHORT, LABELS_SHORT ->
-                "about " + feeds.missingClicks()
-                        + " expected clicks have not come, so impressions are held, and dropped after maxClickWait."
+                (feeds.missingClicks() > 1
+                                ? "about " + feeds.missingClicks()
+                                        + " expected clicks have not come, so impressions are held for maxClickWait, and then dropped if all the traffic lacks them."
+                                : "clicks have fallen, and probabilities may be too low.")
                         + " If the fall is real, POST /feeds/accept."
                         + " If it ends a burst, undo the burst: see GET /history";
             case CLICKS_BEHIND ->
@@ -99,6 +101,9 @@ public record ModelView(
                         + " s). Impressions wait for them up to maxClickWait, and later ones are missed."
                         + " If the feed is prompt, check clickWindow and the senders' clocks";
             case IMPRESSIONS_BEHIND -> "far more clicks than usual find no impression: those are late or lost";
+            case IDS_REPEATED ->
+                "many impressions have the id of an earlier, different one, and are not learned."
+                        + " Check that no sender starts its ids again";
             case JOINS_SHORT ->
                 "hardly any click has joined an impression (" + status.join().joined() + " joined, "
                         + status.join().late() + " late, " + status.join().orphans()

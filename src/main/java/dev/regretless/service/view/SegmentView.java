@@ -18,7 +18,8 @@ public record SegmentView(String field, List<Value> values) {
             double share,
             Instant since,
             @JsonUnwrapped ScoresView recent,
-            @Nullable Double earlierClickRate) {}
+            @Nullable Double earlierClickRate,
+            @Nullable Double heldClickShare) {}
 
     public static SegmentView of(LiveModel live, String field) {
         return new SegmentView(
@@ -32,7 +33,8 @@ public record SegmentView(String field, List<Value> values) {
                                 Instant.ofEpochMilli(it.since()),
                                 ScoresView.of(it.recent()),
                                 ScoreSums.ratio(
-                                        it.earlier().clicks(), it.earlier().weight())))
+                                        it.earlier().clicks(), it.earlier().weight()),
+                                it.heldClickShare()))
                         .toList());
     }
 }

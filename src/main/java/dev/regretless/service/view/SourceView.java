@@ -91,8 +91,8 @@ public record SourceView(
                         + " The service's log has the cause";
             case MISSING_TOPIC -> topic + " does not exist. It will be read once it does";
             case DENIED ->
-                "the brokers refuse the login of the connection " + source.connection() + ", or its right to " + topic
-                        + " or to its consumer group. The service's log has the cause";
+                "the connection " + source.connection() + " cannot read " + topic + ", because " + contact.hint()
+                        + ". The service's log has more";
             case STOPPED ->
                 "most messages of " + topic + " are bad, so reading has stopped before them."
                         + " Mend the source's options with PATCH, or skip them with POST /feeds/accept";
@@ -100,6 +100,9 @@ public record SourceView(
                 "a partition of " + topic + " has had no click for too long, so learning waits for it."
                         + " If it is out of use, POST /feeds/accept";
             case REFUSED -> "the messages of " + topic + " have to wait, because " + contact.refusal();
+            case MISSING_TIME ->
+                "no message of " + topic
+                        + " has the member that the option 'time' names, so each has its record's time. Mend the option with PATCH";
             case STARTING, READING -> null;
         };
     }

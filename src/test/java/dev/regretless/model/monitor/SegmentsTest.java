@@ -2,6 +2,7 @@ package dev.regretless.model.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.regretless.feature.Feed;
 import dev.regretless.measure.anomaly.SegmentValue;
 import dev.regretless.model.Event;
 import dev.regretless.support.Advertisers;
@@ -9,6 +10,7 @@ import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -114,5 +116,29 @@ class SegmentsTest {
                         .filter(row -> !row.contains("adv8") || left.decrementAndGet() > 0)
                         .toList());
         assertThat(watched.flagged(FIELD)).containsExactly("adv8 CLICKS_DOWN");
+    }
+
+    @Test
+    void whileLearningIsHeldTheValueWhoseClicksAreMissingIsNamed() {
+        var held = new WatchedModel("{'learner':{'type':'ftrl'},'clickWindow':'10s','segments':['site']}");
+        var draws = new SplittableRandom(1);
+        for (int second = 0; second < 140; second++, held.pass(1000)) {
+            var shown = new ArrayList<String>();
+            var clicked = new ArrayList<String>();
+            for (int row = 0; row < 200; row++) {
+                String id = second + "-" + row;
+                shown.add(Rows.json("{'id':'%s','features':{'site':'s%d','ad':'a%d'}}", id, row % 3, row % 7));
+                if (draws.nextDouble() < 0.15 && (second < 100 || row % 3 > 0)) {
+                    clicked.add(Rows.json("{'id':'%s'}", id));
+                }
+            }
+            held.send(Feed.IMPRESSIONS, shown);
+            held.send(Feed.CLICKS, clicked);
+        }
+
+        assertThat(held.flagged("site")).containsExactly("s0 CLICKS_DOWN");
+        List<SegmentValue> values = held.monitor().values("site");
+        assertThat(values.get(0).heldClickShare()).isLessThan(0.1);
+        assertThat(values.get(1).heldClickShare()).isBetween(0.8, 1.3);
     }
 }

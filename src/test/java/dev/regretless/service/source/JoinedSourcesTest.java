@@ -225,6 +225,75 @@ class JoinedSourcesTest extends ReadingEngine {
     }
 
     @Test
+    void anOldClickThatIsDeliveredAgainAfterACutDoesNotHideIt() throws IOException {
+        List<String> all = clicks(ROWS);
+        topics.add("shown", impressions(ROWS), MemoryTopics::byHash);
+        topics.add("clicked", all.subList(0, 800), any -> 0);
+        topics.deleteBefore("clicked", 0, 800);
+        topics.add("clicked", all.subList(3, 4), any -> 0);
+        topics.add("clicked", all.subList(800, all.size()), any -> 0);
+        create(SETTINGS, "1h");
+        startPod(any -> true);
+
+        until(() -> examples() + status().join().withheld() == ROWS);
+        int dropped = (int) status().join().withheld();
+        assertThat(dropped).isBetween(3000, 3600);
+        assertThat(status().tally().clickCount())
+                .isEqualTo(IntStream.range(dropped, ROWS)
+                        .filter(JoinedSourcesTest::isClicked)
+                        .count());
+    }
+
+    @Test
+    void clicksBehindAnOpenTransactionAreLagAndAreWaitedFor() throws IOException {
+        topics.add("shown", impressions(ROWS), MemoryTopics::byHash);
+        topics.add("clicked", clicks(ROWS), MemoryTopics::byHash);
+        topics.openTransaction("clicked", 2, 100);
+        create(SETTINGS, "1h");
+        startPod(any -> true);
+
+        untilRead(SHOWN, ROWS);
+        until(() -> source(CLICKED).partitions().get(2).offset() == 100);
+        SourceView view = SourceView.allOf(model).get(CLICKED);
+        assertThat(view.partitions().get(2).lag()).isGreaterThan(100);
+        assertThat(view.lagSeconds()).isPositive();
+        assertThat(examples()).isLessThan(ROWS / 2);
+
+        topics.commitTransactions("clicked");
+        assertAllLearnedWithTheirClicks(ROWS);
+    }
+
+    @Test
+    void aTimeThatNoMessageHasIsAFaultUntilItIsMended() throws IOException {
+        topics.add("shown", impressions(100), MemoryTopics::byHash);
+        create(SETTINGS.replace("'feed':'impressions'", "'feed':'impressions','time':'tme'"), "1h");
+        startPod(any -> true);
+        untilRead(SHOWN, 100);
+        assertThat(condition(SHOWN)).isEqualTo(SourceCondition.MISSING_TIME);
+        restart();
+        assertThat(condition(SHOWN)).isEqualTo(SourceCondition.MISSING_TIME);
+
+        model.steering()
+                .reconfigure(Rows.document(SETTINGS.replace("'memory':'4MiB','learner':{'type':'ftrl'},", ""), "1h"));
+        assertThat(condition(SHOWN)).isEqualTo(SourceCondition.READING);
+    }
+
+    @Test
+    void confluentsPrefixAndConnectsEnvelopeAreTakenOff() throws IOException {
+        String envelope = Rows.json("{'schema':{'type':'struct','fields':[{'field':'time'}]},'payload':");
+        topics.add(
+                "shown",
+                impressions(ROWS).stream().map(it -> envelope + it + "}").toList(),
+                MemoryTopics::byHash);
+        topics.add("clicked", clicks(ROWS).stream().map(it -> "\0\0\0\1{" + it).toList(), MemoryTopics::byHash);
+        create(SETTINGS, "1h");
+        startPod(any -> true);
+
+        assertAllLearnedWithTheirClicks(ROWS);
+        assertThat(source(SHOWN).untimed() + source(CLICKED).untimed()).isZero();
+    }
+
+    @Test
     void anImpressionFromAClockThatIsFarAheadHoldsUpNoBacklog() throws IOException {
         int rows = 30_000;
         topics.add("shown", List.of(impression(-1, START + 5000 * WINDOW)), any -> 0);
@@ -232,8 +301,8 @@ class JoinedSourcesTest extends ReadingEngine {
         topics.add("clicked", clicks(rows), MemoryTopics::byHash);
         create(SETTINGS, "1h");
         startPod(any -> true);
-        until(() -> examples() == rows);
-        assertThat(status().join().withheld()).isOne();
+        until(() -> examples() == rows + 1);
+        assertThat(status().join().withheld()).isZero();
         assertThat(status().tally().clickCount())
                 .isEqualTo(IntStream.range(0, rows)
                         .filter(JoinedSourcesTest::isClicked)

@@ -33,7 +33,12 @@ final class MemoryTopics {
                 .limit(PARTITIONS)
                 .toList();
         final int[] starts = new int[PARTITIONS];
+        final Map<Integer, Integer> openFrom = new HashMap<>();
         String id;
+
+        int stableEnd(int partition) {
+            return openFrom.getOrDefault(partition, partitions.get(partition).size());
+        }
     }
 
     /** Makes a topic, in place of any that has the name. */
@@ -66,6 +71,15 @@ final class MemoryTopics {
         topics.get(topic).starts[partition] = offset;
     }
 
+    /** Puts a partition's messages from an offset on in an open transaction. */
+    synchronized void openTransaction(String topic, int partition, int offset) {
+        topics.get(topic).openFrom.put(partition, offset);
+    }
+
+    synchronized void commitTransactions(String topic) {
+        topics.get(topic).openFrom.clear();
+    }
+
     synchronized void setDown(boolean isDown) {
         down = isDown;
     }
@@ -77,7 +91,7 @@ final class MemoryTopics {
 
     private synchronized <T> T read(String topic, Function<Stored, T> reader) throws Topic.Unavailable {
         if (down || !topics.containsKey(topic)) {
-            throw new Topic.Unavailable(down ? Topic.Fault.UNREACHABLE : Topic.Fault.MISSING_TOPIC, "in a test");
+            throw new Topic.Unavailable(down ? Topic.Fault.UNREACHABLE : Topic.Fault.MISSING_TOPIC, "", "in a test");
         }
         return reader.apply(topics.get(topic));
     }
@@ -103,7 +117,10 @@ final class MemoryTopics {
                     name,
                     it -> new Extent(
                             it.id,
-                            it.partitions.stream().map(all -> (long) all.size()).toList()));
+                            it.partitions.stream().map(all -> (long) all.size()).toList(),
+                            IntStream.range(0, PARTITIONS)
+                                    .mapToObj(number -> (long) it.stableEnd(number))
+                                    .toList()));
         }
 
         @Override
@@ -143,14 +160,14 @@ final class MemoryTopics {
         private Fetch fetch(Stored stored, int partition, int from) {
             List<Message> all = stored.partitions.get(partition);
             if (from < stored.starts[partition] || from > all.size()) {
-                return new Fetch(List.of(), from, false, true);
+                return new Fetch(List.of(), Fetch.UNKNOWN, false, true);
             }
-            int to = Math.min(all.size(), from + FETCH_MESSAGES);
+            int to = Math.min(stored.stableEnd(partition), from + FETCH_MESSAGES);
             if (to > from && name.equals("clicked") && afterFetch != null) {
                 atNextDescribe = afterFetch;
                 afterFetch = null;
             }
-            return new Fetch(List.copyOf(all.subList(from, to)), to, to == all.size(), false);
+            return new Fetch(List.copyOf(all.subList(from, to)), to, to == stored.stableEnd(partition), false);
         }
 
         @Override
