@@ -156,7 +156,7 @@ class SourceFaultsIT {
     }
 
     private JsonNode awaitSource(String model, String member, Object value) {
-        return await().atMost(Duration.ofMinutes(2))
+        return await().atMost(Duration.ofSeconds(Long.getLong("patience", 120)))
                 .until(
                         () -> http.get(model).json().at("/sources/0"),
                         source -> source.path(member).asString().equals(value.toString()));

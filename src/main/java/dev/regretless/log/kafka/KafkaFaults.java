@@ -29,6 +29,7 @@ final class KafkaFaults {
             Map.entry(UnsupportedSaslMechanismException.class, "the brokers do not offer its SASL mechanism"),
             Map.entry(AuthenticationException.class, "the brokers refuse its login"),
             Map.entry(LoginException.class, "its login module cannot be loaded, or gets no ticket or token"),
+            Map.entry(ClassNotFoundException.class, "a class that its login needs is missing"),
             Map.entry(ConfigException.class, "its properties are wrong, or name a file that cannot be read"),
             Map.entry(IllegalArgumentException.class, "its login's settings cannot be read"),
             Map.entry(FileSystemException.class, "its properties name a file that cannot be read"));

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -46,6 +47,10 @@ final class KafkaTopic implements Topic {
     /** Where the consumer stands in the partitions that it has been told an offset for. */
     private final Map<Integer, Long> positions = new HashMap<>();
 
+    /** Where the last fetch of each partition ended, with the leader's epoch, by which Kafka tells a truncated log. */
+    private final Map<Integer, OffsetAndMetadata> fetched = new HashMap<>();
+
+    private String topicId = "";
     private @Nullable Admin admin;
     private @Nullable KafkaConsumer<byte[], byte[]> consumer;
 
@@ -69,6 +74,10 @@ final class KafkaTopic implements Topic {
                     KafkaLog.idOf(topic),
                     offsets(count, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED),
                     offsets(count, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED));
+            if (!extent.id().equals(topicId)) {
+                topicId = extent.id();
+                fetched.clear();
+            }
             join(count);
             return extent;
         });
@@ -161,14 +170,23 @@ final class KafkaTopic implements Topic {
                 open.pause(List.of(partition));
                 continue;
             } else if (!offset.equals(positions.put(partition.partition(), offset))) {
-                open.seek(partition, offset);
+                OffsetAndMetadata last = fetched.get(partition.partition());
+                open.seek(
+                        partition,
+                        new OffsetAndMetadata(
+                                offset,
+                                last == null || last.offset() < offset ? Optional.empty() : last.leaderEpoch(),
+                                ""));
             }
             open.resume(List.of(partition));
         }
         var fetches = new HashMap<Integer, Fetch>();
         try {
             ConsumerRecords<byte[], byte[]> records = open.poll(Duration.ZERO);
-            records.nextOffsets().forEach((partition, next) -> positions.put(partition.partition(), next.offset()));
+            records.nextOffsets().forEach((partition, next) -> {
+                positions.put(partition.partition(), next.offset());
+                fetched.put(partition.partition(), next);
+            });
             for (int number : wanted.keySet()) {
                 var partition = new TopicPartition(name, number);
                 Long next = positions.get(number);
@@ -188,6 +206,7 @@ final class KafkaTopic implements Topic {
                 }
                 // The consumer would refuse the same position again, so the next poll must name one.
                 positions.remove(partition.partition());
+                fetched.remove(partition.partition());
                 fetches.put(partition.partition(), new Fetch(List.of(), next, false, true));
             });
         }
