@@ -32,8 +32,9 @@ final class ClickGuard {
     /** The evidence of the runs that have left. */
     private final Cusum past = new Cusum();
 
-    /** The entries before this have had their verdict, and the last run of them is dropped or not. */
-    private long decidedEnd;
+    /** The entries before this have had their verdict. */
+private long decidedEnd;
+/** Whether the latest verdict was to drop. */
 
     private boolean dropping;
     /** The entries before this are taken as they are. */
@@ -51,7 +52,7 @@ final class ClickGuard {
     private long alarmDisorder;
 
     private long alarmEnd;
-    /** As of the last review. The parts are there during an alarm, and are counted twice a window. */
+    /** As of the last review. The parts are there during an alarm, and are counted again once or twice a window. */
     private double shortfall;
 
     private @Nullable Parts parts;
@@ -115,11 +116,13 @@ final class ClickGuard {
         }
         boolean faulty = found.faulty && run.end > acceptedEnd;
         if (faulty && found.to > 0) {
-            if (run.clock - healthyAt >= join.settings.acceptAfter() && join.missingClicks() == 0) {
-                accept(join.runs.get(found.to - 1).end);
-            } else if (!dropping && !count(found).isGeneral()) {
+            long end = join.runs.get(found.to - 1).end;
+boolean stillClicked = 2 * join.counts.clickedEnd() > join.runs.get(found.from).first + end;
+if (run.clock - healthyAt >= join.settings.acceptAfter() && join.missingClicks() == 0) {
+accept(end);
+} else if (!dropping && stillClicked && !count(found).isGeneral()) {
                 double former = Math.max(formerRate, baseline.rate());
-                accept(join.runs.get(found.to - 1).end);
+                accept(end);
                 formerRate = former;
             }
         }

@@ -81,16 +81,27 @@ public final class ClickJoin {
             join.guard.accept(impressions.end());
         }
         if (marks.incompleteBefore() > join.watermark.sources().incompleteBefore()) {
-            LongStream.range(join.head, impressions.end())
-                    .filter(entry -> impressions.get(entry, Fact.TIME) < marks.incompleteBefore())
-                    .forEach(entry -> impressions.set(entry, Fact.DROPPED, 1));
-            join.runs.recount();
-        }
-        join.settings = changed;
+            dropBefore(marks.incompleteBefore());
+}
+join.settings = changed;
         join.watermark.configure(changed, marks);
     }
 
-    /** Says that the present click rate is real, so that learning goes on. */
+    private void dropBefore(long time) {
+boolean dropped = false;
+for (long entry = join.head; entry < impressions.end(); entry++) {
+if (impressions.get(entry, Fact.TIME) < time && !impressions.has(entry, Fact.DROPPED)) {
+impressions.set(entry, Fact.DROPPED, 1);
+dropped = true;
+}
+}
+// A model that has just been read is told of its old gaps again, which must change nothing.
+if (dropped) {
+join.runs.recount();
+}
+}
+
+/** Says that the present click rate is real, so that learning goes on. */
     public void accept() {
         join.guard.accept(impressions.end());
         join.labels.accept();

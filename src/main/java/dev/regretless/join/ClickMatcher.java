@@ -47,6 +47,7 @@ final class ClickMatcher {
         join.counts.impressionsSinceClick += decision.undone() ? 0 : 1;
         checkClock(row, arrival);
         if (row.labelled()) {
+// It has brought its label, so there is no silence to wait through.
             join.counts.addClicked(entry);
         }
         long early = join.earlyClicks.take(row.id());
@@ -56,12 +57,14 @@ final class ClickMatcher {
         return true;
     }
 
-    /** A retry is like the first impression with its id. Any other has a click that the first must not be given. */
+    /** A retry is like the first impression with its id. Any other's click must not be taken for a late one of the first. */
     private void countRepeat(long first, Example row, int part, Arrival arrival) {
         long apart = row.time() == Example.NO_TIME
                 ? (arrival.elapsed() - impressions.arrival(first)) / RETRY_WINDOWS
                 : Math.abs(row.time() - impressions.get(first, Fact.TIME));
-        boolean reused = apart > join.settings.window() || part != impressions.get(first, Fact.PART);
+        // An impression from an earlier release has no part.
+boolean differs = impressions.has(first, Fact.PART) && part != impressions.get(first, Fact.PART);
+boolean reused = differs || apart > join.settings.window();
         join.counts.repeats++;
         join.counts.reused.add(reused);
         if (reused && first < join.head) {
@@ -119,7 +122,8 @@ final class ClickMatcher {
         }
         long reached = Math.max(join.runs.streamTime(), join.clickClock.now());
         if (entry >= join.head && (clicked < shown - skew || (clicked > shown + window && shown <= reached + window))) {
-            clicked = clicked > reached + 2 * window ? reached : Math.min(clicked, wallTime);
+            // First a click that is ahead of its stream, then an impression that is off its own, then a click that is behind.
+clicked = clicked > reached + 2 * window ? reached : Math.min(clicked, wallTime);
             boolean ahead = clicked < shown - skew && shownInStream > 0;
             shown = ahead || (behind && join.counts.slowClock.isHigh()) ? shownInStream : shown;
             clicked = clicked < shown - skew ? join.clickClock.now() : clicked;

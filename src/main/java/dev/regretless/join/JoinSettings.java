@@ -21,7 +21,7 @@ public record JoinSettings(long window, long maxWait, long remembered, Set<Integ
 
     /** The age at which an impression is learned or dropped, whatever its feed does. */
     long deadline() {
-        return Math.min(window + maxWait, MAX_PENDING);
+        return Math.max(window, Math.min(window + maxWait, MAX_PENDING));
     }
 
     /** A fault that has lasted this long is taken for the new normal. */

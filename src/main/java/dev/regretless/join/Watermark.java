@@ -37,7 +37,7 @@ final class Watermark {
     private long timeCount;
     private long lagCount;
     /** One bit for each of the latest clicks, which is set if it had a time. */
-    private long timedClicks;
+    private long timedClicks = -1;
 
     private long periodClicks;
     private long periodSince;
@@ -176,7 +176,7 @@ final class Watermark {
 
     /** Whether most of the latest clicks were judged by their times. */
     boolean hasTimes() {
-        return 2L * Integer.bitCount((char) timedClicks) > Math.min(lagCount, LATEST);
+        return 2 * Integer.bitCount((char) timedClicks) > LATEST;
     }
 
     /** For how long past its window an impression has collected clicks, which without times count until it leaves. */
@@ -188,7 +188,7 @@ final class Watermark {
     void reset() {
         Stream.of(times, lags, behind).forEach(values -> Arrays.fill(values, 0));
         lagCount = 0;
-        timedClicks = 0;
+        
         front = 0;
         summarise();
     }

@@ -190,4 +190,11 @@ class KnownFaultsTest {
         assertThat(faults(model)).containsExactly(FeedFault.CLICKS_SHORT);
         assertEverySiteIsRight(model, scenario);
     }
+
+@Test
+void aTotalOutageOfThinTrafficIsDroppedToo() throws IOException {
+var scenario = new Scenario(1, 300, RATE, 2, 0, Times.NONE, List.of(new Upset(Kind.CLICKS_LOST, ALL, 200, 300, 1)));
+
+assertThat(deliver(Way.LIVE, scenario).join().withheld()).isGreaterThan(80 * 20);
+}
 }

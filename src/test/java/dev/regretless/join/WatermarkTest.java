@@ -1,5 +1,7 @@
 package dev.regretless.join;
 
+import java.time.Duration;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.feature.Example;
@@ -86,4 +88,20 @@ class WatermarkTest {
         assertThat(watermark.isUnread(START, 0)).isTrue();
         assertThat(watermark.isPastDeadline(START, 0)).isEqualTo(!paced);
     }
+
+@Test
+void clicksThatHadTimesCollectNoOvertimeAfterAReset() {
+click(0, 10);
+watermark.reset();
+watermark.passTime(5 * WINDOW, 0, 0);
+
+assertThat(watermark.overtime(0)).isZero();
+}
+
+@Test
+void noDeadlineComesBeforeTheWindowsEnd() {
+long window = Duration.ofDays(60).toMillis();
+
+assertThat(new JoinSettings(window, 0, 0, Set.of()).deadline()).isEqualTo(window);
+}
 }
