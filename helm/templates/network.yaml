@@ -5,7 +5,8 @@
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 {{ include "regretless.metadata" $ }}
-  annotations: {{- toYaml .annotations | nindent 4 }}
+  {{- /* The service has limits of its own, which give a clear error. nginx would stop at 1 MB. */}}
+  annotations: {{- toYaml (merge (dict) .annotations (dict "nginx.ingress.kubernetes.io/proxy-body-size" "0")) | nindent 4 }}
 spec:
   {{- with .className }}
   ingressClassName: {{ . | quote }}

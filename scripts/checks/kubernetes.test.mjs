@@ -169,6 +169,7 @@ test("followers are selected apart from the service, may reach it, and are scrap
     assert.deepEqual(relabelings?.map((it) => [it.targetLabel, it.replacement]), tier === "followers" ? [["tier", "follower"]] : undefined);
   }
   assert.ok(admits("service", "http", labels("followers")));
+  assert.equal(one("service", "Ingress").metadata.annotations["nginx.ingress.kubernetes.io/proxy-body-size"], "0");
   assert.deepEqual(["service", "followers"].map((tier) => admits(tier, "http", { "app.kubernetes.io/name": "ingress-nginx" })), [true, false]);
   assert.ok(one("service", "PrometheusRule").spec.groups[0].rules.find((it) => it.alert === "RegretlessNotScraped").expr.includes(`job="${release}"`));
 });

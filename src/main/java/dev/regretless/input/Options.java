@@ -221,7 +221,8 @@ public final class Options {
     }
 
     /** Returns the Levenshtein distance, ignoring case. */
-    private static int distance(String a, String b) {
+    /** The number of characters that must be added, removed or changed to make one text the other, in any case. */
+    public static int distance(String a, String b) {
         int[] row = IntStream.rangeClosed(0, b.length()).toArray();
         for (int i = 0; i < a.length(); i++) {
             int diagonal = row[0]++;

@@ -33,9 +33,8 @@ final class ClickGuard {
     private final Cusum past = new Cusum();
 
     /** The entries before this have had their verdict. */
-private long decidedEnd;
-/** Whether the latest verdict was to drop. */
-
+    private long decidedEnd;
+    /** Whether the latest verdict was to drop. */
     private boolean dropping;
     /** The entries before this are taken as they are. */
     private long acceptedEnd;
@@ -107,7 +106,8 @@ private long decidedEnd;
         Run run = join.runs.get(0);
         Finding found = test();
         boolean silent = join.counts.clickedEnd() <= join.head && join.isSilent();
-        boolean trickling =
+        found.faulty |= silent && join.missingClicks() > 0;
+boolean trickling =
                 run.first < alarmEnd && join.ageOf(run.end - 1) < 2 * alarmDisorder - join.settings.window();
         if (run.end > acceptedEnd
                 && !join.isPastDeadline(run.end - 1)
@@ -117,10 +117,10 @@ private long decidedEnd;
         boolean faulty = found.faulty && run.end > acceptedEnd;
         if (faulty && found.to > 0) {
             long end = join.runs.get(found.to - 1).end;
-boolean stillClicked = 2 * join.counts.clickedEnd() > join.runs.get(found.from).first + end;
-if (run.clock - healthyAt >= join.settings.acceptAfter() && join.missingClicks() == 0) {
-accept(end);
-} else if (!dropping && stillClicked && !count(found).isGeneral()) {
+            boolean stillClicked = 2 * join.counts.clickedEnd() > join.runs.get(found.from).first + end;
+            if (run.clock - healthyAt >= join.settings.acceptAfter() && join.missingClicks() == 0) {
+                accept(end);
+            } else if (!dropping && stillClicked && !count(found).isGeneral()) {
                 double former = Math.max(formerRate, baseline.rate());
                 accept(end);
                 formerRate = former;
@@ -134,12 +134,15 @@ accept(end);
     /** A sender that gives times is promised labels that do not depend on delivery. Others wait only among traffic. */
     private boolean mayClicksStillCome() {
         return join.ageOf(join.impressions.end() - 1) < join.settings.window()
-                || (join.impressions.has(join.head, Fact.TIMED) && join.counts.clickedEnd() <= join.head);
+                || join.missingClicks() > 0
+                || (join.head < join.impressions.end()
+                        && join.impressions.has(join.head, Fact.TIMED)
+                        && join.counts.clickedEnd() <= join.head);
     }
 
     /** Ends the oldest run, whose impressions have all left. */
     void finish(Run run) {
-        past.add(evidence(run));
+        past.add(evidence(0));
         // What left in doubt stays out of the past, which would otherwise follow a loss before it could be told.
         if (!dropping && run.end > acceptedEnd && past.sum() < DOUBT) {
             double windows = (double) (run.clock - leftAt) / (double) join.settings.window();
@@ -177,7 +180,7 @@ accept(end);
         }
     }
 
-    /** Takes the clicks before an entry for the truth, and begins a new past. No click at all is never accepted. */
+    /** Begins a new past, and takes the impressions before an entry as they are, but none after the newest click. */
     void accept(long end) {
         acceptedEnd = Math.min(end, join.counts.clickedEnd());
         join.counts.guessAfresh(join.rate());
@@ -206,7 +209,7 @@ accept(end);
                 missing = 0;
                 clear |= !found.faulty && later > join.settings.window();
             }
-            sum.add(evidence(run));
+            sum.add(evidence(number));
             missing += forecast(run) - run.clicks;
             if (sum.sum() == Cusum.CEILING) {
                 found.from = found.to == 0 ? start : found.from;
@@ -222,18 +225,26 @@ accept(end);
         return found;
     }
 
-    private double evidence(Run run) {
-        return run.end <= acceptedEnd
-                ? -Cusum.CEILING
-                : baseline.evidence(forecast(run), run.clicks, Runs.A_WINDOW * run.examples * baseline.rate());
-    }
+private double evidence(int number) {
+Run run = join.runs.get(number);
+if (run.end <= acceptedEnd) {
+return -Cusum.CEILING;
+}
+// A run that came as one batch stands for all the time until the next.
+long lasted = number + 1 < join.runs.size() ? join.runs.get(number + 1).clock - run.clock : join.ageOf(run.end - 1);
+double runsAWindow = Math.max(1, Math.min(Runs.A_WINDOW, (double) join.settings.window() / (double) Math.max(1, lasted)));
+return baseline.evidence(forecast(run), run.clicks, runsAWindow * run.examples * baseline.rate());
+}
 
     private double forecast(Run run) {
-        double whole = baseline.isReady()
-                ? baseline.forecast(run.examples, run.score, (double) (run.end - run.first))
-                : join.counts.clickedEnd() > 0 || join.head == join.impressions.end() || mayClicksStillCome()
-                        ? run.examples * join.counts.guessRate()
-                        : 0;
+        double whole;
+        if (baseline.isReady()) {
+            whole = baseline.forecast(run.examples, run.score, (double) (run.end - run.first));
+        } else if (join.counts.clickedEnd() > 0) {
+            whole = run.examples * join.counts.guessRate();
+        } else {
+            whole = mayClicksStillCome() ? run.examples * Math.max(join.rate(), join.counts.guessRate()) : 0;
+        }
         return whole * curve.shareBy(join.ageOf(run.end - 1), join.settings.window()) * growth(run);
     }
 

@@ -82,32 +82,33 @@ public final class ClickJoin {
         }
         if (marks.incompleteBefore() > join.watermark.sources().incompleteBefore()) {
             dropBefore(marks.incompleteBefore());
-}
-join.settings = changed;
+        }
+        join.settings = changed;
         join.watermark.configure(changed, marks);
     }
 
     private void dropBefore(long time) {
-boolean dropped = false;
-for (long entry = join.head; entry < impressions.end(); entry++) {
-if (impressions.get(entry, Fact.TIME) < time && !impressions.has(entry, Fact.DROPPED)) {
-impressions.set(entry, Fact.DROPPED, 1);
-dropped = true;
-}
-}
-// A model that has just been read is told of its old gaps again, which must change nothing.
-if (dropped) {
-join.runs.recount();
-}
-}
+        boolean dropped = false;
+        for (long entry = join.head; entry < impressions.end(); entry++) {
+            if (impressions.get(entry, Fact.TIME) < time && !impressions.has(entry, Fact.DROPPED)) {
+                impressions.set(entry, Fact.DROPPED, 1);
+                dropped = true;
+            }
+        }
+        // A model that has just been read is told of its old gaps again, which must change nothing.
+        if (dropped) {
+            join.runs.recount();
+        }
+    }
 
-/** Says that the present click rate is real, so that learning goes on. */
+    /** Says that the present click rate is real, so that what is held is learned. A silence that goes on shows again. */
     public void accept() {
+        join.counts.vouchFor(impressions.end());
         join.guard.accept(impressions.end());
         join.labels.accept();
         join.earlyClicks.accept();
         join.watermark.reset();
-        join.counts.shares().forEach(RecentShare::reset);
+
         holding = false;
     }
 
@@ -267,7 +268,7 @@ join.runs.recount();
     private boolean shows(FeedFault fault) {
         JoinCounts counts = join.counts;
         boolean fit = counts.joined >= JoinState.FIRST_CLICKS;
-        long pastWindow = join.head + held;
+        long pastWindow = join.head + held - counts.vouchedEnd;
         return switch (fault) {
             case CLICKS_STOPPED -> join.missingClicks() > 0;
             case CLICKS_SHORT -> fit && join.guard.shortfall() > 0;

@@ -47,7 +47,7 @@ final class ClickMatcher {
         join.counts.impressionsSinceClick += decision.undone() ? 0 : 1;
         checkClock(row, arrival);
         if (row.labelled()) {
-// It has brought its label, so there is no silence to wait through.
+            // It has brought its label, so there is no silence to wait through.
             join.counts.addClicked(entry);
         }
         long early = join.earlyClicks.take(row.id());
@@ -63,8 +63,8 @@ final class ClickMatcher {
                 ? (arrival.elapsed() - impressions.arrival(first)) / RETRY_WINDOWS
                 : Math.abs(row.time() - impressions.get(first, Fact.TIME));
         // An impression from an earlier release has no part.
-boolean differs = impressions.has(first, Fact.PART) && part != impressions.get(first, Fact.PART);
-boolean reused = differs || apart > join.settings.window();
+        boolean differs = impressions.has(first, Fact.PART) && part != impressions.get(first, Fact.PART);
+        boolean reused = differs || apart > join.settings.window();
         join.counts.repeats++;
         join.counts.reused.add(reused);
         if (reused && first < join.head) {
@@ -122,8 +122,9 @@ boolean reused = differs || apart > join.settings.window();
         }
         long reached = Math.max(join.runs.streamTime(), join.clickClock.now());
         if (entry >= join.head && (clicked < shown - skew || (clicked > shown + window && shown <= reached + window))) {
-            // First a click that is ahead of its stream, then an impression that is off its own, then a click that is behind.
-clicked = clicked > reached + 2 * window ? reached : Math.min(clicked, wallTime);
+            // First a click that is ahead of its stream, then an impression that is off its own, then a click that is
+            // behind.
+            clicked = clicked > reached + 2 * window ? reached : Math.min(clicked, wallTime);
             boolean ahead = clicked < shown - skew && shownInStream > 0;
             shown = ahead || (behind && join.counts.slowClock.isHigh()) ? shownInStream : shown;
             clicked = clicked < shown - skew ? join.clickClock.now() : clicked;

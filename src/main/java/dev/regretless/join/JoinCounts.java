@@ -33,6 +33,7 @@ final class JoinCounts {
     long repeats;
     long futureTimes;
     long impressionsSinceClick;
+    long vouchedEnd;
     long[] delays = new long[JoinStatus.DELAY_EDGES_SECONDS.size() + 1];
 
     private long clickedEnd;
@@ -61,7 +62,7 @@ final class JoinCounts {
         }
     }
 
-    /** The entry after the newest impression that has had such a click. */
+    /** The entry after the newest impression that has had such a click, or was vouched for. */
     long clickedEnd() {
         return clickedEnd;
     }
@@ -72,6 +73,14 @@ final class JoinCounts {
                 ? priorRate
                 : ((double) (guessClicks - 2) + priorRate * PRIOR_IMPRESSIONS)
                         / ((double) (clickedEnd - guessFrom) + PRIOR_IMPRESSIONS);
+    }
+
+    /** Takes an operator's word that the impressions so far have had all their clicks. */
+    void vouchFor(long end) {
+        clickedEnd = end;
+        vouchedEnd = end;
+        impressionsSinceClick = 0;
+        shares().forEach(RecentShare::reset);
     }
 
     /** Starts the guess again, from a rate if that is not 0. */
@@ -87,8 +96,9 @@ final class JoinCounts {
     void write(StateSink out) {
         out.putLongs(new long[] {joined, late, dropped});
         out.putTimed(timed -> {
-            timed.putLongs(
-                    new long[] {repeats, futureTimes, impressionsSinceClick, clickedEnd, guessClicks, guessFrom});
+            timed.putLongs(new long[] {
+                repeats, futureTimes, impressionsSinceClick, vouchedEnd, clickedEnd, guessClicks, guessFrom
+            });
             timed.putLongs(delays);
             timed.putDoubles(new double[] {estimatedLate, priorRate});
             shares().forEach(share -> share.write(timed));
@@ -102,6 +112,7 @@ final class JoinCounts {
         repeats = in.getTotal();
         futureTimes = in.getTotal();
         impressionsSinceClick = in.getTotal();
+        vouchedEnd = in.getTotal();
         clickedEnd = in.getTotal();
         guessClicks = in.getTotal();
         guessFrom = in.getTotal();

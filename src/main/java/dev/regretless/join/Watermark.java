@@ -188,7 +188,7 @@ final class Watermark {
     void reset() {
         Stream.of(times, lags, behind).forEach(values -> Arrays.fill(values, 0));
         lagCount = 0;
-        
+
         front = 0;
         summarise();
     }

@@ -51,9 +51,9 @@ public final class Server implements AutoCloseable {
         var application = new SpringApplication(Application.class);
         application.setDefaultProperties(defaults);
         application.setMainApplicationClass(Server.class);
-        application.addInitializers(
-                new ListenAddressCheck(),
-                (ApplicationContextInitializer<ConfigurableApplicationContext>) FollowerWiring::chooseProfile);
+        application.addInitializers(new EnvironmentCheck(), new ListenAddressCheck(), (ApplicationContextInitializer<
+                        ConfigurableApplicationContext>)
+                FollowerWiring::chooseProfile);
         return new Server(application.run(arguments.toArray(String[]::new)));
     }
 

@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class WriteService {
 
     private final ServiceLimits limits;
-    private final Semaphore underWay;
+    private final Semaphore othersUnderWay;
+    /** Clicks have places of their own, so that other writes cannot crowd them out. */
+    private final Semaphore clicksUnderWay;
+
     private final AuditAllowance audits = new AuditAllowance();
 
     /** Bounds the writes that parse at once, so that processors are left for predictions. */
@@ -32,7 +35,8 @@ public final class WriteService {
 
     public WriteService(ServiceLimits limits) {
         this.limits = limits;
-        this.underWay = new Semaphore(limits.concurrentWrites());
+        this.othersUnderWay = new Semaphore(limits.concurrentWrites());
+        this.clicksUnderWay = new Semaphore(limits.concurrentWrites());
     }
 
     /**
@@ -43,6 +47,7 @@ public final class WriteService {
     public WriteResult write(
             LiveModel model, Feed feed, byte[] body, RowOptions options, @Nullable String idempotencyKey)
             throws IOException {
+        Semaphore underWay = feed == Feed.CLICKS ? clicksUnderWay : othersUnderWay;
         if (!underWay.tryAcquire()) {
             throw new Refusal(Reason.BUSY, "as many writes are under way as the limit, " + limits.concurrentWrites());
         }

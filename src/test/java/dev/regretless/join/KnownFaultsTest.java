@@ -8,6 +8,7 @@ import dev.regretless.join.Delivered.Way;
 import dev.regretless.join.Scenario.Kind;
 import dev.regretless.join.Scenario.Times;
 import dev.regretless.join.Scenario.Upset;
+import dev.regretless.measure.Tally;
 import dev.regretless.model.Event;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -107,15 +108,19 @@ class KnownFaultsTest {
 
     @ParameterizedTest
     @MethodSource("waysToAccept")
-    void noClickAtAllCannotBeAccepted(Event accept) throws IOException {
+    void noClickAtAllIsNotHealthyAfterAnAccept(Event accept) throws IOException {
         Scenario scenario = scenario(60, 0, Times.NONE, new Upset(Kind.CLICKS_LOST, ALL, 30, 60, 1));
         List<Reports.Report> reports = Reports.of(scenario);
         Delivered model = new Delivered(Way.LIVE, ",'memory':'2MiB'").send(reports, 0, 34);
         model.apply(accept);
         model.send(reports, 34, 60);
 
-        assertThat(faults(model)).contains(FeedFault.CLICKS_STOPPED);
-        assertEverySiteIsRight(model, scenario);
+        assertThat(model.looks)
+                .filteredOn(look -> look.at() > 34.6)
+                .allMatch(look -> look.faults().contains(FeedFault.CLICKS_STOPPED));
+        // Only an operator's word teaches the four windows that were held.
+        assertThat(model.logged.model().status().tally().exampleCount())
+                .isLessThan(accept instanceof Event.AcceptFeeds ? 34_200 : 30_200);
     }
 
     @ParameterizedTest
@@ -163,7 +168,8 @@ class KnownFaultsTest {
         assertThat(model.looks)
                 .filteredOn(look -> look.at() > 2 && look.at() < 12)
                 .allMatch(look -> look.faults().contains(FeedFault.JOINS_SHORT));
-        assertThat(model.servedBetween(3, 0, 30).getMin()).isGreaterThan(0.6 * RATE);
+        Tally learned = model.logged.model().status().tally();
+        assertThat((double) learned.clickCount() / learned.exampleCount()).isCloseTo(RATE, withinPercentage(5));
         assertEverySiteIsRight(model, scenario);
     }
 
@@ -191,10 +197,11 @@ class KnownFaultsTest {
         assertEverySiteIsRight(model, scenario);
     }
 
-@Test
-void aTotalOutageOfThinTrafficIsDroppedToo() throws IOException {
-var scenario = new Scenario(1, 300, RATE, 2, 0, Times.NONE, List.of(new Upset(Kind.CLICKS_LOST, ALL, 200, 300, 1)));
+    @Test
+    void aTotalOutageOfThinTrafficIsDroppedToo() throws IOException {
+        var scenario =
+                new Scenario(1, 300, RATE, 2, 0, Times.NONE, List.of(new Upset(Kind.CLICKS_LOST, ALL, 200, 300, 1)));
 
-assertThat(deliver(Way.LIVE, scenario).join().withheld()).isGreaterThan(80 * 20);
-}
+        assertThat(deliver(Way.LIVE, scenario).join().withheld()).isGreaterThan(80 * 20);
+    }
 }

@@ -1,10 +1,9 @@
 package dev.regretless.join;
 
-import java.time.Duration;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.feature.Example;
+import java.time.Duration;
 import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -89,19 +88,19 @@ class WatermarkTest {
         assertThat(watermark.isPastDeadline(START, 0)).isEqualTo(!paced);
     }
 
-@Test
-void clicksThatHadTimesCollectNoOvertimeAfterAReset() {
-click(0, 10);
-watermark.reset();
-watermark.passTime(5 * WINDOW, 0, 0);
+    @Test
+    void clicksThatHadTimesCollectNoOvertimeAfterAReset() {
+        click(0, 10);
+        watermark.reset();
+        watermark.passTime(5 * WINDOW, 0, 0);
 
-assertThat(watermark.overtime(0)).isZero();
-}
+        assertThat(watermark.overtime(0)).isZero();
+    }
 
-@Test
-void noDeadlineComesBeforeTheWindowsEnd() {
-long window = Duration.ofDays(60).toMillis();
+    @Test
+    void noDeadlineComesBeforeTheWindowsEnd() {
+        long window = Duration.ofDays(60).toMillis();
 
-assertThat(new JoinSettings(window, 0, 0, Set.of()).deadline()).isEqualTo(window);
-}
+        assertThat(new JoinSettings(window, 0, 0, Set.of()).deadline()).isEqualTo(window);
+    }
 }

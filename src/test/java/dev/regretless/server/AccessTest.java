@@ -84,6 +84,24 @@ class AccessTest extends SharedService {
         assertThat(as("old-secret").get("/v1/models").status()).isEqualTo(200);
     }
 
+    @Test
+    void everyRouteRefusesAQueryKeyThatItDoesNotKnowAndDoesNothing() {
+        Http admin = as("a-secret");
+        admin.put(m, "{}").ok();
+        for (String route :
+                OpenApiTest.operations(http.get("/v3/api-docs").ok()).keySet()) {
+            String[] parts =
+                    route.replace("{model}", m).replaceAll("\\{\\w+}", "0").split(" ");
+            Http.Reply reply = admin.send(parts[0], parts[1] + "?dryRun=true", "{}");
+
+            assertThat(reply.status()).as(route).isEqualTo(400);
+            assertThat(reply.text()).as(route).contains("dryRun", "unknown key");
+        }
+        assertThat(admin.version(m)).isZero();
+        admin.post(m + "/undo?dryRun=true", "{}").refused(400, "JSON body");
+        admin.send("PUT", m + "/state?learnerOnly=true", "").refused(400, "'only'");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

@@ -151,7 +151,8 @@ class ApiTest extends SharedService {
         assertThat(http.post(m + "/predict", auction, ",'top':2").ok().findValuesAsString("id"))
                 .containsExactly("good", "7");
         var wins = new TreeMap<String, Integer>();
-        for (int round = 0; round < 1500; round++) {
+        // The new ad wins about one auction in several hundred.
+        for (int round = 0; round < 200 || (wins.size() < 2 && round < 50_000); round++) {
             JsonNode first =
                     http.post(m + "/predict", auction, ",'explore':true").ok().at("/predictions/0");
             wins.merge(first.path("id").asString(), 1, Integer::sum);

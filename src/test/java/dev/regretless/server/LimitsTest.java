@@ -81,7 +81,7 @@ class LimitsTest extends SharedService {
     }
 
     @Test
-    void underABacklogWritesAreShedBeforePredictions() throws IOException {
+    void underABacklogWritesAreShedBeforePredictionsAndClicks() throws IOException {
         create("{}");
         var stalled = new ArrayList<Socket>();
         while (stalled.size() < 25) {
@@ -89,6 +89,7 @@ class LimitsTest extends SharedService {
         }
         await().untilAsserted(() -> http.post(m + "/update", "[]").refused(429, "backlog"));
         assertThat(predict("{}")).isEqualTo(0.5);
+        http.post(m + "/clicks", "{'id':'a'}").ok();
         HeldRequests.RELEASED.release(stalled.size());
         for (Socket socket : stalled) {
             socket.close();

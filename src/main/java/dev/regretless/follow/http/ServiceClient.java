@@ -7,13 +7,11 @@ import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Calls one service over HTTP, once for each call. Any thread may use it. */
@@ -64,8 +62,7 @@ public final class ServiceClient {
         if (call.idempotencyKey != null) {
             request.header("Idempotency-Key", call.idempotencyKey);
         }
-        HttpResponse<byte[]> answer =
-                finish(http().sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray()), deadline);
+        HttpResponse<byte[]> answer = exchange(request, deadline);
         if (answer.statusCode() >= HttpURLConnection.HTTP_MULT_CHOICE) {
             throw new RefusedCall(address, answer.statusCode(), answer.body());
         }
@@ -82,18 +79,18 @@ public final class ServiceClient {
         return http;
     }
 
-    private <T> T finish(CompletableFuture<T> call, long deadline) throws IOException {
+    /** The JDK finishes an asynchronous call in the common pool, which is the caller's and may be busy. */
+    private HttpResponse<byte[]> exchange(HttpRequest.Builder request, long deadline) throws IOException {
         try {
-            return call.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-        } catch (ExecutionException e) {
-            throw unreachable(requireNonNullElse(e.getCause(), e));
-        } catch (TimeoutException e) {
-            throw new IOException(address + " did not answer in time", e);
+            request.timeout(Duration.ofNanos(Math.max(1, deadline - System.nanoTime())));
+            return http().send(request.build(), head -> new TimedBody(deadline));
+        } catch (IOException e) {
+            boolean late = deadline - System.nanoTime() <= 0
+                    || (e instanceof HttpTimeoutException && !(e instanceof HttpConnectTimeoutException));
+            throw late ? new IOException(address + " did not answer in time", e) : unreachable(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException("the call to " + address + " was interrupted", e);
-        } finally {
-            call.cancel(true);
         }
     }
 

@@ -33,6 +33,7 @@ import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Object;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /**
  * Stores snapshots as objects named {@code prefix/stream/name}. Objects appear atomically. Two pods that write the same
@@ -89,7 +90,7 @@ public final class S3Store implements SnapshotStore {
         String key = key(stream, name);
         long size = Files.size(staged);
         call(() -> size <= partBytes
-                ? s3.putObject(put -> put.bucket(bucket).key(key), staged)
+                ? s3.putObject(put -> put.bucket(bucket).key(key).contentMD5(md5(RequestBody.fromFile(staged))), staged)
                 : putInParts(key, staged, size));
     }
 
@@ -101,12 +102,14 @@ public final class S3Store implements SnapshotStore {
             var parts = new ArrayList<CompletedPart>();
             for (long from = 0; from < size; from += step) {
                 int number = parts.size() + 1;
+                RequestBody body = part(file, from, Math.min(step, size - from));
                 String tag = s3.uploadPart(
                                 part -> part.bucket(bucket)
                                         .key(key)
                                         .uploadId(upload)
-                                        .partNumber(number),
-                                part(file, from, Math.min(step, size - from)))
+                                        .partNumber(number)
+                                        .contentMD5(md5(body)),
+                                body)
                         .eTag();
                 parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());
             }
@@ -115,6 +118,15 @@ public final class S3Store implements SnapshotStore {
         } catch (SdkException e) {
             s3.abortMultipartUpload(abort -> abort.bucket(bucket).key(key).uploadId(upload));
             throw e;
+        }
+    }
+
+    /** A bucket with Object Lock refuses an upload with no checksum, and this is the one that every store takes. */
+    private static String md5(RequestBody body) {
+        try {
+            return Md5Utils.md5AsBase64(body.contentStreamProvider().newStream());
+        } catch (IOException e) {
+            throw SdkException.create("the staged snapshot cannot be read", e);
         }
     }
 

@@ -48,6 +48,7 @@ final class RequestFilters extends CompositeFilter {
             filters.add(new FollowerFilter(followed.service()));
         }
         filters.add(new AccessFilter(access));
+        filters.add(new QueryFilter());
         filters.add(new PredictFilter(backlog, bodies, models, predictions));
         if (models instanceof ModelService learning) {
             filters.add(new WriteFilter(backlog, bodies, learning, writes.orElseThrow()));

@@ -44,7 +44,7 @@ final class WriteFilter extends HotRouteFilter {
     private void write(String name, Feed feed, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         requirePost(request, response);
-        backlog.admitWrite();
+        backlog.admitWrite(feed);
         LiveModel model = models.find(name);
         RowOptions options = RowQuery.ofWrite(request);
         WriteResult result;

@@ -1,5 +1,6 @@
 package dev.regretless.server.http;
 
+import dev.regretless.feature.Feed;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import org.apache.catalina.connector.Connector;
@@ -34,8 +35,13 @@ public final class Backlog implements TomcatConnectorCustomizer {
         admit(limit, "");
     }
 
-    public void admitWrite() {
-        admit(limit / 2, " for writes");
+    /** Clicks are shed last of all, since to lose them would lower every price. */
+    public void admitWrite(Feed feed) {
+        if (feed == Feed.CLICKS) {
+            admit(limit + limit / 2, " for clicks");
+        } else {
+            admit(limit / 2, " for writes");
+        }
     }
 
     private void admit(int most, String scope) {

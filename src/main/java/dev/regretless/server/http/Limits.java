@@ -15,7 +15,8 @@ import org.springframework.util.unit.DataSize;
  * @param requestFeatures the most features in all of one request's rows, after crosses
  * @param record the largest size of one request's rows as the log stores them
  * @param concurrentWrites how many writes may be parsing or waiting for the log at once
- * @param backlog how many requests of any kind may be under way or queued; writes are shed at half of it
+ * @param backlog how many requests of any kind may be under way or queued; writes are shed at half of it,
+ *     and clicks only at one and a half times it
  * @param followers how many requests for weights may be under way
  */
 public record Limits(

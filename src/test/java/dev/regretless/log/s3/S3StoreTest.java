@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,5 +48,27 @@ class S3StoreTest {
             google.answer(method -> new FakePod.Answer(404, "<Error><Code>NoSuchBucket</Code></Error>"));
             assertThatIOException().isThrownBy(() -> store.delete("m", "gone"));
         }
+    }
+
+    /** The checksum is the MD5 of "abc" from RFC 1321, in Base64. */
+    @Test
+    void anUploadHasTheChecksumThatObjectLockAsksFor(@TempDir Path staging) throws IOException {
+        var checksums = new CopyOnWriteArrayList<String>();
+        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server.createContext("/", exchange -> {
+            checksums.add(exchange.getRequestHeaders().getFirst("Content-MD5"));
+            exchange.getRequestBody().readAllBytes();
+            exchange.sendResponseHeaders(200, -1);
+            exchange.close();
+        });
+        server.start();
+        var endpoint = URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+
+        try (var store = new S3Store(new S3Settings("bucket", "", "us-east-1", endpoint, "a", "b", 5 << 20), staging)) {
+            store.commit("m", "snapshot", Files.writeString(store.stage(), "abc"));
+        } finally {
+            server.stop(0);
+        }
+        assertThat(checksums).containsExactly("kAFQmDzST7DWlj99KOF/cg==");
     }
 }
