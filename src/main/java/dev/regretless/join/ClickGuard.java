@@ -107,7 +107,7 @@ final class ClickGuard {
         Finding found = test();
         boolean silent = join.counts.clickedEnd() <= join.head && join.isSilent();
         found.faulty |= silent && join.missingClicks() > 0;
-boolean trickling =
+        boolean trickling =
                 run.first < alarmEnd && join.ageOf(run.end - 1) < 2 * alarmDisorder - join.settings.window();
         if (run.end > acceptedEnd
                 && !join.isPastDeadline(run.end - 1)
@@ -225,16 +225,18 @@ boolean trickling =
         return found;
     }
 
-private double evidence(int number) {
-Run run = join.runs.get(number);
-if (run.end <= acceptedEnd) {
-return -Cusum.CEILING;
-}
-// A run that came as one batch stands for all the time until the next.
-long lasted = number + 1 < join.runs.size() ? join.runs.get(number + 1).clock - run.clock : join.ageOf(run.end - 1);
-double runsAWindow = Math.max(1, Math.min(Runs.A_WINDOW, (double) join.settings.window() / (double) Math.max(1, lasted)));
-return baseline.evidence(forecast(run), run.clicks, runsAWindow * run.examples * baseline.rate());
-}
+    private double evidence(int number) {
+        Run run = join.runs.get(number);
+        if (run.end <= acceptedEnd) {
+            return -Cusum.CEILING;
+        }
+        // A run that came as one batch stands for all the time until the next.
+        long lasted =
+                number + 1 < join.runs.size() ? join.runs.get(number + 1).clock - run.clock : join.ageOf(run.end - 1);
+        double runsAWindow =
+                Math.max(1, Math.min(Runs.A_WINDOW, (double) join.settings.window() / (double) Math.max(1, lasted)));
+        return baseline.evidence(forecast(run), run.clicks, runsAWindow * run.examples * baseline.rate());
+    }
 
     private double forecast(Run run) {
         double whole;

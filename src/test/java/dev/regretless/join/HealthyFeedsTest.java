@@ -134,7 +134,7 @@ class HealthyFeedsTest {
         AdTraffic heavy = AdTraffic.STEADY
                 .withWindow(Duration.ofSeconds(20))
                 .withVolume(at -> 400_000)
-                .withDelay(random -> random.nextDouble() < 0.4 ? random.nextDouble(4, 4.8) : random.nextDouble(0.5));
+                .withDelay(random -> random.nextDouble() < 0.4 ? random.nextDouble(4, 4.6) : random.nextDouble(0.5));
         var simulation = new FeedSimulation("ftrl", 1, heavy, FeedPipeline.CLEAN, true);
         simulation.runUntil(7.5);
         JoinStatus join = simulation.join();

@@ -299,19 +299,27 @@ class ClickJoinTest {
         }
     }
 
-@ParameterizedTest
-@ValueSource(ints = {0, 20})
-void oneBatchThatLacksItsClicksIsHeldAndDropped(int clicks) {
-for (int batch = 0; batch < 11; batch++) {
-String prefix = "{'id':'" + batch + "-";
-send(Feed.IMPRESSIONS, IntStream.range(0, 1000).mapToObj(row -> prefix + row + "','features':{}}").toArray(String[]::new));
-send(Feed.CLICKS, IntStream.range(0, batch < 10 ? 200 : clicks).mapToObj(row -> prefix + 5 * row + "'}").toArray(String[]::new));
-pass(61);
-}
-assertThat(model.status().join().feeds().faults()).isNotEmpty();
-pass(6 * 60);
+    @ParameterizedTest
+    @ValueSource(ints = {0, 20})
+    void oneBatchThatLacksItsClicksIsHeldAndDropped(int clicks) {
+        for (int batch = 0; batch < 11; batch++) {
+            String prefix = "{'id':'" + batch + "-";
+            send(
+                    Feed.IMPRESSIONS,
+                    IntStream.range(0, 1000)
+                            .mapToObj(row -> prefix + row + "','features':{}}")
+                            .toArray(String[]::new));
+            send(
+                    Feed.CLICKS,
+                    IntStream.range(0, batch < 10 ? 200 : clicks)
+                            .mapToObj(row -> prefix + 5 * row + "'}")
+                            .toArray(String[]::new));
+            pass(61);
+        }
+        assertThat(model.status().join().feeds().faults()).isNotEmpty();
+        pass(6 * 60);
 
-assertThat(model.status().join().withheld()).isEqualTo(1000);
-assertThat(model.status().tally().exampleCount()).isEqualTo(10_000);
-}
+        assertThat(model.status().join().withheld()).isEqualTo(1000);
+        assertThat(model.status().tally().exampleCount()).isEqualTo(10_000);
+    }
 }
