@@ -11,8 +11,8 @@ import java.util.stream.Stream;
  * The click rate of the healthy past, and the evidence that some traffic falls short of it.
  *
  * <p>The forecast is the least of the long-run rate, the recent one, and the model's own probabilities times their
- * recent ratio to the clicks. A lost click is missing from all, while a burst or a new mix of traffic is explained by one.
- * Real traffic varies more than Poisson allows, so the evidence is divided by a dispersion, which is measured over
+ * recent ratio to the clicks. A lost click is missing from all, while a burst or a new mix of traffic is explained by
+ * one. Real traffic varies more than Poisson allows, so the evidence is divided by a dispersion, which is measured over
  * periods of about a window. The steadier the traffic, the smaller the loss that is tested for.
  */
 final class ClickBaseline {
@@ -70,8 +70,8 @@ final class ClickBaseline {
     }
 
     /**
-     * Adds healthy traffic that lasted for some windows: all of it, and its familiar rows. {@code score} is their sum of
-     * probabilities, or NaN.
+     * Adds healthy traffic that lasted for some windows: all of it, and its familiar rows. {@code score} is their sum
+     * of probabilities, or NaN.
      */
     void add(double allRows, double allClicks, double examples, double clicks, double score, double lasted) {
         double windows = Math.min(1, lasted);

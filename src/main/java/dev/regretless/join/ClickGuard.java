@@ -117,10 +117,10 @@ final class ClickGuard {
         boolean faulty = found.faulty && run.end > acceptedEnd;
         if (faulty && found.to > 0) {
             long end = join.runs.get(found.to - 1).end;
-            boolean stillClicked = 2 * join.counts.clickedEnd() > join.runs.get(found.from).first + end;
+
             if (run.clock - healthyAt >= join.settings.acceptAfter() && join.missingClicks() == 0) {
                 accept(end);
-            } else if (!dropping && stillClicked && !count(found).isGeneral()) {
+            } else if (!dropping && !count(found).isGeneral()) {
                 double former = Math.max(formerRate, baseline.rate());
                 accept(end);
                 formerRate = former;

@@ -17,8 +17,9 @@ import java.util.stream.Stream;
  *
  * <p>Impressions leave in the order in which they came, and a clicked one waits as long as any other, since learning
  * clicks sooner would put the rate too high. {@link Runs} is the clock. The oldest impression is due once the
- * {@link Watermark} says that its window has been delivered, and {@link ClickGuard} then has it learned, held or dropped.
- * {@link PendingRows} fetches its features, and {@link LateClicks} makes up for the clicks that are always late.
+ * {@link Watermark} says that its window has been delivered, and {@link ClickGuard} then has it learned, held or
+ * dropped. {@link PendingRows} fetches its features, and {@link LateClicks} makes up for the clicks that are always
+ * late.
  */
 public final class ClickJoin {
 
@@ -26,7 +27,9 @@ public final class ClickJoin {
     private static final int REVIEWS_A_WINDOW = 100;
     private static final double ADVISED_SHARE = 0.99;
     private static final double MAX_WEIGHTING_PROBABILITY = 0.9;
-    /** Before the feeds are known to fit, there may be this many unjoined clicks or impressions for each joined click. */
+    /**
+     * Before the feeds are known to fit, there may be this many unjoined clicks or impressions for each joined click.
+     */
     private static final int MAX_UNJOINED_CLICKS = 50;
 
     private static final int MAX_UNCLICKED = 20_000;
@@ -101,7 +104,9 @@ public final class ClickJoin {
         }
     }
 
-    /** Says that the present click rate is real, so that what is held is learned. A silence that goes on shows again. */
+    /**
+     * Says that the present click rate is real, so that what is held is learned. A silence that goes on shows again.
+     */
     public void accept() {
         join.counts.vouchFor(impressions.end());
         join.guard.accept(impressions.end());

@@ -57,7 +57,10 @@ final class ClickMatcher {
         return true;
     }
 
-    /** A retry is like the first impression with its id. Any other's click must not be taken for a late one of the first. */
+    /**
+     * A retry is like the first impression with its id. Any other's click must not be taken for a late one of the
+     * first.
+     */
     private void countRepeat(long first, Example row, int part, Arrival arrival) {
         long apart = row.time() == Example.NO_TIME
                 ? (arrival.elapsed() - impressions.arrival(first)) / RETRY_WINDOWS
@@ -104,8 +107,8 @@ final class ClickMatcher {
     }
 
     /**
-     * How long after its impression a click happened, or {@link #UNKNOWN} if the times do not tell. Where they put it outside
-     * the window, a time that disagrees with its stream gives way to the stream's.
+     * How long after its impression a click happened, or {@link #UNKNOWN} if the times do not tell. Where they put it
+     * outside the window, a time that disagrees with its stream gives way to the stream's.
      */
     private long delayOf(long entry, long clickTime, long wallTime) {
         long window = join.settings.window();
@@ -168,11 +171,14 @@ final class ClickMatcher {
         if (usable) {
             join.counts.missed.add(!counts && timed && !slowUser);
             join.counts.tooLate.add(!counts);
-            join.counts.premature.add(!timed && 2 * waited < -window);
+            join.counts.premature.add(!timed && 2 * waited < -window && !join.watermark.areClicksFirst());
         }
         if (usable && !pending && slowUser) {
-            // A sender's clock may have stepped meanwhile. The join's does not, though it leaves out a pause.
-            long most = join.lateClicks.ageOf(entry, join.runs.clock()) + join.settings.deadline();
+            // A sender's clock may be ahead, or have stepped meanwhile. The join's does not, though it leaves out a
+            // pause.
+            long most = clickTime > wallTime
+                    ? waited
+                    : join.lateClicks.ageOf(entry, join.runs.clock()) + join.settings.deadline();
             join.lateClicks.addLate(entry, lateBin(Math.min(age, most)), 1);
         }
     }

@@ -28,7 +28,9 @@ final class Impressions {
 
     /** What is kept of an impression, with its place in the entry's two words. */
     enum Fact {
-        /** In epoch milliseconds: the time that its sender gave if it is {@link #TIMED}, or else that of its arrival. */
+        /**
+         * In epoch milliseconds: the time that its sender gave if it is {@link #TIMED}, or else that of its arrival.
+         */
         TIME(0, 22, 42),
         /** The low bits of its record's position. With its id, they tell it from a row that was refused. */
         POSITION(0, 11, 11),

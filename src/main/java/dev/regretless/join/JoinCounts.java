@@ -19,7 +19,10 @@ final class JoinCounts {
     final RecentShare missed = new RecentShare(200, 0.1);
     /** Clicks that did not count. Beyond this share, no correction is attempted. */
     final RecentShare tooLate = new RecentShare(200, 0.9);
-    /** Clicks without times that came long before their impression, so that nobody knows if they were in time. */
+    /**
+     * Clicks without times that came long before their impression while most do not, so that nobody knows if they were
+     * in time.
+     */
     final RecentShare premature = new RecentShare(600, 0.1);
     /** Late clicks, among those whose impression was behind the stream. If it had only come late, few would be. */
     final RecentShare slowClock = new RecentShare(32, 0.8);
@@ -67,7 +70,9 @@ final class JoinCounts {
         return clickedEnd;
     }
 
-    /** The rate between the second click and the last, so that a silence stands out even if a stray click came in it. */
+    /**
+     * The rate between the second click and the last, so that a silence stands out even if a stray click came in it.
+     */
     double guessRate() {
         return guessClicks < 2
                 ? priorRate

@@ -150,7 +150,10 @@ final class LateClicks {
         return found == null ? 0 : clock - found.getValue().clock;
     }
 
-    /** Moves every cohort past the bins that it has lived through, by the clock of the run that is leaving. While clicks are being lost, nothing is recorded. */
+    /**
+     * Moves every cohort past the bins that it has lived through, by the clock of the run that is leaving. While clicks
+     * are being lost, nothing is recorded.
+     */
     void completeBins(long clock, long window, boolean record) {
         newest = null;
         for (Cohort cohort : byFirstEntry.values()) {

@@ -37,7 +37,9 @@ final class NewValues {
     /** It is small while few buckets are in use, since then a value that has never been seen can be told at once. */
     private double chance;
 
-    /** Counts a row, and returns whether it is familiar. It takes {@link ClickBaseline#renewals} and {@link Runs#clock}. */
+    /**
+     * Counts a row, and returns whether it is familiar. It takes {@link ClickBaseline#renewals} and {@link Runs#clock}.
+     */
     boolean add(Features row, double renewals, long clock, long window) {
         boolean isNew = false;
         for (int i = 0, size = RowVariants.ownSize(row); i < size; i++) {

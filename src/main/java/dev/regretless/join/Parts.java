@@ -9,8 +9,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Whose clicks are missing. An impression's features are not in the heap, but one byte says which <em>part</em> it is in:
- * the hash of one of its values, drawn by its id. So each part is a sample of some value's rows.
+ * Whose clicks are missing. An impression's features are not in the heap, but one byte says which <em>part</em> it is
+ * in: the hash of one of its values, drawn by its id. So each part is a sample of some value's rows.
  *
  * @param expected the clicks that each part should have had
  */
@@ -19,7 +19,10 @@ public record Parts(double[] clicks, double[] expected) {
     private static final int COUNT = 256;
     /** A shortfall that leaves this share of all clicks is mild. */
     private static final double MILD = 0.6;
-    /** To drop takes more evidence than an alarm does, so that a false alarm costs no data. */
+    /**
+     * To drop for less than a near-total loss takes more evidence than an alarm does, so that a false alarm costs no
+     * data.
+     */
     private static final double SURE_NATS = 18;
     /** A part is whole if it has this share of its clicks, and so many nats say that it differs from the rest. */
     private static final double WHOLE = 0.8;
@@ -60,9 +63,8 @@ public record Parts(double[] clicks, double[] expected) {
                 .mapToDouble(part -> expected[part])
                 .sum();
         double allExpected = Arrays.stream(expected).sum();
-        return share() < MILD
-                && ClickTests.surprise(share() * allExpected, allExpected) >= SURE_NATS
-                && whole < LEAST_WHOLE_SHARE * allExpected;
+        boolean sure = share() < MILD / 2 || ClickTests.surprise(share() * allExpected, allExpected) >= SURE_NATS;
+        return share() < MILD && sure && whole < LEAST_WHOLE_SHARE * allExpected;
     }
 
     /** Whether a part lacks clearly more of its clicks than the traffic does as a whole. */

@@ -6,9 +6,10 @@ import java.io.IOException;
 import java.util.Arrays;
 
 /**
- * The time that a stream of events has reached: the greatest median so far of its latest times. So one event cannot move
- * it, and a sender that is behind does not hold it back. It jumps by more than a window only if most events agree. It goes
- * back only once the median has stayed far behind it for a window, as when an older backlog follows a newer one.
+ * The time that a stream of events has reached: the greatest median so far of its latest times. So one event cannot
+ * move it, and a sender that is behind does not hold it back. It jumps by more than a window only if most events agree.
+ * It goes back only once the median has stayed far behind it for a window, as when an older backlog follows a newer
+ * one.
  */
 final class StreamClock {
 

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 /**
  * How far the click feed has got, and so an impression's <em>age</em>: for how much of its life its clicks have been
  * delivered. Where events have times, the watermark is the time of the latest clicks less twice their disorder, which
- * lets a backlog run at full speed. In any case an impression ages as it waits, less the lag of the feed. Neither passes
- * what has been read of a topic's slowest partition.
+ * lets a backlog run at full speed. In any case an impression ages as it waits, less the lag of the feed. Neither
+ * passes what has been read of a topic's slowest partition.
  *
  * <p>Each figure is the second greatest of its kind, or the least of several, so that one click changes nothing.
  */
@@ -163,6 +163,11 @@ final class Watermark {
     /** The lag that every recent click has had. */
     long steadyLag() {
         return Math.max(0, leastLag);
+    }
+
+    /** Whether most clicks come before their impressions, which {@link #overtime} then allows for. */
+    boolean areClicksFirst() {
+        return leastLag < 0;
     }
 
     long lag() {

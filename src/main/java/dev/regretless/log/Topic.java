@@ -64,7 +64,8 @@ public interface Topic extends Closeable {
      * @param next the offset to go on from. Offsets may have holes. If the log was truncated, where that
      * happened, and if the offset is out of range otherwise, {@link #UNKNOWN}.
      * @param atEnd whether no later message is known of
-     * @param outOfRange whether the partition does not hold the offset that was asked for, or no longer what led up to it
+     * @param outOfRange whether the partition does not hold the offset that was asked for, or no longer what led up to
+     *     it
      */
     record Fetch(List<Message> messages, long next, boolean atEnd, boolean outOfRange) {
         public static final long UNKNOWN = Long.MAX_VALUE;

@@ -12,8 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The click join of release 0.2.0. Its impressions, clicks, counts, healthy past and late clicks carry over. Today's guard
- * judges the pending impressions afresh, and the watermark starts again with the next clicks.
+ * The click join of release 0.2.0. Its impressions, clicks, counts, healthy past and late clicks carry over. Today's
+ * guard judges the pending impressions afresh, and the watermark starts again with the next clicks.
  */
 final class Level2Impressions {
 

@@ -11,8 +11,8 @@ import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /**
- * Refuses to start with a variable that is nearly the name of a setting, since Spring would pass over it. Variables that
- * are not near one may be somebody else's, such as those that Kubernetes adds for a Service named regretless.
+ * Refuses to start with a variable that is nearly the name of a setting, since Spring would pass over it. Variables
+ * that are not near one may be somebody else's, such as those that Kubernetes adds for a Service named regretless.
  */
 final class EnvironmentCheck implements ApplicationContextInitializer<ConfigurableApplicationContext> {
 

@@ -15,9 +15,9 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.core.env.Environment;
 
 /**
- * Binds Kafka's own client properties. Spring would take the {@code ${file:/path:key}} of a Kafka config provider for its
- * own placeholder with a default, so those are left for Kafka. Kafka also refuses an OAuth endpoint or file unless a
- * system property allows it. Those that the operator has put in these settings are allowed.
+ * Binds Kafka's own client properties. Spring would take the {@code ${file:/path:key}} of a Kafka config provider for
+ * its own placeholder with a default, so those are left for Kafka. Kafka also refuses an OAuth endpoint or file unless
+ * a system property allows it. Those that the operator has put in these settings are allowed.
  */
 final class KafkaProperties extends AbstractBindHandler {
 

@@ -49,7 +49,8 @@ public sealed interface SourceStep {
     /**
      * One partition's part of a {@link Read}.
      *
-     * @param firstTime a typical time of its first messages from {@code from} on, or {@link Long#MAX_VALUE} if it has too few
+     * @param firstTime a typical time of its first messages from {@code from} on, or {@link Long#MAX_VALUE} if it has
+     *     too few
      * @param nextTime no message from {@code to} on is known to be earlier
      * @param caughtUp whether {@code to} was its end
      */

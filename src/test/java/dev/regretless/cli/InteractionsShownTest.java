@@ -55,13 +55,13 @@ class InteractionsShownTest {
         List<Outcome> outcomes = replay.outcomes();
 
         assertThat(new JsonMapper().readTree(Outcome.json(outcomes)).path("interactions"))
-                .hasToString(
-                        Rows.json(
-                                "{'crosses':[{'fields':['<b>User</b>','Item'],'foundAt':3200,'gain':0.0481}],"
-                                        + "'factors':{'active':true,'rank':8,'features':70,"
-                                        + "'fields':['Item','site x hour','(unknown field 1a2b3c48)'],'gain':0.0062},"
-                                        + "'recency':{'active':true,'tracks':[{'fields':['Item'],'foundAt':900,'gain':0.0031},"
-                                        + "{'fields':['<b>User</b>','Item'],'foundAt':1900,'gain':0.0012}],'histories':90,'gain':0.0043}}"));
+                .hasToString(Rows.json("{'crosses':[{'fields':['<b>User</b>','Item'],'foundAt':3200,'gain':0.0481}],"
+                        + "'factors':{'active':true,'rank':8,'features':70,"
+                        + "'fields':['Item','site x hour','(unknown field 1a2b3c48)'],'gain':0.0062},"
+                        + "'recency':{'active':true,'tracks':[{'fields':['Item'],'foundAt':900"
+                        + ",'gain':0.0031},"
+                        + "{'fields':['<b>User</b>','Item'],'foundAt':1900,'gain':0.0012}]"
+                        + ",'histories':90,'gain':0.0043}}"));
         assertThat(Tables.text(outcomes))
                 .containsPattern("<b>User</b> x Item \\(nats\\) +0.048100")
                 .containsPattern("recency of Item \\(nats\\) +0.003100")

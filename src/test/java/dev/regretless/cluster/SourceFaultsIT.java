@@ -56,7 +56,8 @@ class SourceFaultsIT {
     private static final String BROKER = "127.0.0.1:19092";
     private static final String RELAY = "127.0.0.1:19095";
     private static final String PLAIN =
-            "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"regretless\" password=\"${file:%s:%s}\";";
+            "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"regretless\""
+                    + " password=\"${file:%s:%s}\";";
 
     private final AtomicInteger tokens = new AtomicInteger();
     private LocalCluster cluster;
@@ -83,11 +84,12 @@ class SourceFaultsIT {
                     arguments,
                     name,
                     "OAUTHBEARER",
-                    "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required clientId=\"a\" clientSecret=\"b\";");
+                    "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required clientId=\"a\""
+                            + " clientSecret=\"b\";");
             String prefix = "--regretless.connections." + name + ".properties.sasl.";
-            arguments.add(
-                    prefix
-                            + "login.callback.handler.class=org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler");
+            arguments.add(prefix
+                    + "login.callback.handler.class=org.apache.kafka.common.security.oauthbearer"
+                    + ".OAuthBearerLoginCallbackHandler");
             arguments.add(prefix + "oauthbearer.token.endpoint.url=http://127.0.0.1:"
                     + tokenEndpoint.getAddress().getPort() + "/" + name);
         }
@@ -218,7 +220,9 @@ class SourceFaultsIT {
         awaitSource("open", "lag", 0);
     }
 
-    /** As after an unclean election, the log loses its end, and has grown past the reader's offset when that returns. */
+    /**
+     * As after an unclean election, the log loses its end, and has grown past the reader's offset when that returns.
+     */
     @Test
     void aTruncatedLogIsReadOnFromWhereItDiverged() throws Exception {
         read("right", "cut");

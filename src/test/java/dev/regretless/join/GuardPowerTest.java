@@ -39,7 +39,10 @@ class GuardPowerTest {
         }
     }
 
-    /** Each row has the clicks in a window, the share that is lost, and the clicks after which nine seeds in ten show it. */
+    /**
+     * Each row has the clicks in a window, the share that is lost, and the clicks after which nine seeds in ten show
+     * it.
+     */
     @ParameterizedTest
     @CsvSource({"20, 1, 50", "20, 0.7, 150", "100, 1, 80", "100, 0.5, 250", "1000, 1, 400", "1000, 0.3, 1500"})
     void aLossShowsWithinTheStatedClicks(double clicks, double lost, double stated) {

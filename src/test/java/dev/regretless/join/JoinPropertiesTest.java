@@ -153,7 +153,9 @@ class JoinPropertiesTest {
         }
     }
 
-    /** The stream's clock takes up to a window to follow a step in the senders' clocks, and as long for the step back. */
+    /**
+     * The stream's clock takes up to a window to follow a step in the senders' clocks, and as long for the step back.
+     */
     private static double blur(Scenario scenario) {
         return 2.0 * scenario.wrongClocks();
     }

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * The traffic of four sites, with what really changes in it and what goes wrong in its feeds. Times are in windows since
- * the start. Each site is one sender, and a fifth may be added.
+ * The traffic of four sites, with what really changes in it and what goes wrong in its feeds. Times are in windows
+ * since the start. Each site is one sender, and a fifth may be added.
  *
  * @param clicks in a window, before any change
  * @param lateShare the share of clicks that come one to four windows after their impression

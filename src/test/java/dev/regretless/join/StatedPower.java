@@ -16,7 +16,9 @@ final class StatedPower {
                 });
     }
 
-    /** Whether chance decides if the guard raises an alarm: for a small loss, a wrong clock, or a real fall of one site. */
+    /**
+     * Whether chance decides if the guard raises an alarm: for a small loss, a wrong clock, or a real fall of one site.
+     */
     static boolean isAtTheEdge(Scenario scenario) {
         return mayMiss(scenario)
                 || scenario.wrongClocks() > 0
@@ -43,7 +45,6 @@ final class StatedPower {
 
     /** The share of its senders' clicks that a fault keeps from coming within their window. */
     private static double lostShare(Scenario scenario, Scenario.Upset upset) {
-        double length = upset.until() - upset.from();
         return switch (upset.kind()) {
             case CLICKS_LOST -> upset.size();
             case CLICKS_STALLED, CLICKS_LATE -> 1;

@@ -122,7 +122,10 @@ public final class SegmentMeters {
         values.values().forEach(value -> value.meter.accept());
     }
 
-    /** Returns the values that have been scored: the flagged ones first, and then by surprise. {@code amend} sees each with its key. */
+    /**
+     * Returns the values that have been scored: the flagged ones first, and then by surprise. {@code amend} sees each
+     * with its key.
+     */
     public List<SegmentValue> report(ScoreSums all, long now, BiFunction<Long, SegmentValue, SegmentValue> amend) {
         double total =
                 values.values().stream().mapToDouble(value -> value.count).sum();

@@ -49,7 +49,10 @@ public final class Monitor implements RowObserver {
     /** The minutes that are searched for current anomalies. They include the longest one and its usual minutes. */
     private static final int SEARCHED_MINUTES = 480;
 
-    /** Values share the parts of held impressions by hash, so a part speaks only for a common value, and with some clicks. */
+    /**
+     * Values share the parts of held impressions by hash, so a part speaks only for a common value, and with some
+     * clicks.
+     */
     private static final double LEAST_HELD_SHARE = 0.02;
 
     private static final double LEAST_HELD_CLICKS = 5;

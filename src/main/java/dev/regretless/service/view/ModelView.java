@@ -92,7 +92,8 @@ public record ModelView(
             case CLICKS_SHORT, LABELS_SHORT ->
                 (feeds.missingClicks() > 1
                                 ? "about " + feeds.missingClicks()
-                                        + " expected clicks have not come, so impressions are held for maxClickWait, and then dropped if all the traffic lacks them."
+                                        + " expected clicks have not come, so impressions are held for"
+                                        + " maxClickWait, and then dropped if all the traffic lacks them."
                                 : "clicks have fallen, and probabilities may be too low.")
                         + " If the fall is real, POST /feeds/accept."
                         + " If it ends a burst, undo the burst: see GET /history";

@@ -102,7 +102,8 @@ public record SourceView(
             case REFUSED -> "the messages of " + topic + " have to wait, because " + contact.refusal();
             case MISSING_TIME ->
                 "no message of " + topic
-                        + " has the member that the option 'time' names, so each has its record's time. Mend the option with PATCH";
+                        + " has the member that the option 'time' names, so each has its record's time. Mend the"
+                        + " option with PATCH";
             case STARTING, READING -> null;
         };
     }
