@@ -107,11 +107,12 @@ final class ClickGuard {
         Finding found = test();
         boolean silent = join.counts.clickedEnd() <= join.head && join.isSilent();
         found.faulty |= silent && join.missingClicks() > 0;
+        boolean unsure = found.doubtful || silent;
         boolean trickling =
                 run.first < alarmEnd && join.ageOf(run.end - 1) < 2 * alarmDisorder - join.settings.window();
         if (run.end > acceptedEnd
                 && !join.isPastDeadline(run.end - 1)
-                && (found.faulty || trickling || ((found.doubtful || silent) && mayClicksStillCome()))) {
+                && (found.faulty || trickling || (unsure && mayClicksStillCome()))) {
             return false;
         }
         boolean faulty = found.faulty && run.end > acceptedEnd;

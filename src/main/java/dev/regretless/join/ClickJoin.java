@@ -112,7 +112,7 @@ public final class ClickJoin {
         join.guard.accept(impressions.end());
         join.labels.accept();
         join.earlyClicks.accept();
-        join.watermark.reset();
+        join.watermark.forgetLags();
 
         holding = false;
     }

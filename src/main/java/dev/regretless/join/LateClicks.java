@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class LateClicks {
     private static final int BINS = 10;
     private static final int MAX_COHORTS = 1024;
-    private static final double MIN_CLICKS = 20;
-    private static final double CARRIED_CLICKS = 200;
+    /** A factor that rests on fewer clicks is shrunk towards 1, since one that is too high would overbid. */
+    private static final double ENOUGH_CLICKS = 200;
+
     private static final double MAX_CORRECTION = 10;
 
     /** A factor's memory lasts for at least this many clicks, and for at least so many times its bin's age. */
@@ -94,14 +95,14 @@ final class LateClicks {
      * measurements soon replace them. Clicks between a shorter window and the old one have yet to be measured.
      */
     void changeWindow(long old, long window) {
-        double known = Math.min(before[0], CARRIED_CLICKS);
+
         double[] factors = new double[BINS];
         Arrays.setAll(
                 factors,
                 bin -> correctionAt(window + (bin == 0 ? 0 : edge(bin - 1, window)) - old, old)
                         / correctionAt(window + edge(bin, window) - old, old));
         for (int bin = 0; bin < BINS; bin++) {
-            before[bin] = factors[bin] > 1 ? known : 0;
+            before[bin] = factors[bin] > 1 ? ENOUGH_CLICKS : 0;
             within[bin] = before[bin] * (factors[bin] - 1);
         }
         byFirstEntry.clear();
@@ -180,7 +181,7 @@ final class LateClicks {
     private void multiplyFactors() {
         corrections[BINS] = 1;
         for (int bin = BINS - 1; bin >= 0; bin--) {
-            double factor = before[bin] < MIN_CLICKS ? 1 : 1 + within[bin] / before[bin];
+            double factor = 1 + within[bin] / Math.max(ENOUGH_CLICKS, before[bin]);
             corrections[bin] = Math.min(MAX_CORRECTION, corrections[bin + 1] * factor);
         }
     }

@@ -16,6 +16,8 @@ final class NewValues {
 
     private static final int BUCKETS = 1024;
     private static final int BLOCK_ROWS = 1024;
+    /** No value is new before the first block has ended, so that one is short. */
+    private static final int FIRST_ROWS = 256;
     /** A value is new once a block has this many times its usual count, and some more for chance. */
     private static final int RISE = 4;
 
@@ -49,10 +51,11 @@ final class NewValues {
             }
             isNew |= renewals < newUntil[bucket];
         }
-        if (++rows % BLOCK_ROWS == 0) {
+        if (++rows % BLOCK_ROWS == FIRST_ROWS) {
+            double scale = rows == FIRST_ROWS ? (double) BLOCK_ROWS / FIRST_ROWS : 1;
             blocks = 1 + blocks * (1 - Math.min(1, (double) (clock - blockSince) / (double) window) / MEMORY);
             blockSince = clock;
-            Arrays.setAll(usual, bucket -> usual[bucket] + (counts[bucket] - usual[bucket]) / blocks);
+            Arrays.setAll(usual, bucket -> usual[bucket] + (scale * counts[bucket] - usual[bucket]) / blocks);
             Arrays.fill(counts, 0);
             chance = (double) CHANCE_ROWS
                     * (double) Arrays.stream(usual).filter(it -> it > 0).count()

@@ -189,13 +189,18 @@ final class Watermark {
         return hasTimes() ? 0 : now - arrival - leastLag - settings.window();
     }
 
-    /** Forgets the feed's times and lags. */
-    void reset() {
-        Stream.of(times, lags, behind).forEach(values -> Arrays.fill(values, 0));
+    /** Takes the feed's present lag and disorder for normal. */
+    void forgetLags() {
+        Stream.of(lags, behind).forEach(values -> Arrays.fill(values, 0));
         lagCount = 0;
-
-        front = 0;
         summarise();
+    }
+
+    /** For when the stream's time has gone back, so that the clicks so far speak for none of what comes. */
+    void reset() {
+        Arrays.fill(times, 0);
+        front = 0;
+        forgetLags();
     }
 
     void write(StateSink out) {

@@ -256,6 +256,10 @@ abstract class ClusterScenario {
         replica(1)
                 .put("feeds", "{'learner':{'type':'ftrl'},'memory':'1MiB','clickWindow':'1h'}")
                 .ok();
+        for (int pod = 2; pod <= 3; pod++) {
+            Http other = replica(pod);
+            await().atMost(PATIENCE).until(() -> other.get("feeds").status() == 200);
+        }
         Instant start = Instant.now().minus(Duration.ofDays(1));
         int healthy = 12;
         int all = 20;

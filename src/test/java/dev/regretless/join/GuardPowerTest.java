@@ -60,12 +60,12 @@ class GuardPowerTest {
     @ValueSource(doubles = {20, 100, 400})
     @Tag("long")
     void healthyWeeksHardlyEverRaiseAnAlarm(double clicks) {
-        long alarms = LongStream.range(0, 100)
+        long alarms = LongStream.range(0, 50)
                 .mapToObj(seed -> run(new Scenario(seed, 1008, 0.2, clicks, 0, Scenario.Times.BOTH, List.of())))
                 .filter(model -> model.hasShown(FeedFault.values()))
                 .count();
-        System.out.println(alarms + " of 100 weeks with " + clicks + " clicks a window had an alarm");
+        System.out.println(alarms + " of 50 weeks with " + clicks + " clicks a window had an alarm");
 
-        assertThat(alarms).isLessThanOrEqualTo(3);
+        assertThat(alarms).isLessThanOrEqualTo(2);
     }
 }

@@ -204,4 +204,13 @@ class KnownFaultsTest {
 
         assertThat(deliver(Way.LIVE, scenario).join().withheld()).isGreaterThan(80 * 20);
     }
+
+    @Test
+    void anAcceptLetsAHeldBacklogGoAtOnce() throws IOException {
+        Delivered model = deliver(Way.BACKLOG, scenario(24, 0, Times.BOTH, new Upset(Kind.RATE, ALL, 20, 24, 0.2)));
+        assertThat(model.join().pending()).isGreaterThan(4000);
+        model.apply(new Event.AcceptFeeds());
+
+        assertThat(model.settle().join().pending()).isLessThan(1300);
+    }
 }

@@ -68,7 +68,9 @@ final class StatedPower {
             }
         }
         double missing = 1 - left / usual;
-        return (missing > 0.999 && usual * (1 - 1 / length) >= 50 && (past >= 100 || upset.from() == 0))
+        return (missing > 0.999
+                        && usual * (1 - 1 / length) >= 50
+                        && (past >= 100 || (upset.from() == 0 && scenario.lateShare() == 0)))
                 || (past >= 200 && missing >= 0.5 && usual >= 300 && length >= 2)
                 || (past >= 1000 && missing >= 0.3 && usual >= 2000 && length >= 3);
     }

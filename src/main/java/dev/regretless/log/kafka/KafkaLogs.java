@@ -6,6 +6,7 @@ import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.log.Log;
 import dev.regretless.log.Logs;
+import dev.regretless.state.BadStateException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps each stream's log in its own Kafka topic. All logs share one producer and one admin client. */
 public final class KafkaLogs implements Logs {
+
+    private static final int TRIES_FOR_A_NEW_TOPIC = 5;
 
     private final KafkaSettings settings;
     private final String prefix;
@@ -91,6 +94,24 @@ public final class KafkaLogs implements Logs {
                                 + " empty value. max.message.bytes follows regretless.limits.record");
             }
             throw e;
+        }
+        awaitKnown(stream);
+    }
+
+    /**
+     * A busy broker learns of a new topic seconds after its creation. A pod that opened it before would find it
+     * missing.
+     */
+    private void awaitKnown(String stream) throws IOException {
+        for (int tries = 1; ; tries++) {
+            try {
+                open(stream).close();
+                return;
+            } catch (BadStateException unknownSoFar) {
+                if (tries == TRIES_FOR_A_NEW_TOPIC) {
+                    throw new IOException("the brokers do not know " + describe(stream) + " yet", unknownSoFar);
+                }
+            }
         }
     }
 
