@@ -1,7 +1,7 @@
 # docker compose up                     the demo on :8080, a follower on :8084, Prometheus on :9090 and Grafana on :3000
 # docker compose --profile cluster up   also Kafka, an S3 store and three replicas, on :8081 to :8083, fed through topics
 #
-# The service has no keys here, so every port is published on loopback alone.
+# The API has no keys here, and the key for the metrics is no secret, so every port is published on loopback alone.
 name: regretless
 
 services:
@@ -10,6 +10,7 @@ services:
     command: [demo]
     environment:
       REGRETLESS_AUTH_REQUIRED: "false"
+      REGRETLESS_AUTH_KEYS_METRICS: local
     mem_limit: 2g
     ports: ["127.0.0.1:8080:8080"]
     volumes: ["data:/data"]
@@ -19,6 +20,7 @@ services:
     command: [serve, --follow, "http://regretless:8080"]
     environment:
       REGRETLESS_AUTH_REQUIRED: "false"
+      REGRETLESS_AUTH_KEYS_METRICS: local
     mem_limit: 1g
     ports: ["127.0.0.1:8084:8080"]
     volumes: ["copies:/data"]
@@ -84,6 +86,7 @@ services:
     build: .
     environment:
       REGRETLESS_AUTH_REQUIRED: "false"
+      REGRETLESS_AUTH_KEYS_METRICS: local
       REGRETLESS_KAFKA_BOOTSTRAPSERVERS: kafka:9092
       REGRETLESS_KAFKA_REPLICAS: "1"
       REGRETLESS_CONNECTIONS_DEMO_BOOTSTRAPSERVERS: kafka:9092

@@ -13,6 +13,7 @@ imagePullSecrets: []
 
 auth:
   # A Secret with any of the entries predict, update, follow and admin. Each holds keys, between commas.
+  # The ServiceMonitor needs the entry metrics too, with one key.
   # Left empty, the chart makes one with random keys. Tools that only render the chart need their own.
   existingSecret: ""
 

@@ -26,7 +26,7 @@ spec:
   ports:
     - {name: http, port: 8080, targetPort: http}
 ---
-# Health and metrics need no key, so they stay off the Service that may face outwards.
+# Health needs no key, so its port stays off the Service that may face outwards.
 apiVersion: v1
 kind: Service
 metadata:
@@ -109,6 +109,9 @@ spec:
             - name: REGRETLESS_AUTH_KEYS_ADMIN
               valueFrom:
                 secretKeyRef: {name: regretless-keys, key: admin, optional: true}
+            - name: REGRETLESS_AUTH_KEYS_METRICS
+              valueFrom:
+                secretKeyRef: {name: regretless-keys, key: metrics, optional: true}
           ports:
             - {name: http, containerPort: 8080}
             - {name: management, containerPort: 8081}

@@ -35,7 +35,8 @@ const ROWS = {
     ["Errors", "reqps", {
       "{{reason}}": `sum by (reason) (${rate("rejected_total")})`, "undefined logits": `sum(${rate("undefined_logits_total")})`,
     }],
-    ["Replicas", "short", { serving: `sum(${series("serving")})`, frozen: `sum(${series("frozen")})`, warm: `sum(${series("warm")})` }],
+    ["Replicas", "short", { serving: `sum(${series("serving")})`, frozen: `sum(${series("frozen")})`, warm: `sum(${series("warm")})`,
+      "{{fault}}": `sum by (fault) (${series("model_fault")})` }],
   ],
   Accuracy: [
     ["Log loss, in nats", "none", { model: loss, "constant rate": constantLoss }],
@@ -132,7 +133,7 @@ for (const [row, panels] of Object.entries(ROWS)) {
       .legend(new VizLegendOptionsBuilder().showLegend(true).displayMode("list").placement("bottom"))
       .tooltip(new VizTooltipOptionsBuilder().mode("multi").sort("desc"));
     Object.entries(queries).forEach(([legend, query], i) =>
-      panel.withTarget(new DataqueryBuilder().refId("ABCD"[i]).expr(query).legendFormat(legend)));
+      panel.withTarget(new DataqueryBuilder().refId(String.fromCharCode(65 + i)).expr(query).legendFormat(legend)));
     dashboard.withPanel(panel);
   }
 }

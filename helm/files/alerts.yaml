@@ -47,6 +47,26 @@ groups:
         annotations:
           summary: "A replica cannot serve {{ $labels.model }}."
           runbook: docs/runbook.md#regretlessmodeldown
+      - alert: RegretlessModelFault
+        expr: |
+          max by (namespace, job, model, fault) (regretless_model_fault) == 1
+        for: 3m
+        labels: {severity: critical}
+        annotations:
+          summary: "A replica of {{ $labels.model }} has the fault {{ $labels.fault }}."
+          runbook: docs/runbook.md#regretlessmodelfault
+      # Checksums can be compared only while every replica's is from the same place in the log.
+      - alert: RegretlessReplicasDiffer
+        expr: |
+          count_over_time((
+            max by (namespace, job, model) (regretless_checksum) - min by (namespace, job, model) (regretless_checksum) > 0
+            and max by (namespace, job, model) (regretless_checksum_position)
+              - min by (namespace, job, model) (regretless_checksum_position) == 0
+          )[15m:15s]) > 12
+        labels: {severity: critical}
+        annotations:
+          summary: "The replicas of {{ $labels.model }} have different weights for the same log."
+          runbook: docs/runbook.md#regretlessreplicasdiffer
       - alert: RegretlessMiscalibrated
         expr: |
           abs(max by (namespace, job, model) (increase(regretless_predicted_clicks_total[1h]))

@@ -110,7 +110,7 @@ spec:
         - {{ printf "--%s=%s" $key (kindIs "string" $value | ternary $value (toJson $value)) | quote }}
         {{- end }}
       env:
-        {{- range $role := list "predict" "update" "follow" "admin" }}
+        {{- range $role := list "predict" "update" "follow" "admin" "metrics" }}
         - name: REGRETLESS_AUTH_KEYS_{{ upper $role }}
           valueFrom:
             secretKeyRef: {name: {{ include "regretless.keys" $ }}, key: {{ $role }}, optional: true}

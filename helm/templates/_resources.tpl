@@ -89,7 +89,7 @@ spec:
   ports:
     - {name: http, port: {{ .Values.service.port }}, targetPort: http}
 ---
-# Health and metrics need no key, so they stay off the Service that may face outwards.
+# Health needs no key, so its port stays off the Service that may face outwards.
 apiVersion: v1
 kind: Service
 metadata:
@@ -151,6 +151,10 @@ spec:
   endpoints:
     - port: management
       path: /actuator/prometheus
+      {{- if ne (get .Values.properties "regretless.auth.required" | toString) "false" | or (not .Values.auth.existingSecret) }}
+      authorization:
+        credentials: {name: {{ include "regretless.keys" . }}, key: metrics}
+      {{- end }}
       interval: {{ .Values.serviceMonitor.interval }}
       {{- if eq .Values.mode "follower" }}
       # Followers share the service's job, so that alerts can set their predictions against what it learns.

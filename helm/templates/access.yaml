@@ -13,7 +13,7 @@ metadata:
   name: {{ include "regretless.keys" . }}
   labels: {{- include "regretless.labels" . | nindent 4 }}
 data:
-  {{- range $role := list "predict" "update" "follow" "admin" }}
+  {{- range $role := list "predict" "update" "follow" "admin" "metrics" }}
   {{ $role }}: {{ get $kept $role | default (randAlphaNum 40 | b64enc) | quote }}
   {{- end }}
 {{- end }}

@@ -70,6 +70,35 @@ tests:
       - expr: count by (model) (ALERTS{alertname="RegretlessModelDown", alertstate="firing"})
         eval_time: 2h
         exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessModelFault
+    interval: 1m
+    input_series:
+      - {series: 'regretless_model_fault{model="bad",fault="halted",pod="a"}', values: 1+0x120}
+      - {series: 'regretless_model_fault{model="bad",fault="halted",pod="b"}', values: 0+0x120}
+      - {series: 'regretless_model_fault{model="fine",fault="requests-refused"}', values: 0+0x118 1+0x2}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessModelFault", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
+  - name: RegretlessReplicasDiffer
+    interval: 1m
+    input_series:
+      - {series: 'regretless_checksum{model="bad",pod="a"}', values: 281474976710655+0x120}
+      - {series: 'regretless_checksum{model="bad",pod="b"}', values: 281474976710654+0x120}
+      - {series: 'regretless_checksum_position{model="bad",pod="a"}', values: 7+0x120}
+      - {series: 'regretless_checksum_position{model="bad",pod="b"}', values: 7+0x120}
+      - {series: 'regretless_checksum{model="restarted",pod="a"}', values: 5+0x120}
+      - {series: 'regretless_checksum{model="restarted",pod="b"}', values: 6+0x120}
+      - {series: 'regretless_checksum_position{model="restarted",pod="a"}', values: 7+0x120}
+      - {series: 'regretless_checksum_position{model="restarted",pod="b"}', values: 9+0x120}
+      - {series: 'regretless_checksum{model="fine",pod="a"}', values: 5+1x120}
+      - {series: 'regretless_checksum{model="fine",pod="b"}', values: 5+1x120}
+      - {series: 'regretless_checksum_position{model="fine",pod="a"}', values: 7+1x120}
+      - {series: 'regretless_checksum_position{model="fine",pod="b"}', values: 7+1x120}
+    promql_expr_test:
+      - expr: count by (model) (ALERTS{alertname="RegretlessReplicasDiffer", alertstate="firing"})
+        eval_time: 2h
+        exp_samples: [{labels: '{model="bad"}', value: 1}]
   - name: RegretlessMiscalibrated
     interval: 1m
     input_series:

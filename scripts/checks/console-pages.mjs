@@ -74,6 +74,12 @@ describe("the pages", TOGETHER, () => {
     await press("Unfreeze");
     await confirm("Unfreeze");
     await sees("ftrl · learning");
+    await press("Freeze");
+    await confirm("Freeze");
+    await sees("ftrl · frozen");
+    await press("Catch up");
+    await confirm("Catch up");
+    await sees("ftrl · learning");
 
     await press("Delete");
     await page.keyboard.press("Escape");

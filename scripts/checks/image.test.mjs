@@ -48,16 +48,20 @@ async function pod({ manifests, secrets }, workload, change = (text) => text) {
 }
 
 async function servesAsThePodWould(...values) {
-  const { manifests, secrets } = render(values);
+  const { manifests, secrets } = render([...values, "serviceMonitor.enabled=true"]);
   const { address, management, service } = await pod({ manifests, secrets }, "release-name-regretless");
   const call = (role, method, path, body) =>
     fetch(`${address}/v1/models/m${path}`, { method, body, headers: { Authorization: `Bearer ${atob(secrets[role])}` } });
   assert.equal((await call("update", "PUT", "", "{}")).status, 403);
   assert.equal((await call("admin", "PUT", "", "{}")).status, 201);
   assert.equal((await call("update", "POST", "/update", '{"features": {"a": "b"}, "label": 1}')).status, 200);
-  assert.ok((await (await call("predict", "POST", "/predict", '{"features": {"a": "b"}}')).json()).probability > 0.5);
+  assert.ok((await (await call("predict", "POST", "/predict", '{"features": {"a": "b"}}')).json()).probability > 0.01);
   assert.equal((await call("admin", "POST", "/snapshots")).status, 200);
-  assert.match(await (await fetch(`${management}/actuator/prometheus`)).text(), /regretless_predictions_total\{model="m"\} 1/);
+  const { credentials } = manifests.find((it) => it.kind === "ServiceMonitor").spec.endpoints[0].authorization;
+  const scrape = (headers) => fetch(`${management}/actuator/prometheus`, { headers });
+  assert.equal((await scrape({})).status, 401);
+  const scraped = await scrape({ Authorization: `Bearer ${atob(secrets[credentials.key])}` });
+  assert.match(await scraped.text(), /regretless_predictions_total\{model="m"\} 1/);
   if (values.includes("mode=cluster")) {
     assert.equal((await call("admin", "PATCH", "", '{"sources": [{"connection": "ad-events", "topic": "none"}]}')).status, 200);
     const status = async () => (await (await call("predict", "GET", "")).json()).status;

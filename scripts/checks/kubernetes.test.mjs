@@ -131,13 +131,13 @@ test("there is no hook in standalone mode, with TLS, or when it is turned off", 
   assert.ok(!hasHook(...CLUSTER, ...values("formatHook.enabled=false")));
 });
 
-test("followers can be added to an older release, which keeps its keys and gains one", () => {
+test("followers can be added to an older release, which keeps its keys and gains two", () => {
   helm("install", "older", olderChart());
   const first = read("secret/older-regretless-keys").data;
   helm("upgrade", "older", "helm", "--reuse-values", ...FOLLOWERS);
-  const { follow, ...kept } = read("secret/older-regretless-keys").data;
+  const { follow, metrics, ...kept } = read("secret/older-regretless-keys").data;
   assert.deepEqual(kept, first);
-  assert.equal(atob(follow).length, 40);
+  assert.deepEqual([atob(follow).length, atob(metrics).length], [40, 40]);
   const withoutKeys = (manifests) => objects(manifests).filter((it) => it.kind !== "Secret");
   assert.deepEqual(withoutKeys(helm("get", "manifest", "older")), withoutKeys(helm("template", "older", "helm", ...FOLLOWERS)),
     "the defaults in the templates are those of values.yaml");

@@ -42,8 +42,10 @@ paths:
       operationId: changeModel
       summary: Change any setting but learner and features.intercept
       description: >-
-        Null puts a key back to its default, and so removes priorRate or a field's kind. Kinds are merged with those that
-        the model has, and crosses, segments and sources are replaced.
+        Null puts a key back to its default, and so removes a field's kind. Kinds are merged with those that
+        the model has, and crosses, segments and sources are replaced. Features that the model's recent rows could not
+        pass get a 409.
+      parameters: [{$ref: "#/components/parameters/Force"}]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Settings"}, example: {clickWindow: 30m}}}}
       responses:
         "200": {$ref: "#/components/responses/Model"}
@@ -174,7 +176,7 @@ paths:
       summary: A full copy of the weights or the deltas since a state, for followers
       description: >-
         It needs the role follow. The answer is for the Java client and for serve --follow. If there is nothing new, it
-        comes after about a second.
+        comes after about a second. A cursor from another deployment gets a 409 until this one has a warm model of the name.
       parameters:
         - {name: since, in: query, description: "A version, or the cursor in an earlier answer. With none, or one that is too old, the answer is a full copy", schema: {type: string}}
       responses:
@@ -260,8 +262,15 @@ paths:
       parameters:
         - name: only
           in: query
-          description: With learner, an existing model takes the snapshot's learner and feature settings, and keeps all else.
-          schema: {type: string, enum: [learner]}
+          description: >-
+            With learner, an existing model takes the snapshot's learner and feature settings, and keeps all else. That is
+            the default for a snapshot from replay over a model that exists. Otherwise it is all.
+          schema: {type: string, enum: [learner, all]}
+        - name: negativeSampleRate
+          in: query
+          description: The share of non-clicks that the live feed sends. A whole model that replay trained on sampled rows needs it.
+          schema: {type: number, format: double}
+        - {$ref: "#/components/parameters/Force"}
       requestBody: {required: true, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
       responses:
         "200": {$ref: "#/components/responses/Model"}
@@ -282,6 +291,7 @@ paths:
       tags: [Recovery]
       operationId: unfreeze
       summary: Learn again
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Unfreezing"}}}}
       responses:
         "200": {$ref: "#/components/responses/Model"}
         default: {$ref: "#/components/responses/Problem"}
@@ -355,6 +365,7 @@ paths:
       tags: [Challengers]
       operationId: promote
       summary: Take a snapshot, and let a challenger serve
+      parameters: [{$ref: "#/components/parameters/Force"}]
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Promotion"}}}}
       responses:
         "200": {$ref: "#/components/responses/Model"}
@@ -484,7 +495,7 @@ paths:
       tags: [Operations]
       operationId: metrics
       summary: The metrics
-      security: []
+      description: Where keys are set, any of them will do. One with the role metrics can do nothing else.
       responses:
         "200": {description: Prometheus text, content: {text/plain: {schema: {type: string}}}}
 components:
@@ -496,6 +507,7 @@ components:
     Version: {name: version, in: path, required: true, schema: {type: string}}
     IdempotencyKey: {name: Idempotency-Key, in: header, description: Makes a retry of the whole request safe for 15 minutes, schema: {type: string}}
     SkipInvalid: {name: skipInvalid, in: query, description: Take the good rows and count the bad, schema: {type: boolean}}
+    Force: {name: force, in: query, description: Go ahead even if rows that the model takes now would be refused, schema: {type: boolean}}
   responses:
     Model: {description: The model, content: {application/json: {schema: {$ref: "#/components/schemas/Model"}}}}
     Challenger: {description: The challenger, content: {application/json: {schema: {$ref: "#/components/schemas/Challenger"}}}}
@@ -525,7 +537,7 @@ components:
         memory: {type: string, description: The cap on the feature table (256MiB)}
         clickWindow: {type: string, description: How long an impression waits for its click (10m)}
         maxClickWait: {type: string, description: How long past its window an impression may be held for a feed that is behind (6 times clickWindow)}
-        priorRate: {type: number, format: double, description: The rate to serve before there is evidence (none)}
+        priorRate: {type: number, format: double, description: The rate to serve before there is evidence (0.01)}
         regret: {$ref: "#/components/schemas/RegretSettings"}
     Learner:
       type: object
@@ -570,7 +582,7 @@ components:
       properties:
         name: {type: string}
         version: &count {type: integer, format: int64}
-        status: {type: string, description: "learning, frozen, clicks-stopped, clicks-short, clicks-behind, impressions-behind, joins-short, ids-repeated, source- with a source's fault, following, loading or failed"}
+        status: {type: string, description: "learning, halted, storage-failing, frozen, requests-refused, clicks-stopped, clicks-short, clicks-behind, impressions-behind, joins-short, ids-repeated, source- with a source's fault, following, loading or failed"}
         follows: {type: string, description: "On a follower, the address that it follows"}
         stalenessSeconds: {type: number, format: double, description: "The time since it was last known to be current. A replica gives it only when it is over 10"}
         problem: {type: string, nullable: true, description: "On a follower, why the last request for weights failed"}
@@ -598,6 +610,8 @@ components:
         feeds: {$ref: "#/components/schemas/Feeds"}
         sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
         challengers: {type: array, items: {$ref: "#/components/schemas/Challenger"}}
+        snapshotBefore: {type: string, description: "After a rollback, an upload, a promotion or an unfreeze that learns, the snapshot to which that can be rolled back"}
+        learnedAfterVersion: {type: integer, format: int64, description: "After an unfreeze that learns, the version from which it could"}
     Scores:
       type: object
       description: The meters of some examples. All but examples and clicks are weighted.
@@ -893,6 +907,7 @@ components:
       properties:
         accepted: {type: integer}
         duplicates: {type: integer}
+        frozen: {type: boolean, description: "Present if the model is frozen, so that the rows are scored and not learned"}
         version: *count
         unlabelled: {type: integer, description: "Rows with nothing to learn: Vowpal Wabbit text with no label, or counts of 0 impressions"}
         warning: {type: string, description: "Present if the model's latest examples, with these, are grouped by label"}
@@ -942,6 +957,7 @@ components:
         recent: {$ref: "#/components/schemas/RecentLoss"}
         predictions: {$ref: "#/components/schemas/PredictionShift"}
         dryRun: {type: boolean}
+        snapshotBefore: {type: string, nullable: true, description: "The snapshot to which it can be rolled back, if anything was changed"}
         version: *count
     PredictionShift:
       type: object
@@ -972,6 +988,11 @@ components:
         crosses: *crosses
         fields: *kinds
         start: {type: string, enum: [empty, copy], description: "With copy it starts from the serving learner's state, and must have its settings"}
+    Unfreezing:
+      type: object
+      example: {learn: true}
+      properties:
+        learn: {type: boolean, description: Whether what came during the freeze is learned too (false)}
     Promotion:
       type: object
       example: {}

@@ -35,3 +35,8 @@ pq.write_table(TYPES, HERE / "spark.parquet", use_deprecated_int96_timestamps=Tr
 WIDE = pa.table({"click": [True] * 10_000, "text": ["x" * 8000] * 10_000})
 pq.write_table(WIDE, HERE / "unpacks-to-80mb.parquet", compression="zstd", use_dictionary=False, store_schema=False,
                write_statistics=False, data_page_size=1 << 27, write_batch_size=10_000)
+
+# Its pages are a few kilobytes even when unpacked. Through its dictionaries, its cells come to 8 GB.
+REPEATED = pa.DictionaryArray.from_arrays(pa.array([0] * 50_000, pa.int8()), ["x" * 8000])
+pq.write_table(pa.table({"click": [True] * 50_000} | {f"text{i}": REPEATED for i in range(20)}),
+               HERE / "cells-of-8gb.parquet", compression="zstd", store_schema=False, write_statistics=False)

@@ -80,7 +80,7 @@ export function challengersPanel(model, changed) {
     if (!challenger) throw new Error(`There is no challenger ${name} any more.`);
     const [question, verb] = forced ? [`Let ${name} serve ${model}, whatever its verdict?`, "Force promotion"] : [`Let ${name} serve ${model}?`, "Promote"];
     if (await confirmed(question, verb, consequences(present, challenger))) {
-      await call("POST", `${model}/challengers/${name}/promote`, forced ? {} : { require: "better" });
+      await call("POST", `${model}/challengers/${name}/promote?force=${forced}`, forced ? {} : { require: "better" });
       await changed();
       return paragraph(`${name} now serves.`);
     }

@@ -9,9 +9,9 @@ export function controlPanel(name, changed) {
   const settings = element("pre");
 
   // Two buttons and not one that toggles, whose meaning another tab could change under the pointer.
-  const switcher = (verb, consequence, done) => button(verb, async () => {
+  const switcher = (verb, consequence, done, route = verb.toLowerCase(), body = undefined) => button(verb, async () => {
     if (await confirmed(`${verb} ${name}?`, verb, [consequence])) {
-      await call("POST", `${name}/${verb.toLowerCase()}`);
+      await call("POST", `${name}/${route}`, body);
       await changed();
       return paragraph(done);
     }
@@ -29,7 +29,9 @@ export function controlPanel(name, changed) {
     rebuild(settings, text, () => text);
   }
 
-  const freeze = switcher("Freeze", "What comes meanwhile is scored, and never learned.", "It was frozen.");
+  const freeze = switcher("Freeze", "What comes meanwhile is scored, and not learned.", "It was frozen.");
   const unfreeze = switcher("Unfreeze", "It learns again from all that comes, good or bad.", "It was unfrozen.");
-  return { node: section("Settings and control", settings, freeze, unfreeze, remove, node), update };
+  const catchUp = switcher("Catch up", "It is unfrozen, and also learns what came while it was frozen, as far back as undo reaches.",
+    "It is no longer frozen.", "unfreeze", { learn: true });
+  return { node: section("Settings and control", settings, freeze, unfreeze, catchUp, remove, node), update };
 }

@@ -10,7 +10,7 @@ import { count, counted, sentence, time } from "./text.js";
 /** Listing asks the snapshot store, so it is done on only one poll in this many, and after each action. */
 const POLLS_A_LISTING = 10;
 const NAMED_ACTIONS = 8;
-const KEEPING = "Only the newest few that were taken by hand or before a promotion are kept (three by default), "
+const KEEPING = "Only the newest few that were taken by hand, or before an action that replaced the learner, are kept (three by default), "
   + "and the limit on their size can end that sooner. Download one to keep it for good.";
 
 const keeping = ({ keptUntil }) => (keptUntil ? `Kept until ${time(keptUntil)}` : "May be pruned at any time");
@@ -25,7 +25,7 @@ async function losses(name, { version, createdAt }) {
     "Its learner, challengers, kinds and crosses go back too. Pending impressions and the feeds' settings stay.",
     actions.length && `Done since then: ${actions.slice(-NAMED_ACTIONS).map(actionText).join("; ")}${left > 0 ? `; and ${left} earlier` : ""}.`,
     actions.some((it) => it.action === "undo") && "Events from before the snapshot that were undone after it come back.",
-    "Undo cannot reach back past a rollback. To keep the present state, cancel and take a snapshot first.",
+    "Undo cannot reach back past a rollback. A snapshot of the present state is taken first.",
   ];
 }
 

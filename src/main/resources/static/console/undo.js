@@ -47,7 +47,7 @@ export function undoPanel(name, changed) {
   /** It goes by the versions that the preview resolved, since a range of times may have gained events since. */
   async function undo(previewed) {
     const { events, afterVersion, throughVersion } = previewed;
-    const consequences = [`They are the examples and impressions ${versionsText(previewed)}. Later ones stay.`, "They cannot be brought back."];
+    const consequences = [`They are the examples and impressions ${versionsText(previewed)}. Later ones stay.`, "A snapshot is taken first, and rolling back to it brings them back."];
     if (!(await confirmed(`Rebuild ${name} without ${counted(events, "event")}?`, "Undo", consequences))) return [...node.childNodes];
     const done = await call("POST", `${name}/undo`, { afterVersion, throughVersion });
     await changed();

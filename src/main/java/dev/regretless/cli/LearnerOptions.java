@@ -85,8 +85,10 @@ final class LearnerOptions {
      * Returns the runs. Offline, what is ignored is part of a new model, so that a saved one goes on ignoring it.
      *
      * @param notFeatures the columns that are ignored unless the settings give them a kind
+     * @param delayed whether labels come late, so that a new model needs a prior rate until the first ones do
      */
-    List<LearnerRun> runs(Map<String, Map<?, ?>> documents, List<String> ignored, List<String> notFeatures)
+    List<LearnerRun> runs(
+            Map<String, Map<?, ?>> documents, List<String> ignored, List<String> notFeatures, boolean delayed)
             throws IOException {
         if (load != null) {
             Model model = load(load);
@@ -100,7 +102,8 @@ final class LearnerOptions {
         }
         return documents.entrySet().stream()
                 .map(it -> {
-                    ModelSettings parsed = ModelSettings.parse(it.getValue());
+                    ModelSettings parsed =
+                            ModelSettings.parse(delayed ? ModelSettings.withPrior(it.getValue()) : it.getValue());
                     return new LearnerRun(
                             it.getKey(), new Model(parsed.ignoring(dropped(parsed, ignored, notFeatures))));
                 })

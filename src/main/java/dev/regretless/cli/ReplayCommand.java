@@ -184,7 +184,7 @@ final class ReplayCommand extends Subcommand {
         require(tests.isEmpty() || !plan.test().isEmpty(), "there is no file in the folder for --test");
         List<String> notFeatures =
                 Stream.of(reading.time(), baseline).flatMap(Stream::ofNullable).toList();
-        List<LearnerRun> runs = learners.runs(documents, reading.ignored(), notFeatures);
+        List<LearnerRun> runs = learners.runs(documents, reading.ignored(), notFeatures, late != null);
         var replay = new Replay(plan, reading, runs, err());
         try (Writer scores = predictions == null ? null : Files.newBufferedWriter(predictions)) {
             replay.run(scores);

@@ -2,6 +2,7 @@ package dev.regretless.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.regretless.follow.Copies;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.follow.Upstream;
 import dev.regretless.follow.WeightsPoller;
@@ -39,6 +40,7 @@ public final class RegretlessClient implements AutoCloseable {
 
     private final Calls calls;
     private final Upstream upstream;
+    private final Copies copies = new Copies();
     private final Duration timeout;
     private final long bufferBytes;
     private final Map<String, Reporter> reporters = new ConcurrentHashMap<>();
@@ -91,7 +93,7 @@ public final class RegretlessClient implements AutoCloseable {
         WeightsPoller poller;
         synchronized (this) {
             reporter = reporter(name);
-            poller = pollers.computeIfAbsent(name, first -> WeightsPoller.start(new ModelCopy(name), upstream));
+            poller = pollers.computeIfAbsent(name, first -> WeightsPoller.start(new ModelCopy(name, copies), upstream));
         }
         Latches.reached(poller.settled(), FIRST_COPY);
         return new Model(name, reporter, new RemoteScoring(calls, name, timeout), poller);

@@ -65,7 +65,7 @@ final class Reporter {
                 problem = null;
                 log.succeeded();
                 backoff.reset();
-            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            } catch (IOException | RuntimeException | Error e) {
                 problem = FaultLog.describe(e);
                 log.failed(FaultLog.describe(e));
                 pause = backoff.next();

@@ -62,7 +62,7 @@ final class BackgroundTasks implements Closeable {
             task.run();
             lastFailures.remove(what);
             return true;
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | RuntimeException | Error e) {
             if (!e.toString().equals(lastFailures.put(what, e.toString()))) {
                 LOG.log(System.Logger.Level.WARNING, "Could not " + what + ": " + e);
             }

@@ -1,7 +1,9 @@
 package dev.regretless.engine;
 
+import dev.regretless.engine.restore.Restored;
 import dev.regretless.engine.restore.Restorer;
-import dev.regretless.engine.restore.SnapshotFile;
+import dev.regretless.engine.restore.Upload;
+import dev.regretless.follow.Cursor;
 import dev.regretless.input.Names;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
@@ -10,19 +12,15 @@ import dev.regretless.log.SnapshotStore;
 import dev.regretless.log.replica.Checkpoints;
 import dev.regretless.log.replica.Replica;
 import dev.regretless.log.replica.Retention;
-import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.log.replica.StreamSnapshots;
 import dev.regretless.model.CatalogEntry;
 import dev.regretless.model.Event;
-import dev.regretless.model.Model;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.FormatLevel;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -143,9 +141,9 @@ public final class Engine implements Closeable {
         synchronized (context.budget()) {
             Optional<CatalogEntry> known = find(Names.checked(name)).map(LiveModel::entry);
             if (known.isEmpty()) {
-                var settings = ModelSettings.parse(given);
+                var settings = ModelSettings.parse(ModelSettings.withPrior(given));
                 context.budget().admitCaps(settings.memoryBytes());
-                CatalogEntry entry = newEntry(name, settings, false);
+                CatalogEntry entry = new NewEntries(context).empty(name, settings);
                 known = Optional.of(register(entry));
                 if (known.get().incarnation() == entry.incarnation()) {
                     return true;
@@ -178,48 +176,29 @@ public final class Engine implements Closeable {
         upgrade.raiseTo(level);
     }
 
-    /** Creates or replaces a model from a snapshot, and returns whether it created one. */
-    public boolean upload(String name, InputStream snapshot) throws IOException {
-        Optional<LiveModel> known = find(Names.checked(name));
-        if (known.isPresent()) {
-
-            known.get().restorer().upload(snapshot);
-            return false;
+    /** Creates or replaces a model from a snapshot. It returns nothing if it has created one. */
+    public Optional<Restored> upload(String name, Upload upload) throws IOException {
+        if (find(Names.checked(name)).isPresent() || upload.only() == Upload.Extent.LEARNER) {
+            return Optional.of(model(name).restorer().upload(upload));
         }
         TimedEvent.checkStorableAt(catalog.level(), Event.Restore.class);
         return context.budget().withSpareCopy(() -> {
-            CatalogEntry entry = seed(
-                    name,
-                    Restorer.readUpload(
-                            snapshot,
-                            settings -> context.budget().reserveCaps(settings.memoryBytes()),
-                            context.budget()));
+            CatalogEntry entry = new NewEntries(context).seeded(name, upload);
             if (!register(entry).equals(entry)) {
                 throw new Refusal(Reason.CONFLICT, "model " + name + " was created meanwhile");
             }
-            return true;
+            return Optional.empty();
         });
+    }
+
+    /** Whether one of the latest models that were deleted here is the one that a follower's cursor names. */
+    public boolean hasDeleted(Cursor cursor) {
+        return catalog.deleted().stream().mapToLong(CatalogEntry::incarnationOf).anyMatch(cursor::isOf);
     }
 
     public void delete(String name) {
         replica.submit(catalog.delete(model(name).entry()));
         tasks.attempt("free a deleted model", sweeper::sweep);
-    }
-
-    private CatalogEntry seed(String name, Model model) throws IOException {
-
-        context.budget().reserveCaps(model.status().reservedBytes());
-        CatalogEntry entry = newEntry(name, model.status().settings(), true);
-        var id = new SnapshotId(
-                0, model.status().version(), context.settings().clock().millis(), 0);
-        new StreamSnapshots(context.snapshots(), entry.stream()).save(id.name(), 0, SnapshotFile.state(model));
-        return entry;
-    }
-
-    private CatalogEntry newEntry(String name, ModelSettings settings, boolean seeded) {
-        Map<String, Object> logged = ModelSettings.logged(settings.document());
-        TimedEvent.checkStorableAt(catalog.level(), logged);
-        return new CatalogEntry(name, new SecureRandom().nextLong(), logged, Map.of(), catalog.level(), seeded);
     }
 
     /**
@@ -366,6 +345,7 @@ public final class Engine implements Closeable {
         for (LiveModel model : registry.all()) {
             if (tasks.isOpen()) {
                 tasks.attempt("snapshot or prune the model " + model.name(), model.checkpoints()::maintain);
+                tasks.attempt("take the checksum of " + model.name(), model.latestChecksum()::maintain);
             }
         }
     }

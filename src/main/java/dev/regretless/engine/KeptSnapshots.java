@@ -39,8 +39,7 @@ public final class KeptSnapshots {
 
     /** Takes a snapshot that thinning spares, for an operator who may want to roll back to it. */
     public SnapshotId keep() throws IOException {
-        SnapshotId taken = checkpoints.take();
-        snapshots.mark(taken);
+        SnapshotId taken = checkpoints.keep();
         checkpoints.prune();
         return taken;
     }

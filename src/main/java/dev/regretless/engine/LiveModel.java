@@ -2,11 +2,13 @@ package dev.regretless.engine;
 
 import dev.regretless.engine.restore.Restorer;
 import dev.regretless.feature.Feed;
+import dev.regretless.follow.Cursor;
 import dev.regretless.follow.ServedModel;
 import dev.regretless.follow.WeightsFeed;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.log.replica.Checkpoints;
+import dev.regretless.log.replica.Halts;
 import dev.regretless.log.replica.Replica;
 import dev.regretless.log.replica.StreamSnapshots;
 import dev.regretless.measure.field.AskedFields;
@@ -24,7 +26,9 @@ import dev.regretless.source.SourceStatus;
 import dev.regretless.state.FormatLevel;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +49,9 @@ public final class LiveModel implements ServedModel {
     private final Checkpoints checkpoints;
     private final Restorer restorer;
     private final RegretSolver regret;
+    private final LatestChecksum latestChecksum;
+    private final RecentRefusals refusals = new RecentRefusals();
+    private final AtomicLong fetchedBytes = new AtomicLong();
     private final AskedFields askedFields = AskedFields.ofService();
     private final WeightsFeed feed = new WeightsFeed(new Cuts());
     private final Map<String, SourceContact> contacts = new ConcurrentHashMap<>();
@@ -70,13 +77,19 @@ public final class LiveModel implements ServedModel {
         this.context = context;
         var snapshots = new StreamSnapshots(context.snapshots(), entry.stream());
         this.machine = new ModelMachine(
-                entry, snapshots, settings.clock(), settings.retention().age());
+                entry,
+                snapshots,
+                settings.clock(),
+                settings.retention().age(),
+                bytes -> bytes <= context.budget().roomForCopy());
         this.replica = new Replica<>(context.logs(), snapshots, machine, settings.writeTimeout());
         this.checkpoints = new Checkpoints(replica, machine, snapshots, settings.snapshotPolicy(settings.retention()));
         this.restorer = new Restorer(
                 replica, machine, snapshots, checkpoints, context.budget(), settings.clock(), context.formatLevel());
         this.kept = new KeptSnapshots(replica, snapshots, checkpoints, settings.retention());
         this.regret = new RegretSolver(replica, machine);
+        this.latestChecksum = new LatestChecksum(replica, machine);
+        machine.afterEachRecord(latestChecksum::applied);
     }
 
     @Override
@@ -86,7 +99,15 @@ public final class LiveModel implements ServedModel {
 
     @Override
     public ServingState acquire() {
-        return model().servingState();
+        Model current = machine.modelIfAny();
+        Model serving = current != null && replica.isLive() ? current : machine.standIn();
+        return (serving == null ? model() : serving).servingState();
+    }
+
+    /** The release before stamped its cursors in another way, so a model from then takes any for its own. */
+    @Override
+    public boolean isOriginOf(Cursor cursor) {
+        return cursor.isOf(entry.incarnation()) || entry.level() != FormatLevel.NEWEST;
     }
 
     @Override
@@ -109,6 +130,41 @@ public final class LiveModel implements ServedModel {
                 checkpoints.age(),
                 checkpoints.uncoveredBytes(),
                 machine.history().restores());
+    }
+
+    /** What is wrong with it in this process, each with an explanation. */
+    public Map<ModelFault, String> faults() {
+        var faults = new EnumMap<ModelFault, String>(ModelFault.class);
+        Halts.Halt halt = replica.halt();
+        if (halt != null) {
+            long version = model().status().version();
+            faults.put(
+                    ModelFault.HALTED,
+                    "record " + halt.position() + " of its log fails with " + halt.cause()
+                            + ", so it serves version " + version
+                            + " and takes no writes. To take that record out, POST /undo with"
+                            + " afterVersion " + version + " and throughVersion " + (version + 1));
+        }
+        Optional.ofNullable(checkpoints.failure())
+                .ifPresent(cause -> faults.put(ModelFault.STORAGE_FAILING, "its latest snapshot failed: " + cause));
+        Optional.ofNullable(replica.appendFailure())
+                .ifPresent(cause ->
+                        faults.put(ModelFault.STORAGE_FAILING, "the latest write to its log failed: " + cause));
+        refusals.describe().ifPresent(reason -> faults.put(ModelFault.REQUESTS_REFUSED, reason));
+        return faults;
+    }
+
+    public RecentRefusals refusals() {
+        return refusals;
+    }
+
+    public LatestChecksum latestChecksum() {
+        return latestChecksum;
+    }
+
+    /** How long a write waits for any one thing. */
+    public Duration writeTimeout() {
+        return context.settings().writeTimeout();
     }
 
     /** The processor time that its writer has used. */
@@ -170,7 +226,17 @@ public final class LiveModel implements ServedModel {
 
     /** All that it holds in the heap. */
     public long memoryBytes() {
-        return model().status().memoryBytes() + monitor().bytes() + feed.bytes();
+        return memoryBytes(model().status());
+    }
+
+    /** The one sum of a model's parts, which its view shows and the memory budget goes by. */
+    long memoryBytes(ModelStatus status) {
+        return status.memoryBytes() + monitor().bytes() + feed.bytes() + fetchedBytes.get();
+    }
+
+    /** Counts a change in the size of the messages that its sources' readers hold. */
+    public void addFetchedBytes(long change) {
+        fetchedBytes.addAndGet(change);
     }
 
     public Restorer restorer() {

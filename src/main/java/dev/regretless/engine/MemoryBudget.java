@@ -22,7 +22,7 @@ import java.util.function.ToLongBiFunction;
  *
  * <p>The tables' caps are promises, and together may not pass the <em>budget</em>. Pending impressions may borrow what
  * the tables have not used of it yet. Beyond the budget is the <em>limit</em>, at which every write that could take
- * more memory is refused. Clicks are always taken: to refuse them would bias the labels, and their memory is bounded.
+ * more memory is refused. Clicks have a margin beyond that, since to refuse them could bias the labels.
  */
 final class MemoryBudget implements CopyBudget {
     private static final System.Logger LOG = System.getLogger(MemoryBudget.class.getName());
@@ -36,6 +36,9 @@ final class MemoryBudget implements CopyBudget {
 
     /** Below the limit, impressions may always take one part in this many of their own model's cap. */
     private static final int PENDING_SHARE = 8;
+
+    /** Clicks may take one part in this many of the heap beyond the limit. */
+    private static final int CLICK_MARGIN_SHARE = 4;
 
     private static final int BYTES_PER_IMPRESSION = 40;
 
@@ -57,6 +60,7 @@ final class MemoryBudget implements CopyBudget {
     private final EngineSettings settings;
     private final Supplier<Collection<LiveModel>> models;
     private final long limit;
+    private final long clickLimit;
     private volatile long reservedCaps;
     private volatile long reservedCopy;
     private volatile long nextLog = System.nanoTime();
@@ -65,6 +69,8 @@ final class MemoryBudget implements CopyBudget {
         this.settings = settings;
         this.models = models;
         this.limit = Math.max(settings.memoryBudget(), heapShare());
+        this.clickLimit =
+                Math.max(limit, heapShare() + (Runtime.getRuntime().maxMemory() - heapShare()) / CLICK_MARGIN_SHARE);
     }
 
     /** Admits {@code more} bytes of caps. Hold this object's lock until they are in the log. */
@@ -117,7 +123,7 @@ final class MemoryBudget implements CopyBudget {
 
     @Override
     public long roomForCopy() {
-        return Math.max(0, heapShare() - sum((model, status) -> inWholeRegions(status.memoryBytes())));
+        return Math.max(0, heapShare() - sum((model, status) -> inWholeRegions(model.memoryBytes(status))));
     }
 
     /** G1 gives whole regions to an array of over half a region. A model is mostly the equal arrays of its shards. */
@@ -130,11 +136,9 @@ final class MemoryBudget implements CopyBudget {
 
     /** Admits a model's rows, which must already count among its {@link LiveModel#bytesUnderWay}. */
     void admitRows(ModelStatus status, Event.Rows rows) {
-        if (rows.feed() == Feed.CLICKS) {
-            return;
-        }
+
         long committed = committedBytes();
-        if (committed + reservedCopy > limit) {
+        if (committed + reservedCopy > (rows.feed() == Feed.CLICKS ? clickLimit : limit)) {
             throw full("the models fill the heap; lower 'memory' or 'regret.window', or enlarge the heap");
         }
         if (rows.feed() == Feed.IMPRESSIONS) {
@@ -160,10 +164,7 @@ final class MemoryBudget implements CopyBudget {
             long growth = (status.join().pending() * GROWTH_PER_IMPRESSION + underWay * GROWTH_PER_BYTE)
                     * (1 + status.challengers().size());
             long room = Math.max(0, status.reservedBytes() - status.tableBytes());
-            return status.memoryBytes()
-                    + model.monitor().bytes()
-                    + Math.min(room, growth)
-                    + underWay * OTHER_GROWTH_PER_BYTE;
+            return model.memoryBytes(status) + Math.min(room, growth) + underWay * OTHER_GROWTH_PER_BYTE;
         });
     }
 

@@ -7,6 +7,7 @@ import dev.regretless.engine.restore.SnapshotFile;
 import dev.regretless.engine.restore.StoredState;
 import dev.regretless.engine.restore.TrailingReader;
 import dev.regretless.feature.Hashes;
+import dev.regretless.follow.Cursor;
 import dev.regretless.follow.DeltaCutter;
 import dev.regretless.follow.WeightsFeed;
 import dev.regretless.input.Reason;
@@ -37,6 +38,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,13 +56,19 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     private final StreamSnapshots snapshots;
     private final Clock clock;
     private final Duration undoReach;
+    private final LongPredicate hasRoomFor;
     private final UndefinedLogits undefinedLogits;
     private final ProcessCounters counters = new ProcessCounters();
     private final DeltaCutter cutter = new DeltaCutter();
     private final Runnable betweenRows = new CooperativeYield()::offer;
     private volatile @Nullable Model model;
+
+    /** A model that has failed in the middle of a record. It answers predictions until the next has been loaded. */
+    private volatile @Nullable Model standIn;
+
     private volatile RestoreHistory history = RestoreHistory.NONE;
     private volatile Monitor monitor;
+    private LongConsumer afterRecord = position -> {};
     private long tickedAt;
     private boolean caughtUp;
 
@@ -77,7 +86,10 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
 
     private @Nullable TrailingReader rows;
 
-    ModelMachine(CatalogEntry entry, StreamSnapshots snapshots, Clock clock, Duration undoReach) {
+    /** {@code hasRoomFor} says whether the heap can take so many more bytes. */
+    ModelMachine(
+            CatalogEntry entry, StreamSnapshots snapshots, Clock clock, Duration undoReach, LongPredicate hasRoomFor) {
+        this.hasRoomFor = hasRoomFor;
         this.entry = entry;
         this.snapshots = snapshots;
         this.clock = clock;
@@ -103,6 +115,11 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     @Override
     public RestoreHistory history() {
         return history;
+    }
+
+    /** Sets what the writer runs after each record that it has applied. Call it before the writer starts. */
+    void afterEachRecord(LongConsumer action) {
+        afterRecord = action;
     }
 
     Monitor monitor() {
@@ -138,10 +155,31 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
 
     @Override
     public void discard() {
+        release(null);
+    }
+
+    @Override
+    public void setAside() {
+        Model last = caughtUp ? model : standIn;
+        release(last != null && hasRoomFor.test(last.status().memoryBytes()) ? last : null);
+    }
+
+    private void release(@Nullable Model serving) {
+        standIn = serving;
         counters.countFrom(null);
         cutter.stop();
         model = null;
         caughtUp = false;
+    }
+
+    @Nullable
+    Model standIn() {
+        return standIn;
+    }
+
+    @Override
+    public boolean isRestore(ByteBuffer event) {
+        return TimedEvent.isRestore(event);
     }
 
     private void recoverFrom(StoredState stored) {
@@ -150,6 +188,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         stored.model().countUndefinedLogitsIn(undefinedLogits);
         history = stored.history();
         ownPin = "";
+        halfApplied = false;
         lineage = new SecureRandom().nextLong();
         model = stored.model();
     }
@@ -175,8 +214,12 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
             halfApplied = false;
             TimedEvent timed = StoredState.event(event, history.level());
             history = history.at(StoredState.levelAfter(event, history.level()));
-            return apply(position, timed, log);
-        } catch (IOException e) {
+            Receipt receipt = apply(position, timed, log);
+            afterRecord.accept(position);
+            return receipt;
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (IOException | RuntimeException | Error e) {
             halfApplied = true;
             cutter.stop();
             throw e;
@@ -203,7 +246,9 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
      */
     private long stamp(long position) {
         long origin = level() == FormatLevel.NEWEST ? FormatLevel.NEWEST.number() : lineage;
-        return LongStream.of(origin, position, version(), latestTime()).reduce(entry.incarnation(), Hashes::pair);
+        return Cursor.stamp(
+                entry.incarnation(),
+                LongStream.of(origin, position, version(), latestTime()).reduce(entry.incarnation(), Hashes::pair));
     }
 
     private Receipt apply(long position, TimedEvent timed, Log log) throws IOException {
@@ -246,7 +291,9 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
             return raise(restore, position, log);
         }
         Model stored = loadPinned(restore, position, log);
-        long storedVersion = stored.status().version();
+        long storedVersion = restore.cause() == Event.Cause.TAKE_BACK
+                ? restore.undone().after()
+                : stored.status().version();
         Model old = model();
         old.announce(timed.time(), monitor);
         Model next = stored;
@@ -260,7 +307,14 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
             stored.takeOverFrom(old, restore.cause());
             stored.countUndefinedLogitsIn(undefinedLogits);
         }
+        next.reconfigure(restore.settings());
+        if (restore.undone().thaws()) {
+            next.thaw();
+        }
         counters.replace(next);
+        if (restore.cause() == Event.Cause.UPLOAD) {
+            next.countImpressionsLostFrom(old);
+        }
         model = next;
         history = history.after(restore, position);
 
@@ -285,14 +339,14 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         return new Receipt(0, 0, version());
     }
 
-    /** Loads the state that a restore names. That of an undo or a raise is brought up to the restore's own position. */
+    /** Loads the state that a restore names. One that was rebuilt is brought up to the restore's own position. */
     private Model loadPinned(Event.Restore restore, long position, Log log) throws IOException {
         RestoreSnapshotId pin = RestoreSnapshotId.parse(restore.snapshot()).orElseThrow();
         Model stored = snapshots.load(pin.name(), pin.position(), in -> SnapshotFile.parse(in, settings -> {}));
         StateReader.require(
                 restore.checksum().isEmpty() || stored.stateChecksum().equals(restore.checksum()),
                 snapshots.describe(pin.name()) + " is not the state that the log names");
-        if (restore.cause() == Event.Cause.UNDO || restore.cause() == Event.Cause.RAISE) {
+        if (restore.cause().isRebuilt()) {
             new Rebuild(stored, pin.position(), history, restore.undone()).advance(log, position);
         }
         return stored;
@@ -301,6 +355,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     @Override
     public void caughtUp() {
         caughtUp = true;
+        standIn = null;
         counters.countFrom(model());
     }
 

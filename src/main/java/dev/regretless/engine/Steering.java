@@ -1,9 +1,13 @@
 package dev.regretless.engine;
 
+import dev.regretless.engine.restore.Restored;
+import dev.regretless.engine.restore.UndoResult;
+import dev.regretless.feature.FeatureSettings;
 import dev.regretless.input.Names;
 import dev.regretless.input.Options;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
+import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.measure.Contest;
 import dev.regretless.model.ChallengerStatus;
 import dev.regretless.model.Event;
@@ -13,6 +17,8 @@ import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ChallengerSettings;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** What an operator changes in a live model, short of replacing its state. Each change is one event in its log. */
 public final class Steering {
@@ -47,6 +53,13 @@ public final class Steering {
         return live.submit(new Event.Freeze(frozen));
     }
 
+    /** Resumes learning, and learns what came during the freeze too. It returns nothing if there was no freeze. */
+    public Optional<UndoResult> unfreezeAndLearn() throws IOException {
+        return live.currentStatus().frozen()
+                ? Optional.of(live.restorer().thaw(live.monitor().versionBeforeFreeze()))
+                : Optional.empty();
+    }
+
     public Receipt addChallenger(String name, Map<?, ?> settings) {
 
         synchronized (context.budget()) {
@@ -70,15 +83,17 @@ public final class Steering {
      * Makes a challenger the serving learner, after taking a snapshot to which the promotion can be rolled back.
      *
      * @param onlyIfBetter whether it is refused unless that is the challenger's verdict
+     * @param check may refuse the challenger's features
      */
-    public Receipt promote(String name, boolean onlyIfBetter) throws IOException {
+    public Restored promote(String name, boolean onlyIfBetter, Consumer<FeatureSettings> check) throws IOException {
         ChallengerStatus challenger = live.currentStatus().requireChallenger(Names.checked(name));
         TimedEvent.checkStorableAt(context.formatLevel().get(), Event.Promote.class);
         if (onlyIfBetter) {
             requireBetter(challenger);
         }
-        live.snapshots().keep();
-        return live.submit(new Event.Promote(name));
+        check.accept(challenger.chosen().settings().features());
+        SnapshotId before = live.snapshots().keep();
+        return new Restored(live.submit(new Event.Promote(name)).version(), before);
     }
 
     private static void requireBetter(ChallengerStatus challenger) {

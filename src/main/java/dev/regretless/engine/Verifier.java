@@ -3,6 +3,7 @@ package dev.regretless.engine;
 import dev.regretless.log.Log;
 import dev.regretless.log.Logs;
 import dev.regretless.log.SnapshotStore;
+import dev.regretless.log.replica.Halts;
 import dev.regretless.log.replica.Replica;
 import dev.regretless.log.replica.RestoreSnapshotId;
 import dev.regretless.log.replica.SnapshotId;
@@ -44,7 +45,8 @@ public final class Verifier {
         }
         for (CatalogEntry entry : catalog.entries()) {
             var snapshots = new StreamSnapshots(store, entry.stream());
-            var machine = new ModelMachine(entry, snapshots, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC), Duration.ZERO);
+            var machine = new ModelMachine(
+                    entry, snapshots, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC), Duration.ZERO, bytes -> false);
             if (verifier.check("model " + entry.name(), snapshots, machine)) {
                 report.accept("  version " + machine.version() + ", stateChecksum "
                         + machine.model().stateChecksum());
@@ -73,6 +75,11 @@ public final class Verifier {
         var pendingFaults = new ArrayList<String>();
         if (replica.failure() == null && machine.logFrom() != Long.MAX_VALUE) {
             note(pendingFaults, () -> readLog(snapshots.stream(), machine.logFrom()));
+        }
+        Halts.Halt halt = replica.halt();
+        if (halt != null) {
+            pendingFaults.add(
+                    "record " + halt.position() + " fails with " + halt.cause() + ", until an undo takes it out");
         }
         String failure = pendingFaults.isEmpty() ? replica.failure() : pendingFaults.get(0);
         sound &= failure == null && faults.isEmpty();

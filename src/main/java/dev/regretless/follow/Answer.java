@@ -20,18 +20,20 @@ import org.jspecify.annotations.Nullable;
  * @param currentAfterNanos when its last state was known to be current, counted from when the request came
  */
 record Answer(@Nullable Weights copy, List<Delta> deltas, long currentAfterNanos) {
-    /** The rest of the heap is for the old copy's deltas, and for the program that scores. */
-    private static final double MOST_OF_HEAP = 0.8;
+    /**
+     * A delta is held whole, then in a table of its own, and its features may all be new to the copy's sparse tables.
+     */
+    private static final int HEAP_FOR_A_DELTAS_BYTE = 4;
+
+    /** Sets heap aside for so many bytes beyond those that the follower's copy holds. */
+    interface Room {
+        void claim(long bytes) throws UnusableWeights;
+    }
 
     /** A state, and the tables that belong to it. */
     record Weights(SmallState state, List<TableCopy> tables) {
         long bytes() {
             return tables.stream().mapToLong(copy -> copy.table().bytes()).sum();
-        }
-
-        /** Whether another copy of this size could be loaded beside it. */
-        boolean fitsTwice() {
-            return fits(2 * bytes());
         }
 
         /** Changes the tables in place. */
@@ -44,11 +46,11 @@ record Answer(@Nullable Weights copy, List<Delta> deltas, long currentAfterNanos
     }
 
     /** @param held what the request's cursor named, if it had one */
-    static Answer read(InputStream bytes, @Nullable Weights held) throws IOException {
+    static Answer read(InputStream bytes, @Nullable Weights held, Room room) throws IOException {
         return StateReader.read(bytes, in -> {
             Frame first = Frame.read(in);
             if (first == Frame.COPY) {
-                return readCopy(in, held == null ? 0 : held.bytes());
+                return readCopy(in, room);
             } else if (held == null) {
                 throw new BadStateException("it is not a full copy");
             }
@@ -58,15 +60,17 @@ record Answer(@Nullable Weights copy, List<Delta> deltas, long currentAfterNanos
                 StateReader.require(frame == Frame.DELTA, "its frames are out of order");
                 Delta delta = Delta.read(in, at, held.tables);
                 deltas.add(delta);
+                room.claim(deltas.stream().mapToLong(Delta::bytes).sum() * HEAP_FOR_A_DELTAS_BYTE);
                 at = delta.to().cursor();
             }
             return new Answer(null, deltas, in.getLong());
         });
     }
 
-    private static Answer readCopy(StateReader in, long heldBytes) throws IOException {
+    private static Answer readCopy(StateReader in, Room room) throws IOException {
         SmallState start = SmallState.read(in);
-        var copy = new Weights(start, allocate(in, start, heldBytes));
+        var copy = new Weights(start, allocate(in, start, room));
+        long claimed = copy.bytes();
         for (Frame frame = Frame.read(in); frame != Frame.END; frame = Frame.read(in)) {
             if (frame == Frame.SLOTS) {
                 TableCopy table = copy.tables.get(in.getCount(copy.tables.size() - 1));
@@ -75,30 +79,25 @@ record Answer(@Nullable Weights copy, List<Delta> deltas, long currentAfterNanos
                 StateReader.require(frame == Frame.DELTA, "its frames are out of order");
                 copy = copy.after(Delta.read(in, copy.state.cursor(), copy.tables));
             }
+            // Features do not spread evenly over the shards, and more come while the copy is sent.
+            if (copy.bytes() > claimed) {
+                claimed = copy.bytes();
+                room.claim(claimed);
+            }
         }
         return new Answer(copy, List.of(), in.getLong());
     }
 
-    private static boolean fits(long bytes) {
-        return (double) bytes <= MOST_OF_HEAP * (double) Runtime.getRuntime().maxMemory();
-    }
-
-    /** Refuses tables that cannot fit, since running out of heap would harm the program around the follower too. */
-    private static List<TableCopy> allocate(StateReader in, SmallState start, long heldBytes) throws IOException {
+    private static List<TableCopy> allocate(StateReader in, SmallState start, Room room) throws IOException {
         List<FeatureTable> empty =
                 start.parse(null, new UndefinedLogits("")).predictor().tables();
         int[] sizes = new int[empty.size()];
-        long needed = heldBytes;
+        long needed = 0;
         for (int i = 0; i < sizes.length; i++) {
             sizes[i] = in.getCount(Integer.MAX_VALUE);
             needed += TableCopy.bytesFor(empty.get(i).width(), sizes[i]);
         }
-        long heap = Runtime.getRuntime().maxMemory();
-        if (!fits(needed)) {
-            throw new UnusableWeights(
-                    "a full copy takes " + (needed >> 20) + " MiB with the one that it replaces, and the heap has "
-                            + (heap >> 20) + " MiB in all; give this process a larger heap");
-        }
+        room.claim(needed);
         return IntStream.range(0, sizes.length)
                 .mapToObj(i -> new TableCopy(empty.get(i).width(), sizes[i]))
                 .toList();

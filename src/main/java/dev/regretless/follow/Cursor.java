@@ -13,11 +13,14 @@ import java.util.regex.Pattern;
  * Names one state of a model. The version alone does not: impressions are learned as time passes, which is no version,
  * and a model that is made anew counts from 0 again.
  *
- * @param stamp a hash of the model's identity and its place in its log, which all replicas agree on; or {@link #ANY}
+ * @param stamp the first bits of the model's identity, and then a hash of its place in its log, which all replicas
+ *     agree on; or {@link #ANY}
  */
 public record Cursor(long version, long stamp) {
     /** The stamp of a cursor that gives only a version. */
     static final long ANY = 0;
+
+    private static final long IDENTITY_BITS = -1L << 40;
 
     private static final Pattern TEXT = Pattern.compile("(\\d{1,18})(?:-(\\p{XDigit}{16}))?");
 
@@ -30,6 +33,15 @@ public record Cursor(long version, long stamp) {
         }
         String stamp = parts.group(2);
         return new Cursor(Long.parseLong(parts.group(1)), stamp == null ? ANY : HexFormat.fromHexDigitsToLong(stamp));
+    }
+
+    public static long stamp(long identity, long hash) {
+        return (identity & IDENTITY_BITS) | (hash & ~IDENTITY_BITS);
+    }
+
+    /** Whether it names a state of the model with this identity, or of the model that this stamp is from. */
+    public boolean isOf(long identity) {
+        return stamp == ANY || ((stamp ^ identity) & IDENTITY_BITS) == 0;
     }
 
     public String text() {

@@ -83,7 +83,7 @@ public final class DeltaCutter {
                     tables.stream().map(TableExport::takeChanges).toList());
             ring.append(
                     delta, now, DeltaRing.bytesFor(state.predictor().settings().memoryBytes()));
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             // Some changes may have been taken, and the next delta would lack them.
             stop();
             throw e;

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ public final class ModelCopy implements ServedModel {
     private static final Duration CATCH_UP = Duration.ofSeconds(3);
 
     private final String name;
+    private final Copies all;
     private final UndefinedLogits undefined;
     private final AskedFields askedFields;
     private final WeightsFeed feed = new WeightsFeed(new Relay());
@@ -75,7 +77,13 @@ public final class ModelCopy implements ServedModel {
             long memoryBytes,
             List<String> unknownFields) {}
 
+    /** Makes the only copy of a process. */
     public ModelCopy(String name) {
+        this(name, new Copies());
+    }
+
+    public ModelCopy(String name, Copies all) {
+        this.all = all;
         this.name = name;
         this.undefined = new UndefinedLogits(name);
         this.askedFields = AskedFields.ofFollower(field -> LOG.log(
@@ -128,6 +136,12 @@ public final class ModelCopy implements ServedModel {
         return feed;
     }
 
+    @Override
+    public boolean isOriginOf(Cursor other) {
+        Cursor own = cursor();
+        return own != null && other.isOf(own.stamp());
+    }
+
     /** What to ask for deltas after, or null if a full copy is needed. */
     public @Nullable Cursor cursor() {
         Answer.Weights held = weights;
@@ -145,7 +159,6 @@ public final class ModelCopy implements ServedModel {
 
     public Status status() {
         Served now = served;
-        Answer.Weights held = weights;
         return new Status(
                 name,
                 now == null ? -1 : now.state.version(),
@@ -153,7 +166,7 @@ public final class ModelCopy implements ServedModel {
                 problem,
                 copies,
                 failures,
-                (held == null ? 0 : held.bytes()) + feed.bytes(),
+                memoryBytes(),
                 now == null ? List.of() : askedFields.unknown(now.state.fieldNames()));
     }
 
@@ -162,9 +175,21 @@ public final class ModelCopy implements ServedModel {
      *
      * @param askedAt the {@link System#nanoTime} at which the request was sent
      */
-    @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer.
     public void take(InputStream bytes, long askedAt) throws IOException {
-        Answer answer = Answer.read(bytes, weights);
+        try {
+            take(Answer.read(bytes, weights, more -> all.claim(this, memoryBytes() + more)), askedAt);
+        } finally {
+            all.hold(this, memoryBytes());
+        }
+    }
+
+    private long memoryBytes() {
+        Answer.Weights held = weights;
+        return (held == null ? 0 : held.bytes()) + feed.bytes();
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer.
+    private void take(Answer answer, long askedAt) throws IOException {
         long knownAt = askedAt + Math.min(answer.currentAfterNanos(), System.nanoTime() - askedAt);
         synchronized (changing) {
             if (answer.copy() != null) {
@@ -180,7 +205,7 @@ public final class ModelCopy implements ServedModel {
         }
         problem = null;
         deleted = false;
-        if (!warnedOfHeap && !requireNonNull(weights).fitsTwice()) {
+        if (!warnedOfHeap && !all.fits(this, 2 * memoryBytes())) {
             warnedOfHeap = true;
             LOG.log(
                     System.Logger.Level.WARNING,
@@ -192,6 +217,9 @@ public final class ModelCopy implements ServedModel {
     private void replace(Answer.Weights copy, long knownAt) throws IOException {
         ServingState next = parse(copy);
         show(copy, next);
+        if (!isOriginOf(copy.state().cursor())) {
+            Optional.ofNullable(cursor()).ifPresent(all::noteDeleted);
+        }
         served = Served.of(next);
         weights = copy;
         List<TableExport> tables = copy.tables().stream()
@@ -216,7 +244,7 @@ public final class ModelCopy implements ServedModel {
             Answer.Weights changed = held.after(delta);
             show(changed, next);
             weights = changed;
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             weights = null;
             feed.ring().restart(null);
             throw e;
@@ -256,6 +284,8 @@ public final class ModelCopy implements ServedModel {
     /** Stops serving, as the service has. */
     void delete() {
         synchronized (changing) {
+            Optional.ofNullable(cursor()).ifPresent(all::noteDeleted);
+            all.hold(this, 0);
             deleted = true;
             served = null;
             weights = null;

@@ -26,4 +26,7 @@ public interface ServedModel {
     UndefinedLogits undefinedLogits();
 
     WeightsFeed feed();
+
+    /** Whether a follower's cursor is from this very model, and not from another of its name. */
+    boolean isOriginOf(Cursor cursor);
 }

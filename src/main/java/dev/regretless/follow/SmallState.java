@@ -25,7 +25,7 @@ record SmallState(Cursor cursor, byte[] bytes) {
 
     static SmallState of(ServingState state, long stamp) {
         return new SmallState(new Cursor(state.version(), stamp), StateWriter.toBytes(Frame.LEVEL, out -> {
-            Documents.write(out, state.predictor().settings().scoringDocument());
+            Documents.write(out, state.predictor().scoringDocument());
             state.predictor().writeWeights(out);
             state.fieldNames().write(out);
         }));

@@ -56,7 +56,7 @@ public final class WeightsPoller implements AutoCloseable {
                 log.succeeded();
                 backoff.reset();
                 pause = Duration.ZERO;
-            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            } catch (IOException | RuntimeException | Error e) {
                 boolean lasting = e instanceof UnusableWeights || e instanceof OutOfMemoryError;
                 unusable |= e instanceof UnusableWeights;
                 copy.fail(FaultLog.describe(e));

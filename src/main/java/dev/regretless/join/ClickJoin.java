@@ -245,7 +245,7 @@ public final class ClickJoin {
                 counts.joined,
                 counts.late,
                 join.earlyClicks.orphans(),
-                counts.dropped,
+                counts.dropped + counts.replaced,
                 counts.repeats,
                 join.missingClicks(),
                 counts.delays.clone(),
@@ -298,6 +298,23 @@ public final class ClickJoin {
     /** How many impressions it has ever taken. Each has its number in that order. */
     public long numbered() {
         return impressions.end();
+    }
+
+    /** The clicks that have counted for an impression, whether or not it has been learned yet. */
+    public long joinedClicks() {
+        return join.counts.joined;
+    }
+
+    /** The impressions that those clicks were for. */
+    public long shown() {
+        return impressions.end() - join.counts.dropped - join.counts.undone;
+    }
+
+    /** Counts as dropped those of another join's pending impressions that this one has never had. */
+    public void countLostFrom(ClickJoin other) {
+        join.counts.replaced += LongStream.range(other.join.head, other.impressions.end())
+                .filter(entry -> impressions.ids().find(other.impressions.ids().key(entry)) < 0)
+                .count();
     }
 
     /** The position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE} if none. */

@@ -44,6 +44,7 @@ final class ClickMatcher {
             join.watermark.reset();
         }
         join.counts.reused.add(false);
+        join.counts.undone += decision.undone() ? 1 : 0;
         join.counts.impressionsSinceClick += decision.undone() ? 0 : 1;
         checkClock(row, arrival);
         if (row.labelled()) {
@@ -97,7 +98,7 @@ final class ClickMatcher {
             join.counts.count(false, age, sampled.weight());
             join.lateClicks.addLate(sampled.entry(), lateBin(age), sampled.weight());
         } else {
-            join.earlyClicks.add(click.id(), time, arrival.elapsed());
+            join.earlyClicks.add(click.id(), time, arrival.elapsed(), join.settings);
         }
         return true;
     }

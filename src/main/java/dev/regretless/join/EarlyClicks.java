@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.util.stream.LongStream;
 
 /**
- * Clicks that came before their impression. The last million are remembered, and an impression takes its click from
+ * Clicks that came before their impression. The latest are remembered, and an impression takes its click from
  * here however late it comes. So a backlog of impressions costs no label.
  *
  * <p>They also show the health of the impression feed. Each click is judged when it has waited a window, and a {@link
@@ -15,7 +15,7 @@ import java.util.stream.LongStream;
  * as an orphan before the deadline.
  */
 final class EarlyClicks {
-    private static final int REMEMBERED = 1_000_000;
+
     private static final double MIN_CLICKS = 100;
     private static final double MEMORY_CLICKS = 2000;
     private static final double MIN_UNMATCHED_SHARE = 0.05;
@@ -57,11 +57,14 @@ final class EarlyClicks {
         clicks++;
     }
 
-    void add(long id, long time, long arrival) {
+    void add(long id, long time, long arrival, JoinSettings settings) {
         long entry = ring.add(id);
         ring.set(entry, ARRIVAL, arrival);
         ring.set(entry, TIME, time);
         ring.set(entry, STATE, clicks++ << 1);
+        if (ring.size() > settings.earlyClicks()) {
+            passTime(arrival, settings);
+        }
     }
 
     /** Marks the id's click as joined and returns its entry, or −1 if there is none to join. */
@@ -83,7 +86,7 @@ final class EarlyClicks {
     }
 
     void passTime(long now, JoinSettings settings) {
-        for (; hasWaited(firstUnjudged, now - settings.window()); firstUnjudged++) {
+        for (; hasWaited(firstUnjudged, now - settings.window(), settings); firstUnjudged++) {
             long number = ring.get(firstUnjudged, STATE) >>> 1;
             judge(number - judgedClicks + (isJoined(firstUnjudged) ? 1 : 0), isJoined(firstUnjudged) ? 0 : 1);
             judgedClicks = number + 1;
@@ -97,16 +100,17 @@ final class EarlyClicks {
             accept();
         }
         long arrivedBy = now - (test.sum() > 0 ? settings.deadline() : settings.window());
-        while (firstWaiting < firstUnjudged && (isJoined(firstWaiting) || hasWaited(firstWaiting, arrivedBy))) {
+        while (firstWaiting < firstUnjudged
+                && (isJoined(firstWaiting) || hasWaited(firstWaiting, arrivedBy, settings))) {
             orphans += isJoined(firstWaiting++) ? 0 : 1;
         }
-        while (ring.size() > REMEMBERED && ring.first() < firstWaiting) {
+        while (ring.size() > settings.earlyClicks() && ring.first() < firstWaiting) {
             ring.removeFirst();
         }
     }
 
-    private boolean hasWaited(long entry, long arrivedBy) {
-        return entry < ring.end() && (arrival(entry) <= arrivedBy || ring.end() - entry > REMEMBERED);
+    private boolean hasWaited(long entry, long arrivedBy, JoinSettings settings) {
+        return entry < ring.end() && (arrival(entry) <= arrivedBy || ring.end() - entry > settings.earlyClicks());
     }
 
     private void judge(long matched, int missed) {

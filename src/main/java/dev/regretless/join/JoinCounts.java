@@ -33,6 +33,11 @@ final class JoinCounts {
     long late;
     double estimatedLate;
     long dropped;
+
+    /** Pending impressions that went with a model which an upload replaced. */
+    long replaced;
+
+    long undone;
     long repeats;
     long futureTimes;
     long impressionsSinceClick;
@@ -102,7 +107,15 @@ final class JoinCounts {
         out.putLongs(new long[] {joined, late, dropped});
         out.putTimed(timed -> {
             timed.putLongs(new long[] {
-                repeats, futureTimes, impressionsSinceClick, vouchedEnd, clickedEnd, guessClicks, guessFrom
+                replaced,
+                undone,
+                repeats,
+                futureTimes,
+                impressionsSinceClick,
+                vouchedEnd,
+                clickedEnd,
+                guessClicks,
+                guessFrom
             });
             timed.putLongs(delays);
             timed.putDoubles(new double[] {estimatedLate, priorRate});
@@ -114,6 +127,8 @@ final class JoinCounts {
         joined = in.getTotal();
         late = in.getTotal();
         dropped = in.getTotal();
+        replaced = in.getTotal();
+        undone = in.getTotal();
         repeats = in.getTotal();
         futureTimes = in.getTotal();
         impressionsSinceClick = in.getTotal();

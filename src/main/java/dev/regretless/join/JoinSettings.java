@@ -9,9 +9,10 @@ import java.util.Set;
  * @param window a click counts if it happened this soon after its impression
  * @param maxWait how long past its window an impression may be held for a feed that is behind
  * @param remembered how many impressions are remembered by id after they have left
+ * @param earlyClicks how many clicks are remembered that came before their impression, or without one
  * @param segments the tags of the fields that the model segments by
  */
-public record JoinSettings(long window, long maxWait, long remembered, Set<Integer> segments) {
+public record JoinSettings(long window, long maxWait, long remembered, long earlyClicks, Set<Integer> segments) {
     private static final long DAY = Duration.ofDays(1).toMillis();
 
     /** Arrival times are kept in 32 bits, which last for 49 days. */

@@ -7,6 +7,7 @@ import dev.regretless.state.FormatLevel;
 import dev.regretless.state.StateReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Map;
 
 /** The records of a model's log that earlier releases wrote. All but two kinds have today's form. */
 public final class OldEvents {
@@ -48,6 +49,6 @@ public final class OldEvents {
         in.getString();
         // A rollback at level 1 forgot the ids since its snapshot, so rows that came again were acknowledged as new.
         boolean withIds = cause == Event.Cause.ROLLBACK && logLevel == FormatLevel.V1;
-        return new Event.Restore(cause, snapshot, "", in.getLong(), EventRange.read(in), withIds);
+        return new Event.Restore(cause, snapshot, "", in.getLong(), EventRange.read(in), withIds, Map.of());
     }
 }

@@ -31,10 +31,15 @@ public record CatalogEntry(
         return name + "." + HexFormat.of().toHexDigits(incarnation);
     }
 
+    public static long incarnationOf(String stream) {
+        return HexFormat.fromHexDigitsToLong(stream.substring(stream.lastIndexOf('.') + 1));
+    }
+
     /** Whether a call with these settings could have created it, with the defaults of then or of today. */
     public boolean isCreatedBy(Map<?, ?> given) {
         Map<String, Object> own = ModelSettings.parse(settings).document();
         return Stream.of(Documents.merge(formerDefaults, given), given)
+                .flatMap(call -> Stream.of(call, ModelSettings.withPrior(call)))
                 .anyMatch(call -> ModelSettings.parse(call).document().equals(own));
     }
 

@@ -21,4 +21,9 @@ public record Delivery(long position, RowLog log, List<EventRange> undone, Runna
     public Delivery(long position, RowLog log, List<EventRange> undone, Runnable pause) {
         this(position, log, undone, pause, RowObserver.NONE);
     }
+
+    /** Whether a model at this version learns even if it is frozen. */
+    boolean thaws(long version) {
+        return !undone.isEmpty() && undone.stream().anyMatch(range -> range.thaws() && version >= range.after());
+    }
 }

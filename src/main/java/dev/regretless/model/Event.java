@@ -75,6 +75,11 @@ public sealed interface Event {
         ROLLBACK,
         UPLOAD,
         UNDO,
+        /**
+         * A rollback to before another restore. That one changed the pending impressions or the feed's settings, so
+         * those are rebuilt from the log.
+         */
+        TAKE_BACK,
         /** An upload of which only the learner and its feature settings are taken. */
         UPLOAD_LEARNER,
         /**
@@ -82,7 +87,12 @@ public sealed interface Event {
          * differ. This is an undo of nothing, which gives them all the state of one pod. It does not count as a
          * version.
          */
-        RAISE
+        RAISE;
+
+        /** Whether the stored state was built from this log, and has yet to apply its latest records. */
+        public boolean isRebuilt() {
+            return this == UNDO || this == TAKE_BACK || this == RAISE;
+        }
     }
 
     /**
@@ -92,11 +102,19 @@ public sealed interface Event {
      * @param restores how many restores came before; if another has got in between, this one is void
      * @param undone what an undo left out, or {@link EventRange#NONE}
      * @param withIds whether a rollback takes back the remembered event ids too
+     * @param settings a patch for the model that an upload leaves
      */
-    record Restore(Cause cause, String snapshot, String checksum, long restores, EventRange undone, boolean withIds)
+    record Restore(
+            Cause cause,
+            String snapshot,
+            String checksum,
+            long restores,
+            EventRange undone,
+            boolean withIds,
+            Map<String, Object> settings)
             implements Event {
         public Restore(Cause cause, String snapshot, String checksum, long restores, EventRange undone) {
-            this(cause, snapshot, checksum, restores, undone, false);
+            this(cause, snapshot, checksum, restores, undone, false, Map.of());
         }
     }
 }

@@ -114,10 +114,17 @@ final class EventKinds {
         out.putString(restore.checksum());
         out.putLong(restore.restores());
         restore.undone().write(out);
+        Documents.write(out, restore.settings());
     }
 
     private static Event.Restore readRestore(StateReader in) throws IOException {
         return new Event.Restore(
-                Event.Cause.valueOf(in.getString()), in.getString(), in.getString(), in.getLong(), EventRange.read(in));
+                Event.Cause.valueOf(in.getString()),
+                in.getString(),
+                in.getString(),
+                in.getLong(),
+                EventRange.read(in),
+                false,
+                Documents.read(in));
     }
 }

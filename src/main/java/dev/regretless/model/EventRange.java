@@ -4,9 +4,39 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 
-/** The events with {@code after < v ≤ through}, where v is their version or their time in milliseconds. */
-public record EventRange(boolean byTime, long after, long through) {
+/**
+ * What a rebuild of a model leaves out: the examples and impressions with {@code after < v ≤ through}, where v is their
+ * version or their time in milliseconds.
+ *
+ * @param thaws whether it leaves out no rows, but any freeze from the version {@code after} on
+ * @param haltedAt the position of a record that could not be applied, or −1. That record is left out too, with those
+ *     that follow it before the restore, since a halted model has refused them.
+ */
+public record EventRange(boolean byTime, long after, long through, boolean thaws, long haltedAt) {
     public static final EventRange NONE = new EventRange(false, 0, 0);
+    private static final int BY_TIME = 1;
+    private static final int THAWS = 2;
+    private static final int FLAG_BITS = 2;
+
+    public EventRange(boolean byTime, long after, long through) {
+        this(byTime, after, through, false, -1);
+    }
+
+    /** A range that has all that came after a version learned, as if the model had not been frozen. */
+    public static EventRange thawAfter(long version) {
+        return new EventRange(false, version, version, true, -1);
+    }
+
+    /** The same range, cut at a model's version or time so that it can never cover events that come later. */
+    public EventRange cutAt(long version, long time, long halt) {
+        long end = Math.min(through, byTime ? time : version);
+        return new EventRange(byTime, Math.min(after, end), end, thaws, halt);
+    }
+
+    /** Whether a record before the restore is one that the halted model had not applied. */
+    public boolean passesOver(long position) {
+        return haltedAt >= 0 && position >= haltedAt;
+    }
 
     public boolean contains(long version, long time) {
         long value = byTime ? time : version;
@@ -19,12 +49,14 @@ public record EventRange(boolean byTime, long after, long through) {
     }
 
     public void write(StateSink out) {
-        out.putBoolean(byTime);
+        out.putLong((byTime ? BY_TIME : 0) | (thaws ? THAWS : 0) | (haltedAt + 1) << FLAG_BITS);
         out.putLong(after);
         out.putLong(through);
     }
 
     public static EventRange read(StateReader in) throws IOException {
-        return new EventRange(in.getBoolean(), in.getLong(), in.getLong());
+        long flags = in.getTotal();
+        return new EventRange(
+                (flags & BY_TIME) != 0, in.getLong(), in.getLong(), (flags & THAWS) != 0, (flags >> FLAG_BITS) - 1);
     }
 }

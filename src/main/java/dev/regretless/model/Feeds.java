@@ -28,6 +28,15 @@ final class Feeds {
     private static final int TICK_QUOTA = 20_000;
     private static final int REMEMBERED_IMPRESSIONS = 1_000_000;
 
+    /**
+     * Clicks that lack their impression cannot be refused, so a model's memory cap bounds how many it keeps. Each takes
+     * about a quarter of this.
+     */
+    private static final long CAP_BYTES_AN_EARLY_CLICK = 160;
+
+    private static final long LEAST_EARLY_CLICKS = 25_000;
+    private static final long MOST_EARLY_CLICKS = 1_000_000;
+
     private final Learners learners;
     private final Progress progress;
     private final Example row = new Example();
@@ -95,7 +104,7 @@ final class Feeds {
             learners.meters().regret().markDelayed();
             // Nobody knows the label when an impression is sent, so the sampling of non-clicks cannot apply.
 
-            double probability = learners.learn(impression, otherWeight, own, key, progress.frozen || cameFrozen);
+            double probability = learners.learn(impression, otherWeight, own, key, progress.scoresOnly() || cameFrozen);
             delivery.observer().scored(impression, otherWeight, probability, key);
             delivery.pause().run();
         });
@@ -109,13 +118,16 @@ final class Feeds {
             sources.find(step);
         }
         ExampleBatch.Cursor cursor = rows.batch().cursor();
-        for (boolean fresh = deduplicator.isNew(rows, time); fresh && cursor.next(row); ) {
+        for (boolean fresh = deduplicator.isNew(rows, arrival); fresh && cursor.next(row); ) {
             if (step == null || rows.feed() != Feed.IMPRESSIONS || reach(cursor.position(), delivery)) {
                 applyRow(rows.feed(), arrival, delivery);
             }
         }
         if (step != null) {
             sources.take(step, rows.batch().count(), arrival, joinSettings);
+        }
+        if (!progress.scoresOnly()) {
+            learners.movePrior(join.joinedClicks(), join.shown());
         }
         int accepted = (int) (progress.version - before);
         return new Receipt(accepted, rows.batch().count() - accepted, progress.version);
@@ -175,7 +187,7 @@ final class Feeds {
         double logit = undone ? Double.NaN : predictor.loggedLogit(row.features(), scored);
         row.setTime(given);
         boolean accepted = join.addImpression(
-                row, arrival, new ArrivalDecision(undone, progress.frozen, logit, predictor.isWarm()));
+                row, arrival, new ArrivalDecision(undone, progress.scoresOnly(), logit, predictor.isWarm()));
         if (accepted && !undone) {
             row.setTime(time);
             noteShowing(row);
@@ -191,16 +203,17 @@ final class Feeds {
     }
 
     private void noteShowing(Example impression) {
-        learners.reach(impression, progress.frozen);
-        if (!progress.frozen) {
+        learners.reach(impression, progress.scoresOnly());
+        if (!progress.scoresOnly()) {
             learners.show(impression);
         }
     }
 
     private double learnLabelled(Example example, RowObserver observer) {
-        learners.reach(example, progress.frozen);
+        learners.reach(example, progress.scoresOnly());
         double otherWeight = example.weight() / learners.settings().negativeSampleRate();
-        double probability = learners.learn(example, otherWeight, example.served(), progress.version, progress.frozen);
+        double probability =
+                learners.learn(example, otherWeight, example.served(), progress.version, progress.scoresOnly());
         join.observeLabels(example, otherWeight, probability, clock.mark());
         observer.scored(example, otherWeight, probability, progress.version);
         return probability;
@@ -245,6 +258,9 @@ final class Feeds {
                 settings.clickWindowMillis(),
                 settings.maxClickWaitMillis(),
                 REMEMBERED_IMPRESSIONS,
+                Math.max(
+                        LEAST_EARLY_CLICKS,
+                        Math.min(MOST_EARLY_CLICKS, settings.memoryBytes() / CAP_BYTES_AN_EARLY_CLICK)),
                 settings.segments().stream().map(Field::tagOf).collect(Collectors.toUnmodifiableSet()));
     }
 }

@@ -8,6 +8,7 @@ import dev.regretless.input.Options;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.predict.JoinedClicks;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.UndefinedLogits;
@@ -32,6 +33,7 @@ final class Learners {
     private ModelSettings settings;
     private Pipeline serving;
     private UndefinedLogits undefined = new UndefinedLogits("(unnamed)");
+    private JoinedClicks joined = JoinedClicks.NONE;
     private volatile Predictor predictor;
 
     Learners(ModelSettings settings) {
@@ -77,7 +79,7 @@ final class Learners {
 
     void countUndefinedLogitsIn(UndefinedLogits counter) {
         undefined = counter;
-        predictor = serving.predictor(settings, undefined);
+        predictor = serving.predictor(settings, undefined).knowing(joined);
     }
 
     /**
@@ -105,6 +107,23 @@ final class Learners {
         return pipelines().mapToLong(pipeline -> pipeline.expiry().due()).min().orElseThrow();
     }
 
+    /** Takes the join's counts. They matter only until the learner is warm, and a silence does not lower the prior. */
+    void movePrior(long clicks, long impressions) {
+        if (clicks != joined.clicks() && !predictor.isWarm()) {
+            joined = new JoinedClicks(clicks, Math.max(0, impressions));
+            predictor = predictor.knowing(joined);
+        }
+    }
+
+    void writePrior(StateSink out) {
+        out.putTimed(joined::write);
+    }
+
+    void readPrior(StateReader in) throws IOException {
+        joined = JoinedClicks.read(in);
+        predictor = predictor.knowing(joined);
+    }
+
     /** Samples the fields of a row that has arrived. */
     void profile(Features row, long version) {
         if (meters.fields().isYoung() || Hashes.pair(version, PROFILED) % PROFILED == 0) {
@@ -129,19 +148,21 @@ final class Learners {
      */
     double learn(Example example, double otherWeight, double scored, long version, boolean scoreOnly) {
 
-        if (predictor.usesPrior() && Double.isNaN(example.served())) {
-            example.setServed(Logistic.sigmoid(predictor.served(serving.take(example, otherWeight, scored, true))));
-        }
-        if (!Double.isNaN(example.served())) {
+        boolean wasServed = !Double.isNaN(example.served());
+        if (wasServed) {
             // The meters judge what was served, which no theorem on the learner's regret covers.
             meters.regret().markDelayed();
+        } else if (predictor.usesPrior()) {
+            example.setServed(Logistic.sigmoid(predictor.served(serving.take(example, otherWeight, scored, true))));
         }
         double z = undefined.replace(serving.take(example, otherWeight, scored, scoreOnly));
         challengers.take(example, otherWeight, z, scoreOnly, undefined);
+
+        double judged = Meters.judgedLogit(example, z);
         if (!scoreOnly) {
-            meters.labelOrder().add(example);
+            meters.addLearned(example, otherWeight, wasServed ? judged : z, serving.input());
         }
-        return meters.add(example, otherWeight, z, scoreOnly ? null : serving.input(), version);
+        return meters.add(example, otherWeight, z, judged, version);
     }
 
     /** This and the next three return whether anything changed. */
@@ -184,7 +205,8 @@ final class Learners {
         if (!other.type().rows().takesAnyRow()) {
             throw new Refusal(
                     Reason.CONFLICT,
-                    Options.spelling(other.type()) + " refuses most rows, so it can only be uploaded as a whole model");
+                    Options.spelling(other.type())
+                            + " refuses most rows, so it can only be uploaded as a whole model, with only=all");
         } else if (challenged
                 && other.features().intercept() != model.features().intercept()) {
             throw new Refusal(
@@ -231,7 +253,7 @@ final class Learners {
         }
         settings = changed;
         serving = pipeline;
-        predictor = serving.predictor(settings, undefined);
+        predictor = serving.predictor(settings, undefined).knowing(joined);
     }
 
     /** The bytes of all tables that the memory cap bounds. */

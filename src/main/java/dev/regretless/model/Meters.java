@@ -10,7 +10,6 @@ import dev.regretless.measure.ScoreHistogram;
 import dev.regretless.measure.Tally;
 import dev.regretless.measure.field.FieldProfile;
 import dev.regretless.measure.regret.RegretMeter;
-import org.jspecify.annotations.Nullable;
 
 /** Everything that scores the serving learner. */
 final class Meters {
@@ -28,39 +27,56 @@ final class Meters {
         regret = new RegretMeter(learner, regretWindow);
     }
 
+    /** The logit by which a row is judged: the served one if that is known, or else the learner's own. */
+    static double judgedLogit(Example row, double ownLogit) {
+        return Double.isNaN(row.served())
+                ? ownLogit
+                : Logistic.clamp(StrictMath.log(row.served() / (1 - row.served())));
+    }
+
     /**
-     * Counts a row's examples, and returns the probability that they were scored by: the served one, if that is known.
+     * Counts a row's examples, and returns the probability that they were judged by.
      *
      * @param otherWeight the weight of one non-click
-     * @param learned what the learner has just learned, or null if the model is frozen
      */
-    double add(Example row, double otherWeight, double ownLogit, @Nullable Features learned, long version) {
+    double add(Example row, double otherWeight, double ownLogit, double z, long version) {
         double clicks = row.clicks() * row.weight();
         double others = row.others() * otherWeight;
         double clickLoss = row.clicks() > 0 ? Logistic.loss(ownLogit, true) : 0;
         double otherLoss = row.others() > 0 ? Logistic.loss(ownLogit, false) : 0;
         double weight = clicks + others;
         recent.add(version, clicks / weight * clickLoss + others / weight * otherLoss, weight, row.impressions());
-        double z = ownLogit;
-        if (!Double.isNaN(row.served())) {
-            z = Logistic.clamp(StrictMath.log(row.served() / (1 - row.served())));
+        if (z != ownLogit) {
             clickLoss = row.clicks() > 0 ? Logistic.loss(z, true) : 0;
             otherLoss = row.others() > 0 ? Logistic.loss(z, false) : 0;
         }
         double p = Logistic.sigmoid(z);
         tally.add(row, otherWeight, p, clickLoss, otherLoss);
         scores.add(row, otherWeight, z);
-        if (learned != null && row.clicks() > 0) {
-            regret.add(learned, z, p, clickLoss, true, clicks, row.impressions());
+        return p;
+    }
+
+    /** Counts a row that the learner has just learned as {@code input}, and whose regret is that of the logit z. */
+    void addLearned(Example row, double otherWeight, double z, Features input) {
+        labelOrder.add(row);
+        double p = Logistic.sigmoid(z);
+        if (row.clicks() > 0) {
+            regret.add(input, z, p, Logistic.loss(z, true), true, row.clicks() * row.weight(), row.impressions());
         }
-        if (learned != null && row.others() > 0) {
-            regret.add(learned, z, p, otherLoss, false, others, row.click() ? 0 : row.impressions());
+        if (row.others() > 0) {
+            regret.add(
+                    input,
+                    z,
+                    p,
+                    Logistic.loss(z, false),
+                    false,
+                    row.others() * otherWeight,
+                    row.click() ? 0 : row.impressions());
         }
-        if (row.hasCounts() && learned != null) {
+        if (row.hasCounts()) {
             // All its examples were scored before any was learned, which the theorems do not allow for.
             regret.markDelayed();
         }
-        return p;
     }
 
     /** Regret is over a learner's own input, so it starts again with a new learner. */

@@ -20,6 +20,7 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -83,16 +84,18 @@ public final class Model {
      */
     public Receipt apply(TimedEvent timed, Delivery delivery) {
         try {
+            progress.thawed = delivery.thaws(progress.version);
             feeds.clock().observe(timed.time());
-            learners.passTime(feeds.clock().latest(), progress.frozen);
+            learners.passTime(feeds.clock().latest(), progress.scoresOnly());
             announce(timed.time(), delivery.observer());
             feeds.passTime(timed, delivery);
             Receipt receipt =
                     EventKinds.of(timed.event().getClass()).apply(this, timed.event(), timed.time(), delivery);
             feeds.configure();
-            learners.passTime(feeds.clock().latest(), progress.frozen);
+            learners.passTime(feeds.clock().latest(), progress.scoresOnly());
             return receipt;
         } finally {
+            progress.thawed = false;
             publish();
         }
     }
@@ -165,14 +168,42 @@ public final class Model {
 
     /** Makes this stored state the one that follows {@code replaced}. The version does not go down. */
     public void takeOverFrom(Model replaced, Event.Cause cause) {
-
         if (cause == Event.Cause.ROLLBACK) {
-            progress.frozen = replaced.progress.frozen;
-            feeds.keep(replaced.feeds);
+            keepFeedOf(replaced);
+        } else if (cause != Event.Cause.UPLOAD) {
+            nameFields(replaced.fieldNames);
         }
-        // The impressions that stay pending may have fields that the stored state has not heard of.
-        nameFields(cause == Event.Cause.UPLOAD ? FieldNames.NONE : replaced.fieldNames);
         progress.version = Math.max(progress.version, replaced.progress.version + 1);
+        publish();
+    }
+
+    /** Takes over what the other has received, as opposed to learned, with the settings that describe its feed. */
+    public void keepFeedOf(Model other) {
+        progress.frozen = other.progress.frozen;
+        feeds.keep(other.feeds);
+        // The impressions that stay pending may have fields that this state has not heard of.
+        nameFields(other.fieldNames);
+        publish();
+    }
+
+    /** Counts as dropped those of a replaced model's pending impressions that this one does not have. */
+    public void countImpressionsLostFrom(Model replaced) {
+        feeds.join().countLostFrom(replaced.feeds.join());
+        publish();
+    }
+
+    /** Changes settings as part of a restore. It does not count as a version. */
+    public void reconfigure(Map<String, Object> patch) {
+        if (!patch.isEmpty()) {
+            learners.reconfigure(patch);
+            feeds.configure();
+            publish();
+        }
+    }
+
+    /** Ends a freeze as part of a restore. It does not count as a version. */
+    public void thaw() {
+        progress.freeze(false);
         publish();
     }
 
@@ -252,10 +283,12 @@ public final class Model {
                 new Section("challengers", 3).bind(learners.challengers()::write, learners::readChallengers),
                 new Section("evidence", 1).bind(learners::writeEvidence, learners::readEvidence),
                 new Section("expiry", 1).bind(learners::writeExpiry, learners::readExpiry),
+                new Section("prior", 1).bind(learners::writePrior, learners::readPrior),
                 new Section("label-order", 1).bind(meters.labelOrder()::write, meters.labelOrder()::read),
                 new Section("field-names", 1).bind(fieldNames::write, in -> fieldNames = FieldNames.read(in)),
                 new Section("field-profile", 1).bind(meters.fields()::write, meters.fields()::read),
                 new Section("ids", 1).bind(feeds.deduplicator()::write, feeds.deduplicator()::read),
+                new Section("key-ages", 1).bind(feeds.deduplicator()::writeAges, feeds.deduplicator()::readAges),
                 new Section("sources", 2).bind(feeds.sources()::write, feeds.sources()::read),
                 new Section("join", 3).bind(feeds.join()::write, feeds.join()::read));
     }

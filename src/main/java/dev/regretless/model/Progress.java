@@ -9,6 +9,14 @@ final class Progress {
     long version;
     boolean frozen;
 
+    /** Whether the event that is being applied belongs to a freeze that a rebuild leaves out. It is not stored. */
+    boolean thawed;
+
+    /** Whether rows are scored and not learned. */
+    boolean scoresOnly() {
+        return frozen && !thawed;
+    }
+
     /** Returns whether that changed anything. */
     boolean freeze(boolean freezes) {
         boolean changed = freezes != frozen;

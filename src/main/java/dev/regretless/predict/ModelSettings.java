@@ -52,6 +52,11 @@ public record ModelSettings(
             "features",
             "segments",
             "sources");
+    static final double LEAST_RATE = 1e-6;
+
+    /** A patch for the prior that a model gets unless it is given another. Stored settings may have none. */
+    public static final Map<String, Object> DEFAULT_PRIOR = Map.of("priorRate", 0.01);
+
     private static final int WAIT_WINDOWS = 6;
 
     private static final Section SETTINGS = new Section("settings", 1);
@@ -79,7 +84,8 @@ public record ModelSettings(
         long memory = options.bytes("memory", "256MiB", "1MiB", "256GiB");
         long clickWindow = options.millis("clickWindow", "10m", "1ms", "30d");
         long maxClickWait = options.millis("maxClickWait", WAIT_WINDOWS * clickWindow + "ms", "1ms", "180d");
-        double priorRate = options.has("priorRate") ? options.number("priorRate", 0, 1e-6, 1 - 1e-6) : Double.NaN;
+        double priorRate =
+                options.has("priorRate") ? options.number("priorRate", 0, LEAST_RATE, 1 - LEAST_RATE) : Double.NaN;
         RegretChoice regret = options.object(
                 "regret",
                 keys -> new RegretChoice(
@@ -99,6 +105,11 @@ public record ModelSettings(
                 regret.window,
                 regret.radius,
                 options.finish());
+    }
+
+    /** Returns a caller's document with the default prior, unless it has a prior. */
+    public static Map<?, ?> withPrior(Map<?, ?> given) {
+        return given.get("priorRate") == null ? Documents.merge(given, DEFAULT_PRIOR) : given;
     }
 
     public void write(StateSink out) {
@@ -121,7 +132,7 @@ public record ModelSettings(
     }
 
     /** The settings that a follower needs, with every key that it could otherwise give another default. */
-    public Map<String, Object> scoringDocument() {
+    Map<String, Object> scoringDocument() {
         var scoring = new TreeMap<>(document);
         scoring.keySet().retainAll(List.of("learner", "features", "priorRate", "memory"));
         return scoring;
@@ -172,7 +183,8 @@ public record ModelSettings(
     }
 
     /** The keys that {@code patch} names, with their resolved values: what the log holds of a change. */
-    public Map<String, Object> resolvePatch(Map<?, ?> patch) {
+    public Map<String, Object> resolvePatch(Map<?, ?> given) {
+        Map<?, ?> patch = given.containsKey("priorRate") ? withPrior(given) : given;
         Map<String, Object> resolved = select(patched(patch).document, patch);
         // Null removes a key, and is left out where there is none to remove.
         resolved.entrySet().removeIf(it -> it.getValue() == null && !document.containsKey(it.getKey()));

@@ -43,6 +43,7 @@ public final class Predictor {
     private final ModelSettings settings;
     private final Scorer scorer;
     private final Evidence evidence;
+    private final double priorRate;
     private final double priorLogit;
     private final HasherPool hashers;
     private final RowExpander expander;
@@ -62,7 +63,14 @@ public final class Predictor {
             Evidence evidence,
             @Nullable Standardiser standardiser,
             UndefinedLogits undefined) {
-        this(settings, scorer, evidence, standardiser, undefined, new HasherPool(settings.features()));
+        this(
+                settings,
+                scorer,
+                evidence,
+                standardiser,
+                undefined,
+                new HasherPool(settings.features()),
+                settings.priorRate());
     }
 
     private Predictor(
@@ -71,11 +79,13 @@ public final class Predictor {
             Evidence evidence,
             @Nullable Standardiser standardiser,
             UndefinedLogits undefined,
-            HasherPool hashers) {
+            HasherPool hashers,
+            double priorRate) {
         this.settings = settings;
         this.scorer = scorer;
         this.evidence = evidence;
-        this.priorLogit = StrictMath.log(settings.priorRate() / (1 - settings.priorRate()));
+        this.priorRate = priorRate;
+        this.priorLogit = StrictMath.log(priorRate / (1 - priorRate));
         this.hashers = hashers;
         this.expander = new RowExpander(settings.features());
         this.variants = new RowVariants(settings.features());
@@ -85,6 +95,19 @@ public final class Predictor {
 
     public ModelSettings settings() {
         return settings;
+    }
+
+    /** Returns the same predictor, with the prior rate of its settings moved by these clicks. */
+    public Predictor knowing(JoinedClicks joined) {
+        return new Predictor(
+                settings, scorer, evidence, standardiser, undefined, hashers, joined.move(settings.priorRate()));
+    }
+
+    /** The settings with which a follower scores as this does. */
+    public Map<String, Object> scoringDocument() {
+        Map<String, Object> document = settings.scoringDocument();
+        document.replace("priorRate", priorRate);
+        return document;
     }
 
     /** The hashers that match this predictor's settings. */
@@ -151,7 +174,7 @@ public final class Predictor {
     }
 
     private double trust() {
-        return Double.isNaN(priorLogit) ? 1 : evidence.trust(settings.priorRate());
+        return Double.isNaN(priorLogit) ? 1 : evidence.trust(priorRate);
     }
 
     /** Returns a scorer for the candidates that share a context. The context need not be finished. */
@@ -252,6 +275,7 @@ public final class Predictor {
                 undefined,
                 earlier != null && earlier.settings.features().equals(features)
                         ? earlier.hashers
-                        : new HasherPool(features));
+                        : new HasherPool(features),
+                settings.priorRate());
     }
 }

@@ -26,8 +26,8 @@ class LearningWiring {
     }
 
     @Bean
-    ModelService modelService(Engine engine, ServiceProperties properties) {
-        return new ModelService(engine, properties.connections().keySet());
+    ModelService modelService(Engine engine, WriteService writes, ServiceProperties properties) {
+        return new ModelService(engine, writes, properties.connections().keySet());
     }
 
     @Bean

@@ -3,6 +3,9 @@ package dev.regretless.service;
 import dev.regretless.engine.Engine;
 import dev.regretless.engine.LiveModel;
 import dev.regretless.engine.SourceCondition;
+import dev.regretless.engine.restore.Restored;
+import dev.regretless.feature.FeatureSettings;
+import dev.regretless.follow.Cursor;
 import dev.regretless.follow.ServedModels;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.UserText;
@@ -16,8 +19,9 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
-/** Finds models, and creates and changes them with the checks that their sources need. */
+/** Finds models, and creates and changes them with the checks that their sources and their rows need. */
 public final class ModelService implements ServedModels {
     /**
      * How long a change waits for a source that starts at {@code latest}, so that what is sent after its answer is
@@ -28,17 +32,24 @@ public final class ModelService implements ServedModels {
     private static final Duration SOURCE_POLL = Duration.ofMillis(20);
 
     private final Engine engine;
+    private final WriteService writes;
     private final SortedSet<String> connections;
 
     /** Takes the names of the connections that sources may use. */
-    public ModelService(Engine engine, Set<String> connections) {
+    public ModelService(Engine engine, WriteService writes, Set<String> connections) {
         this.engine = engine;
+        this.writes = writes;
         this.connections = new TreeSet<>(connections);
     }
 
     @Override
     public LiveModel find(String name) {
         return engine.model(name);
+    }
+
+    @Override
+    public boolean hasDeleted(Cursor cursor) {
+        return engine.hasDeleted(cursor);
     }
 
     @Override
@@ -66,9 +77,22 @@ public final class ModelService implements ServedModels {
         return created;
     }
 
+    /** Returns what refuses feature settings that a model's recent rows could not pass, unless they are forced. */
+    public Consumer<FeatureSettings> featureCheck(String model, boolean force) {
+        return force ? features -> {} : features -> writes.checkFeatures(find(model), features);
+    }
+
+    /** Makes a challenger the serving learner. */
+    public Restored promote(LiveModel model, String challenger, boolean onlyIfBetter, boolean force)
+            throws IOException {
+        return model.steering().promote(challenger, onlyIfBetter, featureCheck(model.name(), force));
+    }
+
     /** Replaces the settings that {@code patch} names. */
-    public void reconfigure(LiveModel model, Map<?, ?> patch) {
+    public void reconfigure(LiveModel model, Map<?, ?> patch, boolean force) {
         checkConnections(patch);
+        featureCheck(model.name(), force)
+                .accept(model.model().status().settings().patched(patch).features());
         model.steering().reconfigure(patch);
         if (patch.get("sources") != null) {
             awaitSources(model);

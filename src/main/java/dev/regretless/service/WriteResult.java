@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What came of a write.
  *
+ * @param frozen whether the rows were only scored
  * @param unlabelled rows with nothing to learn: Vowpal Wabbit text with no label, or counts of no impressions
  * @param skipped bad rows that were passed over
  * @param faults what was wrong with the first few skipped rows
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record WriteResult(
         Receipt receipt,
+        boolean frozen,
         long unlabelled,
         long skipped,
         List<InvalidInputException> faults,

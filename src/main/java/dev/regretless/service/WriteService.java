@@ -1,6 +1,7 @@
 package dev.regretless.service;
 
 import dev.regretless.engine.LiveModel;
+import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.Hashes;
 import dev.regretless.format.request.MessageRows;
@@ -13,6 +14,7 @@ import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.predict.SourceSettings;
+import dev.regretless.threads.Latches;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** Writes examples, impressions and clicks. A request is checked whole, and then becomes one record of the log. */
 public final class WriteService {
 
+    private static final int PARSERS = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
+
     private final ServiceLimits limits;
     private final Semaphore othersUnderWay;
     /** Clicks have places of their own, so that other writes cannot crowd them out. */
@@ -29,12 +33,16 @@ public final class WriteService {
 
     private final AuditAllowance audits = new AuditAllowance();
 
+    private final RecentWrites recent;
+
     /** Bounds the writes that parse at once, so that processors are left for predictions. */
-    private final Semaphore parsers =
-            new Semaphore(Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
+    private final Semaphore parsers = new Semaphore(PARSERS);
+
+    private final Semaphore clickParsers = new Semaphore(PARSERS);
 
     public WriteService(ServiceLimits limits) {
         this.limits = limits;
+        this.recent = new RecentWrites(limits);
         this.othersUnderWay = new Semaphore(limits.concurrentWrites());
         this.clicksUnderWay = new Semaphore(limits.concurrentWrites());
     }
@@ -65,7 +73,13 @@ public final class WriteService {
                 warnings.add(receipt.duplicates() + " rows were not learned, because their id in "
                         + UserText.quote(idColumn) + " or the Idempotency-Key had come before");
             }
-            return new WriteResult(receipt, parsed.unlabelled(), parsed.skipped(), parsed.faults(), warning, warnings);
+            boolean frozen = feed != Feed.CLICKS && target.status().frozen();
+            if (frozen) {
+                warnings.add("the model is frozen, so these rows are scored and not learned."
+                        + " To learn them, unfreeze it with {\"learn\": true}");
+            }
+            return new WriteResult(
+                    receipt, frozen, parsed.unlabelled(), parsed.skipped(), parsed.faults(), warning, warnings);
         } finally {
             underWay.release();
         }
@@ -85,15 +99,29 @@ public final class WriteService {
         return parse(new ParsedWrite.Request(source.feed(), 0, new byte[0], RowOptions.of(source, messages)), model);
     }
 
+    /** Refuses feature settings that the model's recent rows could not pass. */
+    void checkFeatures(LiveModel model, FeatureSettings changed) {
+        recent.check(model, changed);
+    }
+
     private ParsedWrite parse(ParsedWrite.Request request, LiveModel model) throws IOException {
-        parsers.acquireUninterruptibly();
+        Semaphore turns = request.feed() == Feed.CLICKS ? clickParsers : parsers;
+        if (!Latches.acquired(turns, model.writeTimeout())) {
+            throw new Refusal(
+                    Reason.BUSY,
+                    "other writes have kept this one from being read for "
+                            + model.writeTimeout().toMillis() + " ms");
+        }
         try {
             int audited = request.feed() == Feed.CLICKS ? 0 : audits.rowsFor(model, request.options());
             ParsedWrite parsed = ParsedWrite.of(request, model, limits, audited);
             audits.used(model, audited, parsed.event().batch().count());
+            if (parsed.event().batch().count() > 0) {
+                recent.add(model, request.rows());
+            }
             return parsed;
         } finally {
-            parsers.release();
+            turns.release();
         }
     }
 

@@ -134,13 +134,6 @@ public final class KeyRing {
         }
     }
 
-    /** Removes the oldest entries while their first word, which must be a time, is at most {@code time}. */
-    public void removeThrough(long time) {
-        while (size > 0 && get(first, 0) <= time) {
-            removeFirst();
-        }
-    }
-
     /** Writes the entries. The first word of each is written as a time, so checksums leave it out. */
     public void write(StateSink out) {
         write(out, entry -> {

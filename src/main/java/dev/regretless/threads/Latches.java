@@ -2,6 +2,7 @@ package dev.regretless.threads;
 
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Waits on the latches by which threads are told to end. */
@@ -15,6 +16,16 @@ public final class Latches {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return true;
+        }
+    }
+
+    /** Takes a permit, and returns false if none comes in time or the thread is interrupted. */
+    public static boolean acquired(Semaphore permits, Duration wait) {
+        try {
+            return permits.tryAcquire(wait.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
         }
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.regretless.engine.SimulatedDisk.Fault;
+import dev.regretless.engine.restore.Upload;
 import dev.regretless.feature.Feed;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
@@ -234,7 +235,7 @@ final class CrashRun {
                 assertThat(
                                 add
                                         ? engine.model("m").steering().addChallenger("c", CHALLENGER)
-                                        : engine.model("m").steering().promote("c", false))
+                                        : engine.model("m").steering().promote("c", false, features -> {}))
                         .isNotNull();
             }
             case EXAMPLES -> send(Rows.event(Feed.EXAMPLES, Rows.examples(from, from + random.nextInt(1, 40))));
@@ -269,7 +270,7 @@ final class CrashRun {
             long replaced = events == null ? -1 : plainRun(events).status().version();
             ifApplied = followedBy(
                     backup.events(), new Event.Restore(Event.Cause.UPLOAD, "", "", replaced, EventRange.NONE));
-            engine.upload("m", new ByteArrayInputStream(backup.bytes()));
+            engine.upload("m", Upload.of(new ByteArrayInputStream(backup.bytes())));
         }
     }
 
@@ -360,7 +361,7 @@ final class CrashRun {
     private void noteSituations(LiveModel model, boolean restarted) throws IOException {
         ModelStatus status = model.model().status();
         boolean rowsInLog = status.logFrom() != Long.MAX_VALUE;
-        note(Situation.RUN_DROPPED, status.join().withheld() > 0);
+        note(Situation.RUN_DROPPED, backup == null && status.join().withheld() > 0);
         if (restarted) {
             note(
                     Situation.RESTART_WITH_ROWS_IN_A_PRUNED_LOG,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.regretless.engine.restore.Upload;
 import dev.regretless.feature.Feed;
 import dev.regretless.log.replica.Retention;
 import dev.regretless.model.EventRange;
@@ -151,7 +152,7 @@ class DamageTest {
                     .hasMessageContaining("upload the snapshot");
             try (InputStream snapshot = new ByteArrayInputStream(
                     Engines.download(broken, broken.snapshots().list().get(1)))) {
-                engine.upload("other", snapshot);
+                engine.upload("other", Upload.of(snapshot));
             }
             assertThat(Engines.learn(engine.model("other"), 0, 420).accepted()).isEqualTo(90);
             assertThat(engine.model("other").checksums().stateChecksum()).isEqualTo(history.get(history.size() - 1));

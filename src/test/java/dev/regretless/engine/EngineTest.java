@@ -3,8 +3,10 @@ package dev.regretless.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
+import dev.regretless.engine.restore.Upload;
 import dev.regretless.feature.Feed;
 import dev.regretless.input.Refusal;
 import dev.regretless.log.file.DirectoryStore;
@@ -143,7 +145,7 @@ class EngineTest {
                             })
                             .orTimeout(1, TimeUnit.MINUTES)
                             .join());
-            assertThat(probability).isEqualTo(0.5);
+            assertThat(probability).isCloseTo(0.01, within(1e-12));
         }
     }
 
@@ -195,7 +197,7 @@ class EngineTest {
             engine.create("m", Rows.document("{}"));
             List<Path> before = Releases.files(directory);
             var snapshot = new ByteArrayInputStream(Rows.snapshot(new Model(Rows.settings("{}"))));
-            assertThatThrownBy(() -> engine.upload("n", snapshot)).isInstanceOf(Refusal.class);
+            assertThatThrownBy(() -> engine.upload("n", Upload.of(snapshot))).isInstanceOf(Refusal.class);
             assertThat(Releases.files(directory)).isEqualTo(before);
         }
     }

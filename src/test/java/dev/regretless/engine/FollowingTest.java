@@ -196,7 +196,7 @@ class FollowingTest {
             case PROMOTION -> {
                 model.steering().addChallenger("c", Rows.document("{'learner':{'type':'auto'}}"));
                 Following.write(model, Feed.EXAMPLES, Following.rows(from, 2000));
-                model.steering().promote("c", false);
+                model.steering().promote("c", false, features -> {});
             }
             case DELETION -> {
                 replicas.get(writer).delete("m");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.regretless.engine.restore.Upload;
 import dev.regretless.feature.Feed;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.input.Reason;
@@ -118,15 +119,17 @@ class FormatLevelTest {
             List<String> stored = files(model);
             List<ThrowableAssert.ThrowingCallable> calls = List.of(
                     () -> model.restorer().undo(new EventRange(false, 500, 510), false),
-                    () -> model.steering().promote("bayes", false),
+                    () -> model.steering().promote("bayes", false, features -> {}),
                     () -> model.restorer().rollback(snapshot),
-                    () -> model.restorer().uploadLearner(new ByteArrayInputStream(file)),
+                    () -> model.restorer()
+                            .upload(new Upload(
+                                    new ByteArrayInputStream(file), Upload.Extent.LEARNER, null, features -> {})),
                     () -> model.steering().reconfigure(Map.of("features", Map.of("maxAge", "30d"))),
                     () -> pod.create("aged", Map.of("features", Map.of("maxAge", "30d"))),
                     () -> pod.create("plain", Map.of("learner", Map.of("recency", false))),
                     () -> model.steering().addChallenger("plain", Map.of("learner", Map.of("recency", false))),
-                    () -> pod.upload("restored-2", new ByteArrayInputStream(file)),
-                    () -> pod.upload("new", new ByteArrayInputStream(file)));
+                    () -> pod.upload("restored-2", Upload.of(new ByteArrayInputStream(file))),
+                    () -> pod.upload("new", Upload.of(new ByteArrayInputStream(file))));
 
             pod.raiseFormat(FormatLevel.V2);
             calls.forEach(call -> assertThatThrownBy(call)

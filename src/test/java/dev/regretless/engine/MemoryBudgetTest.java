@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.regretless.engine.restore.Upload;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Feed;
@@ -111,7 +112,7 @@ class MemoryBudgetTest {
                 return -1;
             }
         };
-        engine.upload("big", new SequenceInputStream(new ByteArrayInputStream(snapshot), end));
+        engine.upload("big", Upload.of(new SequenceInputStream(new ByteArrayInputStream(snapshot), end)));
         assertThat(refusals).singleElement().asString().contains("the memory cap does not fit the heap");
     }
 }

@@ -4,6 +4,7 @@ import static dev.regretless.support.GivenInteractions.field;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.regretless.engine.restore.Upload;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.InputLimits;
@@ -74,8 +75,8 @@ class NamedFieldsTest {
             }
             engine.upload(
                     "copy",
-                    new ByteArrayInputStream(
-                            Engines.download(model, model.snapshots().take())));
+                    Upload.of(new ByteArrayInputStream(
+                            Engines.download(model, model.snapshots().take()))));
             assertNames(engine.model("copy"), "Site", "user", "7", "item", "late");
         }
     }

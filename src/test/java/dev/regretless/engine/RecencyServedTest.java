@@ -100,7 +100,7 @@ class RecencyServedTest {
                     .toList();
             Following.write(model, Feed.IMPRESSIONS, impressions);
             Following.write(twin, Feed.IMPRESSIONS, impressions);
-            model.steering().promote("copy", false);
+            model.steering().promote("copy", false, features -> {});
             assertThat(model.checksums().checksum()).isEqualTo(twin.checksums().checksum());
         }
     }

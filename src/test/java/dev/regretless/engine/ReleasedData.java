@@ -1,5 +1,6 @@
 package dev.regretless.engine;
 
+import dev.regretless.engine.restore.Upload;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Feed;
 import dev.regretless.follow.ModelCopy;
@@ -107,8 +108,8 @@ public final class ReleasedData {
         engine.create("deleted", Rows.document("{}"));
         engine.delete("deleted");
         byte[] seed = Rows.snapshot(new Model(Rows.settings("{'clickWindow':'1s','memory':'1MiB'}")));
-        engine.upload("events", new ByteArrayInputStream(seed));
-        engine.upload("events", new ByteArrayInputStream(seed));
+        engine.upload("events", Upload.of(new ByteArrayInputStream(seed)));
+        engine.upload("events", Upload.of(new ByteArrayInputStream(seed)));
         LiveModel model = engine.model("events");
         model.steering().addChallenger("kept", Map.of("learner", Map.of("type", "bayes")));
         model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(0, 20)));
@@ -124,7 +125,7 @@ public final class ReleasedData {
         Engines.learn(model, 50, 60);
         model.steering().freeze(false);
         model.steering().removeChallenger("loser");
-        model.steering().promote("winner", false);
+        model.steering().promote("winner", false, features -> {});
         model.restorer().undo(new EventRange(false, version - 10, version), false);
         model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(20, 40)));
     }
@@ -195,8 +196,12 @@ public final class ReleasedData {
                             + "'clicks':40,'impressions':900,'time':1769860800}")));
             if (half == 0) {
                 model.restorer()
-                        .uploadLearner(new ByteArrayInputStream(
-                                Engines.download(model, model.snapshots().take())));
+                        .upload(new Upload(
+                                new ByteArrayInputStream(Engines.download(
+                                        model, model.snapshots().take())),
+                                Upload.Extent.LEARNER,
+                                null,
+                                features -> {}));
             }
         }
         model.steering().reconfigure(Rows.document("{'features':{'crosses':[['site','price']],'nulls':['none']}}"));

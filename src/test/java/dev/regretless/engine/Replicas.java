@@ -37,6 +37,9 @@ final class Replicas implements Closeable {
     /** The writers of these models are given no records. */
     final Set<String> stalled = ConcurrentHashMap.newKeySet();
 
+    /** Whether a file of this name cannot be stored. */
+    volatile Predicate<String> failsToStore = name -> false;
+
     private volatile Consumer<String> stored = name -> {};
     private final EngineSettings settings;
     private final FileLogs files;
@@ -64,6 +67,9 @@ final class Replicas implements Closeable {
     }
 
     private Object commit(Object[] arguments) throws IOException {
+        if (failsToStore.test((String) arguments[1])) {
+            throw new IOException("the disk is full");
+        }
         snapshots.commit((String) arguments[0], (String) arguments[1], (Path) arguments[2]);
         stored.accept((String) arguments[1]);
         return null;

@@ -151,8 +151,8 @@ public final class ParserTargets {
             default ->
                 use(SnapshotFile.read(
                         new ByteArrayInputStream(ForgedSnapshots.forge(body)),
-                        settings -> {
-                            if (settings.memoryBytes() > 1 << 24) {
+                        head -> {
+                            if (head.settings().memoryBytes() > 1 << 24) {
                                 throw new InvalidInputException("it does not fit the heap");
                             }
                         },

@@ -10,6 +10,8 @@ import dev.regretless.support.Services;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,15 +24,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AccessTest extends SharedService {
-    private static final List<String> KEYS = List.of("wrong", "p-secret", "u-secret", "a-secret", "f-secret");
+    private static final List<String> KEYS =
+            List.of("wrong", "p-secret", "u-secret", "a-secret", "f-secret", "m-secret");
 
     /** The least role of each route, by its place in {@link #KEYS}. What is not listed needs an admin. */
     private static final Map<String, Integer> ROLES = Map.of(
-            "GET /actuator/.*|GET /v2/health/.*",
+            "GET /actuator/health/.*|GET /v2/health/.*",
             0,
             "GET /v1/models(/m(/regret|/traffic|/history|/fields|/segments(/ad)?|/challengers(/c)?)?)?"
                     + "|POST .*/(predict|explain|infer)|GET "
-                    + "/v2(/models/.*)?|GET /v1/format",
+                    + "/v2(/models/.*)?|GET /v1/format|GET /actuator/prometheus",
             1,
             "POST .*/(update|impressions|clicks)|GET .*/checksum",
             2);
@@ -41,6 +44,7 @@ class AccessTest extends SharedService {
             "regretless.auth.keys.predict=old-secret,p-secret",
             "regretless.auth.keys.update=u-secret\n",
             "regretless.auth.keys.follow=f-secret",
+            "regretless.auth.keys.metrics=m-secret",
             "regretless.auth.keys.admin[0]=a-secret"
         };
     }
@@ -70,8 +74,11 @@ class AccessTest extends SharedService {
                     .as(route)
                     .isEqualTo(least > 0);
             for (int role = 0; role < KEYS.size(); role++) {
-                boolean admitted =
-                        KEYS.get(role).equals("f-secret") ? least <= 1 || route.endsWith("/weights") : role >= least;
+                boolean admitted = switch (KEYS.get(role)) {
+                    case "f-secret" -> least <= 1 || route.endsWith("/weights");
+                    case "m-secret" -> least == 0 || route.endsWith("/prometheus");
+                    default -> role >= least;
+                };
                 int status = as(KEYS.get(role)).send(parts[0], parts[1], "").status();
                 assertThat(
                                 admitted
@@ -119,7 +126,8 @@ class AccessTest extends SharedService {
 
     @Test
     void callersCannotMultiplySeries() {
-        LongSupplier series = () -> http.get("/actuator/prometheus")
+        LongSupplier series = () -> as("m-secret")
+                .get("/actuator/prometheus")
                 .text()
                 .lines()
                 .filter(line -> line.startsWith("regretless") || line.startsWith("http"))
@@ -157,5 +165,27 @@ class AccessTest extends SharedService {
         assertThatThrownBy(() -> Services.start(data, "server.address=0.0.0.0")).hasMessageContaining("with no keys");
         assertThatThrownBy(() -> Services.start(data, "regretless.auth.key.admin=k"))
                 .hasStackTraceContaining("regretless.auth.key.admin");
+    }
+
+    @Test
+    void onAPortOfTheirOwnTheMetricsNeedAKeyAndHealthDoesNot(@TempDir Path data) throws IOException {
+        int port;
+        try (var free = new ServerSocket(0)) {
+            port = free.getLocalPort();
+        }
+        try (Server own =
+                Services.start(data, "management.server.port=" + port, "regretless.auth.keys.metrics=m-secret")) {
+            var management = new Http(URI.create("http://127.0.0.1:" + port));
+
+            management.get("/actuator/prometheus").refused(401);
+            management.get("/actuator/prometheus;/health").refused(401);
+            assertThat(management
+                            .with("Authorization", "Bearer m-secret")
+                            .get("/actuator/prometheus")
+                            .text())
+                    .contains("regretless_format_level");
+            management.get("/actuator/health/readiness").ok();
+            new Http(own.address()).get("/v1/models").ok();
+        }
     }
 }

@@ -171,7 +171,7 @@ class FeedsApiTest extends SharedService {
                 Rows.json("'learner':{'type':'%s'},'features':{'fields':{'x':'numeric'}}", Options.spelling(type));
         String twin = m + "-twin";
         create("{'priorRate':0.02," + settings + "}");
-        http.put(twin, "{%s}", settings).ok();
+        http.put(twin, "{'priorRate':0.5,%s}", settings).ok();
 
         assertThat(served(m)).allSatisfy(p -> assertThat(p).isCloseTo(0.02, within(1e-12)));
         JsonNode explained = http.post(m + "/explain", "{'features':%s}", ROW).ok();
@@ -200,8 +200,8 @@ class FeedsApiTest extends SharedService {
     }
 
     @Test
-    void thePriorRateCanBeSetChangedAndRemoved() {
-        assertThat(create("{}").path("settings").has("priorRate")).isFalse();
+    void thePriorRateCanBeSetChangedAndPutBackToItsDefault() {
+        assertThat(create("{}").at("/settings/priorRate").asDouble()).isEqualTo(0.01);
         for (double rate : new double[] {0.1, 0.003}) {
             assertThat(patch("{'priorRate':" + rate + "}")
                             .ok()
@@ -214,9 +214,12 @@ class FeedsApiTest extends SharedService {
             patch("{'priorRate':" + rate + "}").refused(400, "priorRate");
         }
         for (int repeat = 0; repeat < 2; repeat++) {
-            assertThat(patch("{'priorRate':null}").ok().path("settings").has("priorRate"))
-                    .isFalse();
-            assertThat(predict(ROW)).isEqualTo(0.5);
+            assertThat(patch("{'priorRate':null}")
+                            .ok()
+                            .at("/settings/priorRate")
+                            .asDouble())
+                    .isEqualTo(0.01);
+            assertThat(predict(ROW)).isCloseTo(0.01, within(1e-12));
         }
     }
 

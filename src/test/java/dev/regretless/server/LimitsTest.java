@@ -2,6 +2,7 @@ package dev.regretless.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import dev.regretless.support.Connection;
@@ -70,7 +71,7 @@ class LimitsTest extends SharedService {
             while (idle.size() < 200) {
                 idle.add(connect(""));
             }
-            assertThat(predict("{}")).isEqualTo(0.5);
+            assertThat(predict("{}")).isCloseTo(0.01, within(1e-12));
             assertThat(new String(stalled.getInputStream().readAllBytes(), UTF_8))
                     .contains("408");
         } finally {
@@ -88,7 +89,7 @@ class LimitsTest extends SharedService {
             stalled.add(connect("GET /held HTTP/1.1\r\nHost: localhost\r\n\r\n"));
         }
         await().untilAsserted(() -> http.post(m + "/update", "[]").refused(429, "backlog"));
-        assertThat(predict("{}")).isEqualTo(0.5);
+        assertThat(predict("{}")).isCloseTo(0.01, within(1e-12));
         http.post(m + "/clicks", "{'id':'a'}").ok();
         HeldRequests.RELEASED.release(stalled.size());
         for (Socket socket : stalled) {

@@ -2,6 +2,7 @@ package dev.regretless.server;
 
 import static dev.regretless.support.Connection.head;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.support.Connection;
 import dev.regretless.support.Rows;
@@ -56,7 +57,7 @@ class SlowSendersTest extends SharedService {
             begin(head("POST", m + "/update?skipInvalid=true", "Content-Length: " + bytes)
                     + body.substring(0, bytes * 3 / 4));
         }
-        assertThat(predict("{}")).isEqualTo(0.5);
+        assertThat(predict("{}")).isCloseTo(0.01, within(1e-12));
         assertThat(http.send("POST", m + "/update", padded(3_000_000))
                         .ok()
                         .path("accepted")
@@ -77,7 +78,7 @@ class SlowSendersTest extends SharedService {
         while (slow.size() < 10) {
             begin(head("POST", m + "/update", "Transfer-Encoding: chunked") + size.charAt(0));
         }
-        assertThat(predict("{}")).isEqualTo(0.5);
+        assertThat(predict("{}")).isCloseTo(0.01, within(1e-12));
         assertThat(slow.get(0)
                         .send(size.substring(1) + "\r\n" + ROWS + "\r\n0\r\n\r\n")
                         .answer()
@@ -100,7 +101,7 @@ class SlowSendersTest extends SharedService {
                             .status())
                     .isEqualTo(status);
         }
-        assertThat(predict("{}")).isEqualTo(0.5);
+        assertThat(predict("{}")).isCloseTo(0.01, within(1e-12));
     }
 
     @Test

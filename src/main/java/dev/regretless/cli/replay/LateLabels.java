@@ -36,7 +36,7 @@ final class LateLabels implements RowLog {
 
     LateLabels(Model model, Duration delay, long maxBytes) {
         this.model = model;
-        this.settings = new JoinSettings(delay.toMillis(), 0, 0, Set.of());
+        this.settings = new JoinSettings(delay.toMillis(), 0, 0, 0, Set.of());
         this.join = new ClickJoin(settings);
         this.maxBytes = maxBytes;
         records.put(position, filling);

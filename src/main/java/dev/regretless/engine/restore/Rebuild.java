@@ -13,6 +13,7 @@ import dev.regretless.threads.CooperativeYield;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Applies part of a log to a model that is not serving, leaving some ranges of events out. */
@@ -22,6 +23,7 @@ public final class Rebuild {
     private final CooperativeYield yielding = new CooperativeYield();
     private final Model model;
     private final RestoreHistory history;
+    private final EventRange range;
     private final List<EventRange> leftOut;
     private final PredictionShift.Sample latestRows = new PredictionShift.Sample();
     private long position;
@@ -31,7 +33,8 @@ public final class Rebuild {
         this.model = model;
         this.position = position;
         this.history = history;
-        this.leftOut = history.rangesFrom(position, range);
+        this.range = range;
+        this.leftOut = new ArrayList<>(history.rangesFrom(position, range));
     }
 
     Model model() {
@@ -56,7 +59,9 @@ public final class Rebuild {
             for (long heard = System.nanoTime(); position < end; ) {
                 for (Log.Entry record : records.next(Duration.ofSeconds(1))) {
                     if (position < end) {
-                        apply(StoredState.event(Outbox.event(record), history.level()), rows);
+                        if (!range.passesOver(position) && !history.passesOver(position)) {
+                            apply(StoredState.event(Outbox.event(record), history.level()), rows);
+                        }
                         position++;
                         heard = System.nanoTime();
                     }
@@ -71,10 +76,9 @@ public final class Rebuild {
     @SuppressWarnings("EmptyCatch")
     private void apply(TimedEvent timed, RowLog rows) throws IOException {
         if (timed.event() instanceof Event.Restore) {
-            // An earlier undo's range is already being left out, so that undo only has to raise the version.
-            if (history.undone().stream().anyMatch(undone -> undone.position() == position)) {
-                model.takeOverFrom(model, Event.Cause.UNDO);
-            }
+            history.undone().stream()
+                    .filter(undo -> undo.position() == position)
+                    .forEach(undo -> pass(undo.range()));
             return;
         }
         latestRows.add(timed.event());
@@ -84,6 +88,17 @@ public final class Rebuild {
             throw e.getCause();
         } catch (Refusal refusedThenToo) {
             // The event was refused when it was first applied too, and changes nothing.
+        }
+    }
+
+    /**
+     * An earlier undo's range is already being left out, so that undo has only to raise the version, or end a freeze.
+     */
+    private void pass(EventRange undone) {
+        model.takeOverFrom(model, Event.Cause.UNDO);
+        if (undone.thaws()) {
+            model.thaw();
+            leftOut.remove(undone);
         }
     }
 }

@@ -70,6 +70,16 @@ public record RestoreHistory(
                                 || it.range.startsAfter(base.version(), base.createdAt()));
     }
 
+    /** Whether there has been an undo, a rollback or an upload since a snapshot. */
+    boolean hasRestoreSince(SnapshotId snapshot) {
+        return snapshot.position() < floor || undone.stream().anyMatch(it -> it.position >= snapshot.position());
+    }
+
+    /** Whether a record came while the model was halted, and an undo has left it out. */
+    boolean passesOver(long position) {
+        return undone.stream().anyMatch(it -> position < it.position && it.range.passesOver(position));
+    }
+
     /** The ranges that were undone at or after this position, followed by {@code last}. */
     List<EventRange> rangesFrom(long position, EventRange last) {
         return Stream.concat(

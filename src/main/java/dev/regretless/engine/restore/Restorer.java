@@ -1,9 +1,11 @@
 package dev.regretless.engine.restore;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.regretless.input.InvalidInputException;
-import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.log.replica.Checkpoints;
+import dev.regretless.log.replica.Halts;
 import dev.regretless.log.replica.Replica;
 import dev.regretless.log.replica.RestoreSnapshotId;
 import dev.regretless.log.replica.SnapshotId;
@@ -19,34 +21,29 @@ import dev.regretless.state.BadStateException;
 import dev.regretless.state.FormatLevel;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rollback, upload and undo, which are one mechanism: build a state aside, store it, and log an event that names it.
- * The model serves and learns meanwhile.
+ * Rollback, upload and undo, which are one mechanism: build a state aside, store it, keep a snapshot of the live one,
+ * and log an event that names the new. The model serves and learns meanwhile.
  */
 public final class Restorer {
     /** How long a request waits for a writer that has a whole model to load. */
     public static final Duration LOAD_TIMEOUT = Duration.ofMinutes(2);
 
-    /** A rebuild ends when it is this many records behind. The writer applies those itself. */
-    private static final int CLOSE_ENOUGH = 16;
-
-    private static final int MAX_CHASES = 8;
+    private static final System.Logger LOG = System.getLogger(Restorer.class.getName());
 
     private final Replica<Receipt> replica;
     private final RestoreTarget target;
     private final StreamSnapshots snapshots;
     private final Checkpoints checkpoints;
+    private final Rebuilds rebuilds;
     private final CopyBudget budget;
     private final Clock clock;
     private final Supplier<FormatLevel> deployment;
@@ -63,164 +60,175 @@ public final class Restorer {
         this.target = target;
         this.snapshots = snapshots;
         this.checkpoints = checkpoints;
+        this.rebuilds = new Rebuilds(replica, target, snapshots);
         this.budget = budget;
         this.clock = clock;
         this.deployment = deployment;
     }
 
-    public Receipt rollback(String snapshot) throws IOException {
-        return replace(Event.Cause.ROLLBACK, admit -> {
-            try (Closeable unpruned = checkpoints.hold()) {
-                SnapshotId id = snapshots.listAll().stream()
+    /** Goes back to what a snapshot had learned. What the model has received since stays. */
+    public Restored rollback(String snapshot) throws IOException {
+        return restore(history -> commit(pinRollback(
+                snapshots.listAll().stream()
                         .filter(kept -> kept.name().equals(snapshot))
                         .findAny()
-                        .orElseThrow(() -> SnapshotId.notFound(snapshot));
-                return snapshots.load(id.name(), id.position(), in -> SnapshotFile.parse(in, admit));
-            }
-        });
+                        .orElseThrow(() -> SnapshotId.notFound(snapshot)),
+                history)));
     }
 
-    public Receipt upload(InputStream bytes) throws IOException {
-        return replace(Event.Cause.UPLOAD, admit -> readUpload(bytes, admit, budget));
+    private Event.Restore pinRollback(SnapshotId id, RestoreHistory history) throws IOException {
+        ModelStatus status = target.model().status();
+        Consumer<ModelSettings> admit = settings -> {
+            budget.reserveCaps(settings.memoryBytes() - status.reservedBytes());
+            // A snapshot of this model is about as large as the model is now.
+            budget.reserveCopy(status.memoryBytes());
+        };
+        Rebuilds.Built feed = history.hasRestoreSince(id) ? feedSince(id, history, admit) : null;
+        Model model = rebuilds.load(id, admit);
+        budget.reserveCaps(model.status().reservedBytes() - status.reservedBytes());
+        if (feed == null) {
+            return pin(Event.Cause.ROLLBACK, model, replica.position(), history, EventRange.NONE, Map.of());
+        }
+        model.keepFeedOf(feed.model());
+        var since = new EventRange(false, id.version(), id.version());
+        return pin(Event.Cause.TAKE_BACK, model, feed.position(), history, since, Map.of());
     }
 
-    /** Takes the snapshot's learner and feature settings, and keeps all else. */
-    public Receipt uploadLearner(InputStream bytes) throws IOException {
-
-        return replace(Event.Cause.UPLOAD_LEARNER, admit -> readUpload(bytes, admit, budget));
-    }
-
-    public static Model readUpload(InputStream bytes, Consumer<ModelSettings> admit, CopyBudget budget)
+    /** Returns null where the log cannot be applied again, so that the rollback has to keep the live feed. */
+    private Rebuilds.@Nullable Built feedSince(SnapshotId id, RestoreHistory history, Consumer<ModelSettings> admit)
             throws IOException {
         try {
-            Model model = SnapshotFile.read(bytes, admit, budget.roomForCopy());
-            budget.reserveCopy(model.status().memoryBytes());
-            return model;
-        } catch (BadStateException e) {
-            throw new InvalidInputException("the snapshot cannot be used: " + e.getMessage());
+            return replica.halt() != null || id.logFrom() < replica.log().start()
+                    ? null
+                    : rebuilds.feedSince(id, history, admit);
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (BadStateException | RuntimeException e) {
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "The rollback of " + snapshots.stream() + " keeps the live feed: " + e);
+            return null;
         }
     }
 
-    private interface Source {
-        Model read(Consumer<ModelSettings> admit) throws IOException;
+    public Restored upload(Upload upload) throws IOException {
+        return restore(history -> commit(pinUpload(upload, history)));
     }
 
-    private Receipt replace(Event.Cause cause, Source source) throws IOException {
-        checkPossible();
-        return budget.withSpareCopy(() -> {
-            replica.catchUp();
-            Receipt receipt = submit(store(cause, source));
-            // A later undo cannot start before this event, so it needs a snapshot from after it.
-            checkpoints.take();
-            return receipt;
-        });
-    }
-
-    private Event.Restore store(Event.Cause cause, Source source) throws IOException {
-        long restores = target.history().restores();
+    private Event.Restore pinUpload(Upload upload, RestoreHistory history) throws IOException {
         ModelStatus status = target.model().status();
-        boolean learnerOnly = cause == Event.Cause.UPLOAD_LEARNER;
-        long reserved = status.reservedBytes();
-        Model model = source.read(settings -> {
-            if (learnerOnly) {
-                status.checkAdoption(settings);
-            }
-            // The challengers that stay beside an uploaded learner get its cap too.
-            budget.reserveCaps(settings.memoryBytes()
-                            * (learnerOnly ? 1 + status.challengers().size() : 1)
-                    - reserved);
-            // A snapshot of this model is about as large as the model is now. For an upload, only its cap is known so
-            // far.
-            budget.reserveCopy(cause == Event.Cause.ROLLBACK ? status.memoryBytes() : settings.memoryBytes());
-        });
-        if (!learnerOnly) {
-            budget.reserveCaps(model.status().reservedBytes() - reserved);
+        Upload.Loaded loaded = upload.load(
+                true,
+                (settings, learnerOnly) -> {
+                    if (learnerOnly) {
+                        status.checkAdoption(settings);
+                    }
+                    upload.check().accept(settings.features());
+                    // The challengers that stay beside an uploaded learner get its cap too.
+                    budget.reserveCaps(settings.memoryBytes()
+                                    * (learnerOnly ? 1 + status.challengers().size() : 1)
+                            - status.reservedBytes());
+                    // Only its cap is known so far.
+                    budget.reserveCopy(settings.memoryBytes());
+                },
+                budget);
+        if (!loaded.learnerOnly()) {
+            budget.reserveCaps(loaded.model().status().reservedBytes() - status.reservedBytes());
         }
-        return pin(cause, model, replica.position(), restores, EventRange.NONE);
+        Event.Cause cause = loaded.learnerOnly() ? Event.Cause.UPLOAD_LEARNER : Event.Cause.UPLOAD;
+        return pin(cause, loaded.model(), replica.position(), history, EventRange.NONE, loaded.settings());
     }
 
-    /** Rebuilds the model as if the examples and impressions in the range had never come. */
+    /**
+     * Rebuilds the model as if the examples and impressions in the range had never come. If the model has halted, the
+     * record that it could not apply goes too.
+     */
     public UndoResult undo(EventRange asked, boolean dryRun) throws IOException {
-        checkPossible();
+        return restore(history -> {
+            long version = target.model().status().version();
+            if (!asked.byTime() && asked.through() > version && replica.halt() == null) {
+                throw new InvalidInputException("throughVersion", "is past the model's version, " + version);
+            }
+            Undo undo = pinUndo(asked, history, dryRun);
+            return undo.restore == null ? undo.found : undo.found.doneAs(commit(undo.restore));
+        });
+    }
+
+    /**
+     * Ends a freeze, and rebuilds the model as if it had learned all along. That begins at a version, or else at the
+     * oldest that an undo could reach. The result's {@code afterVersion} says which.
+     */
+    public UndoResult thaw(long afterVersion) throws IOException {
+        return restore(history -> {
+            long oldest = rebuilds.bases(history).stream()
+                    .mapToLong(SnapshotId::version)
+                    .min()
+                    .orElse(0);
+            Undo undo = pinUndo(EventRange.thawAfter(Math.max(afterVersion, oldest)), history, false);
+            return undo.found.doneAs(commit(requireNonNull(undo.restore)));
+        });
+    }
+
+    private record Undo(UndoResult found, Event.@Nullable Restore restore) {}
+
+    private Undo pinUndo(EventRange asked, RestoreHistory history, boolean dryRun) throws IOException {
+        Model live = target.model();
+        Halts.Halt halt = replica.halt();
+        EventRange range = asked.cutAt(live.status().version(), live.latestTime(), halt == null ? -1 : halt.position());
+        budget.reserveCopy(live.status().memoryBytes());
+        Rebuild rebuild = rebuilds.without(range, history);
+        Model model = rebuild.model();
+        long events = model.leftOut().count();
+        EventRange versions = range.thaws() ? range : model.leftOut().versions();
+        boolean hasRange = events > 0 || range.thaws();
+        var found = new UndoResult(
+                events,
+                hasRange ? versions.after() : null,
+                hasRange ? versions.through() : null,
+                replica.whilePaused(() -> target.model().recentLosses().against(model.recentLosses())),
+                rebuild.latestRows().between(live.predictor(), model.predictor()),
+                dryRun,
+                live.status().version(),
+                null);
+        boolean changes = !dryRun && (hasRange || halt != null);
+        return new Undo(
+                found, changes ? pin(Event.Cause.UNDO, model, rebuild.position(), history, range, Map.of()) : null);
+    }
+
+    private interface Work<T> {
+        T with(RestoreHistory history) throws IOException;
+    }
+
+    private <T> T restore(Work<T> work) throws IOException {
+        replica.requireLive();
+        TimedEvent.checkStorableAt(deployment.get(), Event.Restore.class);
         return budget.withSpareCopy(() -> {
             try (Closeable unpruned = checkpoints.hold()) {
                 replica.catchUp();
-                Built built = build(asked, dryRun);
-                UndoResult found = built.found;
-                return built.restore == null
-                        ? found
-                        : found.doneAs(submit(built.restore).version());
+                return work.with(target.history());
             }
         });
     }
 
-    private record Built(UndoResult found, Event.@Nullable Restore restore) {}
-
-    private Built build(EventRange asked, boolean dryRun) throws IOException {
-        RestoreHistory history = target.history();
-        long version = target.model().status().version();
-        if (!asked.byTime() && asked.through() > version) {
-            throw new InvalidInputException("throughVersion", "is past the model's version, " + version);
+    private Restored commit(Event.Restore restore) throws IOException {
+        SnapshotId before = checkpoints.keep();
+        long version = submit(restore).version();
+        // A later undo cannot start before a rollback or an upload, and a restart should not meet a halt again.
+        if (restore.cause() != Event.Cause.UNDO || restore.undone().haltedAt() >= 0) {
+            snapshotAfterRestore();
         }
-        // The range is cut at the latest event, so that it can never cover events that come later.
-        var range = asked.byTime()
-                ? new EventRange(
-                        true,
-                        asked.after(),
-                        Math.min(asked.through(), target.model().latestTime()))
-                : asked;
-        budget.reserveCopy(target.model().status().memoryBytes());
-        Rebuild rebuild = start(history, range);
-        for (int chase = 0;
-                chase == 0 || (chase < MAX_CHASES && replica.position() - rebuild.position() > CLOSE_ENOUGH);
-                chase++) {
-            rebuild.advance(replica.log(), replica.position());
-        }
-        Model model = rebuild.model();
-        var recent = replica.whilePaused(() -> target.model().recentLosses().against(model.recentLosses()));
-        long events = model.leftOut().count();
-        EventRange versions = model.leftOut().versions();
-        var found = new UndoResult(
-                events,
-                events == 0 ? null : versions.after(),
-                events == 0 ? null : versions.through(),
-                recent,
-                rebuild.latestRows().between(target.model().predictor(), model.predictor()),
-                dryRun,
-                target.model().status().version());
-        return new Built(
-                found,
-                dryRun || events == 0
-                        ? null
-                        : pin(Event.Cause.UNDO, model, rebuild.position(), history.restores(), range));
+        return new Restored(version, before);
     }
 
-    /** Starts from the newest state that has seen none of the range. */
-    private Rebuild start(RestoreHistory history, EventRange range) throws IOException {
-        long logStart = replica.log().start();
-        var bases = new ArrayList<>(snapshots.list());
-        Optional<Model> empty = target.empty();
-        empty.ifPresent(model -> bases.add(0, SnapshotId.EMPTY));
-        bases.removeIf(
-                base -> base.logFrom() < logStart || base.position() > replica.position() || !history.isClean(base));
-        for (int i = bases.size() - 1; i >= 0; i--) {
-            SnapshotId base = bases.get(i);
-            if (base.equals(SnapshotId.EMPTY)) {
-                return new Rebuild(empty.orElseThrow(), 0, history, range);
-            } else if (range.startsAfter(base.version(), base.createdAt())) {
-                Model model =
-                        snapshots.load(base.name(), base.position(), in -> SnapshotFile.parse(in, settings -> {}));
-                return new Rebuild(model, base.position(), history, range);
-            }
+    /** The restore has happened whether or not this succeeds, and the next snapshot that is due will do as well. */
+    private void snapshotAfterRestore() {
+        try {
+            checkpoints.take();
+        } catch (IOException | Refusal e) {
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "Could not take a snapshot of " + snapshots.stream() + " after a restore: " + e);
         }
-        throw new Refusal(
-                Reason.CONFLICT,
-                "the range begins before the kept log, or before a rollback or upload; "
-                        + (bases.isEmpty()
-                                ? "nothing before the next snapshot can be undone"
-                                : "the oldest possible point is afterVersion "
-                                        + bases.get(0).version() + ", or from "
-                                        + Instant.ofEpochMilli(bases.get(0).createdAt() + 1)));
     }
 
     /**
@@ -240,7 +248,7 @@ public final class Restorer {
                 submit(checkpoints.pin(this::pinLiveState));
             }
             // An undo that starts from an earlier snapshot starts from one pod's own weights.
-            checkpoints.take();
+            snapshotAfterRestore();
             return true;
         });
     }
@@ -260,18 +268,19 @@ public final class Restorer {
                         EventRange.NONE));
     }
 
-    private void checkPossible() {
-        replica.requireLive();
-        TimedEvent.checkStorableAt(deployment.get(), Event.Restore.class);
-    }
-
-    private Event.Restore pin(Event.Cause cause, Model model, long position, long restores, EventRange range)
+    private Event.Restore pin(
+            Event.Cause cause,
+            Model model,
+            long position,
+            RestoreHistory history,
+            EventRange range,
+            Map<String, Object> settings)
             throws IOException {
-        // A rollback keeps the pending impressions of the live model, and an upload carries its own.
+        // A plain rollback keeps the pending impressions of the live model, and an upload carries its own.
         RestoreSnapshotId pin =
-                nameFor(position, cause == Event.Cause.UNDO ? model.status().logFrom() : position);
+                nameFor(position, cause.isRebuilt() ? model.status().logFrom() : position);
         snapshots.save(pin.name(), position, SnapshotFile.state(model));
-        return new Event.Restore(cause, pin.name(), model.stateChecksum(), restores, range);
+        return new Event.Restore(cause, pin.name(), model.stateChecksum(), history.restores(), range, false, settings);
     }
 
     private RestoreSnapshotId nameFor(long position, long logFrom) {
@@ -283,6 +292,6 @@ public final class Restorer {
     }
 
     private Receipt submit(Event.Restore restore) {
-        return replica.submit(new TimedEvent(clock.millis(), restore).encode(), LOAD_TIMEOUT);
+        return replica.submitRestore(new TimedEvent(clock.millis(), restore).encode(), LOAD_TIMEOUT);
     }
 }

@@ -13,8 +13,16 @@ import java.util.function.Consumer;
 
 /** A model's snapshot as a file that can be moved between services. */
 public final class SnapshotFile {
+    /**
+     * What is known of a file before anything large is allocated.
+     *
+     * @param fromReplay whether it was made from files, so that its settings say nothing of a live feed
+     */
+    public record Head(ModelSettings settings, boolean fromReplay) {}
+
     private SnapshotFile() {}
 
+    /** Writes a model that has no log, as {@code replay} does. */
     public static void write(OutputStream out, Model model) throws IOException {
         StreamSnapshots.write(out, "", 0, state(model));
     }
@@ -22,13 +30,13 @@ public final class SnapshotFile {
     /**
      * Reads a snapshot that may come from another log.
      *
-     * @param admit sees its settings, and may refuse, before anything large is allocated
+     * @param admit may refuse it
      * @param maxHeapBytes it is refused if it is larger than this, the rows of its pending impressions aside
      */
-    public static Model read(InputStream bytes, Consumer<ModelSettings> admit, long maxHeapBytes) throws IOException {
-        Model model = StreamSnapshots.readAny(bytes, in -> {
+    public static Model read(InputStream bytes, Consumer<Head> admit, long maxHeapBytes) throws IOException {
+        Model model = StreamSnapshots.readAny(bytes, stream -> in -> {
             in.limitBytes(maxHeapBytes);
-            return parse(in, admit);
+            return parse(in, settings -> admit.accept(new Head(settings, stream.isEmpty())));
         });
         model.leaveLog();
         return model;

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param afterVersion with {@code throughVersion}, the shortest range that has them all; null if there are none
  * @param recent the log loss on the latest examples that stay, with those events and without
  * @param predictions null if the log has no rows since the snapshot that the undo starts from
+ * @param snapshotBefore the id of a snapshot from just before, or null if nothing was changed
  */
 public record UndoResult(
         long events,
@@ -18,8 +19,17 @@ public record UndoResult(
         RecentLosses.Comparison recent,
         @Nullable PredictionShift predictions,
         boolean dryRun,
-        long version) {
-    UndoResult doneAs(long newVersion) {
-        return new UndoResult(events, afterVersion, throughVersion, recent, predictions, false, newVersion);
+        long version,
+        @Nullable String snapshotBefore) {
+    UndoResult doneAs(Restored done) {
+        return new UndoResult(
+                events,
+                afterVersion,
+                throughVersion,
+                recent,
+                predictions,
+                false,
+                done.version(),
+                done.before().name());
     }
 }

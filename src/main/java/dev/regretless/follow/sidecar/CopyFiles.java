@@ -2,6 +2,7 @@ package dev.regretless.follow.sidecar;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.regretless.follow.Copies;
 import dev.regretless.follow.Cursor;
 import dev.regretless.follow.FaultLog;
 import dev.regretless.follow.ModelCopy;
@@ -46,21 +47,21 @@ final class CopyFiles {
     }
 
     /** Returns the copies that can be read. Any other is logged and passed over, and comes anew from the service. */
-    List<ModelCopy> load() throws IOException {
+    List<ModelCopy> load(Copies all) throws IOException {
         var copies = new ArrayList<ModelCopy>();
         for (String model : store.streams().stream().filter(Names::isValid).toList()) {
             Optional<String> file = store.list(model).stream()
                     .filter(name -> name.matches("\\d{13}"))
                     .max(Comparator.naturalOrder());
             if (file.isPresent()) {
-                load(model, file.get()).ifPresent(copies::add);
+                load(new ModelCopy(model, all), file.get()).ifPresent(copies::add);
             }
         }
         return copies;
     }
 
-    private Optional<ModelCopy> load(String model, String file) {
-        var copy = new ModelCopy(model);
+    private Optional<ModelCopy> load(ModelCopy copy, String file) {
+        String model = copy.name();
         var age = Duration.ofMillis(Math.max(0, System.currentTimeMillis() - Long.parseLong(file)));
         try (InputStream bytes = store.open(model, file)) {
             copy.take(bytes, System.nanoTime() - age.toNanos());

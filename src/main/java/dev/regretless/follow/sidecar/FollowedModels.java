@@ -2,6 +2,8 @@ package dev.regretless.follow.sidecar;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.regretless.follow.Copies;
+import dev.regretless.follow.Cursor;
 import dev.regretless.follow.FaultLog;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.follow.ServedModels;
@@ -34,6 +36,7 @@ public final class FollowedModels implements ServedModels, AutoCloseable {
     private final ServiceAddress service;
     private final Upstream upstream;
     private final CopyFiles files;
+    private final Copies copies = new Copies();
     private final Consumer<Collection<ModelCopy>> watcher;
     private final Map<String, WeightsPoller> pollers = new ConcurrentSkipListMap<>();
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
@@ -89,6 +92,11 @@ public final class FollowedModels implements ServedModels, AutoCloseable {
                         "this follower has no copy of " + UserText.quote(name) + ", and cannot ask for one: " + reason);
     }
 
+    @Override
+    public boolean hasDeleted(Cursor cursor) {
+        return copies.hasDeleted(cursor);
+    }
+
     /** In the order of their names. */
     public List<ModelCopy> all() {
         return pollers.values().stream().map(WeightsPoller::copy).toList();
@@ -115,7 +123,7 @@ public final class FollowedModels implements ServedModels, AutoCloseable {
 
     private void loadAndSave() {
         try {
-            files.load().forEach(this::follow);
+            files.load(copies).forEach(this::follow);
             watcher.accept(all());
             startThread("list-models", this::keepListing);
             var log = new FaultLog("Saving the copies");
@@ -123,7 +131,7 @@ public final class FollowedModels implements ServedModels, AutoCloseable {
                 last = Latches.reached(closed, ROUND);
                 save(last, log);
             }
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | RuntimeException | Error e) {
             ready.completeExceptionally(new IOException("cannot load the copies on disk: " + FaultLog.describe(e), e));
         } finally {
             saverEnded.countDown();
@@ -135,7 +143,7 @@ public final class FollowedModels implements ServedModels, AutoCloseable {
         for (ModelCopy copy : all()) {
             try {
                 files.save(copy, last);
-            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            } catch (IOException | RuntimeException | Error e) {
                 failure = copy.name() + ": " + FaultLog.describe(e);
             }
         }
@@ -159,7 +167,7 @@ public final class FollowedModels implements ServedModels, AutoCloseable {
                 listedAt = System.nanoTime();
                 problem = null;
                 log.succeeded();
-            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            } catch (IOException | RuntimeException | Error e) {
                 problem = FaultLog.describe(e);
                 log.failed(FaultLog.describe(e));
             }
@@ -171,7 +179,7 @@ public final class FollowedModels implements ServedModels, AutoCloseable {
         List<ModelCopy> before = all();
         listed.stream()
                 .filter(name -> !pollers.containsKey(name))
-                .map(ModelCopy::new)
+                .map(name -> new ModelCopy(name, copies))
                 .forEach(this::follow);
         for (ModelCopy copy : before) {
             if (copy.isDeleted() && !listed.contains(copy.name())) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -99,7 +100,7 @@ final class ParquetColumn {
     }
 
     /** Returns a file's columns, without the index that pandas may have stored. */
-    static List<ParquetColumn> of(MessageType schema) {
+    static List<ParquetColumn> of(MessageType schema, Consumer<String> admitName) {
         var columns = new ArrayList<ParquetColumn>();
         List<ColumnDescriptor> all = schema.getColumns();
         for (int at = 0; at < all.size(); at++) {
@@ -107,6 +108,7 @@ final class ParquetColumn {
             Type owner = path.length < 3 ? schema : schema.getType(Arrays.copyOf(path, path.length - 2));
             int count = isPlainMap(owner) && at + 1 < all.size() ? 2 : 1;
             String name = name(schema, count == 2 ? Arrays.copyOf(path, path.length - 2) : path);
+            admitName.accept(name);
             if (!name.matches("__index_level_\\d+__")) {
                 columns.add(new ParquetColumn(
                         name,

@@ -41,6 +41,8 @@ public final class ParquetRows implements FileRows {
     private final Cells cells = new Cells();
     private final String[] row;
     private final boolean[] isUsed;
+    private final long maxChars;
+    private long chars;
     private int nextGroup;
     private long leftInGroup;
     private long rows;
@@ -54,6 +56,7 @@ public final class ParquetRows implements FileRows {
         if (LoggerFactory.getLogger("org.apache.parquet") instanceof Logger logger) {
             logger.setLevel(Level.OFF);
         }
+        maxChars = options.context().maxBytes();
         codecs = new ParquetCodecs(
                 options.context().maxBytes(), Runtime.getRuntime().maxMemory() / HEAP_SHARE);
         ParquetReadOptions reading = ParquetReadOptions.builder(new PlainParquetConfiguration())
@@ -62,7 +65,7 @@ public final class ParquetRows implements FileRows {
                 .build();
         file = guarded(() -> ParquetFileReader.open(input, reading));
         try {
-            all = guarded(() -> ParquetColumn.of(file.getFileMetaData().getSchema()));
+            all = guarded(() -> ParquetColumn.of(file.getFileMetaData().getSchema(), this::count));
             columns = new Columns(all.stream().map(ParquetColumn::name).toList(), hasher, options.withHeader(), false);
         } catch (IOException | InvalidInputException e) {
             file.close();
@@ -118,8 +121,20 @@ public final class ParquetRows implements FileRows {
         rows++;
         for (int c = 0; c < row.length; c++) {
             row[c] = isUsed[c] ? all.get(c).next() : "";
+            count(row[c]);
         }
         return true;
+    }
+
+    /**
+     * Dictionaries and runs let a small page stand for any amount of text, so it is limited as the same CSV would be.
+     */
+    private void count(String cell) {
+        chars += cell.length() + 1;
+        if (chars > maxChars) {
+            throw InvalidInputException.tooLarge("the cells of the Parquet file come to more than the limit, "
+                    + maxChars + " bytes; send it in parts");
+        }
     }
 
     private void beginGroup(int index) throws IOException {

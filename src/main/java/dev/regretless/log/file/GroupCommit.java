@@ -84,7 +84,7 @@ final class GroupCommit {
         try {
             disk.commit(group.stream().map(Pending::record).toList());
             group.forEach(pending -> pending.durable.complete(null));
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | RuntimeException | Error e) {
             group.forEach(pending -> pending.durable.completeExceptionally(e));
         }
     }

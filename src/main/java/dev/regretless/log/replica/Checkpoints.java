@@ -9,6 +9,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a stream's snapshots, and prunes the snapshots and log records that are no longer needed. Any pod may do either
@@ -42,6 +43,7 @@ public final class Checkpoints {
     private volatile long newestAt;
 
     private volatile long prunedAt;
+    private volatile @Nullable String failure;
     private long retryAt = System.nanoTime();
 
     public Checkpoints(Replica<?> replica, StateMachine<?> machine, StreamSnapshots snapshots, SnapshotPolicy policy) {
@@ -76,7 +78,22 @@ public final class Checkpoints {
             draft.commit(id.name());
             see(id);
             return id;
+        } catch (IOException e) {
+            failure = String.valueOf(e.getMessage());
+            throw e;
         }
+    }
+
+    /** Takes a snapshot that thinning spares, for an operator who may want to roll back to it. */
+    public SnapshotId keep() throws IOException {
+        SnapshotId taken = take();
+        snapshots.mark(taken);
+        return taken;
+    }
+
+    /** Why the latest snapshot failed, or null if there has been one since. */
+    public @Nullable String failure() {
+        return failure;
     }
 
     /** A state that is to be pinned, with its name and the event that will name it. */
@@ -229,6 +246,7 @@ public final class Checkpoints {
         if (!snapshot.equals(newest)) {
             newestAt = Math.min(snapshot.createdAt(), policy.clock().millis());
             newest = snapshot;
+            failure = null;
         }
     }
 }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Outbox<R> {
     private final AtomicLong tokens = new AtomicLong(new SecureRandom().nextLong());
     private final Map<Long, CompletableFuture<R>> waiting = new ConcurrentHashMap<>();
+    private volatile @Nullable String appendFailure;
 
     /** The event in a record. */
     public static ByteBuffer event(Log.Entry record) {
@@ -39,7 +41,7 @@ public final class Outbox<R> {
         waiting.put(token, answer);
         try {
             long deadline = System.nanoTime() + timeout.toNanos();
-            log.append(record(token, event)).get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            append(log, token, event).get(timeout.toNanos(), TimeUnit.NANOSECONDS);
             // A slow append may have used up the timeout. The event is durable and about to be applied, so wait a
             // little more.
             return answer.get(Math.max(timeout.toNanos() / 2, deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
@@ -58,7 +60,21 @@ public final class Outbox<R> {
 
     /** Sends an event that nobody waits for. */
     CompletableFuture<Void> post(Log log, List<ByteBuffer> event) {
-        return log.append(record(tokens.incrementAndGet(), event));
+        return append(log, tokens.incrementAndGet(), event);
+    }
+
+    private CompletableFuture<Void> append(Log log, long token, List<ByteBuffer> event) {
+        return log.append(record(token, event)).whenComplete((done, failure) -> {
+            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+            if (!(cause instanceof Refusal refusal) || refusal.reason() == Reason.UNAVAILABLE) {
+                appendFailure = cause == null ? null : String.valueOf(cause.getMessage());
+            }
+        });
+    }
+
+    @Nullable
+    String appendFailure() {
+        return appendFailure;
     }
 
     /** Returns the future that awaits a record's result, or an unused one if no local request does. */

@@ -30,7 +30,7 @@ public final class Replica<R> implements Closeable {
     private static final System.Logger LOG = System.getLogger(Replica.class.getName());
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration RETRY = Duration.ofSeconds(1);
-    private static final Duration RECHECK_DAMAGE = Duration.ofSeconds(10);
+
     private static final int CATCH_UP_ROUNDS = 5;
 
     private final Logs logs;
@@ -38,6 +38,7 @@ public final class Replica<R> implements Closeable {
     private final StateMachine<R> machine;
     private final Duration timeout;
     private final Outbox<R> outbox = new Outbox<>();
+    private final Halts halts = new Halts();
     private final ReentrantLock state = new ReentrantLock(true);
     private final CountDownLatch settled = new CountDownLatch(1);
     private final CountDownLatch closed = new CountDownLatch(1);
@@ -48,9 +49,12 @@ public final class Replica<R> implements Closeable {
     private volatile boolean live;
     private volatile @Nullable String failure;
     private volatile String remedy = "";
+
+    /** This and the next count the records that have been read, of which a halted state has not applied the last. */
     private volatile long position;
+
     private volatile long logBytes;
-    private final Freshness freshness = new Freshness(this::position);
+    private final Freshness freshness = new Freshness(() -> position);
 
     private boolean loaded;
     private String lastWarning = "";
@@ -70,11 +74,26 @@ public final class Replica<R> implements Closeable {
 
     /** Returns once the event is durable and applied here. */
     public R submit(List<ByteBuffer> event) {
-        return submit(event, timeout);
+        Halts.Halt halt = halt();
+        if (halt != null) {
+            throw halt.refusal();
+        }
+        return outbox.send(log(), event, timeout);
     }
 
-    public R submit(List<ByteBuffer> event, Duration wait) {
+    /** The same for an event that replaces the state, which a halted one takes too. */
+    public R submitRestore(List<ByteBuffer> event, Duration wait) {
         return outbox.send(log(), event, wait);
+    }
+
+    /** Returns null unless the state has halted at a record that cannot be applied. */
+    public Halts.@Nullable Halt halt() {
+        return halts.current();
+    }
+
+    /** Why the latest append to the log failed, or null if it did not. */
+    public @Nullable String appendFailure() {
+        return outbox.appendFailure();
     }
 
     /** Runs work while no record is being applied. */
@@ -142,12 +161,15 @@ public final class Replica<R> implements Closeable {
         return open == null ? log() : open;
     }
 
+    /** The state has the records before this. */
     public long position() {
-        return position;
+        Halts.Halt halt = halt();
+        return halt == null ? position : halt.position();
     }
 
     long logBytes() {
-        return logBytes;
+        Halts.Halt halt = halt();
+        return halt == null ? logBytes : halt.logBytes();
     }
 
     public long lag() {
@@ -187,7 +209,7 @@ public final class Replica<R> implements Closeable {
         while (closed.getCount() > 0) {
             try {
                 follow();
-            } catch (BadStateException | RuntimeException | OutOfMemoryError e) {
+            } catch (BadStateException | RuntimeException | Error e) {
                 discardState(e);
             } catch (IOException e) {
                 if (closed.getCount() > 0 && !lastWarning.equals(e.toString())) {
@@ -206,6 +228,7 @@ public final class Replica<R> implements Closeable {
             SnapshotId start = StateLoader.loadNewest(snapshots, open, machine);
             position = start.position();
             logBytes = start.logBytes();
+            halts.end();
             loaded = true;
         }
         try (Log.Reader records = open.read(position);
@@ -213,22 +236,22 @@ public final class Replica<R> implements Closeable {
             reader = records;
             // The log grows while it is read, so its end is fetched again, up to a fixed number of times.
             for (int round = 0; !live && round < CATCH_UP_ROUNDS; round++) {
-                for (long end = open.end(); position < end && closed.getCount() > 0; ) {
+                for (long end = open.end(); loaded && position < end && closed.getCount() > 0; ) {
                     apply(records.next(POLL), open);
                 }
             }
-            if (!live && closed.getCount() > 0) {
-                machine.caughtUp();
+            if (loaded && !live && closed.getCount() > 0) {
                 freshness.caughtUp();
                 failure = null;
                 live = true;
+                machine.caughtUp();
                 settled.countDown();
             }
             CompletableFuture<Void> posted = CompletableFuture.completedFuture(null);
-            while (closed.getCount() > 0) {
+            while (loaded && closed.getCount() > 0) {
                 apply(records.next(POLL), open);
                 freshness.requireLog();
-                List<ByteBuffer> wanted = posted.isDone() ? machine.wanted() : List.of();
+                List<ByteBuffer> wanted = loaded && halt() == null && posted.isDone() ? machine.wanted() : List.of();
                 posted = wanted.isEmpty() ? posted : outbox.post(open, wanted);
             }
         } finally {
@@ -243,27 +266,50 @@ public final class Replica<R> implements Closeable {
             Runnable reply;
             state.lock();
             try {
-                try {
-                    R result = machine.apply(record.position(), Outbox.event(record), open);
-                    reply = () -> answer.complete(result);
-                } catch (Refusal refusal) {
-                    reply = () -> answer.completeExceptionally(refusal);
-                } catch (BadStateException e) {
-                    throw new BadStateException("record " + record.position() + " of "
-                            + logs.describe(snapshots.stream()) + " cannot be applied: " + e.getMessage());
-                }
+                reply = apply(record, open, answer);
                 logBytes += record.bytes().remaining();
                 position = record.position() + 1;
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (OutOfMemoryError e) {
                 // The state may be partly updated, so it must not be written to a snapshot.
                 live = false;
                 throw e;
+            } catch (RuntimeException | Error e) {
+                setAside(record.position(), e);
+                return;
             } finally {
                 state.unlock();
             }
             reply.run();
             lastWarning = "";
         }
+    }
+
+    /** Returns what answers the request that sent the record. */
+    private Runnable apply(Log.Entry record, Log open, CompletableFuture<R> answer) throws IOException {
+        Halts.Halt halt = halts.before(record.position(), logBytes, () -> machine.isRestore(Outbox.event(record)));
+        if (halt != null) {
+            return () -> answer.completeExceptionally(halt.refusal());
+        }
+        try {
+            R result = machine.apply(record.position(), Outbox.event(record), open);
+            halts.end();
+            return () -> answer.complete(result);
+        } catch (Refusal refusal) {
+            return () -> answer.completeExceptionally(refusal);
+        } catch (BadStateException e) {
+            throw new BadStateException("record " + record.position() + " of " + logs.describe(snapshots.stream())
+                    + " cannot be applied: " + e.getMessage());
+        }
+    }
+
+    /** A state that has failed in the middle of a record is loaded anew, up to that record. */
+    private void setAside(long record, Throwable cause) {
+        LOG.log(System.Logger.Level.ERROR, snapshots.stream() + " could not apply record " + record, cause);
+        machine.setAside();
+        live = false;
+        loaded = false;
+        halts.failed(record, cause);
+        outbox.abandon("a record could not be applied");
     }
 
     /**
@@ -288,49 +334,12 @@ public final class Replica<R> implements Closeable {
                 System.Logger.Level.ERROR,
                 snapshots.stream() + " cannot go on: " + reason,
                 cause instanceof BadStateException ? null : cause);
-        remedy = remedyFor(cause);
+        remedy = Repairs.adviceFor(cause);
         failure = reason;
         outbox.abandon(reason);
         settled.countDown();
         if (!wasLive) {
-            awaitRepair();
-        }
-    }
-
-    private static String remedyFor(Throwable cause) {
-        if (cause instanceof OutOfMemoryError) {
-            return "Restart with a larger heap";
-        }
-        return "If a newer release wrote it, run that release. Otherwise put that back from a backup and restart, or"
-                + " download a sound snapshot (with ?rows=false if that fails), delete the model and"
-                + " upload the snapshot";
-    }
-
-    /**
-     * Waits for the storage to change: another replica may store a snapshot that covers the damage, or the log come
-     * back.
-     */
-    private void awaitRepair() {
-        try {
-            List<SnapshotId> tried = snapshots.listAll();
-            boolean hadLog = hasItsLog();
-            while (!Latches.reached(closed, RECHECK_DAMAGE)
-                    && snapshots.listAll().equals(tried)
-                    && hasItsLog() == hadLog) {
-                LOG.log(System.Logger.Level.DEBUG, snapshots.stream() + " has no new snapshot");
-            }
-        } catch (IOException e) {
-            Latches.reached(closed, RECHECK_DAMAGE);
-        }
-    }
-
-    private boolean hasItsLog() throws IOException {
-        Log open = log;
-        try {
-            snapshots.claim(open == null ? "" : open.identity());
-            return true;
-        } catch (BadStateException e) {
-            return false;
+            Repairs.await(snapshots, log, closed);
         }
     }
 

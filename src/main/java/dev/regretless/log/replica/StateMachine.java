@@ -21,6 +21,16 @@ public interface StateMachine<R> {
     /** Releases a failed state, to free memory for the one that is loaded next. */
     default void discard() {}
 
+    /** The same for a state that has failed in the middle of a record. It may serve on until {@link #caughtUp}. */
+    default void setAside() {
+        discard();
+    }
+
+    /** Whether an event replaces the whole state, so that a halted one can go on from it. */
+    default boolean isRestore(ByteBuffer event) {
+        return false;
+    }
+
     /** The level to which its log has been raised. Below the newest, pods of the release before may share the log. */
     FormatLevel level();
 

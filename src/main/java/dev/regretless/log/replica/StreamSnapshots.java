@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One stream's snapshots. Each file begins with its stream and position, so that a misnamed file is detected. */
@@ -77,12 +78,13 @@ public final class StreamSnapshots {
         });
     }
 
-    /** Reads a snapshot without checking its stream or position. */
-    public static <T> T readAny(InputStream bytes, StateReader.Parser<T> parser) throws IOException {
+    /** Reads a snapshot without checking its stream or position. {@code parserFor} is told the stream. */
+    public static <T> T readAny(InputStream bytes, Function<String, StateReader.Parser<T>> parserFor)
+            throws IOException {
         return StateReader.read(bytes, in -> {
-            in.getString();
+            String stream = in.getString();
             in.getLong();
-            return parser.parse(in);
+            return parserFor.apply(stream).parse(in);
         });
     }
 

@@ -39,11 +39,14 @@ public record Action(long time, long version, String action, String detail) {
             detail = promote.name();
         } else if (event instanceof Event.AcceptFeeds) {
             name = "accept-feeds";
+        } else if (event instanceof Event.Restore restore && restore.undone().thaws()) {
+            name = "unfreeze";
+            detail = "learning what came after version " + restore.undone().after();
         } else if (event instanceof Event.Restore restore) {
-            name = Options.spelling(restore.cause());
+            name = Options.spelling(restore.cause() == Event.Cause.TAKE_BACK ? Event.Cause.ROLLBACK : restore.cause());
             detail = switch (restore.cause()) {
                 case UNDO -> describe(restore.undone());
-                case ROLLBACK -> "to version " + restoredVersion;
+                case ROLLBACK, TAKE_BACK -> "to version " + restoredVersion;
                 case UPLOAD, UPLOAD_LEARNER, RAISE -> "";
             };
         } else {
@@ -53,6 +56,9 @@ public record Action(long time, long version, String action, String detail) {
     }
 
     private static String describe(EventRange range) {
+        if (range.after() == range.through()) {
+            return "the record that could not be applied";
+        }
         return range.byTime()
                 ? Instant.ofEpochMilli(range.after() + 1) + " to " + Instant.ofEpochMilli(range.through())
                 : "versions " + (range.after() + 1) + " to " + range.through();

@@ -131,11 +131,14 @@ public final class Monitor implements RowObserver {
 
     /** Ends a restore, which has brought a state that was stored at {@code storedVersion}. */
     public synchronized void restored(TimedEvent timed, Event.Restore restore, Receipt receipt, long storedVersion) {
-        switch (restore.cause()) {
-            case UNDO -> forget(restore.undone());
-            case ROLLBACK -> forget(new EventRange(false, storedVersion, receipt.version() - 1));
-            case UPLOAD -> history.forgetImpressions();
-            default -> {}
+        Event.Cause cause = restore.cause();
+        if (cause == Event.Cause.ROLLBACK || cause == Event.Cause.TAKE_BACK) {
+            forget(new EventRange(false, storedVersion, receipt.version() - 1));
+        } else if (restore.undone().after() < restore.undone().through()) {
+            forget(restore.undone());
+        }
+        if (cause == Event.Cause.UPLOAD || cause == Event.Cause.TAKE_BACK) {
+            history.forgetImpressions();
         }
         end(timed, receipt, storedVersion);
     }
@@ -169,6 +172,14 @@ public final class Monitor implements RowObserver {
 
     public long bytes() {
         return bytes;
+    }
+
+    /** Returns the version before the latest freeze, or 0 if that is no longer known. */
+    public synchronized long versionBeforeFreeze() {
+        return actions.stream()
+                .filter(it -> it.action().equals("freeze"))
+                .mapToLong(it -> it.version() - 1)
+                .reduce(0, (earlier, later) -> later);
     }
 
     /** Whether it has the text of a segmented field's value. It takes no lock. */

@@ -2,11 +2,14 @@ package dev.regretless.server.controller;
 
 import dev.regretless.engine.Engine;
 import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.restore.Restored;
+import dev.regretless.server.http.AdminQuery;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.http.Profiles;
+import dev.regretless.service.ModelService;
 import dev.regretless.service.ServiceMeters;
 import dev.regretless.service.view.ChallengerView;
-import dev.regretless.service.view.ModelView;
+import dev.regretless.service.view.ChangedModelView;
 import dev.regretless.service.view.PromoteRequest;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
@@ -29,10 +32,12 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/v1/models/{model}/challengers")
 class ChallengerController {
     private final Engine engine;
+    private final ModelService models;
     private final ServiceMeters meters;
     private final Bodies bodies;
 
-    ChallengerController(Engine engine, ServiceMeters meters, Bodies bodies) {
+    ChallengerController(Engine engine, ModelService models, ServiceMeters meters, Bodies bodies) {
+        this.models = models;
         this.engine = engine;
         this.meters = meters;
         this.bodies = bodies;
@@ -71,12 +76,12 @@ class ChallengerController {
     }
 
     @PostMapping("/{challenger}/promote")
-    ModelView promote(@PathVariable String model, @PathVariable String challenger, HttpServletRequest request)
+    ChangedModelView promote(@PathVariable String model, @PathVariable String challenger, HttpServletRequest request)
             throws IOException {
         LiveModel live = engine.model(model);
         PromoteRequest promotion = PromoteRequest.read(bodies.document(request));
-        live.steering().promote(challenger, promotion.onlyIfBetter());
+        Restored done = models.promote(live, challenger, promotion.onlyIfBetter(), new AdminQuery(request).force());
         meters.partsChanged();
-        return ModelView.of(live);
+        return ChangedModelView.of(live, done);
     }
 }

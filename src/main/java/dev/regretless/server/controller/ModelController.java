@@ -3,6 +3,7 @@ package dev.regretless.server.controller;
 import dev.regretless.engine.Engine;
 import dev.regretless.engine.LiveModel;
 import dev.regretless.measure.regret.Regret;
+import dev.regretless.server.http.AdminQuery;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.http.Profiles;
 import dev.regretless.service.ModelService;
@@ -61,7 +62,7 @@ class ModelController {
     @PatchMapping("/{model}")
     ModelView change(@PathVariable String model, HttpServletRequest request) throws IOException {
         LiveModel live = engine.model(model);
-        models.reconfigure(live, bodies.document(request));
+        models.reconfigure(live, bodies.document(request), new AdminQuery(request).force());
         return ModelView.of(live);
     }
 

@@ -6,9 +6,11 @@ import dev.regretless.engine.Steering;
 import dev.regretless.engine.restore.UndoResult;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.http.Profiles;
+import dev.regretless.service.view.ChangedModelView;
 import dev.regretless.service.view.ModelView;
 import dev.regretless.service.view.RollbackRequest;
 import dev.regretless.service.view.UndoRequest;
+import dev.regretless.service.view.UnfreezeRequest;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.function.Consumer;
@@ -39,8 +41,14 @@ class RecoveryController {
     }
 
     @PostMapping("/unfreeze")
-    ModelView unfreeze(@PathVariable String model) {
-        return after(model, steering -> steering.freeze(false));
+    ChangedModelView unfreeze(@PathVariable String model, HttpServletRequest request) throws IOException {
+        LiveModel live = engine.model(model);
+        if (UnfreezeRequest.read(bodies.document(request)).learn()) {
+            return ChangedModelView.unfrozen(
+                    live, live.steering().unfreezeAndLearn().orElse(null));
+        }
+        live.steering().freeze(false);
+        return ChangedModelView.of(live, null);
     }
 
     @PostMapping("/feeds/accept")
@@ -49,11 +57,10 @@ class RecoveryController {
     }
 
     @PostMapping("/rollback")
-    ModelView rollback(@PathVariable String model, HttpServletRequest request) throws IOException {
+    ChangedModelView rollback(@PathVariable String model, HttpServletRequest request) throws IOException {
         LiveModel live = engine.model(model);
         RollbackRequest rollback = RollbackRequest.read(bodies.document(request));
-        live.restorer().rollback(rollback.snapshot());
-        return ModelView.of(live);
+        return ChangedModelView.of(live, live.restorer().rollback(rollback.snapshot()));
     }
 
     @PostMapping("/undo")

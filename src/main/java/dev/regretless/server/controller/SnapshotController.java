@@ -2,19 +2,24 @@ package dev.regretless.server.controller;
 
 import dev.regretless.engine.Engine;
 import dev.regretless.engine.KeptSnapshots;
+import dev.regretless.engine.restore.Restored;
 import dev.regretless.engine.restore.SnapshotDownload;
+import dev.regretless.engine.restore.Upload;
 import dev.regretless.log.replica.SnapshotId;
+import dev.regretless.server.http.AdminQuery;
 import dev.regretless.server.http.DecompressedInput;
 import dev.regretless.server.http.Profiles;
 import dev.regretless.server.http.RowQuery;
 import dev.regretless.server.http.Spool;
-import dev.regretless.service.view.ModelView;
+import dev.regretless.service.ModelService;
+import dev.regretless.service.view.ChangedModelView;
 import dev.regretless.service.view.SnapshotView;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -34,8 +39,10 @@ import org.springframework.web.bind.annotation.RestController;
 class SnapshotController {
 
     private final Engine engine;
+    private final ModelService models;
 
-    SnapshotController(Engine engine) {
+    SnapshotController(Engine engine, ModelService models) {
+        this.models = models;
         this.engine = engine;
     }
 
@@ -68,16 +75,19 @@ class SnapshotController {
     }
 
     @PutMapping("/state")
-    ResponseEntity<ModelView> upload(@PathVariable String model, HttpServletRequest request) throws IOException {
-        boolean learnerOnly = RowQuery.isLearnerOnly(request);
+    ResponseEntity<ChangedModelView> upload(@PathVariable String model, HttpServletRequest request) throws IOException {
+        var query = new AdminQuery(request);
         long limit = engine.maxUploadBytes();
         try (var snapshot = new DecompressedInput(Spool.open(request, limit), limit)) {
-            if (learnerOnly) {
-                engine.model(model).restorer().uploadLearner(snapshot);
-            }
-            boolean created = !learnerOnly && engine.upload(model, snapshot);
-            return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
-                    .body(ModelView.of(engine.model(model)));
+            Optional<Restored> done = engine.upload(
+                    model,
+                    new Upload(
+                            snapshot,
+                            query.only(),
+                            query.negativeSampleRate(),
+                            models.featureCheck(model, query.force())));
+            return ResponseEntity.status(done.isPresent() ? HttpStatus.OK : HttpStatus.CREATED)
+                    .body(ChangedModelView.of(engine.model(model), done.orElse(null)));
         }
     }
 }

@@ -54,8 +54,9 @@ class WeightsController implements AutoCloseable {
             @RequestParam(defaultValue = "") String since,
             HttpServletRequest request,
             HttpServletResponse response) {
-        ServedModel served = models.find(model);
+
         Cursor cursor = since.isEmpty() ? null : Cursor.parse(since);
+        ServedModel served = cursor == null ? models.find(model) : models.findToFollow(model, cursor);
         served.requireServing();
         if (!free.tryAcquire()) {
             throw new Refusal(
@@ -66,7 +67,7 @@ class WeightsController implements AutoCloseable {
             AsyncContext exchange = request.startAsync();
             exchange.setTimeout(0);
             senders.execute(() -> send(served.feed(), cursor, exchange));
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             free.release();
             throw e;
         }
@@ -95,7 +96,7 @@ class WeightsController implements AutoCloseable {
                 response.setHeader("Cache-Control", "no-store");
                 return CooperativeYield.yieldingStream(response.getOutputStream());
             });
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | RuntimeException | Error e) {
             problems.handle(e, request, response);
         }
     }

@@ -22,16 +22,19 @@ public final class Access {
 
     private final List<Key> keys = new ArrayList<>();
     private final boolean loopbackOnly;
+    private final boolean apiIsOpen;
 
     /** {@code name} identifies the key in logs without revealing it. */
     private record Key(byte[] secret, Role role, String name) {}
 
     public Access(Keys given, boolean required) {
+        add(given.metrics(), Role.METRICS);
         add(given.predict(), Role.PREDICT);
         add(given.follow(), Role.FOLLOW);
         add(given.update(), Role.UPDATE);
         add(given.admin(), Role.ADMIN);
         this.loopbackOnly = required;
+        this.apiIsOpen = given.isEmpty();
     }
 
     private void add(List<String> entries, Role role) {
@@ -41,12 +44,17 @@ public final class Access {
         }
     }
 
+    /** Whether a key is needed for what a role may do. */
+    boolean guards(Role needed) {
+        return needed == Role.METRICS ? !keys.isEmpty() : needed != Role.ANYONE && !apiIsOpen;
+    }
+
     /** Refuses a caller that lacks the role, and otherwise returns a name for the caller to use in logs. */
     String admit(HttpServletRequest request, Role needed) {
-        if (keys.isEmpty()) {
-            requireSameOrigin(request);
-        }
-        if (keys.isEmpty() || needed == Role.ANYONE) {
+        if (!guards(needed)) {
+            if (apiIsOpen) {
+                requireSameOrigin(request);
+            }
             return "no key";
         }
         String header = request.getHeader("Authorization");

@@ -14,7 +14,8 @@ public record Keys(
         @DefaultValue List<String> predict,
         @DefaultValue List<String> follow,
         @DefaultValue List<String> update,
-        @DefaultValue List<String> admin) {
+        @DefaultValue List<String> admin,
+        @DefaultValue List<String> metrics) {
     public static List<String> split(List<String> entries) {
         return entries.stream()
                 .flatMap(Pattern.compile("[,\\s]+")::splitAsStream)
@@ -22,6 +23,7 @@ public record Keys(
                 .toList();
     }
 
+    /** Whether the API is open. A key for the metrics guards those alone. */
     public boolean isEmpty() {
         return Stream.of(predict, follow, update, admin)
                 .allMatch(entries -> split(entries).isEmpty());

@@ -7,7 +7,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
-/** Times each request and counts the rejected ones. Public routes, such as health checks, are left out. */
+/** Times each request and counts the rejected ones. Scrapes, and public routes such as health checks, are left out. */
 final class MetricsFilter extends RouteFilter {
     private final ServiceMetrics metrics;
 
@@ -22,7 +22,7 @@ final class MetricsFilter extends RouteFilter {
         try {
             rest.doFilter(request, response);
         } finally {
-            if (route.role() != Role.ANYONE) {
+            if (route.role() != Role.ANYONE && route.role() != Role.METRICS) {
                 metrics.traffic(route.model())
                         .answered(route.operation(), response.getStatus(), System.nanoTime() - began);
             }

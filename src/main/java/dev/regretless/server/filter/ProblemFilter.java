@@ -20,7 +20,7 @@ final class ProblemFilter extends RouteFilter {
             throws IOException {
         try {
             rest.doFilter(request, response);
-        } catch (IOException | ServletException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | ServletException | RuntimeException | Error e) {
             problems.handle(e, request, response);
         }
     }

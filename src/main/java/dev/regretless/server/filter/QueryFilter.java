@@ -22,12 +22,14 @@ final class QueryFilter extends RouteFilter {
     private static final Set<Operation> WITH_ROWS =
             EnumSet.of(Operation.PREDICT, Operation.UPDATE, Operation.IMPRESSIONS, Operation.CLICKS);
 
+    /** By method and path. */
     private static final Map<Pattern, List<String>> KEYS = Map.of(
-            Pattern.compile("/v1/models/[^/]+/history"), List.of("from", "to"),
-            Pattern.compile("/v1/models/[^/]+/weights"), List.of("since"),
-            Pattern.compile("/v1/models/[^/]+/snapshots/[^/]+"), List.of("rows"),
-            Pattern.compile("/v1/models/[^/]+/state"), List.of("only"),
-            Pattern.compile("/actuator/prometheus"), List.of("includedNames"));
+            Pattern.compile("PATCH /v1/models/[^/]+|.* /v1/models/[^/]+/challengers/[^/]+/promote"), List.of("force"),
+            Pattern.compile(".* /v1/models/[^/]+/history"), List.of("from", "to"),
+            Pattern.compile(".* /v1/models/[^/]+/weights"), List.of("since"),
+            Pattern.compile(".* /v1/models/[^/]+/snapshots/[^/]+"), List.of("rows"),
+            Pattern.compile(".* /v1/models/[^/]+/state"), List.of("only", "negativeSampleRate", "force"),
+            Pattern.compile(".* /actuator/prometheus"), List.of("includedNames"));
 
     @Override
     void filter(Route route, HttpServletRequest request, HttpServletResponse response, FilterChain rest)
@@ -43,22 +45,23 @@ final class QueryFilter extends RouteFilter {
 
     private static void check(HttpServletRequest request, String query) {
         List<String> known = KEYS.entrySet().stream()
-                .filter(route ->
-                        route.getKey().matcher(request.getServletPath()).matches())
+                .filter(route -> route.getKey()
+                        .matcher(request.getMethod() + " " + request.getServletPath())
+                        .matches())
                 .flatMap(route -> route.getValue().stream())
                 .toList();
         for (String pair : query.split("&", -1)) {
             String key = pair.split("=", 2)[0];
             if (!pair.isEmpty() && !known.contains(key)) {
-                String elsewhere =
-                        Route.reads(request.getMethod()) || request.getMethod().equals("DELETE")
-                                ? ""
-                                : ". Any options that it has go in the JSON body";
+                String elsewhere = Route.reads(request.getMethod())
+                                || request.getMethod().equals("DELETE")
+                                || Route.of(request).isUpload()
+                        ? ""
+                        : ". Any other options that it has go in the JSON body";
                 throw new InvalidInputException(
                         key,
-                        known.isEmpty()
-                                ? "unknown key; this route takes no query" + elsewhere
-                                : Options.unknownKey(key, known));
+                        (known.isEmpty() ? "unknown key; this route takes no query" : Options.unknownKey(key, known))
+                                + elsewhere);
             }
         }
     }

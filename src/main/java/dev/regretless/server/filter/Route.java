@@ -2,6 +2,7 @@ package dev.regretless.server.filter;
 
 import dev.regretless.server.metrics.Operation;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -20,8 +21,16 @@ record Route(Role role, Operation operation, String model, boolean isAudited, bo
     private static final String INFERENCE_MODELS = "/v2/models/";
     private static final Pattern PUBLIC_PATHS =
             Pattern.compile("/|/favicon\\.ico|/swagger-ui\\.html|/v3/api-docs|/(console|openapi|webjars|v2/health)/.*|"
-                    + "/actuator/(health(/.*)?|prometheus)");
-    private static final Set<String> READABLE_PATHS = Set.of("/v2", "/v1/models", FORMAT);
+                    + "/actuator/health(/.*)?");
+    private static final Map<String, Role> READABLE_PATHS = Map.of(
+            "/v2",
+            Role.PREDICT,
+            "/v1/models",
+            Role.PREDICT,
+            FORMAT,
+            Role.PREDICT,
+            "/actuator/prometheus",
+            Role.METRICS);
     private static final Pattern READ_ONLY_ACTIONS =
             Pattern.compile("|regret|traffic|history|fields|(challengers|segments)(/[^/]*)?");
     private static final Set<String> READ_ON_FOLLOWERS = Set.of("weights", "traffic");
@@ -58,9 +67,8 @@ record Route(Role role, Operation operation, String model, boolean isAudited, bo
     }
 
     private static Route withoutModel(boolean reads, String path) {
-        Role reader = PUBLIC_PATHS.matcher(path).matches()
-                ? Role.ANYONE
-                : READABLE_PATHS.contains(path) ? Role.PREDICT : Role.ADMIN;
+        Role reader =
+                PUBLIC_PATHS.matcher(path).matches() ? Role.ANYONE : READABLE_PATHS.getOrDefault(path, Role.ADMIN);
         boolean onlyOnTheService = path.equals("/") || path.startsWith("/v1/");
         return new Route(
                 reads ? reader : Role.ADMIN,

@@ -30,7 +30,7 @@ final class SlowSenderCheck implements AutoCloseable {
     private void checkAll() {
         try {
             arriving.removeIf(ArrivingBody::check);
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             // A task that throws is never run again.
             LOG.log(System.Logger.Level.WARNING, "Could not cut off slow senders", e);
         }

@@ -153,19 +153,6 @@ public final class RowQuery {
         return flag(key, parameters.getOrDefault(key, Boolean.toString(fallback)));
     }
 
-    /** Reads the query of an upload, whose body must not be taken for a form either. */
-    public static boolean isLearnerOnly(HttpServletRequest request) {
-        List<String> only = UriComponentsBuilder.newInstance()
-                .query(request.getQueryString())
-                .build()
-                .getQueryParams()
-                .get("only");
-        if (only != null && !only.equals(List.of("learner"))) {
-            throw new InvalidInputException("only", "must be learner, or be left out");
-        }
-        return only != null;
-    }
-
     /** Reads the value of any query parameter that is true or false. */
     public static boolean flag(String key, String value) {
         if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {

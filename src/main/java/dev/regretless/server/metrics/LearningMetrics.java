@@ -2,7 +2,9 @@ package dev.regretless.server.metrics;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.regretless.engine.LatestChecksum;
 import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.ModelFault;
 import dev.regretless.input.Options;
 import dev.regretless.join.FeedFault;
 import dev.regretless.join.FeedStatus;
@@ -40,6 +42,7 @@ final class LearningMetrics {
         addJoin();
         addFeeds();
         addStorage();
+        addHealth();
     }
 
     private void addLearning() {
@@ -162,6 +165,31 @@ final class LearningMetrics {
 
     private DoubleSupplier feeds(ToDoubleFunction<FeedStatus> figure) {
         return status(it -> figure.applyAsDouble(it.join().feeds()));
+    }
+
+    private void addHealth() {
+        for (ModelFault fault : ModelFault.values()) {
+            DoubleSupplier holds = whileServing(() -> model.faults().containsKey(fault) ? 1 : 0);
+            group.gauge(
+                    "model.fault",
+                    "1 while the model has this fault in this process",
+                    holds,
+                    "fault",
+                    Options.spelling(fault));
+        }
+        group.gauge(
+                "checksum",
+                "The first 48 bits of the learner's latest checksum",
+                checksum(LatestChecksum.Taken::value));
+        group.gauge(
+                "checksum.position",
+                "The place in the log at which that was taken",
+                checksum(LatestChecksum.Taken::position));
+    }
+
+    private DoubleSupplier checksum(ToDoubleFunction<LatestChecksum.Taken> part) {
+        return whileServing(
+                () -> model.latestChecksum().get().map(part::applyAsDouble).orElse(Double.NaN));
     }
 
     private void addStorage() {

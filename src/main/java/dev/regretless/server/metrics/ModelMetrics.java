@@ -16,7 +16,7 @@ final class ModelMetrics {
     ModelMetrics(ServedModel model, MeterGroup group) {
         this.model = model;
         this.group = group;
-        this.traffic = new Traffic(group);
+        this.traffic = new Traffic(group, model instanceof LiveModel live ? live.refusals() : null);
         this.learning =
                 model instanceof LiveModel live ? Optional.of(new LearningMetrics(live, group)) : Optional.empty();
         group.counter("undefined.logits", "Logits that were not a number, for which 0.5 was served", () ->

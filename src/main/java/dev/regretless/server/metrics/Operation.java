@@ -1,5 +1,7 @@
 package dev.regretless.server.metrics;
 
+import java.util.Locale;
+
 /** What a request asks for. In lower case it is the {@code operation} label of the request timer. */
 public enum Operation {
     PREDICT,
@@ -8,5 +10,11 @@ public enum Operation {
     CLICKS,
     EXPLAIN,
     INFER,
-    ADMIN
+    ADMIN;
+
+    private final String label = name().toLowerCase(Locale.ROOT);
+
+    String label() {
+        return label;
+    }
 }

@@ -24,7 +24,7 @@ public final class ServiceMetrics implements ServiceMeters, AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until it is shut down.
     ServiceMetrics(MeterRegistry registry) {
         this.registry = registry;
-        this.withoutModel = new Traffic(new MeterGroup(registry, ""));
+        this.withoutModel = new Traffic(new MeterGroup(registry, ""), null);
         // A challenger or a source may be added through another pod, so this one has to poll for changes.
         scheduler.scheduleWithFixedDelay(this::partsChanged, 1, 1, TimeUnit.SECONDS);
     }

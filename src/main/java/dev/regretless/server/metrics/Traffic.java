@@ -2,20 +2,23 @@ package dev.regretless.server.metrics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.regretless.engine.RecentRefusals;
 import dev.regretless.follow.WeightsFeed;
 import dev.regretless.input.Reason;
 import dev.regretless.service.view.TrafficView;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.distribution.HistogramSnapshot;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Counts and times the requests that this process answers for one model, or those that name no existing model. */
 public final class Traffic {
@@ -24,12 +27,18 @@ public final class Traffic {
             .mapToObj(micros -> Duration.ofNanos(1000 * micros))
             .toArray(Duration[]::new);
 
+    /** A caller who has no key or the wrong route must not be able to make a model look unhealthy. */
+    private static final Set<Reason> NOT_THE_MODELS =
+            EnumSet.of(Reason.UNAUTHENTICATED, Reason.FORBIDDEN, Reason.NOT_FOUND, Reason.METHOD_NOT_ALLOWED);
+
     private final MeterGroup group;
+    private final @Nullable RecentRefusals refusals;
     private final LongAdder predictions = new LongAdder();
     private final Map<String, LongAdder> rejectedByLabel = new HashMap<>();
     private final Map<Operation, Timer> timers = new ConcurrentHashMap<>();
 
-    Traffic(MeterGroup group) {
+    Traffic(MeterGroup group, @Nullable RecentRefusals refusals) {
+        this.refusals = refusals;
         this.group = group;
         group.counter("predictions", "Probabilities returned", predictions::doubleValue);
         Stream.of(Reason.values()).map(Reason::label).distinct().forEach(label -> {
@@ -47,12 +56,19 @@ public final class Traffic {
         if (status >= 400) {
             requireNonNull(rejectedByLabel.get(Reason.ofStatus(status).label())).increment();
         }
+        if (refusals != null && operation != Operation.ADMIN && operation != Operation.EXPLAIN) {
+            if (status < 400) {
+                refusals.addSuccess(operation.label());
+            } else if (!NOT_THE_MODELS.contains(Reason.ofStatus(status))) {
+                refusals.addRefusal(operation.label(), status);
+            }
+        }
         // A plain get comes first, because computeIfAbsent may lock even when the timer exists.
         Timer timer = timers.get(operation);
         if (timer == null) {
             timer = timers.computeIfAbsent(
                     operation,
-                    first -> group.timer("request", "Time to answer a request", BUCKETS, "operation", label(first)));
+                    first -> group.timer("request", "Time to answer a request", BUCKETS, "operation", first.label()));
         }
         if (timer != null) {
             timer.record(nanos, TimeUnit.NANOSECONDS);
@@ -72,9 +88,5 @@ public final class Traffic {
                 feed.followers(),
                 feed.bytesSent(),
                 feed.copiesSent());
-    }
-
-    private static String label(Operation operation) {
-        return operation.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -21,6 +21,7 @@ final class PartitionBuffer {
     private static final int LOOK_AHEAD = 64;
 
     private static final int FIRST_MESSAGES = 7;
+    private static final int ENTRY_BYTES = 120;
     private static final long MAX_BYTES = 1 << 20;
 
     /** A message that happened this lately is live, and no part of a backfill. */
@@ -68,6 +69,11 @@ final class PartitionBuffer {
     /** The offset to fetch from. */
     long next() {
         return next;
+    }
+
+    /** The heap that it holds. */
+    long heapBytes() {
+        return bytes + (long) ENTRY_BYTES * entries.size();
     }
 
     boolean hasRoom(int mostMessages) {

@@ -39,6 +39,7 @@ final class SourceFetcher implements Closeable {
     private Topic.Extent extent = new Topic.Extent("", List.of(), List.of());
     private Topic.@Nullable Unavailable failure;
     private long failedAt;
+    private long countedBytes;
     /** Whether the brokers have described the topic since the last failure. */
     private boolean described;
 
@@ -88,6 +89,13 @@ final class SourceFetcher implements Closeable {
         } catch (Topic.Unavailable e) {
             fail(e);
         }
+        countHeap(
+                buffers.values().stream().mapToLong(PartitionBuffer::heapBytes).sum());
+    }
+
+    private void countHeap(long bytes) {
+        model.addFetchedBytes(bytes - countedBytes);
+        countedBytes = bytes;
     }
 
     private void probe(Duration period) throws Topic.Unavailable {
@@ -208,6 +216,7 @@ final class SourceFetcher implements Closeable {
 
     @Override
     public void close() {
+        countHeap(0);
         topic.close();
     }
 }

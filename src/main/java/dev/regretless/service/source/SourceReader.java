@@ -99,7 +99,7 @@ final class SourceReader {
                 clicksAhead = triedAgain.reason() == Reason.BUSY;
                 stepMessages = clicksAhead ? Math.max(1, stepMessages / 4) : stepMessages;
                 pauseMillis = REFUSED_PAUSE_MILLIS;
-            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            } catch (IOException | RuntimeException | Error e) {
                 pauseMillis = MAX_HEARTBEAT_MILLIS;
                 senders.keySet()
                         .forEach(fetcher -> fetcher.noteRefusal("reading failed; the service's log has the cause"));

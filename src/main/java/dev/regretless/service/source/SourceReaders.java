@@ -49,7 +49,7 @@ public final class SourceReaders implements Closeable {
     private void attemptAlign() {
         try {
             align();
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             LOG.log(System.Logger.Level.WARNING, "Could not start or stop the readers of sources: " + e);
         }
     }

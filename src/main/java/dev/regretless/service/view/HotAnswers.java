@@ -42,6 +42,9 @@ public final class HotAnswers {
             json.writeNumberProperty("accepted", receipt.accepted())
                     .writeNumberProperty("duplicates", receipt.duplicates())
                     .writeNumberProperty("version", receipt.version());
+            if (result.frozen()) {
+                json.writeBooleanProperty("frozen", true);
+            }
             if (result.warning() != null) {
                 json.writeStringProperty("warning", result.warning());
             }

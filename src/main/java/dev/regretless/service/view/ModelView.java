@@ -3,6 +3,7 @@ package dev.regretless.service.view;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.ModelFault;
 import dev.regretless.input.Options;
 import dev.regretless.join.FeedFault;
 import dev.regretless.model.Model;
@@ -10,13 +11,14 @@ import dev.regretless.model.ModelStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A model that is serving.
  *
- * @param status {@code learning}, {@code frozen}, or the first fault of the sources, or else of the feeds
+ * @param status {@code learning}, {@code frozen}, or the first fault of the model, of its sources or of its feeds
  * @param reason what the status means, unless that is {@code learning}
  * @param stalenessSeconds the time since this pod was last known to be current, if that is long
  * @param summary its members appear directly in this object
@@ -40,6 +42,8 @@ public record ModelView(
         List<ChallengerView> challengers)
         implements ListedModel {
     private static final Duration STALE = Duration.ofSeconds(10);
+    private static final Condition FROZEN =
+            new Condition("frozen", "it has been frozen, and scores examples without learning them");
 
     private record Condition(String status, @Nullable String reason) {}
 
@@ -48,7 +52,7 @@ public record ModelView(
         ModelStatus status = model.status();
         FeedsView feeds = FeedsView.of(status.join());
         List<SourceView> sources = SourceView.allOf(live);
-        Condition condition = conditionOf(status, sources, feeds);
+        Condition condition = conditionOf(live.faults(), status, sources, feeds);
         Duration staleness = live.health().staleness();
         return new ModelView(
                 live.name(),
@@ -69,17 +73,22 @@ public record ModelView(
                 status.challengers().stream().map(ChallengerView::of).toList());
     }
 
-    private static Condition conditionOf(ModelStatus status, List<SourceView> sources, FeedsView feeds) {
-        if (status.frozen()) {
-            return new Condition("frozen", "it has been frozen, and scores examples without learning them");
-        }
-        return Stream.concat(
+    /** Refused requests come last, since another fault is often their cause. */
+    private static Condition conditionOf(
+            Map<ModelFault, String> faults, ModelStatus status, List<SourceView> sources, FeedsView feeds) {
+        Function<ModelFault, Stream<Condition>> own = fault ->
+                Stream.ofNullable(faults.get(fault)).map(reason -> new Condition(Options.spelling(fault), reason));
+        return Stream.of(
+                        Stream.of(ModelFault.HALTED, ModelFault.STORAGE_FAILING).flatMap(own),
+                        Stream.of(FROZEN).filter(frozen -> status.frozen()),
                         sources.stream()
                                 .filter(source -> source.reason() != null)
                                 .map(source -> new Condition("source-" + source.status(), source.reason())),
                         status.join().feeds().faults().stream()
                                 .filter(fault -> fault != FeedFault.LABELS_SHORT)
-                                .map(fault -> new Condition(Options.spelling(fault), explain(fault, status, feeds))))
+                                .map(fault -> new Condition(Options.spelling(fault), explain(fault, status, feeds))),
+                        own.apply(ModelFault.REQUESTS_REFUSED))
+                .flatMap(conditions -> conditions)
                 .findFirst()
                 .orElse(new Condition("learning", null));
     }

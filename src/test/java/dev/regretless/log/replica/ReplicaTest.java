@@ -20,7 +20,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReplicaTest {
-    /** Counts records in a heap that has room for one count, and that runs out at the first record. */
+    /**
+     * Counts records in a heap that has room for one count, and that runs out at the first record. A long record fails.
+     */
     private static final class Cramped implements StateMachine<Long> {
         private Long count;
         private boolean ranOut;
@@ -45,7 +47,11 @@ class ReplicaTest {
                 ranOut = true;
                 throw new OutOfMemoryError("for a moment");
             }
-            return ++count;
+            count++;
+            if (event.remaining() > 1) {
+                throw new StackOverflowError();
+            }
+            return count;
         }
 
         @Override
@@ -87,6 +93,27 @@ class ReplicaTest {
                     .isInstanceOf(Refusal.class);
             await().until(replica::isLive);
             assertThat(replica.submit(List.of(ByteBuffer.allocate(1)))).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void anErrorInTheWriterHaltsTheStateBeforeItsRecord(@TempDir Path directory) throws IOException {
+        var logs = new FileLogs(directory.resolve("logs"), 4096);
+        logs.create("m");
+        var snapshots = new StreamSnapshots(new DirectoryStore(directory.resolve("snapshots")), "m");
+        var machine = new Cramped();
+        machine.ranOut = true;
+        try (var replica = new Replica<>(logs, snapshots, machine, Duration.ofSeconds(30))) {
+            replica.start();
+            await().until(replica::isLive);
+            replica.submit(List.of(ByteBuffer.allocate(1)));
+
+            assertThatThrownBy(() -> replica.submit(List.of(ByteBuffer.allocate(2))))
+                    .hasMessageContaining("not confirmed");
+
+            await().until(() -> replica.isLive() && replica.halt() != null);
+            assertThat(replica.halt().cause()).isEqualTo("StackOverflowError");
+            assertThat(machine.version()).isEqualTo(replica.position()).isOne();
         }
     }
 }
