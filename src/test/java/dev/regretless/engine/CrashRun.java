@@ -110,7 +110,7 @@ final class CrashRun {
     private record Backup(byte[] bytes, List<TimedEvent> events) {}
 
     private static final Map<?, ?> SETTINGS =
-            Rows.document("{'learner':{'type':'ftrl'},'memory':'1MiB','clickWindow':'2s','maxClickWait':'2s'}");
+            Rows.document("{'learner':{'type':'ftrl'},'priorRate':0.1,'memory':'1MiB','clickWindow':'2s','maxClickWait':'2s'}");
     private static final Map<String, Object> CHALLENGER = ChallengerSettings.parse(
                     Map.of("learner", Map.of("type", "bayes")), ModelSettings.parse(SETTINGS))
             .document();

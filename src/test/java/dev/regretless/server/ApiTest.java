@@ -48,7 +48,7 @@ class ApiTest extends SharedService {
     @Test
     void versionAndScoreFollowEachUpdate() {
         create("{'learner':{'type':'ftrl'}}");
-        double before = 0.5;
+        double before = predict("{}");
         for (int version = 1; version <= 1000; version++) {
             http.post(m + "/update", "{'features':{'a':'x'},'label':1}").ok();
             JsonNode answer =

@@ -81,8 +81,8 @@ class InferenceApiTest extends SharedService {
         assertThat(new String(reply.bytes(), 0, json, UTF_8))
                 .contains("\"binary_data_size\":16")
                 .doesNotContain("\"data\"");
-        assertThat(HexFormat.of().formatHex(reply.bytes(), json, reply.bytes().length))
-                .isEqualTo("000000000000e03f".repeat(2));
+        String littleEndian = HexFormat.of().toHexDigits(Long.reverseBytes(Double.doubleToLongBits(predict("{}"))));
+assertThat(HexFormat.of().formatHex(reply.bytes(), json, reply.bytes().length)).isEqualTo(littleEndian.repeat(2));
     }
 
     @ParameterizedTest
