@@ -952,6 +952,7 @@ components:
       type: object
       properties:
         events: *count
+        failedRecords: {type: integer, format: int64, description: "The records of the log that go whole, because the model has halted at the first"}
         afterVersion: &bound {type: integer, format: int64, nullable: true, description: The shortest range of versions that has those events}
         throughVersion: *bound
         recent: {$ref: "#/components/schemas/RecentLoss"}

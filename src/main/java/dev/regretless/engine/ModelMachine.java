@@ -178,8 +178,16 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     }
 
     @Override
-    public boolean isRestore(ByteBuffer event) {
-        return TimedEvent.isRestore(event);
+    public boolean mends(ByteBuffer event, long haltedAt) {
+        try {
+            // One that keeps a part of the live state must come from a replica that has halted at the same place.
+            return StoredState.event(event, level()).event() instanceof Event.Restore restore
+                    && (restore.cause().isRebuilt()
+                            || restore.cause() == Event.Cause.UPLOAD
+                            || restore.undone().failed().contains(haltedAt));
+        } catch (IOException | RuntimeException unreadable) {
+            return false;
+        }
     }
 
     private void recoverFrom(StoredState stored) {

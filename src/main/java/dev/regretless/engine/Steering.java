@@ -18,6 +18,7 @@ import dev.regretless.predict.ChallengerSettings;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** What an operator changes in a live model, short of replacing its state. Each change is one event in its log. */
@@ -53,11 +54,13 @@ public final class Steering {
         return live.submit(new Event.Freeze(frozen));
     }
 
-    /** Resumes learning, and learns what came during the freeze too. It returns nothing if there was no freeze. */
+    /**
+     * Learns what came during the latest freeze, and ends it if it goes on. It returns nothing if that has been done.
+     */
     public Optional<UndoResult> unfreezeAndLearn() throws IOException {
-        return live.currentStatus().frozen()
-                ? Optional.of(live.restorer().thaw(live.monitor().versionBeforeFreeze()))
-                : Optional.empty();
+        boolean frozen = live.currentStatus().frozen();
+        OptionalLong before = live.monitor().versionBeforeFreeze();
+        return frozen || before.isPresent() ? Optional.of(live.restorer().thaw(before.orElse(0))) : Optional.empty();
     }
 
     public Receipt addChallenger(String name, Map<?, ?> settings) {

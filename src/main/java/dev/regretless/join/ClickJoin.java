@@ -185,6 +185,7 @@ public final class ClickJoin {
             learn(entry, run, sink);
         } else if (!impressions.has(entry, Fact.UNDONE)) {
             join.counts.dropped++;
+            join.counts.droppedClicks += impressions.isClicked(entry) ? 1 : 0;
         }
         if (++join.head == run.end) {
             join.guard.finish(run);
@@ -300,9 +301,9 @@ public final class ClickJoin {
         return impressions.end();
     }
 
-    /** The clicks that have counted for an impression, whether or not it has been learned yet. */
+    /** The clicks that have counted for an impression, that is learned or pending. */
     public long joinedClicks() {
-        return join.counts.joined;
+        return join.counts.joined - join.counts.droppedClicks;
     }
 
     /** The impressions that those clicks were for. */
@@ -315,6 +316,18 @@ public final class ClickJoin {
         join.counts.replaced += LongStream.range(other.join.head, other.impressions.end())
                 .filter(entry -> impressions.ids().find(other.impressions.ids().key(entry)) < 0)
                 .count();
+    }
+
+    /** For the pending impressions from an entry on, takes the other's word on which are undone or only scored. */
+    public void takeDecisionsOf(ClickJoin other, long from) {
+        for (long entry = Math.max(from, join.head); entry < impressions.end(); entry++) {
+            long theirs = other.impressions.ids().find(impressions.ids().key(entry));
+            if (theirs >= 0) {
+                impressions.set(entry, Fact.UNDONE, other.impressions.get(theirs, Fact.UNDONE));
+                impressions.set(entry, Fact.SCORE_ONLY, other.impressions.get(theirs, Fact.SCORE_ONLY));
+            }
+        }
+        join.runs.recount();
     }
 
     /** The position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE} if none. */

@@ -35,7 +35,8 @@ final class ClickMatcher {
         boolean familiar = !row.labelled()
                 && join.newValues.add(row.features(), join.guard.baseline().renewals(), join.runs.clock(), window);
         boolean inGap =
-                impressions.get(entry, Fact.TIME) < join.watermark.sources().incompleteBefore();
+                impressions.get(entry, Fact.TIME) < join.watermark.sources().incompleteBefore()
+                        || (!row.labelled() && join.earlyClicks.mayHaveLost(row.time()));
         impressions.set(entry, Fact.PART, part);
         impressions.set(entry, Fact.FAMILIAR, familiar ? 1 : 0);
         impressions.set(entry, Fact.DROPPED, inGap ? 1 : 0);
@@ -98,7 +99,7 @@ final class ClickMatcher {
             join.counts.count(false, age, sampled.weight());
             join.lateClicks.addLate(sampled.entry(), lateBin(age), sampled.weight());
         } else {
-            join.earlyClicks.add(click.id(), time, arrival.elapsed(), join.settings);
+            join.earlyClicks.add(click.id(), time, arrival, join.settings);
         }
         return true;
     }

@@ -1,5 +1,6 @@
 package dev.regretless.join;
 
+import dev.regretless.feature.Example;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.KeyRing;
@@ -43,6 +44,9 @@ final class EarlyClicks {
     private long orphans;
     private long healthyAt;
 
+    /** The newest time of a click that had to be forgotten before its impression came. */
+    private long forgottenThrough;
+
     /** Fading counts of the healthy past. */
     private double judged;
 
@@ -57,13 +61,17 @@ final class EarlyClicks {
         clicks++;
     }
 
-    void add(long id, long time, long arrival, JoinSettings settings) {
+    void add(long id, long time, Arrival arrival, JoinSettings settings) {
         long entry = ring.add(id);
-        ring.set(entry, ARRIVAL, arrival);
+        ring.set(entry, ARRIVAL, arrival.elapsed());
         ring.set(entry, TIME, time);
         ring.set(entry, STATE, clicks++ << 1);
         if (ring.size() > settings.earlyClicks()) {
-            passTime(arrival, settings);
+            long oldest = time(ring.first());
+            if (!isJoined(ring.first()) && oldest <= arrival.wallTime()) {
+                forgottenThrough = Math.max(forgottenThrough, oldest);
+            }
+            passTime(arrival.elapsed(), settings);
         }
     }
 
@@ -75,6 +83,11 @@ final class EarlyClicks {
         }
         ring.set(entry, STATE, ring.get(entry, STATE) | JOINED);
         return entry;
+    }
+
+    /** Whether the click of an impression with this time, which has yet to come, may have been forgotten. */
+    boolean mayHaveLost(long time) {
+        return time != Example.NO_TIME && time <= forgottenThrough && forgottenThrough > 0;
     }
 
     long time(long entry) {
@@ -161,6 +174,7 @@ final class EarlyClicks {
         LongStream.of(firstUnjudged, firstWaiting, clicks, judgedClicks, orphans)
                 .forEach(out::putLong);
         out.putTime(healthyAt);
+
         out.putDouble(judged);
         out.putDouble(unmatched);
     }
@@ -179,5 +193,13 @@ final class EarlyClicks {
         StateReader.require(
                 ring.first() <= firstWaiting && firstWaiting <= firstUnjudged && firstUnjudged <= ring.end(),
                 "its early clicks do not add up");
+    }
+
+    void writeLoss(StateSink out) {
+        out.putTime(forgottenThrough);
+    }
+
+    void readLoss(StateReader in) throws IOException {
+        forgottenThrough = in.getTotal();
     }
 }

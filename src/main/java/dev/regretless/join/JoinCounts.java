@@ -38,6 +38,7 @@ final class JoinCounts {
     long replaced;
 
     long undone;
+    long droppedClicks;
     long repeats;
     long futureTimes;
     long impressionsSinceClick;
@@ -109,6 +110,7 @@ final class JoinCounts {
             timed.putLongs(new long[] {
                 replaced,
                 undone,
+                droppedClicks,
                 repeats,
                 futureTimes,
                 impressionsSinceClick,
@@ -129,6 +131,7 @@ final class JoinCounts {
         dropped = in.getTotal();
         replaced = in.getTotal();
         undone = in.getTotal();
+        droppedClicks = in.getTotal();
         repeats = in.getTotal();
         futureTimes = in.getTotal();
         impressionsSinceClick = in.getTotal();

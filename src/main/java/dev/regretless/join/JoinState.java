@@ -89,6 +89,7 @@ final class JoinState {
             guard.write(timed);
             watermark.write(timed);
             lateClicks.write(timed);
+            earlyClicks.writeLoss(timed);
         });
     }
 
@@ -105,6 +106,7 @@ final class JoinState {
         guard.read(in);
         watermark.read(in);
         lateClicks.read(in);
+        earlyClicks.readLoss(in);
         long firstNeeded = runs.size() > 0 ? runs.get(0).first : head;
         StateReader.require(
                 impressions.ids().first() <= firstNeeded && counts.clickedEnd() <= impressions.end(),

@@ -9,33 +9,31 @@ import java.io.IOException;
  * version or their time in milliseconds.
  *
  * @param thaws whether it leaves out no rows, but any freeze from the version {@code after} on
- * @param haltedAt the position of a record that could not be applied, or −1. That record is left out too, with those
- *     that follow it before the restore, since a halted model has refused them.
+ * @param failed the records that are left out whole, because the first and the last of them could not be applied
  */
-public record EventRange(boolean byTime, long after, long through, boolean thaws, long haltedAt) {
+public record EventRange(boolean byTime, long after, long through, boolean thaws, RecordSpan failed) {
     public static final EventRange NONE = new EventRange(false, 0, 0);
     private static final int BY_TIME = 1;
     private static final int THAWS = 2;
-    private static final int FLAG_BITS = 2;
+    private static final int HAS_FAILED = 4;
 
     public EventRange(boolean byTime, long after, long through) {
-        this(byTime, after, through, false, -1);
+        this(byTime, after, through, false, RecordSpan.NONE);
     }
 
     /** A range that has all that came after a version learned, as if the model had not been frozen. */
     public static EventRange thawAfter(long version) {
-        return new EventRange(false, version, version, true, -1);
+        return new EventRange(false, version, version, true, RecordSpan.NONE);
     }
 
     /** The same range, cut at a model's version or time so that it can never cover events that come later. */
-    public EventRange cutAt(long version, long time, long halt) {
+    public EventRange cutAt(long version, long time) {
         long end = Math.min(through, byTime ? time : version);
-        return new EventRange(byTime, Math.min(after, end), end, thaws, halt);
+        return new EventRange(byTime, Math.min(after, end), end, thaws, failed);
     }
 
-    /** Whether a record before the restore is one that the halted model had not applied. */
-    public boolean passesOver(long position) {
-        return haltedAt >= 0 && position >= haltedAt;
+    public EventRange without(RecordSpan records) {
+        return new EventRange(byTime, after, through, thaws, records);
     }
 
     public boolean contains(long version, long time) {
@@ -49,14 +47,21 @@ public record EventRange(boolean byTime, long after, long through, boolean thaws
     }
 
     public void write(StateSink out) {
-        out.putLong((byTime ? BY_TIME : 0) | (thaws ? THAWS : 0) | (haltedAt + 1) << FLAG_BITS);
+        out.putLong((byTime ? BY_TIME : 0) | (thaws ? THAWS : 0) | (failed.size() > 0 ? HAS_FAILED : 0));
         out.putLong(after);
         out.putLong(through);
+        if (failed.size() > 0) {
+            out.putLongs(new long[] {failed.from(), failed.to()});
+        }
     }
 
     public static EventRange read(StateReader in) throws IOException {
         long flags = in.getTotal();
         return new EventRange(
-                (flags & BY_TIME) != 0, in.getLong(), in.getLong(), (flags & THAWS) != 0, (flags >> FLAG_BITS) - 1);
+                (flags & BY_TIME) != 0,
+                in.getLong(),
+                in.getLong(),
+                (flags & THAWS) != 0,
+                (flags & HAS_FAILED) == 0 ? RecordSpan.NONE : new RecordSpan(in.getTotal(), in.getTotal()));
     }
 }

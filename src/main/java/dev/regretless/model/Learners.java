@@ -206,7 +206,7 @@ final class Learners {
             throw new Refusal(
                     Reason.CONFLICT,
                     Options.spelling(other.type())
-                            + " refuses most rows, so it can only be uploaded as a whole model, with only=all");
+                            + " refuses most rows, so it can only be uploaded as a whole model, with only=all and the feed's negativeSampleRate");
         } else if (challenged
                 && other.features().intercept() != model.features().intercept()) {
             throw new Refusal(

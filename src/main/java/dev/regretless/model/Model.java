@@ -192,6 +192,13 @@ public final class Model {
         publish();
     }
 
+    /**
+     * Leaves out the pending impressions from a number on that the other leaves out, and learns those that it learns.
+     */
+    public void takeDecisionsOf(Model other, long firstImpression) {
+        feeds.join().takeDecisionsOf(other.feeds.join(), firstImpression);
+    }
+
     /** Changes settings as part of a restore. It does not count as a version. */
     public void reconfigure(Map<String, Object> patch) {
         if (!patch.isEmpty()) {

@@ -34,12 +34,6 @@ public record TimedEvent(long time, Event event) {
         return new TimedEvent(stored.getLong(), kind.decoder().decode(stored));
     }
 
-    /** Whether a stored event is a restore. It reads only the head. */
-    public static boolean isRestore(ByteBuffer stored) {
-        return stored.get(stored.position() + 1)
-                == EventKinds.of(Event.Restore.class).code();
-    }
-
     /**
      * The one gate of a rolling upgrade. It refuses a kind of event that pods which read only up to the deployment's
      * level could not apply.

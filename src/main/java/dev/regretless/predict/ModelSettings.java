@@ -169,9 +169,14 @@ public record ModelSettings(
      * and its sources.
      */
     public ModelSettings withFeedOf(ModelSettings other) {
-        var feed = new TreeMap<>(other.document);
+        return patched(other.feedDocument());
+    }
+
+    /** The settings that {@link #withFeedOf} takes. */
+    public Map<String, Object> feedDocument() {
+        var feed = new TreeMap<>(document);
         feed.keySet().retainAll(List.of("negativeSampleRate", "clickWindow", "maxClickWait", "segments", "sources"));
-        return patched(feed);
+        return feed;
     }
 
     /** These settings with some more fields dropped. */

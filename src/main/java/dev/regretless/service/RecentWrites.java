@@ -66,14 +66,13 @@ final class RecentWrites {
             return;
         }
         List<RequestRows.Body> recent = of(model);
-        Stream<String> faults = recent.isEmpty()
-                ? textInLinearFields(model, changed)
-                : recent.stream().flatMap(body -> {
-                    Trial trial = read(body, changed, state);
-                    return (double) trial.rows < (1 - TOLERATED_LOSS) * (double) read(body, present, state).rows
-                            ? Stream.of(trial.fault)
-                            : Stream.empty();
-                });
+        Stream<String> tried = recent.stream().flatMap(body -> {
+            Trial trial = read(body, changed, state);
+            return (double) trial.rows < (1 - TOLERATED_LOSS) * (double) read(body, present, state).rows
+                    ? Stream.of(trial.fault)
+                    : Stream.empty();
+        });
+        Stream<String> faults = Stream.concat(tried, textInLinearFields(model, changed, !recent.isEmpty()));
         faults.findFirst().ifPresent(fault -> {
             throw new Refusal(
                     Reason.CONFLICT,
@@ -98,14 +97,20 @@ final class RecentWrites {
         }
     }
 
-    /** Where this process has no body, as after a restart, the model's profile of its fields tells the usual fault. */
-    private static Stream<String> textInLinearFields(LiveModel model, FeatureSettings changed) {
+    /**
+     * The profiles of the fields know of more rows, predictions too, but take booleans and the numbers of a category
+     * for text. So where bodies have been tried, they speak only of fields that those may have missed.
+     */
+    private static Stream<String> textInLinearFields(LiveModel model, FeatureSettings changed, boolean bodiesTried) {
         return model.auditFields().fields().stream()
                 .filter(field ->
                         !field.kind().isLinear() && changed.kindOf(field.name()).isLinear())
                 .filter(field -> field.learned().share(FieldUse.Form.TEXT)
                                 + field.asked().share(FieldUse.Form.TEXT)
                         > 0)
+                .filter(field -> !bodiesTried
+                        || field.learned().rows() == 0
+                        || field.learned().numberRows() + field.asked().numberRows() > 0)
                 .map(field -> "the field " + UserText.quote(field.name()) + " has had text");
     }
 }

@@ -116,7 +116,16 @@ class ReplayTest {
                                 .mapToObj(i -> i + ";s" + i % 7 + ";0," + i % 5 + ";" + i % 3 / 2)
                                 .collect(Collectors.joining("\n")));
         Path saved = directory.resolve("saved");
-        JsonNode offline = Cli.run("replay", table, "--json", "--ignore", "shown", "--settings", "{\"priorRate\":0.01}", "--save", saved)
+        JsonNode offline = Cli.run(
+                        "replay",
+                        table,
+                        "--json",
+                        "--ignore",
+                        "shown",
+                        "--settings",
+                        "{\"priorRate\":0.01}",
+                        "--save",
+                        saved)
                 .json();
         try (Server server = Services.start(directory.resolve("data"))) {
             var http = new Http(server.address());

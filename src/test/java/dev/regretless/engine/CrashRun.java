@@ -109,8 +109,8 @@ final class CrashRun {
     /** A downloaded snapshot, and the events that led to it. */
     private record Backup(byte[] bytes, List<TimedEvent> events) {}
 
-    private static final Map<?, ?> SETTINGS =
-            Rows.document("{'learner':{'type':'ftrl'},'priorRate':0.1,'memory':'1MiB','clickWindow':'2s','maxClickWait':'2s'}");
+    private static final Map<?, ?> SETTINGS = Rows.document(
+            "{'learner':{'type':'ftrl'},'priorRate':0.1,'memory':'1MiB','clickWindow':'2s','maxClickWait':'2s'}");
     private static final Map<String, Object> CHALLENGER = ChallengerSettings.parse(
                     Map.of("learner", Map.of("type", "bayes")), ModelSettings.parse(SETTINGS))
             .document();

@@ -4,14 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.regretless.engine.restore.Restored;
+import dev.regretless.engine.restore.Upload;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Feed;
 import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
+import dev.regretless.model.TimedEvent;
 import dev.regretless.service.view.ModelView;
 import dev.regretless.support.Following;
 import dev.regretless.support.Rows;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,12 +55,15 @@ class HaltTest {
     }
 
     /** The record ends in the middle of its last row, so it fails once the others have been learned. */
-    private void sendBrokenRecord() {
+    private static Event.Rows broken() {
         ExampleBatch rows =
                 Rows.event(Feed.EXAMPLES, Rows.allClicked(9000, 9050)).batch();
-        var cut = new ExampleBatch(rows.bytes().limit(rows.byteCount() - 9), rows.count());
-        assertThatThrownBy(() -> on(0).send(new Event.Rows(Feed.EXAMPLES, 0, cut)))
-                .hasMessageContaining("not confirmed");
+        return new Event.Rows(
+                Feed.EXAMPLES, 0, new ExampleBatch(rows.bytes().limit(rows.byteCount() - 9), rows.count()));
+    }
+
+    private void sendBrokenRecord() {
+        assertThatThrownBy(() -> on(0).send(broken())).hasMessageContaining("not confirmed");
         for (int pod : new int[] {0, 1}) {
             await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(1)).until(() -> {
                 on(pod).requireServing();
@@ -103,6 +110,39 @@ class HaltTest {
                 .isEqualTo(100);
 
         pods.restart(1);
+        assertSameAsTwin();
+    }
+
+    /** Appends a record as a replica would that has not halted. */
+    private void appendBehind(Event event) {
+        assertThatThrownBy(() -> on(0).replica()
+                        .submitRestore(new TimedEvent(pods.clock.millis(), event).encode(), Duration.ofSeconds(30)))
+                .hasMessageContaining("takes no writes");
+    }
+
+    @Test
+    void theRecordsBehindItAreKeptUnlessTheyFailToo() throws IOException {
+        sendBrokenRecord();
+        appendBehind(broken());
+        appendBehind(Rows.event(Feed.EXAMPLES, Rows.examples(300, 400)));
+        Engines.learn(twin, 300, 400);
+
+        assertThat(on(0).restorer().undo(new EventRange(false, 300, 301), false).failedRecords())
+                .isEqualTo(2);
+
+        assertSameAsTwin();
+    }
+
+    @Test
+    void aRollbackOfAHaltedModelTakesBackTheFeedsSettingsOfAnUpload() throws IOException {
+        var file =
+                new ByteArrayInputStream(Engines.download(twin, twin.snapshots().take()));
+        Restored uploaded = on(0).restorer().upload(new Upload(file, null, 0.5, features -> {}));
+        sendBrokenRecord();
+
+        on(0).restorer().rollback(uploaded.before().name());
+
+        Stream.of(on(0), twin).forEach(each -> Engines.learn(each, 300, 400));
         assertSameAsTwin();
     }
 

@@ -130,6 +130,36 @@ class WayBackTest {
     }
 
     @Test
+    void aRollbackPastAnotherNeitherFreezesAgainNorBringsBackUndoneImpressions() throws IOException {
+
+        model.steering().freeze(true);
+        SnapshotId frozen = model.snapshots().take();
+        model.restorer().rollback(frozen.name());
+        model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(9000, 9050)));
+        model.restorer().undo(new EventRange(false, version() - 50, version()), false);
+        both(Feed.IMPRESSIONS, Rows.impressions(300, 500));
+        both(Feed.CLICKS, Rows.clicks(300, 500));
+        model.steering().unfreezeAndLearn();
+
+        model.restorer().rollback(frozen.name());
+
+        letTheWindowPass(500);
+        assertSameAsTwinOnEveryPod();
+    }
+
+    @Test
+    void aFreezeThatHasEndedCanStillBeLearned() throws IOException {
+        model.steering().freeze(true);
+        both(Feed.EXAMPLES, Rows.examples(300, 400));
+        model.steering().freeze(false);
+        both(Feed.EXAMPLES, Rows.examples(400, 500));
+
+        model.steering().unfreezeAndLearn();
+
+        assertSameAsTwinOnEveryPod();
+    }
+
+    @Test
     void aRollbackThatHasHappenedIsNoFailureIfTheSnapshotAfterItIs() throws IOException {
         SnapshotId early = model.snapshots().take();
         Engines.learn(model, 9000, 9100);

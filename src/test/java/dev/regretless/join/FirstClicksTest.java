@@ -1,6 +1,7 @@
 package dev.regretless.join;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.feature.Feed;
 import dev.regretless.model.Event;
@@ -9,6 +10,7 @@ import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -76,5 +78,32 @@ class FirstClicksTest {
         send(Feed.CLICKS, "{'id':'e%d','time':%d}", 30, START + 1);
         send(Feed.CLICKS, "{'id':'other%d','time':%d}", 3000, START + 1);
         assertThat(faultsAfter(20)).doesNotContain(FeedFault.JOINS_SHORT);
+    }
+
+    @Test
+    void impressionsWhoseClicksHadToBeForgottenAreDroppedAndNotLearnedAsUnclicked() throws IOException {
+        logged.apply(now, new Event.Reconfigure(Map.of("memory", "1MiB")));
+        send(Feed.CLICKS, "{'id':'e%d','time':%d}", 100, START + 1);
+        send(Feed.CLICKS, "{'id':'f%d','time':%d}", 25_000, START + 1001);
+        show(300);
+        send(Feed.IMPRESSIONS, "{'id':'f%d','time':%d,'features':{'site':'s'}}", 25_000, START + 1000);
+
+        faultsAfter(20);
+
+        assertThat(logged.join().withheld()).isEqualTo(300);
+        assertThat(logged.model().status().tally().exampleCount()).isEqualTo(25_000);
+    }
+
+    @Test
+    void theClicksOfDroppedImpressionsDoNotRaiseThePrior() throws IOException {
+        logged.apply(now, new Event.Reconfigure(Map.of("priorRate", 0.01)));
+        show(10_000);
+        send(Feed.CLICKS, "{'id':'e%d','time':%d}", 100, START + 1);
+        logged.model().leaveLog();
+        faultsAfter(20);
+        send(Feed.IMPRESSIONS, "{'id':'f%d','time':%d,'features':{'site':'s'}}", 100, now);
+        send(Feed.CLICKS, "{'id':'f%d','time':%d}", 1, now);
+
+        assertThat(Rows.predict(logged.model(), "{}")).isCloseTo(0.01, within(0.001));
     }
 }

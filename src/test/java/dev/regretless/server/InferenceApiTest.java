@@ -82,7 +82,8 @@ class InferenceApiTest extends SharedService {
                 .contains("\"binary_data_size\":16")
                 .doesNotContain("\"data\"");
         String littleEndian = HexFormat.of().toHexDigits(Long.reverseBytes(Double.doubleToLongBits(predict("{}"))));
-assertThat(HexFormat.of().formatHex(reply.bytes(), json, reply.bytes().length)).isEqualTo(littleEndian.repeat(2));
+        assertThat(HexFormat.of().formatHex(reply.bytes(), json, reply.bytes().length))
+                .isEqualTo(littleEndian.repeat(2));
     }
 
     @ParameterizedTest

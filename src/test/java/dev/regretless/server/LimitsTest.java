@@ -131,7 +131,7 @@ class LimitsTest extends SharedService {
         assertThat(http.get(m + "/challengers/c").ok().path("refusedRows").asInt())
                 .isEqualTo(1);
         http.post(m + "/challengers/c/promote", "").refused(409, "after crosses");
-http.post(m + "/challengers/c/promote?force=true", "").ok();
+        http.post(m + "/challengers/c/promote?force=true", "").ok();
         assertThat(http.get(m).ok().path("features").asInt()).isEqualTo(300 + 4 + 1);
 
         http.put(m + "/challengers/d", "{'crosses':[['a','c']]}").ok();

@@ -142,6 +142,19 @@ class SlipsApiTest extends SharedService {
     }
 
     @Test
+    void textThatIsRareOrOnlyInPredictionsCountsToo() {
+        create("{}");
+        for (int row = 0; row < 20; row++) {
+            http.post(m + "/update", "{'features':{'price':%s},'label':0}", row == 0 ? "'free'" : row)
+                    .ok();
+        }
+        predict(ROW);
+
+        patch("", "{'features':{'fields':{'price':'numeric'}}}").refused(409, "'price' has had text");
+        patch("", TEXT_AS_NUMBER).refused(409, "'site' has had text");
+    }
+
+    @Test
     void whereThisProcessHasSeenNoRowsTheModelsProfileOfItsFieldsTells() {
         http.put(m + "-old", "{}").ok();
         http.lines(m + "-old/update", Rows.examples(0, 100)).ok();

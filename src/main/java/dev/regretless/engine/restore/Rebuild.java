@@ -45,6 +45,10 @@ public final class Rebuild {
         return latestRows;
     }
 
+    EventRange range() {
+        return range;
+    }
+
     long position() {
         return position;
     }
@@ -59,7 +63,7 @@ public final class Rebuild {
             for (long heard = System.nanoTime(); position < end; ) {
                 for (Log.Entry record : records.next(Duration.ofSeconds(1))) {
                     if (position < end) {
-                        if (!range.passesOver(position) && !history.passesOver(position)) {
+                        if (!range.failed().contains(position) && !history.passesOver(position)) {
                             apply(StoredState.event(Outbox.event(record), history.level()), rows);
                         }
                         position++;
@@ -75,10 +79,13 @@ public final class Rebuild {
 
     @SuppressWarnings("EmptyCatch")
     private void apply(TimedEvent timed, RowLog rows) throws IOException {
-        if (timed.event() instanceof Event.Restore) {
+        if (timed.event() instanceof Event.Restore restore) {
             history.undone().stream()
                     .filter(undo -> undo.position() == position)
                     .forEach(undo -> pass(undo.range()));
+            if (restore.undone().thaws()) {
+                model.thaw();
+            }
             return;
         }
         latestRows.add(timed.event());
@@ -92,12 +99,11 @@ public final class Rebuild {
     }
 
     /**
-     * An earlier undo's range is already being left out, so that undo has only to raise the version, or end a freeze.
+     * An earlier undo's range is already being left out, so that undo has only to raise the version.
      */
     private void pass(EventRange undone) {
         model.takeOverFrom(model, Event.Cause.UNDO);
         if (undone.thaws()) {
-            model.thaw();
             leftOut.remove(undone);
         }
     }

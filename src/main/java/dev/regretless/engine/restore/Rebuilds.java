@@ -2,16 +2,19 @@ package dev.regretless.engine.restore;
 
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
+import dev.regretless.log.replica.Halts;
 import dev.regretless.log.replica.Replica;
 import dev.regretless.log.replica.SnapshotId;
 import dev.regretless.log.replica.StreamSnapshots;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
+import dev.regretless.model.RecordSpan;
 import dev.regretless.predict.ModelSettings;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Builds states of a model beside the live one, from its snapshots and its log. The caller holds off pruning. */
@@ -20,13 +23,18 @@ final class Rebuilds {
     private static final int CLOSE_ENOUGH = 16;
 
     private static final int MAX_CHASES = 8;
+    private static final int MAX_FAILED_RECORDS = 16;
 
     private final Replica<?> replica;
     private final RestoreTarget target;
     private final StreamSnapshots snapshots;
 
     /** A state that has the records before {@code position}. */
-    record Built(Model model, long position) {}
+    record Built(Model model, long position, RecordSpan failed) {}
+
+    private interface Start {
+        Rebuild without(EventRange range) throws IOException;
+    }
 
     Rebuilds(Replica<?> replica, RestoreTarget target, StreamSnapshots snapshots) {
         this.replica = replica;
@@ -54,9 +62,9 @@ final class Rebuilds {
         for (int i = bases.size() - 1; i >= 0; i--) {
             SnapshotId base = bases.get(i);
             if (base.equals(SnapshotId.EMPTY)) {
-                return chase(new Rebuild(target.empty().orElseThrow(), 0, history, range));
+                return run(range, left -> new Rebuild(target.empty().orElseThrow(), 0, history, left));
             } else if (range.startsAfter(base.version(), base.createdAt())) {
-                return chase(new Rebuild(load(base, settings -> {}), base.position(), history, range));
+                return run(range, left -> new Rebuild(load(base, settings -> {}), base.position(), history, left));
             }
         }
         throw new Refusal(
@@ -71,22 +79,56 @@ final class Rebuilds {
 
     /**
      * Returns a model that has learned nothing, with the feed as it would be now if no restore had replaced it since a
-     * snapshot. Rows that came after the snapshot and were undone stay out, while their versions can be told.
+     * snapshot. Impressions that came after the snapshot and were undone stay out.
      */
     Built feedSince(SnapshotId id, RestoreHistory history, Consumer<ModelSettings> admit) throws IOException {
         RestoreHistory known = id.position() < history.floor() ? RestoreHistory.NONE : history;
-        Rebuild rebuild = chase(new Rebuild(load(id, admit), id.position(), known, EventRange.NONE));
+        var numbered = new AtomicLong();
+        Rebuild rebuild = run(EventRange.NONE, left -> {
+            Model start = load(id, admit);
+            numbered.set(start.impressionsReleased() + start.status().join().pending());
+            return new Rebuild(start, id.position(), known, left);
+        });
+        replica.whilePaused(() -> {
+            rebuild.model().takeDecisionsOf(target.model(), numbered.get());
+            return true;
+        });
         // This lets go of the rebuilt learners, for which the heap has no room beside those of the snapshot.
         var feed = new Model(rebuild.model().status().settings());
         feed.keepFeedOf(rebuild.model());
-        return new Built(feed, rebuild.position());
+        return new Built(feed, rebuild.position(), rebuild.range().failed());
     }
 
-    private Rebuild chase(Rebuild rebuild) throws IOException {
+    /**
+     * A halted model's rebuild leaves out the record that could not be applied. The later ones may have been
+     * acknowledged by another replica, or before a restart, so they go only as far as one of them fails too.
+     */
+    private Rebuild run(EventRange range, Start start) throws IOException {
+        Halts.Halt halt = replica.halt();
+        RecordSpan failed = halt == null ? RecordSpan.NONE : new RecordSpan(halt.position(), halt.position() + 1);
+        for (int tries = 1; ; tries++) {
+            Rebuild rebuild = start.without(range.without(failed));
+            try {
+                chase(rebuild);
+                return rebuild;
+            } catch (RuntimeException | StackOverflowError e) {
+                if (e instanceof Refusal || halt == null || rebuild.position() < failed.to()) {
+                    throw e;
+                } else if (tries == MAX_FAILED_RECORDS) {
+                    throw new Refusal(
+                            Reason.CONFLICT,
+                            "later records cannot be applied either, so undo further back, or roll back",
+                            e);
+                }
+                failed = new RecordSpan(failed.from(), rebuild.position() + 1);
+            }
+        }
+    }
+
+    private void chase(Rebuild rebuild) throws IOException {
         int chases = 0;
         do {
-            rebuild.advance(replica.log(), replica.position());
-        } while (++chases < MAX_CHASES && replica.position() - rebuild.position() > CLOSE_ENOUGH);
-        return rebuild;
+            rebuild.advance(replica.log(), replica.readPosition());
+        } while (++chases < MAX_CHASES && replica.readPosition() - rebuild.position() > CLOSE_ENOUGH);
     }
 }

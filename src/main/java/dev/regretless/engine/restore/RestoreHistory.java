@@ -75,9 +75,9 @@ public record RestoreHistory(
         return snapshot.position() < floor || undone.stream().anyMatch(it -> it.position >= snapshot.position());
     }
 
-    /** Whether a record came while the model was halted, and an undo has left it out. */
+    /** Whether an undo has left a record out whole. */
     boolean passesOver(long position) {
-        return undone.stream().anyMatch(it -> position < it.position && it.range.passesOver(position));
+        return undone.stream().anyMatch(it -> it.range.failed().contains(position));
     }
 
     /** The ranges that were undone at or after this position, followed by {@code last}. */

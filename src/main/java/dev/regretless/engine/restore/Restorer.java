@@ -3,9 +3,9 @@ package dev.regretless.engine.restore;
 import static java.util.Objects.requireNonNull;
 
 import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.log.replica.Checkpoints;
-import dev.regretless.log.replica.Halts;
 import dev.regretless.log.replica.Replica;
 import dev.regretless.log.replica.RestoreSnapshotId;
 import dev.regretless.log.replica.SnapshotId;
@@ -15,6 +15,7 @@ import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
+import dev.regretless.model.RecordSpan;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.state.BadStateException;
@@ -83,14 +84,18 @@ public final class Restorer {
             // A snapshot of this model is about as large as the model is now.
             budget.reserveCopy(status.memoryBytes());
         };
-        Rebuilds.Built feed = history.hasRestoreSince(id) ? feedSince(id, history, admit) : null;
+        Rebuilds.Built feed =
+                history.hasRestoreSince(id) || replica.halt() != null ? feedSince(id, history, admit) : null;
         Model model = rebuilds.load(id, admit);
         budget.reserveCaps(model.status().reservedBytes() - status.reservedBytes());
         if (feed == null) {
-            return pin(Event.Cause.ROLLBACK, model, replica.position(), history, EventRange.NONE, Map.of());
+            // An upload may have replaced the feed's settings.
+            Map<String, Object> settings =
+                    id.position() < history.floor() ? model.status().settings().feedDocument() : Map.of();
+            return pin(Event.Cause.ROLLBACK, model, replica.position(), history, sinceHalt(), settings);
         }
         model.keepFeedOf(feed.model());
-        var since = new EventRange(false, id.version(), id.version());
+        var since = new EventRange(false, id.version(), id.version()).without(feed.failed());
         return pin(Event.Cause.TAKE_BACK, model, feed.position(), history, since, Map.of());
     }
 
@@ -98,17 +103,22 @@ public final class Restorer {
     private Rebuilds.@Nullable Built feedSince(SnapshotId id, RestoreHistory history, Consumer<ModelSettings> admit)
             throws IOException {
         try {
-            return replica.halt() != null || id.logFrom() < replica.log().start()
-                    ? null
-                    : rebuilds.feedSince(id, history, admit);
-        } catch (Refusal refusal) {
-            throw refusal;
+            return id.logFrom() < replica.log().start() ? null : rebuilds.feedSince(id, history, admit);
         } catch (BadStateException | RuntimeException e) {
+            if (e instanceof Refusal refusal && refusal.reason() != Reason.CONFLICT) {
+                throw refusal;
+            }
             LOG.log(
                     System.Logger.Level.WARNING,
                     "The rollback of " + snapshots.stream() + " keeps the live feed: " + e);
             return null;
         }
+    }
+
+    /** A restore that is not rebuilt leaves out all the records that a halted model has refused. */
+    private EventRange sinceHalt() {
+        return EventRange.NONE.without(
+                replica.halt() == null ? RecordSpan.NONE : new RecordSpan(replica.position(), replica.readPosition()));
     }
 
     public Restored upload(Upload upload) throws IOException {
@@ -136,7 +146,7 @@ public final class Restorer {
             budget.reserveCaps(loaded.model().status().reservedBytes() - status.reservedBytes());
         }
         Event.Cause cause = loaded.learnerOnly() ? Event.Cause.UPLOAD_LEARNER : Event.Cause.UPLOAD;
-        return pin(cause, loaded.model(), replica.position(), history, EventRange.NONE, loaded.settings());
+        return pin(cause, loaded.model(), replica.position(), history, sinceHalt(), loaded.settings());
     }
 
     /**
@@ -173,16 +183,16 @@ public final class Restorer {
 
     private Undo pinUndo(EventRange asked, RestoreHistory history, boolean dryRun) throws IOException {
         Model live = target.model();
-        Halts.Halt halt = replica.halt();
-        EventRange range = asked.cutAt(live.status().version(), live.latestTime(), halt == null ? -1 : halt.position());
         budget.reserveCopy(live.status().memoryBytes());
-        Rebuild rebuild = rebuilds.without(range, history);
+        Rebuild rebuild = rebuilds.without(asked.cutAt(live.status().version(), live.latestTime()), history);
+        EventRange range = rebuild.range();
         Model model = rebuild.model();
         long events = model.leftOut().count();
         EventRange versions = range.thaws() ? range : model.leftOut().versions();
         boolean hasRange = events > 0 || range.thaws();
         var found = new UndoResult(
                 events,
+                range.failed().size(),
                 hasRange ? versions.after() : null,
                 hasRange ? versions.through() : null,
                 replica.whilePaused(() -> target.model().recentLosses().against(model.recentLosses())),
@@ -190,7 +200,7 @@ public final class Restorer {
                 dryRun,
                 live.status().version(),
                 null);
-        boolean changes = !dryRun && (hasRange || halt != null);
+        boolean changes = !dryRun && (hasRange || range.failed().size() > 0);
         return new Undo(
                 found, changes ? pin(Event.Cause.UNDO, model, rebuild.position(), history, range, Map.of()) : null);
     }
@@ -214,7 +224,7 @@ public final class Restorer {
         SnapshotId before = checkpoints.keep();
         long version = submit(restore).version();
         // A later undo cannot start before a rollback or an upload, and a restart should not meet a halt again.
-        if (restore.cause() != Event.Cause.UNDO || restore.undone().haltedAt() >= 0) {
+        if (restore.cause() != Event.Cause.UNDO || restore.undone().failed().size() > 0) {
             snapshotAfterRestore();
         }
         return new Restored(version, before);
@@ -240,7 +250,8 @@ public final class Restorer {
     public void raiseFormat(boolean othersLoadIt) throws IOException {
         budget.withSpareCopy(() -> {
             replica.catchUp();
-            if (target.history().level() == FormatLevel.NEWEST) {
+            // The state of a halted model lacks records that others may have applied.
+            if (target.history().level() == FormatLevel.NEWEST || replica.halt() != null) {
                 return false;
             }
             budget.reserveCopy(othersLoadIt ? target.model().status().memoryBytes() : 0);

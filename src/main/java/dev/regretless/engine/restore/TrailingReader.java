@@ -7,6 +7,7 @@ import dev.regretless.log.replica.Outbox;
 import dev.regretless.model.Event;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.FormatLevel;
+import dev.regretless.support.Rows;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -43,12 +44,20 @@ public final class TrailingReader implements RowLog, Closeable {
     public @Nullable Rows nextBefore(long from, long end) throws IOException {
         for (long wanted = from; wanted < end; wanted++) {
             Log.Entry record = read(wanted);
-            if (StoredState.event(Outbox.event(record), FormatLevel.NEWEST).event() instanceof Event.Rows rows
-                    && rows.feed() == Feed.IMPRESSIONS) {
+            if (decode(record) instanceof Event.Rows rows && rows.feed() == Feed.IMPRESSIONS) {
                 return new Rows(wanted, rows.batch());
             }
         }
         return null;
+    }
+
+    /** Returns null for a record that the writer could not decode either, and that an undo has therefore left out. */
+    private static @Nullable Event decode(Log.Entry record) throws IOException {
+        try {
+            return StoredState.event(Outbox.event(record), FormatLevel.NEWEST).event();
+        } catch (RuntimeException neverApplied) {
+            return null;
+        }
     }
 
     private Log.Entry read(long wanted) throws IOException {

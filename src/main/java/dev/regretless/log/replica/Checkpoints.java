@@ -161,8 +161,8 @@ public final class Checkpoints {
     }
 
     public synchronized void prune() throws IOException {
-        // A pod that is behind does not know which restore snapshots the log refers to, so it must not prune.
-        if (holds.get() == 0 && replica.catchUp()) {
+        // A pod that is behind or halted does not know which restore snapshots the log refers to, so it must not prune.
+        if (holds.get() == 0 && replica.catchUp() && replica.halt() == null) {
             synchronized (pruning) {
                 pruneUnlessHeld(policy.clock().millis());
             }

@@ -6,7 +6,7 @@ import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,15 +52,18 @@ public final class Halts {
         current = null;
     }
 
-    /** Returns the halt that keeps a record from being applied, or null. {@code mends} says if it could end one. */
+    /**
+     * Returns the halt that keeps a record from being applied, or null. {@code mends} says if it ends one at a
+     * position.
+     */
     @Nullable
-    Halt before(long position, long logBytes, BooleanSupplier mends) {
+    Halt before(long position, long logBytes, LongPredicate mends) {
         Failure failure = failures.isEmpty() ? null : failures.get(position);
         if (failure != null && failure.tries >= TRIES) {
             current = requireNonNullElse(current, new Halt(position, logBytes, failure.cause));
             return current;
         }
-        return current == null || mends.getAsBoolean() ? null : current;
+        return current == null || mends.test(current.position()) ? null : current;
     }
 
     /** Ends any halt, for when a record has been applied or the state is loaded anew. */

@@ -167,6 +167,11 @@ public final class Replica<R> implements Closeable {
         return halt == null ? position : halt.position();
     }
 
+    /** The records before this have been read. It is past {@link #position} only while the state is halted. */
+    public long readPosition() {
+        return position;
+    }
+
     long logBytes() {
         Halts.Halt halt = halt();
         return halt == null ? logBytes : halt.logBytes();
@@ -286,7 +291,7 @@ public final class Replica<R> implements Closeable {
 
     /** Returns what answers the request that sent the record. */
     private Runnable apply(Log.Entry record, Log open, CompletableFuture<R> answer) throws IOException {
-        Halts.Halt halt = halts.before(record.position(), logBytes, () -> machine.isRestore(Outbox.event(record)));
+        Halts.Halt halt = halts.before(record.position(), logBytes, at -> machine.mends(Outbox.event(record), at));
         if (halt != null) {
             return () -> answer.completeExceptionally(halt.refusal());
         }

@@ -26,8 +26,8 @@ public interface StateMachine<R> {
         discard();
     }
 
-    /** Whether an event replaces the whole state, so that a halted one can go on from it. */
-    default boolean isRestore(ByteBuffer event) {
+    /** Whether a state that has halted before the record at {@code haltedAt} can go on from this event. */
+    default boolean mends(ByteBuffer event, long haltedAt) {
         return false;
     }
 

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -174,12 +175,17 @@ public final class Monitor implements RowObserver {
         return bytes;
     }
 
-    /** Returns the version before the latest freeze, or 0 if that is no longer known. */
-    public synchronized long versionBeforeFreeze() {
-        return actions.stream()
-                .filter(it -> it.action().equals("freeze"))
-                .mapToLong(it -> it.version() - 1)
-                .reduce(0, (earlier, later) -> later);
+    /** Returns the version before the latest freeze, unless there was none or an unfreeze has learned its rows. */
+    public synchronized OptionalLong versionBeforeFreeze() {
+        OptionalLong before = OptionalLong.empty();
+        for (Action action : actions) {
+            if (action.action().equals("freeze")) {
+                before = OptionalLong.of(action.version() - 1);
+            } else if (action.action().equals("unfreeze") && !action.detail().isEmpty()) {
+                before = OptionalLong.empty();
+            }
+        }
+        return before;
     }
 
     /** Whether it has the text of a segmented field's value. It takes no lock. */
