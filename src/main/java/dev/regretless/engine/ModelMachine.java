@@ -20,7 +20,6 @@ import dev.regretless.model.CatalogEntry;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
-import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.model.monitor.Monitor;
@@ -48,10 +47,6 @@ import org.jspecify.annotations.Nullable;
  * model.
  */
 final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
-    private static final long MIN_TICK_MILLIS = 100;
-    private static final long MAX_TICK_MILLIS = 1000;
-    private static final long TICKS_A_WINDOW = 10;
-
     private final CatalogEntry entry;
     private final StreamSnapshots snapshots;
     private final Clock clock;
@@ -60,6 +55,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     private final UndefinedLogits undefinedLogits;
     private final ProcessCounters counters = new ProcessCounters();
     private final DeltaCutter cutter = new DeltaCutter();
+    private final Ticks ticks = new Ticks();
     private final Runnable betweenRows = new CooperativeYield()::offer;
     private volatile @Nullable Model model;
 
@@ -69,7 +65,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     private volatile RestoreHistory history = RestoreHistory.NONE;
     private volatile Monitor monitor;
     private LongConsumer afterRecord = position -> {};
-    private long tickedAt;
+
     private boolean caughtUp;
 
     /** The pin that this process last made of its live state, unless it has loaded another state since. */
@@ -367,23 +363,9 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
         counters.countFrom(model());
     }
 
-    /**
-     * Returns a tick if impressions are due, or if no recent event has moved the clock while impressions are pending or
-     * features have expired.
-     */
     @Override
     public List<ByteBuffer> wanted() {
-        ModelStatus status = model().status();
-        long period = Math.max(
-                MIN_TICK_MILLIS, Math.min(MAX_TICK_MILLIS, status.settings().clickWindowMillis() / TICKS_A_WINDOW));
-        long now = clock.millis();
-        boolean recent = Math.abs(now - status.time()) < period || Math.abs(now - tickedAt) < period;
-        if (!(status.join().isWaiting() || now >= status.expiresAt())
-                || (recent && !status.join().backlog())) {
-            return List.of();
-        }
-        tickedAt = now;
-        return new TimedEvent(now, new Event.Tick()).encode();
+        return ticks.wanted(model().status(), clock.millis());
     }
 
     @Override

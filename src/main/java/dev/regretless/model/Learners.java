@@ -205,8 +205,8 @@ final class Learners {
         if (!other.type().rows().takesAnyRow()) {
             throw new Refusal(
                     Reason.CONFLICT,
-                    Options.spelling(other.type())
-                            + " refuses most rows, so it can only be uploaded as a whole model, with only=all and the feed's negativeSampleRate");
+                    Options.spelling(other.type()) + " refuses most rows, so it can only be uploaded as a whole model,"
+                            + " with only=all and the feed's negativeSampleRate");
         } else if (challenged
                 && other.features().intercept() != model.features().intercept()) {
             throw new Refusal(
