@@ -70,6 +70,19 @@ paths:
       responses:
         "200": {description: A probability or a list of them, content: {application/json: {schema: {$ref: "#/components/schemas/PredictAnswer"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/catalogs:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Serving]
+      operationId: postCatalog
+      summary: Send candidates once, to name them in many auctions
+      description: >-
+        The name is a hash of the body, and so the same at every process. A process keeps a bounded number. One that does not
+        know a name answers predict with 409 and the reason unknown-catalog, and the caller posts it again.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/CatalogRequest"}}}}
+      responses:
+        "200": {description: Its name, content: {application/json: {schema: {$ref: "#/components/schemas/CatalogAnswer"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/models/{model}/update:
     parameters: [{$ref: "#/components/parameters/Model"}]
     post:
@@ -821,9 +834,19 @@ components:
       properties:
         features: {$ref: "#/components/schemas/Features"}
         candidates: {type: array, nullable: true, items: {$ref: "#/components/schemas/Candidate"}}
+        catalog: {type: string, description: "The name of a catalog, in place of candidates"}
+        ids: {type: array, nullable: true, items: {type: string}, description: "Those of the catalog that take part, if not all"}
+        bids: {type: array, nullable: true, items: *number, description: "One for each of ids, or else for each of the catalog, in place of its own"}
         top: {type: integer, minimum: 1, description: "Return only so many, best first"}
         explore: {type: boolean, description: Order by a Thompson sample; the probabilities stay as they are}
         time: {type: string, description: "When the auction happens, if not now, in the forms of an event's time. Recency uses it."}
+    CatalogRequest:
+      type: object
+      required: [candidates]
+      example: {candidates: [{id: a, features: {ad: shoes}, bid: 1.5}, {id: b, features: {ad: cars}, bid: 4}]}
+      properties:
+        candidates: {type: array, items: {$ref: "#/components/schemas/Candidate"}, description: Each has an id of its own}
+    CatalogAnswer: {type: object, required: [catalog], properties: {catalog: {type: string}}}
     Candidate:
       type: object
       required: [id]
@@ -1032,6 +1055,7 @@ components:
         instance: {type: string}
         row: {type: integer, format: int64, description: "The line, event or candidate, counted from 1"}
         field: {type: string}
+        reason: {type: string, description: "A word for a refusal that a program is to act on: unknown-catalog"}
     Tensor:
       type: object
       required: [name, shape, datatype]

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.Map;
 
 /**
- * An ad in an auction. It is immutable. One that is kept from auction to auction is scored faster in this process,
- * since its features are hashed only once.
+ * An ad in an auction. It is immutable. One that is kept from auction to auction is scored many times faster in this
+ * process, since what its features add is worked out once for each version of the weights.
  */
 public final class Candidate {
     private static final double MAX_BID = 1e15;

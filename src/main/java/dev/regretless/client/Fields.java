@@ -8,7 +8,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.ValueListener;
 import dev.regretless.input.UserText;
-import dev.regretless.predict.HasherPool;
+import dev.regretless.predict.KeptCandidate;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -24,7 +24,7 @@ import tools.jackson.core.JsonGenerator;
  * A caller's features, checked and copied. Hashing them here gives the same row as the service's reading of the JSON
  * that they write.
  */
-final class Fields {
+final class Fields extends KeptCandidate {
     private static final Set<Class<?>> NUMBERS = Set.of(
             Byte.class,
             Short.class,
@@ -40,16 +40,10 @@ final class Fields {
     /** Each is null, a {@code String}, a {@link Numeral}, a {@link Members}, or an {@code Object[]} of these. */
     private final @Nullable Object[] values;
 
-    private volatile @Nullable Hashed hashed;
-    private boolean used;
-
     /** A finite number as JSON spells it. */
     private record Numeral(String text) {}
 
     private record Members(Map<String, String> numbers) {}
-
-    /** The row that the hashers of one pool give. */
-    private record Hashed(HasherPool by, Features row) {}
 
     private Fields(String[] names, @Nullable Object[] values) {
         this.names = names;
@@ -113,8 +107,8 @@ final class Fields {
         return both;
     }
 
-    /** Adds the features to a row. */
-    void hash(FeatureHasher hasher, Features row) {
+    @Override
+    public void hash(FeatureHasher hasher, Features row) {
         for (int i = 0; i < names.length; i++) {
             Field field = hasher.field(names[i]);
             if (values[i] instanceof Object[] list) {
@@ -125,24 +119,6 @@ final class Fields {
                 hash(hasher, row, field, ValueListener.ALONE, values[i]);
             }
         }
-    }
-
-    /**
-     * Returns the features as a row, which must not be changed. From its second use on, that is kept for the pool's
-     * hashers.
-     */
-    Features hashed(HasherPool pool, FeatureHasher hasher, Features scratch) {
-        Hashed known = hashed;
-        if (known != null && known.by.equals(pool)) {
-            return known.row;
-        }
-        scratch.clear();
-        hash(hasher, scratch);
-        if (used) {
-            hashed = new Hashed(pool, scratch.copy());
-        }
-        used = true;
-        return scratch;
     }
 
     private static void hash(FeatureHasher hasher, Features row, Field field, int position, @Nullable Object value) {

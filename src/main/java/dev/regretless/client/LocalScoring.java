@@ -4,6 +4,7 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.follow.ModelCopy;
+import dev.regretless.format.request.Auction;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Refusal;
 import dev.regretless.predict.AuctionScorer;
@@ -11,7 +12,6 @@ import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.Ranking;
 import dev.regretless.predict.ServingState;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -44,16 +44,9 @@ record LocalScoring(ModelCopy copy) implements Scoring {
             List<Candidate> candidates = auction.candidates();
             var context = new Features();
             auction.context().hash(hasher, context);
-            AuctionScorer scorer = predictor.sharing(context, hasher, candidates.size(), auction.explore());
-            var scratch = new Features();
+            var scorer = new AuctionScorer(state, context, hasher, candidates.size(), auction.explore());
             for (int i = 0; i < candidates.size(); i++) {
-                Features own;
-                try {
-                    own = candidates.get(i).features().hashed(predictor.hashers(), hasher, scratch);
-                } catch (InvalidInputException e) {
-                    throw e.at("candidate", i + 1L);
-                }
-                scorer.add(own, 0, own.size());
+                scorer.add(candidates.get(i).features());
             }
             Ranking ranking = scorer.rank(auction.bids());
             if (!candidates.isEmpty() && copy.askedFields().wants(0)) {
@@ -63,14 +56,7 @@ record LocalScoring(ModelCopy copy) implements Scoring {
                         .hash(hasher, context);
                 copy.askedFields().add(context, state, hasher);
             }
-            int[] order = ranking.best(auction.top());
-            var ranked = new Prediction[order.length];
-            boolean warm = predictor.isWarm();
-            Arrays.setAll(
-                    ranked,
-                    place -> new Prediction(
-                            candidates.get(order[place]), ranking.probability(order[place]), state.version(), warm));
-            return List.of(ranked);
+            return new Ranked(candidates, ranking, auction.top(), state.version(), predictor.isWarm());
         });
     }
 

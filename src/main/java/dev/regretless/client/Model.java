@@ -77,7 +77,19 @@ public final class Model {
      * @return the best first, by bid times probability
      */
     public List<Prediction> rank(Map<String, ?> context, List<Candidate> candidates, int top) {
-        return scoring().rank(Scoring.Auction.of(context, candidates, top, false));
+        return scoring().rank(Scoring.Auction.of(context, candidates, null, top, false));
+    }
+
+    /**
+     * Scores an auction of a catalog's candidates, and returns its best few.
+     *
+     * @param context the features that all candidates share
+     * @param catalog a whole one, or {@linkplain Catalog#only a part}
+     * @param top the most to return, at least 1
+     * @return the best first, by bid times probability
+     */
+    public List<Prediction> rank(Map<String, ?> context, Catalog catalog, int top) {
+        return scoring().rank(Scoring.Auction.of(context, catalog.candidates(), catalog, top, false));
     }
 
     /**
@@ -90,7 +102,19 @@ public final class Model {
      * @return the candidates to show, the first choice first
      */
     public List<Prediction> explore(Map<String, ?> context, List<Candidate> candidates, int top) {
-        return scoring().rank(Scoring.Auction.of(context, candidates, top, true));
+        return scoring().rank(Scoring.Auction.of(context, candidates, null, top, true));
+    }
+
+    /**
+     * Orders an auction of a catalog's candidates by one Thompson sample of the weights.
+     *
+     * @param context the features that all candidates share
+     * @param catalog a whole one, or {@linkplain Catalog#only a part}
+     * @param top the most to return, at least 1
+     * @return the candidates to show, the first choice first
+     */
+    public List<Prediction> explore(Map<String, ?> context, Catalog catalog, int top) {
+        return scoring().rank(Scoring.Auction.of(context, catalog.candidates(), catalog, top, true));
     }
 
     /**

@@ -1,50 +1,132 @@
 package dev.regretless.client;
 
 import dev.regretless.follow.http.RefusedCall;
+import dev.regretless.format.request.Auction;
+import dev.regretless.input.Reason;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 
 /** Scores by the service's route {@code predict}. */
 record RemoteScoring(Calls calls, String model, Duration timeout) implements Scoring {
     @Override
     public Prediction predict(Fields features) {
-        return call(Calls.object(features::write), answer -> prediction(null, answer, answer));
+        return call(deadline -> {
+            Object answer = post("predict", Calls.object(features::write), deadline);
+            return prediction(null, answer, answer);
+        });
+    }
+
+    @Override
+    public List<Prediction> rank(Auction auction) {
+        Catalog catalog = auction.catalog();
+        return call(
+                deadline -> catalog == null ? rankInFull(auction, deadline) : rankByName(auction, catalog, deadline));
     }
 
     /** Each candidate is sent with its position as its id, so that the caller's ids need not differ. */
-    @Override
-    public List<Prediction> rank(Auction auction) {
+    private List<Prediction> rankInFull(Auction auction, long deadline) throws IOException {
         List<Candidate> candidates = auction.candidates();
-        byte[] request = Calls.object(json -> {
-            auction.context().write(json);
-            json.writeNumberProperty("top", auction.top())
-                    .writeBooleanProperty("explore", auction.explore())
-                    .writeArrayPropertyStart("candidates");
-            for (int i = 0; i < candidates.size(); i++) {
-                candidates.get(i).features().write(json.writeStartObject().writeNumberProperty("id", i));
-                if (auction.bids().length > 0) {
-                    json.writeNumberProperty("bid", auction.bids()[i]);
+        Object answer = post(
+                "predict", request(auction, json -> writeCandidates(json, candidates, Integer::toString)), deadline);
+        return ranked(answer, id -> candidates.get(Integer.parseInt(id)));
+    }
+
+    /** Behind a load balancer the catalog may go to one pod and the auction to another, so the last try names none. */
+    private List<Prediction> rankByName(Auction auction, Catalog catalog, long deadline) throws IOException {
+        Catalog.Contents contents = catalog.contents();
+        Map<String, Candidate> byId = catalog.isWhole()
+                ? contents.byId
+                : auction.candidates().stream()
+                        .collect(Collectors.toMap(Candidate::id, it -> it, (first, again) -> first));
+        // Two bids for one id could not be told apart in the answer, and no bids would mean the catalog's own.
+        boolean canBeNamed = byId.size() == auction.candidates().size()
+                && (auction.bids().length > 0
+                        || contents.candidates.isEmpty()
+                        || Double.isNaN(contents.candidates.get(0).bid()));
+        for (int tries = 0; canBeNamed && tries < 2; tries++) {
+            String known = contents.name;
+            String name = known == null || tries > 0 ? postCatalog(contents, deadline) : known;
+            try {
+                return ranked(
+                        post(
+                                "predict",
+                                request(auction, json -> writeSelection(json, name, auction, catalog)),
+                                deadline),
+                        byId::get);
+            } catch (RefusedCall e) {
+                if (e.status() != Reason.UNKNOWN_CATALOG.status()) {
+                    throw e;
                 }
-                json.writeEndObject();
             }
-            json.writeEndArray();
-        });
-        return call(request, answer -> {
-            var ranked = new ArrayList<Prediction>();
-            for (Object entry : Calls.member(answer, "predictions", List.class)) {
-                ranked.add(prediction(
-                        candidates.get(Calls.member(entry, "id", Number.class).intValue()), entry, answer));
-            }
-            return List.copyOf(ranked);
+        }
+        return rankInFull(auction, deadline);
+    }
+
+    private String postCatalog(Catalog.Contents contents, long deadline) throws IOException {
+        byte[] body = Calls.object(json -> writeCandidates(
+                json, contents.candidates, i -> contents.candidates.get(i).id()));
+        String name = Calls.member(post("catalogs", body, deadline), "catalog", String.class);
+        contents.name = name;
+        return name;
+    }
+
+    private static byte[] request(Auction auction, Consumer<JsonGenerator> candidates) {
+        return Calls.object(json -> {
+            auction.context().write(json);
+            candidates.accept(
+                    json.writeNumberProperty("top", auction.top()).writeBooleanProperty("explore", auction.explore()));
         });
     }
 
-    private interface Reader<T> {
-        T read(Object answer) throws IOException;
+    private static void writeCandidates(JsonGenerator json, List<Candidate> candidates, IntFunction<String> id) {
+        json.writeArrayPropertyStart("candidates");
+        for (int i = 0; i < candidates.size(); i++) {
+            candidates.get(i).features().write(json.writeStartObject().writeStringProperty("id", id.apply(i)));
+            if (!Double.isNaN(candidates.get(i).bid())) {
+                json.writeNumberProperty("bid", candidates.get(i).bid());
+            }
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private static void writeSelection(JsonGenerator json, String name, Auction auction, Catalog catalog) {
+        json.writeStringProperty("catalog", name);
+        if (!catalog.isWhole()) {
+            json.writeArrayPropertyStart("ids");
+            auction.candidates().forEach(candidate -> json.writeString(candidate.id()));
+            json.writeEndArray();
+            if (auction.bids().length > 0) {
+                json.writeName("bids").writeArray(auction.bids(), 0, auction.bids().length);
+            }
+        }
+    }
+
+    private static List<Prediction> ranked(Object answer, Function<String, @Nullable Candidate> byId)
+            throws IOException {
+        var ranked = new ArrayList<Prediction>();
+        for (Object entry : Calls.member(answer, "predictions", List.class)) {
+            ranked.add(prediction(byId.apply(Calls.member(entry, "id", String.class)), entry, answer));
+        }
+        return List.copyOf(ranked);
+    }
+
+    private Object post(String route, byte[] body, long deadline) throws IOException {
+        return calls.post("/" + model + "/" + route, body, null, deadline);
+    }
+
+    private interface Exchange<T> {
+        T by(long deadline) throws IOException;
     }
 
     private static Prediction prediction(@Nullable Candidate candidate, Object entry, Object answer)
@@ -56,11 +138,11 @@ record RemoteScoring(Calls calls, String model, Duration timeout) implements Sco
                 Calls.member(answer, "warm", Boolean.class));
     }
 
-    private <T> T call(byte[] request, Reader<T> reader) {
+    private <T> T call(Exchange<T> exchange) {
         long deadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(timeout);
         for (boolean mayRepeat = true; ; mayRepeat = false) {
             try {
-                return reader.read(calls.post("/" + model + "/predict", request, null, deadline));
+                return exchange.by(deadline);
             } catch (RefusedCall e) {
                 throw Calls.isInvalid(e)
                         ? new IllegalArgumentException(e.getMessage(), e)

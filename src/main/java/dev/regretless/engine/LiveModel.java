@@ -51,7 +51,7 @@ public final class LiveModel implements ServedModel {
     private final RegretSolver regret;
     private final LatestChecksum latestChecksum;
     private final RecentRefusals refusals = new RecentRefusals();
-    private final AtomicLong fetchedBytes = new AtomicLong();
+    private final AtomicLong cachedBytes = new AtomicLong();
     private final AskedFields askedFields = AskedFields.ofService();
     private final WeightsFeed feed = new WeightsFeed(new Cuts());
     private final Map<String, SourceContact> contacts = new ConcurrentHashMap<>();
@@ -231,12 +231,12 @@ public final class LiveModel implements ServedModel {
 
     /** The one sum of a model's parts, which its view shows and the memory budget goes by. */
     long memoryBytes(ModelStatus status) {
-        return status.memoryBytes() + monitor().bytes() + feed.bytes() + fetchedBytes.get();
+        return status.memoryBytes() + monitor().bytes() + feed.bytes() + cachedBytes.get();
     }
 
-    /** Counts a change in the size of the messages that its sources' readers hold. */
-    public void addFetchedBytes(long change) {
-        fetchedBytes.addAndGet(change);
+    @Override
+    public void addCachedBytes(long change) {
+        cachedBytes.addAndGet(change);
     }
 
     public Restorer restorer() {

@@ -41,7 +41,7 @@ public final class Crosses {
             int repeat = 0;
             for (int depth = 0; depth < cross.length; depth++) {
                 repeat = depth > 0 && cross[depth] == cross[depth - 1] ? repeat + 1 : 0;
-                terms = terms * (members(x, cross[depth]) + repeat) / (repeat + 1);
+                terms = terms * (members(x, x.size(), cross[depth]) + repeat) / (repeat + 1);
             }
             total += terms;
         }
@@ -53,15 +53,15 @@ public final class Crosses {
         int size = x.size();
         for (int[] cross : crosses) {
             var expansion = new Expansion(x, size, cross);
-            if (Arrays.stream(expansion.members).allMatch(members -> members.length > 0)) {
+            if (expansion.hasTerms) {
                 expansion.choose(0, 0);
             }
         }
     }
 
-    private static int members(Features x, int field) {
+    private static int members(Features x, int size, int field) {
         int count = 0;
-        for (int i = 0; i < x.size(); i++) {
+        for (int i = 0; i < size; i++) {
             count += Tags.field(x.tag(i)) == field ? 1 : 0;
         }
         return count;
@@ -74,6 +74,7 @@ public final class Crosses {
         private final int[][] members;
         private final int[] chosen;
         private long fieldHash;
+        private boolean hasTerms = true;
 
         Expansion(Features x, int size, int[] cross) {
             this.x = x;
@@ -82,9 +83,13 @@ public final class Crosses {
             this.chosen = new int[cross.length];
             for (int depth = 0; depth < cross.length; depth++) {
                 int field = cross[depth];
-                members[depth] = IntStream.range(0, size)
-                        .filter(i -> Tags.field(x.tag(i)) == field)
-                        .toArray();
+                members[depth] = new int[members(x, size, field)];
+                for (int i = 0, found = 0; found < members[depth].length; i++) {
+                    if (Tags.field(x.tag(i)) == field) {
+                        members[depth][found++] = i;
+                    }
+                }
+                hasTerms &= members[depth].length > 0;
                 fieldHash = Hashes.pair(fieldHash, field);
             }
         }

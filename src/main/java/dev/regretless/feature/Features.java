@@ -26,7 +26,7 @@ public final class Features implements KeyList {
         this(64);
     }
 
-    Features(int capacity) {
+    public Features(int capacity) {
         keys = new long[capacity];
         tags = new int[capacity];
         values = new double[capacity];

@@ -1,5 +1,7 @@
 package dev.regretless.feature;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.stream.LongStream;
 
 /**
@@ -19,6 +21,7 @@ final class PlainValue {
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> 10 * power).limit(WORD).toArray();
 
+    private final byte[] padded = new byte[ShortText.MAX_BYTES + 1];
     private long hash;
     private long count;
 
@@ -33,10 +36,12 @@ final class PlainValue {
     }
 
     boolean read(String text) {
-        int length = text.length();
-        return length > 0
-                && length <= ShortText.MAX_BYTES
-                && read(pack(text, 0, Math.min(length, WORD)), pack(text, WORD, length), length);
+        if (text.isEmpty() || text.length() > ShortText.MAX_BYTES) {
+            return false;
+        }
+        byte[] bytes = text.getBytes(UTF_8);
+        System.arraycopy(bytes, 0, padded, 0, Math.min(bytes.length, padded.length));
+        return read(padded, 0, bytes.length);
     }
 
     private boolean read(long low, long high, int length) {
@@ -74,17 +79,6 @@ final class PlainValue {
     /** The number that it spells, or −1 for a word. */
     long count() {
         return count;
-    }
-
-    /** Returns up to eight characters as bytes, the first one lowest, or −1 if any is not ASCII. */
-    private static long pack(String text, int from, int to) {
-        long word = 0;
-        int bits = 0;
-        for (int at = to - 1; at >= from; at--) {
-            word = word << Byte.SIZE | text.charAt(at);
-            bits |= text.charAt(at);
-        }
-        return bits > Byte.MAX_VALUE ? -1 : word;
     }
 
     /** This and the next three return a word in which a byte's top bit says whether the byte is such a one. */

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ public final class ModelCopy implements ServedModel {
     private final UndefinedLogits undefined;
     private final AskedFields askedFields;
     private final WeightsFeed feed = new WeightsFeed(new Relay());
+    private final AtomicLong cachedBytes = new AtomicLong();
     private final Object changing = new Object();
     private volatile @Nullable Served served;
 
@@ -54,7 +56,12 @@ public final class ModelCopy implements ServedModel {
         static Served of(ServingState state) {
             var readers = new AtomicInteger();
             return new Served(
-                    new ServingState(state.version(), state.predictor(), state.fieldNames(), readers::decrementAndGet),
+                    new ServingState(
+                            state.version(),
+                            state.predictor(),
+                            state.fieldNames(),
+                            state.weights(),
+                            readers::decrementAndGet),
                     readers);
         }
     }
@@ -185,7 +192,12 @@ public final class ModelCopy implements ServedModel {
 
     private long memoryBytes() {
         Answer.Weights held = weights;
-        return (held == null ? 0 : held.bytes()) + feed.bytes();
+        return (held == null ? 0 : held.bytes()) + feed.bytes() + cachedBytes.get();
+    }
+
+    @Override
+    public void addCachedBytes(long change) {
+        cachedBytes.addAndGet(change);
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer.

@@ -27,6 +27,9 @@ public interface ServedModel {
 
     WeightsFeed feed();
 
+    /** Counts a change in the heap that others hold for it, such as its catalogs, as part of its own. */
+    void addCachedBytes(long change);
+
     /** Whether a follower's cursor is from this very model, and not from another of its name. */
     boolean isOriginOf(Cursor cursor);
 }

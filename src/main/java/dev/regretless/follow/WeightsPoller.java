@@ -57,6 +57,9 @@ public final class WeightsPoller implements AutoCloseable {
                 backoff.reset();
                 pause = Duration.ZERO;
             } catch (IOException | RuntimeException | Error e) {
+                if (closed.getCount() == 0) {
+                    break;
+                }
                 boolean lasting = e instanceof UnusableWeights || e instanceof OutOfMemoryError;
                 unusable |= e instanceof UnusableWeights;
                 copy.fail(FaultLog.describe(e));

@@ -18,6 +18,8 @@ public enum Reason {
     /** The caller stopped sending its input, or sent it too slowly. */
     INPUT_TIMEOUT(408, "invalid"),
     CONFLICT(409, "conflict"),
+    /** The request names a catalog that this process does not have. */
+    UNKNOWN_CATALOG(409, "conflict"),
     /** The input as a whole is past a size limit. */
     TOO_LARGE(413, "too_large"),
     UNSUPPORTED_FORMAT(415, "invalid"),

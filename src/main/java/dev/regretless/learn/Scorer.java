@@ -6,7 +6,7 @@ import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.FeatureTable;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
+import java.util.OptionalLong;
 
 /**
  * The read-only side of a {@link Learner}. Its methods change nothing and take no lock, so any thread may call them
@@ -33,31 +33,13 @@ public interface Scorer {
      */
     double logit(Features x);
 
-    /** Scores an auction's candidates, for one thread. */
-    interface Candidates {
-        /** Puts the logit of each row, which has a candidate's own features, in {@code into} from {@code at} on. */
-        void logits(RowBlock rows, double[] into, int at);
-
-        /** Returns one that gives each row to a function, which may overwrite it. */
-        static Candidates oneByOne(ToDoubleFunction<Features> logit) {
-            var own = new Features();
-            return (rows, into, at) -> {
-                for (int row = 0; row < rows.rows(); row++) {
-                    own.clear();
-                    into[at + row] = logit.applyAsDouble(rows.addRowTo(row, own));
-                }
-            };
-        }
-    }
-
-    /** Returns what scores candidates that have these features in common. */
-    default Candidates sharing(Features context) {
-        var row = new Features();
-        return Candidates.oneByOne(own -> {
-            row.set(context);
-            row.addAll(own);
-            return logit(row);
-        });
+    /**
+     * Begins an auction whose candidates have these features in common.
+     *
+     * @param seed that of the sample of the weights, if it explores. Only {@code auto} and {@code bayes} can.
+     */
+    default SharedContext sharing(Features context, OptionalLong seed) {
+        return new WholeRows(this, context);
     }
 
     /** Returns each feature's share of the logit. The rest is the interactions, the offset and the base rate. */
@@ -83,7 +65,14 @@ public interface Scorer {
      * same seed gives the same sample. Only {@code auto} and {@code bayes} have a posterior.
      */
     default double noise(Features x, long seed) {
-        throw new UnsupportedOperationException();
+        SharedContext auction = sharing(x, OptionalLong.of(seed));
+        var nothing = new RowBlock(0);
+        nothing.endRow();
+        var candidate = new SharedContext.Folded[1];
+        double[] noise = new double[1];
+        auction.fold(nothing, candidate);
+        auction.score(candidate, new double[1], noise);
+        return noise[0];
     }
 
     /** Returns which of a row's categories it has learned anything about, and not evicted since. */

@@ -35,6 +35,7 @@ public final class Model {
     private FieldNames fieldNames = FieldNames.NONE;
 
     private volatile ModelStatus status;
+    private volatile ServingState serving;
 
     public Model(ModelSettings settings) {
         this.learners = new Learners(settings);
@@ -55,10 +56,9 @@ public final class Model {
         return learners.predictor();
     }
 
-    /** The version is read before the predictor, so that a prediction reflects at least the version that it names. */
+    /** A prediction with it reflects at least the version that it names. */
     public ServingState servingState() {
-        ModelStatus known = status;
-        return new ServingState(known.version(), predictor(), known.fieldNames());
+        return serving;
     }
 
     /** Counts the logits that were not a number, whether in a prediction or in learning. */
@@ -71,6 +71,7 @@ public final class Model {
      */
     public void countUndefinedLogitsIn(UndefinedLogits counter) {
         learners.countUndefinedLogitsIn(counter);
+        publish();
     }
 
     public ScoreHistogram scores() {
@@ -318,6 +319,7 @@ public final class Model {
     /** Brings {@link #status} up to date, and returns it. Every event does so by itself. */
     public ModelStatus publish() {
         status = ModelStatus.of(progress.version, feeds.clock().mark(), progress.frozen, learners, feeds, fieldNames);
+        serving = new ServingState(progress.version, predictor(), fieldNames);
         return status;
     }
 }

@@ -3,90 +3,154 @@ package dev.regretless.predict;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.RowBlock;
-import dev.regretless.feature.Tags;
 import dev.regretless.input.InvalidInputException;
-import dev.regretless.learn.Scorer;
-import java.util.Arrays;
+import dev.regretless.learn.SharedContext;
+import dev.regretless.learn.SharedContext.Folded;
+import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Scores one auction's candidates, for one thread. The context is worked out once, and the candidates are scored a
- * block at a time. A candidate that has a field of the context too is scored as one whole row, since their features may
- * have to be summed.
+ * Scores one auction's candidates, for one thread. The service, sidecars and the client all use it.
+ *
+ * <p>The context is folded once, and so are the candidates, a block at a time; see {@link SharedContext}. A {@link
+ * KeptCandidate} brings its sums from an earlier auction, unless the model's settings have crosses, whose terms are
+ * features of the candidate that depend on the context. A candidate that has a field of the context too is scored as
+ * one whole row, since their features may have to be summed.
  */
 public final class AuctionScorer {
-    private static final int PREFIX_BITS = 12;
-
-    /** A block is scored once it has this many features, while its slots still fit the nearest cache. */
+    /** A block is folded once it has this many features, while its slots still fit the nearest cache. */
     private static final int BLOCK_FEATURES = 160;
+
+    private static final int BLOCK_ROWS = 32;
+
+    /** So many forms of kept candidates are remembered to fit the context. It is a power of two. */
+    private static final int FORMS = 8;
 
     /** When exploring, up to this much is added to each logit at random, so that candidates that tie take turns. */
     private static final double TIE_BREAK = 1e-9;
 
     private final Predictor predictor;
+    private final Object weights;
     private final RowExpander expander;
-    private final boolean wholeRows;
     private final FeatureHasher hasher;
-    private final boolean explore;
-    private final long draw = ThreadLocalRandom.current().nextLong();
+    private final OptionalLong seed;
     private final Features context;
-    private final Features standardised = new Features();
-    private final Features row = new Features();
-    private final Features own = new Features();
-    private final RowBlock block = new RowBlock(3 * BLOCK_FEATURES / 2);
-    private final int[] contextFields;
+    private final Features standardised;
+    private final ContextFields contextFields;
+    private final SharedContext shared;
+    private final Features row = new Features(0);
+    private final Features own = new Features(0);
+    private final Features scratch = new Features(0);
+    private final long[] fittingForms = new long[FORMS];
 
-    /** The top bits of the context's fields, which rule out nearly every other field with no search. */
-    private final long[] contextPrefixes = new long[(1 << PREFIX_BITS) / Long.SIZE];
+    /**
+     * The candidates that wait to be folded, with their places in the auction, and those of them that keep their sums.
+     */
+    private final RowBlock block = new RowBlock(0);
 
-    private final Scorer.Candidates shared;
+    private final int[] places = new int[BLOCK_ROWS];
+    private final long[] forms = new long[BLOCK_ROWS];
+    private final @Nullable KeptCandidate[] keepers = new KeptCandidate[BLOCK_ROWS];
+    private final Folded[] justFolded = new Folded[BLOCK_ROWS];
+
+    /** Null for a candidate that has been scored whole. */
+    private final @Nullable Folded[] folded;
+
     private final double[] logits;
     private final double[] noises;
-
-    /** How many candidates come before those in the block. */
-    private int scored;
-
+    private int added;
     private long work;
 
-    AuctionScorer(Predictor predictor, Features context, FeatureHasher hasher, int candidates, boolean explore) {
+    /**
+     * The context is sorted in place. {@code hasher} must be from the pool of the state's predictor, if candidates are
+     * kept.
+     */
+    public AuctionScorer(ServingState state, Features context, FeatureHasher hasher, int candidates, boolean explore) {
+        this.predictor = state.predictor();
+        if (explore && !predictor.settings().type().explores()) {
+            throw new InvalidInputException("explore", "needs a learner with variances, which auto and bayes have");
+        }
+        this.weights = state.weights();
+        this.folded = new Folded[candidates];
         this.logits = new double[candidates];
         this.noises = new double[candidates];
-        this.predictor = predictor;
         this.expander = predictor.expander();
-        this.wholeRows = explore || !predictor.settings().type().rows().takesAnyRow();
         this.hasher = hasher;
-        this.explore = explore;
+        this.seed = explore ? OptionalLong.of(ThreadLocalRandom.current().nextLong()) : OptionalLong.empty();
         this.context = context;
         hasher.finish(context, false);
-        contextFields = new int[context.size()];
-        Arrays.setAll(contextFields, i -> Tags.field(context.tag(i)));
-        Arrays.sort(contextFields);
-        for (int field : contextFields) {
-            contextPrefixes[prefix(field) / Long.SIZE] |= 1L << prefix(field);
-        }
-        standardised.set(context);
-        var common = new Features();
-        common.set(predictor.standardise(standardised));
-        shared = predictor.scorer().sharing(expander.addIntercept(common));
+        this.contextFields = new ContextFields(context);
+        this.standardised = predictor.standardises() ? predictor.standardise(context.copy()) : context;
+        var common = new Features(context.size() + 1);
+        common.set(standardised);
+        this.shared = predictor.scorer().sharing(expander.addIntercept(common), seed);
     }
 
     /** Takes the next candidate, whose own features are a range of {@code x}, in any order. */
     public void add(Features x, int from, int to) {
         try {
-            if (wholeRows || overlaps(x, from, to)) {
-                scoreBlock();
-                scoreWholeRow(x, from, to);
+            add(x, from, to, null, 0);
+        } catch (InvalidInputException e) {
+            throw e.at("candidate", added + 1L);
+        }
+    }
+
+    /** Takes the next candidate. */
+    public void add(KeptCandidate candidate) {
+        KeptCandidate.Sums kept = candidate.sums;
+        if (kept != null && isCurrent(kept) && fittingForms[(int) kept.fields() & (FORMS - 1)] == kept.fields()) {
+            folded[added++] = kept.folded();
+        } else {
+            addByItsRow(candidate, kept);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // It is a token.
+    private boolean isCurrent(KeptCandidate.Sums kept) {
+        return kept.weights() == weights && shared.canUse(kept.folded());
+    }
+
+    private void addByItsRow(KeptCandidate candidate, KeptCandidate.@Nullable Sums kept) {
+        try {
+            Features x = candidate.hashed(predictor.hashers(), hasher, scratch);
+            // Another of its form may have a magnitude beside each feature.
+            boolean fits = !expander.hasCrosses()
+                    && 2 * x.size() + context.size() <= hasher.limits().features();
+            if (fits && kept != null && isCurrent(kept) && !contextFields.overlap(x, 0, x.size())) {
+                fittingForms[(int) kept.fields() & (FORMS - 1)] = kept.fields();
+                folded[added++] = kept.folded();
             } else {
-                addToBlock(x, from, to);
+                add(x, 0, x.size(), fits ? candidate : null, fits ? ContextFields.hashOf(x) : 0);
             }
         } catch (InvalidInputException e) {
-            throw e.at("candidate", scored + block.rows() + 1L);
+            throw e.at("candidate", added + 1L);
+        }
+    }
+
+    private void add(Features x, int from, int to, @Nullable KeptCandidate keeper, long form) {
+        if (!predictor.settings().type().rows().takesAnyRow() || contextFields.overlap(x, from, to)) {
+            scoreWholeRow(x, from, to);
+        } else {
+            places[block.rows()] = added;
+            keepers[block.rows()] = keeper;
+            forms[block.rows()] = form;
+            addToBlock(x, from, to);
+        }
+        added++;
+        if (block.rows() == BLOCK_ROWS || block.features().size() >= BLOCK_FEATURES) {
+            foldBlock();
         }
     }
 
     /** Returns the scores, once every candidate has been added. There is a bid for each, or none. */
     public Ranking rank(double[] bids) {
-        scoreBlock();
+        foldBlock();
+        shared.score(folded, logits, noises);
+        predictor.serve(logits);
+        for (int i = 0; seed.isPresent() && i < noises.length; i++) {
+            noises[i] += ThreadLocalRandom.current().nextDouble(TIE_BREAK);
+        }
         return new Ranking(logits, noises, bids);
     }
 
@@ -101,9 +165,6 @@ public final class AuctionScorer {
         } else {
             hasher.appendSorted(x, from, to, block.features());
             block.endRow();
-        }
-        if (block.features().size() >= BLOCK_FEATURES) {
-            scoreBlock();
         }
     }
 
@@ -120,11 +181,15 @@ public final class AuctionScorer {
         return x;
     }
 
-    private void scoreBlock() {
+    private void foldBlock() {
         if (block.rows() > 0) {
-            shared.logits(block, logits, scored);
-            for (int end = scored + block.rows(); scored < end; scored++) {
-                logits[scored] = predictor.served(logits[scored]);
+            shared.fold(block, justFolded);
+            for (int r = 0; r < block.rows(); r++) {
+                folded[places[r]] = justFolded[r];
+                KeptCandidate keeper = keepers[r];
+                if (keeper != null) {
+                    keeper.sums = new KeptCandidate.Sums(weights, forms[r], justFolded[r]);
+                }
             }
             block.clear();
         }
@@ -139,25 +204,7 @@ public final class AuctionScorer {
         row.set(context);
         row.addRange(x, from, to);
         work += predictor.finish(row, hasher);
-        logits[scored] = predictor.logit(row);
-        noises[scored++] = explore
-                ? predictor.scorer().noise(row, draw)
-                        + ThreadLocalRandom.current().nextDouble(TIE_BREAK)
-                : 0;
-    }
-
-    private boolean overlaps(Features x, int from, int to) {
-        for (int i = from; i < to; i++) {
-            int field = Tags.field(x.tag(i));
-            if (((contextPrefixes[prefix(field) / Long.SIZE] >>> prefix(field)) & 1) != 0
-                    && Arrays.binarySearch(contextFields, field) >= 0) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static int prefix(int field) {
-        return field >>> (Integer.SIZE - PREFIX_BITS);
+        logits[added] = predictor.learnerLogit(row);
+        noises[added] = seed.isPresent() ? predictor.scorer().noise(row, seed.getAsLong()) : 0;
     }
 }

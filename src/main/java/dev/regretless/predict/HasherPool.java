@@ -35,6 +35,11 @@ public final class HasherPool {
             return hasher;
         }
 
+        /** Whether its hasher reads fields as all of the pool's do. */
+        public boolean isPooled() {
+            return returnTo != null;
+        }
+
         @Override
         public void close() {
             if (returnTo != null) {

@@ -143,7 +143,11 @@ public final class Predictor {
 
     /** Returns the log-odds of a click for a finished row. */
     public double logit(Features row) {
-        return served(scorer.logit(expander.expand(standardise(row))));
+        return served(learnerLogit(row));
+    }
+
+    double learnerLogit(Features row) {
+        return scorer.logit(expander.expand(standardise(row)));
     }
 
     /** Returns the log-odds for a row as the log holds it, and overwrites {@code scratch} in its place. */
@@ -168,21 +172,24 @@ public final class Predictor {
 
     /** The logit that is served for one of the learner's. It moves from the prior rate's to that as evidence comes. */
     public double served(double learnerLogit) {
-        double logit = undefined.replace(learnerLogit);
+        return served(learnerLogit, trust());
+    }
+
+    /** The same for each of several, in place. */
+    void serve(double[] logits) {
         double trust = trust();
+        for (int i = 0; i < logits.length; i++) {
+            logits[i] = served(logits[i], trust);
+        }
+    }
+
+    private double served(double learnerLogit, double trust) {
+        double logit = undefined.replace(learnerLogit);
         return trust < 1 ? trust * logit + (1 - trust) * priorLogit : logit;
     }
 
     private double trust() {
         return Double.isNaN(priorLogit) ? 1 : evidence.trust(priorRate);
-    }
-
-    /** Returns a scorer for the candidates that share a context. The context need not be finished. */
-    public AuctionScorer sharing(Features context, FeatureHasher hasher, int candidates, boolean explore) {
-        if (explore && !settings.type().explores()) {
-            throw new InvalidInputException("explore", "needs a learner with variances, which auto and bayes have");
-        }
-        return new AuctionScorer(this, context, hasher, candidates, explore);
     }
 
     Scorer scorer() {

@@ -5,6 +5,9 @@ import java.util.Arrays;
 
 /** The scores of one auction's candidates, and the order in which to show them. */
 public final class Ranking {
+    /** Up to this many are selected without a sort. */
+    private static final int FEW = 32;
+
     private final double[] logits;
     private final double[] noises;
     private final double[] bids;
@@ -29,6 +32,29 @@ public final class Ranking {
         for (int i = 0; i < scores.length; i++) {
             scores[i] = bids.length == 0 ? logits[i] + noises[i] : bids[i] * Logistic.sigmoid(logits[i] + noises[i]);
         }
+        return most <= FEW && most < scores.length
+                ? selectFew(scores, most)
+                : Arrays.copyOf(sort(scores), Math.min(most, scores.length));
+    }
+
+    /** Keeps the best so far in order. Nearly every other score is only compared with the last of those. */
+    private static int[] selectFew(double[] scores, int most) {
+        int[] best = new int[most];
+        double least = Double.NEGATIVE_INFINITY;
+        for (int i = 0; i < scores.length; i++) {
+            if (i < most || scores[i] > least) {
+                int at = Math.min(i, most - 1);
+                for (; at > 0 && scores[best[at - 1]] < scores[i]; at--) {
+                    best[at] = best[at - 1];
+                }
+                best[at] = i;
+                least = scores[best[Math.min(i, most - 1)]];
+            }
+        }
+        return best;
+    }
+
+    private static int[] sort(double[] scores) {
         int[] order = new int[scores.length];
         Arrays.setAll(order, i -> i);
         int[] spare = new int[order.length];
@@ -47,7 +73,7 @@ public final class Ranking {
             spare = order;
             order = merged;
         }
-        return Arrays.copyOf(order, Math.min(most, order.length));
+        return order;
     }
 
     private static void merge(double[] scores, int[] order, int from, int middle, int to, int[] into) {

@@ -3,6 +3,7 @@ package dev.regretless.server;
 import dev.regretless.follow.ServedModels;
 import dev.regretless.server.filter.Access;
 import dev.regretless.server.http.Limits;
+import dev.regretless.service.Catalogs;
 import dev.regretless.service.PredictionService;
 import dev.regretless.service.ServiceMeters;
 import org.springframework.boot.health.contributor.Health;
@@ -26,7 +27,7 @@ class Wiring {
 
     @Bean
     PredictionService predictionService(Limits limits, ServiceMeters meters) {
-        return new PredictionService(limits.service(), meters);
+        return new PredictionService(limits.service(), meters, new Catalogs(limits.catalogBytes()));
     }
 
     @Bean

@@ -1,15 +1,18 @@
 package dev.regretless.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
-import dev.regretless.feature.RowBlock;
 import dev.regretless.follow.ServedModel;
 import dev.regretless.format.request.Auction;
+import dev.regretless.format.request.Candidates;
 import dev.regretless.format.request.Tensors;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.measure.field.AskedFields;
+import dev.regretless.predict.AuctionScorer;
 import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class PredictionService {
     private final ServiceLimits limits;
     private final ServiceMeters meters;
+    private final Catalogs catalogs;
     private final AuditAllowance audits = new AuditAllowance();
 
     /**
@@ -35,7 +39,8 @@ public final class PredictionService {
      */
     public record Inference(@Nullable String id, Prediction.Batch batch, boolean binary) {}
 
-    public PredictionService(ServiceLimits limits, ServiceMeters meters) {
+    public PredictionService(ServiceLimits limits, ServiceMeters meters, Catalogs catalogs) {
+        this.catalogs = catalogs;
         this.limits = limits;
         this.meters = meters;
     }
@@ -50,7 +55,7 @@ public final class PredictionService {
                                 limits.input(),
                                 options.droppedFrom(state.predictor().settings().features()))) {
             return options.isJson()
-                    ? scoreJson(body, model, state, loan.hasher())
+                    ? scoreJson(body, model, state, loan)
                     : scoreFile(new RequestRows.Body(body, options, RowKind.QUERY), model, state, loan.hasher());
         }
     }
@@ -77,7 +82,7 @@ public final class PredictionService {
         row.keepNames();
         try (ServingState state = model.acquire();
                 HasherPool.Loan loan = state.predictor().hashers().borrow(limits.input())) {
-            if (Auction.read(body, loan.hasher(), row, limits.request()).ids() != null) {
+            if (!Auction.read(body, loan.hasher(), row, limits.request()).isSingle()) {
                 throw new InvalidInputException("candidates", "cannot be explained together; send one row's features");
             }
             state.predictor().finish(row, loan.hasher());
@@ -85,32 +90,68 @@ public final class PredictionService {
         }
     }
 
-    private Prediction scoreJson(byte[] body, ServedModel model, ServingState state, FeatureHasher hasher) {
-        Predictor predictor = state.predictor();
-        boolean warm = predictor.isWarm();
-        Auction auction = Auction.read(body, hasher, new Features(), limits.request());
-        List<Object> ids = auction.ids();
-        if (model.askedFields().wants(0)) {
-            model.askedFields().add(anyRowOf(auction), state, hasher);
+    /** Keeps the candidates in a body for later auctions, and returns the name by which those can ask for them. */
+    public String addCatalog(ServedModel model, byte[] body, Catalogs.Caller caller) {
+        try (ServingState state = model.acquire();
+                HasherPool.Loan loan = state.predictor().hashers().borrow(limits.input())) {
+            var catalog = new Catalog(body, loan.hasher(), limits.request());
+            catalogs.add(model, catalog, caller);
+            return catalog.name();
         }
-        Prediction prediction = ids == null
-                ? new Prediction.Single(predictor.predict(auction.context(), hasher), state.version(), warm)
-                : AuctionRanking.rank(
-                        auction,
-                        predictor.sharing(auction.context(), hasher, ids.size(), auction.explore()),
-                        limits.request(),
-                        state.version(),
-                        warm);
-        meters.predicted(model.name(), ids == null ? 1 : ids.size());
-        return prediction;
     }
 
-    /** Returns the shared features with those of one candidate, which is drawn at random. */
-    private static Features anyRowOf(Auction auction) {
+    private Prediction scoreJson(byte[] body, ServedModel model, ServingState state, HasherPool.Loan loan) {
+        FeatureHasher hasher = loan.hasher();
+        boolean warm = state.predictor().isWarm();
+        Auction auction = Auction.read(body, hasher, new Features(), limits.request());
+        Candidates listed = auction.candidates();
+        Catalog.Chosen kept = auction.catalog() == null
+                ? null
+                : catalogs.find(model, auction.catalog().name()).choose(auction.catalog());
+        List<Object> ids = listed != null ? listed.ids() : kept != null ? kept.ids() : List.of();
+        if (model.askedFields().wants(0)) {
+            model.askedFields().add(anyRowOf(auction, kept, ids.size(), hasher), state, hasher);
+        }
+        if (auction.isSingle()) {
+            var single =
+                    new Prediction.Single(state.predictor().predict(auction.context(), hasher), state.version(), warm);
+            meters.predicted(model.name(), 1);
+            return single;
+        } else if (kept != null && !loan.isPooled()) {
+            throw new InvalidInputException("ignore", "does not go with a catalog, whose candidates are hashed once");
+        }
+        var scorer = new AuctionScorer(state, auction.context(), hasher, ids.size(), auction.explore());
+        for (int i = 0; i < ids.size(); i++) {
+            if (kept != null) {
+                scorer.add(kept.candidates()[i]);
+            } else if (listed != null) {
+                scorer.add(
+                        listed.rows().features(),
+                        listed.rows().start(i),
+                        listed.rows().end(i));
+            }
+            limits.request().checkFeatures(scorer.work());
+        }
+        double[] bids = kept != null ? kept.bids() : requireNonNull(listed).bids();
+        meters.predicted(model.name(), ids.size());
+        return AuctionRanking.rank(auction, ids, bids, scorer, state.version(), warm);
+    }
+
+    /** Returns the shared features with those of one of so many candidates, which is drawn at random. */
+    private static Features anyRowOf(
+            Auction auction, Catalog.@Nullable Chosen kept, int candidates, FeatureHasher hasher) {
         var row = new Features();
-        RowBlock candidates = auction.candidates();
-        if (candidates.rows() > 0) {
-            candidates.addRowTo(ThreadLocalRandom.current().nextInt(candidates.rows()), row);
+        if (candidates > 0) {
+            int drawn = ThreadLocalRandom.current().nextInt(candidates);
+            if (kept == null) {
+                requireNonNull(auction.candidates()).rows().addRowTo(drawn, row);
+            } else {
+                try {
+                    kept.candidates()[drawn].hash(hasher, row);
+                } catch (InvalidInputException e) {
+                    throw e.at("candidate", drawn + 1L);
+                }
+            }
         }
         row.addAll(auction.context());
         return row;

@@ -15,6 +15,11 @@ public final class Slots {
         return new Slot(arrays[array[feature]], starts[feature]);
     }
 
+    /** Whether a feature was found. */
+    public boolean holds(int feature) {
+        return starts[feature] != 0;
+    }
+
     /** Copies where the features were found, for {@link #recall}. */
     public void copyTo(int[] into, int at, int features) {
         System.arraycopy(starts, 0, into, at, features);
@@ -29,8 +34,8 @@ public final class Slots {
     void begin(long[][] tableArrays, int features) {
         arrays = tableArrays;
         if (starts.length < features) {
-            array = new int[features];
-            starts = new int[features];
+            array = new int[features + features / 4];
+            starts = new int[array.length];
         }
     }
 }

@@ -34,6 +34,12 @@ public final class Benchmark {
         if (wanted.test("http")) {
             new ServingSpeed(work, rows, figures).run();
         }
+        if (wanted.test("auctions")) {
+            new AuctionSpeed(work, rows, figures).run(true);
+        }
+        if (wanted.test("interfaces")) {
+            new AuctionSpeed(work, rows, figures).run(false);
+        }
         if (wanted.test("sources")) {
             new SourceSpeed(work, rows, figures).run();
         }
@@ -47,7 +53,7 @@ public final class Benchmark {
             new FollowerSpeed(work, rows, figures).run();
         }
         if (wanted.test("in-process")) {
-            new FollowerSpeed(work, rows, figures).auctionsInProcess();
+            new FollowerSpeed(work, rows, figures).tailInProcess();
         }
         if (wanted.test("pending")) {
             new ManyPending(work, rows, figures).run();

@@ -17,14 +17,16 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
 
 /** Both kinds of follower, of a model that learns 20,000 Criteo rows a second. */
 record FollowerSpeed(Path work, Workload rows, Figures figures) {
     private static final double SECONDS = 10;
     private static final double SHORT_SECONDS = 5;
-    private static final List<String> KINDS = List.of("kept", "new");
+
     private static final double TICKS_A_SECOND = 100;
 
     private interface Work {
@@ -37,7 +39,7 @@ record FollowerSpeed(Path work, Workload rows, Figures figures) {
                 "--regretless.snapshots.after-log=100GB",
                 "--regretless.snapshots.interval=2h")) {
             Http http = Benchmark.admin(service);
-            new LargeModel(work, rows, figures).fill(http, "auto");
+            new LargeModel(work, rows, figures).fill(http, "m", "auto");
             Load updates = updates(http);
             updates.closed(2, SHORT_SECONDS);
             sidecar(service, updates);
@@ -56,10 +58,7 @@ record FollowerSpeed(Path work, Workload rows, Figures figures) {
             Model model = client.follow("m");
             figures.add("full copy, s", (System.nanoTime() - began) / 1e9);
             figures.add("full copy, MB", (sentBytes(http) - bytes) / 1e6);
-            var auctions = new InProcessAuctions(model, rows);
-            auctions.rate(true, SHORT_SECONDS);
             for (int round = 0; round < Benchmark.ROUNDS; round++) {
-                figures.add("kept candidates/s in process, 10M features", auctions.rate(true, SHORT_SECONDS / 2));
                 beside(
                         updates,
                         () -> figures.add(
@@ -69,61 +68,44 @@ record FollowerSpeed(Path work, Workload rows, Figures figures) {
         }
     }
 
-    /** The model has learned Criteo's rows once, as has the one whose auctions are measured over HTTP. */
-    void auctionsInProcess() throws Exception {
-        try (var daemon = new Daemon(rows);
-                ServiceProcess service = Benchmark.service(work.resolve("in-process"));
+    /** The model has learned Criteo's rows once. On rows that come again and again it goes on to serve factors. */
+    void tailInProcess() throws Exception {
+        try (ServiceProcess service = Benchmark.service(work.resolve("in-process"));
                 var client = RegretlessClient.builder(service.http().address())
                         .key(Load.KEY)
                         .build()) {
             Http http = Benchmark.admin(service);
             http.put("m", "{}").ok();
-            http.lines(
-                            "m/update",
-                            IntStream.range(0, rows.vw.size())
-                                    .mapToObj(rows::example)
-                                    .toList())
-                    .ok();
+            Load updates = updates(http);
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> updates.closed(2, SHORT_SECONDS).shed() == 0
+                            && http.get("m")
+                                    .ok()
+                                    .at("/interactions/factors/active")
+                                    .asBoolean());
             Model model = client.follow("m");
-            var auctions = new InProcessAuctions(model, rows);
-            auctions.rate(false, SHORT_SECONDS);
-            auctions.rate(true, SHORT_SECONDS);
+            var auctions = new InProcessAuctions(rows, 100);
+            Map<String, IntToDoubleFunction> kinds =
+                    new TreeMap<>(Map.of("kept", auctions.of(model, true), "new", auctions.of(model, false)));
+            // The service would be on another machine, so here it gets only the processor time that nothing else wants.
+            Benchmark.command(List.of("chrt"), "--all-tasks --idle --pid 0 " + service.pid())
+                    .start()
+                    .waitFor();
+            for (IntToDoubleFunction warming : kinds.values()) {
+                beside(updates, () -> auctions.rate(warming, SECONDS));
+            }
             for (int round = 0; round < Benchmark.ROUNDS; round++) {
-                double theirs = figures.add("daemon predictions/s", daemon.rate(false, SHORT_SECONDS));
-                for (String kind : KINDS) {
-                    double ours = figures.add(
-                            kind + " candidates/s in process", auctions.rate(kind.equals("kept"), SHORT_SECONDS));
-                    figures.add("**" + kind + " candidates in process on one core, ratio**", ours / theirs);
+                for (Map.Entry<String, IntToDoubleFunction> kind : kinds.entrySet()) {
+                    beside(
+                            updates,
+                            () -> figures.add(
+                                    "**p99 with " + kind.getKey() + " candidates beside deltas, µs**",
+                                    1000
+                                            * auctions.paced(kind.getValue(), SECONDS)
+                                                    .p99Millis()));
                 }
             }
-            tail(service, auctions);
             assertThat(model.status().local()).isTrue();
-        }
-    }
-
-    /**
-     * On rows that come again and again, the learner serves factors at times, which makes scoring slower. The rounds
-     * begin when it first does.
-     */
-    private void tail(ServiceProcess service, InProcessAuctions auctions) throws Exception {
-        Http http = Benchmark.admin(service);
-        Load updates = updates(http);
-        await().atMost(Duration.ofMinutes(2))
-                .until(() -> updates.closed(2, SHORT_SECONDS).shed() == 0
-                        && http.get("m").ok().at("/interactions/factors/active").asBoolean());
-        // The service would be on another machine, so here it gets only the processor time that nothing else wants.
-        Benchmark.command(List.of("chrt"), "--all-tasks --idle --pid 0 " + service.pid())
-                .start()
-                .waitFor();
-        beside(updates, () -> auctions.paced(false, SECONDS));
-        for (int round = 0; round < Benchmark.ROUNDS; round++) {
-            for (String kind : KINDS) {
-                beside(
-                        updates,
-                        () -> figures.add(
-                                "**p99 with " + kind + " candidates beside deltas, ms**",
-                                auctions.paced(kind.equals("kept"), SECONDS).p99Millis()));
-            }
         }
     }
 

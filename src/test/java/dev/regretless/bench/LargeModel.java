@@ -24,7 +24,7 @@ record LargeModel(Path work, Workload rows, Figures figures) {
             try (ServiceProcess service = Benchmark.service(
                     data, "--regretless.snapshots.after-log=100GB", "--regretless.snapshots.keep=2")) {
                 Http http = Benchmark.admin(service);
-                fill(http, learner);
+                fill(http, "m", learner);
                 if (learner.equals("auto")) {
                     tail(http);
                 }
@@ -39,14 +39,15 @@ record LargeModel(Path work, Workload rows, Figures figures) {
         }
     }
 
-    void fill(Http http, String learner) {
-        http.put("m", "{'learner':{'type':'%s'},'memory':'2GiB'}", learner).ok();
+    void fill(Http http, String name, String learner) {
+        http.put(name, "{'learner':{'type':'%s'},'memory':'2GiB'}", learner).ok();
         for (int from = 0; from < Workload.WIDE_FEATURES / Workload.WIDE_NEW_A_ROW; from += BATCH) {
             String lines =
                     IntStream.range(from, from + BATCH).mapToObj(Workload::wide).collect(Collectors.joining("\n"));
-            http.send("POST", "m/update", "text/x-vw", lines.getBytes(UTF_8)).ok();
+            http.send("POST", name + "/update", "text/x-vw", lines.getBytes(UTF_8))
+                    .ok();
         }
-        JsonNode model = http.get("m").ok();
+        JsonNode model = http.get(name).ok();
         assertThat(model.path("features").asLong()).isGreaterThan(Workload.WIDE_FEATURES);
         figures.add(
                 "**bytes a feature, " + learner + "**",

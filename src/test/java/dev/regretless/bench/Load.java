@@ -37,6 +37,7 @@ record Load(int port, List<List<Request>> turns, int answerLines) {
 
     static final String KEY = "benchmark";
     private static final int DISTINCT = 100;
+    private static final String LAST_CHUNK = "\r\n0\r\n\r\n";
 
     /** @param fresh where {@link #FRESH} stands */
     record Request(byte[] bytes, int[] fresh) {
@@ -146,7 +147,7 @@ record Load(int port, List<List<Request>> turns, int answerLines) {
     }
 
     private final class Connection implements Closeable {
-        private final byte[] buffer = new byte[1 << 17];
+        private final byte[] buffer = new byte[1 << 19];
         private Socket socket;
 
         Connection() throws IOException {
@@ -183,10 +184,8 @@ record Load(int port, List<List<Request>> turns, int answerLines) {
 
         private boolean readHttp() throws IOException {
             int filled = read(0);
-            String head = new String(buffer, 0, Math.min(filled, 300), US_ASCII);
-            int length = head.indexOf("Content-Length: ") + "Content-Length: ".length();
-            int total = head.indexOf("\r\n\r\n") + 4 + Integer.parseInt(head, length, head.indexOf('\r', length), 10);
-            while (filled < total) {
+            String head = new String(buffer, 0, Math.min(filled, 500), US_ASCII);
+            while (!isWhole(head, filled)) {
                 filled += read(filled);
             }
             if (!head.startsWith("200", 9) && !head.startsWith("429", 9) && !head.startsWith("503", 9)) {
@@ -196,6 +195,16 @@ record Load(int port, List<List<Request>> turns, int answerLines) {
                 connect();
             }
             return head.startsWith("200", 9);
+        }
+
+        private boolean isWhole(String head, int filled) {
+            if (head.contains("Transfer-Encoding: chunked")) {
+                return new String(buffer, filled - LAST_CHUNK.length(), LAST_CHUNK.length(), US_ASCII)
+                        .equals(LAST_CHUNK);
+            }
+            int length = head.indexOf("Content-Length: ") + "Content-Length: ".length();
+            return filled
+                    >= head.indexOf("\r\n\r\n") + 4 + Integer.parseInt(head, length, head.indexOf('\r', length), 10);
         }
 
         private int read(int at) throws IOException {

@@ -61,10 +61,6 @@ record ServingSpeed(Path work, Workload rows, Figures figures) {
                 figures.add(
                         "**impressions with their clicks, ratio**",
                         figures.add("impressions learned/s", learnedImpressions(http, rows)) / theirs);
-                theirs = figures.add("daemon predictions/s", daemon.rate(false, SECONDS));
-                figures.add(
-                        "**auction candidates, ratio**",
-                        rate("auction candidates/s", auction, CONNECTIONS, 100) / theirs);
                 theirs = rate("parsing servlet, requests/s", parsing, 2 * CONNECTIONS, 1);
                 figures.add(
                         "**single predictions, ratio**",

@@ -1,21 +1,29 @@
 package dev.regretless.bench;
 
 import dev.regretless.feature.Hashes;
+import dev.regretless.format.json.Json;
 import dev.regretless.support.PublicData;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The rows that the benchmarks use: Criteo's in each format, and generated ones with very many distinct features. */
 final class Workload {
     static final int WIDE_FEATURES = 10_000_000;
     static final int WIDE_NEW_A_ROW = 10;
+
+    private static final Predicate<String> OWN =
+            Pattern.compile("C(9|1[0-8])=.*").asMatchPredicate();
 
     final List<String> vw;
     final List<String> csv;
@@ -30,7 +38,7 @@ final class Workload {
         return all.subList(2, all.size());
     }
 
-    private static String object(List<String> words) {
+    static String object(List<String> words) {
         return words.stream()
                 .map(word -> "\"" + word.replace("=", "\":\"") + "\"")
                 .collect(Collectors.joining(",", "{", "}"));
@@ -70,11 +78,11 @@ final class Workload {
     /** An auction of Criteo's features, each as {@code field=value}. */
     record Auction(List<String> shared, List<List<String>> candidates) {}
 
-    /** 24 shared features, and 10 of each candidate's own: the fields C9 to C18, which no row lacks. */
+    /** 24 shared features, and up to 10 of each candidate's own: the fields C9 to C18. */
     Auction auctionOf(int number, int candidates) {
-        Predicate<String> own = word -> word.matches("C(9|1[0-8])=.*");
+
         List<String> shared = IntStream.iterate(number * 50, row -> row + 1)
-                .mapToObj(row -> words(row).stream().filter(own.negate()).toList())
+                .mapToObj(row -> words(row).stream().filter(OWN.negate()).toList())
                 .filter(words -> words.size() >= 24)
                 .findFirst()
                 .orElseThrow()
@@ -83,17 +91,44 @@ final class Workload {
                 shared,
                 IntStream.range(0, candidates)
                         .mapToObj(i -> words(number * candidates + i).stream()
-                                .filter(own)
+                                .filter(OWN)
                                 .toList())
                         .toList());
     }
 
     String auction(int number, int candidates) {
-        Auction auction = auctionOf(number, candidates);
-        return IntStream.range(0, candidates)
-                .mapToObj(i -> "{\"id\":\"c" + i + "\",\"features\":" + object(auction.candidates.get(i)) + "}")
-                .collect(
-                        Collectors.joining(",", "{\"features\":" + object(auction.shared) + ",\"candidates\":[", "]}"));
+        return "{\"features\":" + object(auctionOf(number, 0).shared) + ",\"candidates\":"
+                + candidates(number, candidates) + "}";
+    }
+
+    String candidates(int number, int count) {
+        List<List<String>> candidates = auctionOf(number, count).candidates;
+        return IntStream.range(0, count)
+                .mapToObj(i -> "{\"id\":\"c" + i + "\",\"features\":" + object(candidates.get(i)) + "}")
+                .collect(Collectors.joining(",", "[", "]"));
+    }
+
+    /**
+     * An auction in the Open Inference Protocol, which has no shared features: a tensor for each field, with a value
+     * for each row.
+     */
+    String tensors(int number, int count) {
+        Auction auction = auctionOf(number, count);
+        var values = new TreeMap<String, String[]>();
+        for (int row = 0; row < count; row++) {
+            for (String word : Stream.concat(auction.shared.stream(), auction.candidates.get(row).stream())
+                    .toList()) {
+                String[] parts = word.split("=", 2);
+                values.computeIfAbsent(
+                                        parts[0],
+                                        field -> Collections.nCopies(count, "").toArray(String[]::new))[row] =
+                        parts[1];
+            }
+        }
+        return values.entrySet().stream()
+                .map(it -> "{\"name\":\"%s\",\"shape\":[%d],\"datatype\":\"BYTES\",\"data\":%s}"
+                        .formatted(it.getKey(), count, Json.write(it.getValue())))
+                .collect(Collectors.joining(",", "{\"inputs\":[", "]}"));
     }
 
     /** A row with ten features that no other row of the first million has, and 24 common ones. */

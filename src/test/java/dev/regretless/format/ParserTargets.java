@@ -8,6 +8,7 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.InputLimits;
+import dev.regretless.feature.RowBlock;
 import dev.regretless.format.audit.ValidatingRowReader;
 import dev.regretless.format.json.Json;
 import dev.regretless.format.json.JsonEvents;
@@ -130,8 +131,13 @@ public final class ParserTargets {
             case 5 -> {
                 Auction auction = Auction.read(body, hasher, new Features(), LIMITS);
                 var model = new Model(PARSED);
-                for (double probability :
-                        Rows.auction(model, auction.context(), auction.candidates(), auction.explore())) {
+                for (double probability : Rows.auction(
+                        model,
+                        auction.context(),
+                        auction.candidates() == null
+                                ? new RowBlock(0)
+                                : auction.candidates().rows(),
+                        auction.explore())) {
                     requireProbability(probability);
                 }
                 requireDefinedLogits(model);

@@ -19,6 +19,7 @@ import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
@@ -188,7 +189,10 @@ class EveryLearnerTest {
         x.setOffset(Double.NaN);
         assertThat(learner.logit(x)).isNaN();
         double[] logits = new double[1];
-        learner.sharing(x).logits(Rows.block(Stream.of(new Features())), logits, 0);
+        SharedContext auction = learner.sharing(x, OptionalLong.empty());
+        var folded = new SharedContext.Folded[1];
+        auction.fold(Rows.block(Stream.of(new Features())), folded);
+        auction.score(folded, logits, new double[1]);
         assertThat(logits[0]).isNaN();
         assertThat(learner.learn(x, true, 1)).isNaN();
     }

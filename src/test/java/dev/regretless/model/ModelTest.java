@@ -106,7 +106,8 @@ class ModelTest {
 
         var rows = List.of("{'site':'s1','price':9,'ad':'a3'}", "{'site':['s1','s1','s2']}", "{'site':'s1'}")
                 .iterator();
-        for (double probability : Rows.auction(model, auction.context(), auction.candidates(), false)) {
+        for (double probability :
+                Rows.auction(model, auction.context(), auction.candidates().rows(), false)) {
             assertThat(probability).isCloseTo(Rows.predict(model, rows.next()), within(1e-12));
         }
         assertThat(rows).isExhausted();

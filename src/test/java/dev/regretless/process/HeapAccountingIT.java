@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -71,6 +72,23 @@ class HeapAccountingIT {
                     20_000,
                     id -> "{'features':{'s" + id % 8 + "':'" + "x".repeat(100) + id / 40 + "','f" + id % 2000
                             + "':1},'label':" + id % 2 + "}");
+        });
+        fillings.put("catalogs", () -> {
+            for (int number = 0; number < 3; number++) {
+                String own = "{'id':%d,'features':{'a':'v%1$d','b':['w%1$d','w" + number + "'],'c':%1$d}}";
+                String name = http.post(
+                                "m/catalogs",
+                                IntStream.range(0, 4000)
+                                        .mapToObj(own::formatted)
+                                        .collect(Collectors.joining(",", "{'candidates':[", "]}")))
+                        .ok()
+                        .path("catalog")
+                        .asString();
+                for (int use = 0; use < 3; use++) {
+                    http.post("m/predict", "{'catalog':'%s','top':1,'explore':%b}", name, use == 2)
+                            .ok();
+                }
+            }
         });
         fillings.put("deltas", () -> {
             for (int round = 0; round < 3; round++) {

@@ -32,7 +32,7 @@ class AccessTest extends SharedService {
             "GET /actuator/health/.*|GET /v2/health/.*",
             0,
             "GET /v1/models(/m(/regret|/traffic|/history|/fields|/segments(/ad)?|/challengers(/c)?)?)?"
-                    + "|POST .*/(predict|explain|infer)|GET "
+                    + "|POST .*/(predict|explain|infer|catalogs)|GET "
                     + "/v2(/models/.*)?|GET /v1/format|GET /actuator/prometheus",
             1,
             "POST .*/(update|impressions|clicks)|GET .*/checksum",

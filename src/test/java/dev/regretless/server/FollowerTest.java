@@ -98,7 +98,8 @@ class FollowerTest extends SharedService {
     void everyRouteThatItLacksSaysWhereToGo() {
         create("{}");
         learnAndAwait(m, 0);
-        String own = "GET /v1/models(/\\{model}(/weights|/traffic)?)?|POST .*/(predict|explain)|.* /(v2|actuator).*";
+        String own = "GET /v1/models(/\\{model}(/weights|/traffic)?)?|POST .*/(predict|explain|catalogs)"
+                + "|.* /(v2|actuator).*";
         assertThat(OpenApiTest.operations(follower.get("/v3/api-docs").ok()).keySet())
                 .filteredOn(route -> !route.matches(own))
                 .hasSizeGreaterThan(25)

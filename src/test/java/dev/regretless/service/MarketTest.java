@@ -31,13 +31,16 @@ class MarketTest extends LocalEngine {
     private static final int OLD = 10;
     private static final int NEW = 20;
 
-    private final PredictionService predictions = new PredictionService(LIMITS, new ServiceMeters() {
-        @Override
-        public void predicted(String model, int probabilities) {}
+    private final PredictionService predictions = new PredictionService(
+            LIMITS,
+            new ServiceMeters() {
+                @Override
+                public void predicted(String model, int probabilities) {}
 
-        @Override
-        public void partsChanged() {}
-    });
+                @Override
+                public void partsChanged() {}
+            },
+            new Catalogs(1 << 26));
 
     private record Outcome(long newShown, double revenue) {}
 

@@ -28,7 +28,7 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
 
     private final Map<String, Integer> predicted = new HashMap<>();
     private final WriteService writes = new WriteService(LIMITS);
-    private final PredictionService predictions = new PredictionService(LIMITS, this);
+    private final PredictionService predictions = new PredictionService(LIMITS, this, new Catalogs(1 << 20));
 
     @Override
     public void predicted(String model, int probabilities) {

@@ -11,6 +11,7 @@ import dev.regretless.follow.ServedModel;
 import dev.regretless.format.request.RequestLimits;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
+import dev.regretless.service.Catalogs;
 import dev.regretless.service.PredictionService;
 import dev.regretless.service.RowFormat;
 import dev.regretless.service.RowOptions;
@@ -33,13 +34,16 @@ import java.util.stream.IntStream;
 public final class Following {
     private static final ServiceLimits LIMITS =
             new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(100_000, 5000, 5_000_000), 1 << 26, 1 << 26, 8);
-    private static final PredictionService PREDICTIONS = new PredictionService(LIMITS, new ServiceMeters() {
-        @Override
-        public void predicted(String model, int probabilities) {}
+    private static final PredictionService PREDICTIONS = new PredictionService(
+            LIMITS,
+            new ServiceMeters() {
+                @Override
+                public void predicted(String model, int probabilities) {}
 
-        @Override
-        public void partsChanged() {}
-    });
+                @Override
+                public void partsChanged() {}
+            },
+            new Catalogs(1 << 26));
 
     private Following() {}
 
@@ -88,6 +92,12 @@ public final class Following {
                 HotAnswers.of(
                         PREDICTIONS.predict(model, Rows.json(request).getBytes(UTF_8), RowOptions.of(RowFormat.JSON))),
                 UTF_8);
+    }
+
+    /** Posts a catalog, and returns its name. */
+    public static String catalog(ServedModel model, String candidates) {
+        return PREDICTIONS.addCatalog(
+                model, Rows.json("{'candidates':" + candidates + "}").getBytes(UTF_8), new Catalogs.Caller("", ""));
     }
 
     public static Predictor.Explanation explain(ServedModel model, String request) {

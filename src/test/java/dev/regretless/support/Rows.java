@@ -207,7 +207,7 @@ public final class Rows {
     /** Returns the probability of each candidate of an auction. */
     public static double[] auction(Model model, Features context, RowBlock candidates, boolean explore) {
         var hasher = new FeatureHasher(model.status().settings().features(), InputLimits.DEFAULT);
-        AuctionScorer scorer = model.predictor().sharing(context, hasher, candidates.rows(), explore);
+        AuctionScorer scorer = new AuctionScorer(model.servingState(), context, hasher, candidates.rows(), explore);
         for (int row = 0; row < candidates.rows(); row++) {
             scorer.add(candidates.features(), candidates.start(row), candidates.end(row));
         }

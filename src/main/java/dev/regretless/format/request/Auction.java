@@ -3,15 +3,12 @@ package dev.regretless.format.request;
 import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
-import dev.regretless.feature.RowBlock;
 import dev.regretless.format.json.Json;
 import dev.regretless.format.json.JsonExamples;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.DoubleConsumer;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -21,34 +18,42 @@ import tools.jackson.core.JsonToken;
 /**
  * A JSON prediction request: features, and perhaps candidates that share them.
  *
- * @param ids the candidates' ids, where a whole number stays one; null if the request has no list of candidates
+ * @param candidates those that it lists, if it does
+ * @param catalog those that it names in their place, if it does
  * @param top how many of the best to return, or 0 for all in the request's order
- * @param bids those of the candidates, or none
  */
 public record Auction(
-        Features context, @Nullable List<Object> ids, RowBlock candidates, double[] bids, int top, boolean explore) {
+        Features context,
+        @Nullable Candidates candidates,
+        @Nullable Selection catalog,
+        int top,
+        boolean explore) {
     /** An example may be scored as it is, so its other keys are allowed and not used. */
-    private static final List<String> KEYS =
-            List.of("features", "candidates", "top", "explore", "time", "id", "label", "weight");
+    private static final List<String> KEYS = List.of(
+            "features", "candidates", "catalog", "ids", "bids", "top", "explore", "time", "id", "label", "weight");
 
-    private static final List<String> CANDIDATE_KEYS = List.of("id", "features", "bid");
-    private static final double MAX_BID = 1e15;
-    private static final double[] NO_BIDS = {};
-    private static final RowBlock NONE = new RowBlock(0);
+    /**
+     * Some or all of a catalog.
+     *
+     * @param ids null for all
+     * @param bids null for the catalog's own, if it has any
+     */
+    public record Selection(String name, @Nullable List<String> ids, double @Nullable [] bids) {}
 
-    /** A first guess at the size of a block, from that of the body, and its limit. */
-    private static final int BYTES_A_FEATURE = 16;
-
-    private static final int MAX_FIRST_FEATURES = 1 << 14;
+    /** Whether it is one row, and no auction. */
+    public boolean isSingle() {
+        return candidates == null && catalog == null;
+    }
 
     /** Reads a request. The shared features go into {@code context}, unsorted, and so does its time. */
     public static Auction read(byte[] body, FeatureHasher hasher, Features context, RequestLimits limits) {
         try (JsonParser json = Json.parser(body, 0, body.length)) {
             json.nextToken();
             Json.require(json, JsonToken.START_OBJECT, null, "the body must be a JSON object with 'features'");
-            List<Object> ids = null;
-            RowBlock candidates = NONE;
-            double[] bids = NO_BIDS;
+            Candidates candidates = null;
+            String catalog = null;
+            List<String> ids = null;
+            double[] bids = null;
             int top = 0;
             boolean explore = false;
             boolean hasFeatures = false;
@@ -59,12 +64,10 @@ public record Auction(
                 hasFeatures |= key.equals("features");
                 switch (key) {
                     case "features" -> JsonExamples.readFeatures(json, hasher, context);
-                    case "candidates" -> {
-                        candidates = new RowBlock(Math.min(MAX_FIRST_FEATURES, body.length / BYTES_A_FEATURE));
-                        DoubleStream.Builder given = DoubleStream.builder();
-                        ids = readCandidates(json, hasher, candidates, given, limits);
-                        bids = given.build().toArray();
-                    }
+                    case "candidates" -> candidates = Candidates.read(json, hasher, body.length, limits);
+                    case "catalog" -> catalog = Candidates.readId(json, hasher, key);
+                    case "ids" -> ids = readIds(json, hasher, limits);
+                    case "bids" -> bids = readBids(json, limits);
                     case "top" -> top = readTop(json);
                     case "explore" -> explore = readFlag(json, key);
                     case "time" -> context.setTime(EventTimes.parseUpTo2200(key, JsonExamples.scalar(json, key)));
@@ -73,70 +76,45 @@ public record Auction(
                 }
             }
             Json.requireEnd(json);
-            if (ids == null && (!hasFeatures || top > 0 || explore)) {
+            var auction =
+                    new Auction(context, candidates, select(catalog, ids, bids, candidates != null), top, explore);
+            if (auction.isSingle() && (!hasFeatures || top > 0 || explore)) {
                 throw new InvalidInputException(hasFeatures ? "candidates" : "features", "is missing");
             }
-            if (bids.length > 0 && bids.length != candidates.rows()) {
-                throw new InvalidInputException("bid", "must be given for every candidate, or for none");
-            }
-            return new Auction(context, ids, candidates, bids, top, explore);
+            return auction;
         } catch (JacksonException e) {
             throw Json.invalid(e);
         }
     }
 
-    private static List<Object> readCandidates(
-            JsonParser json, FeatureHasher hasher, RowBlock into, DoubleConsumer bids, RequestLimits limits) {
-        Json.require(json, JsonToken.START_ARRAY, "candidates", "must be a list");
-        var ids = new ArrayList<Object>();
-        var candidate = new Features();
+    private static @Nullable Selection select(
+            @Nullable String catalog, @Nullable List<String> ids, double @Nullable [] bids, boolean hasCandidates) {
+        if (catalog != null && hasCandidates) {
+            throw new InvalidInputException("catalog", "is in place of 'candidates', so send only one of them");
+        } else if (catalog == null && (ids != null || bids != null)) {
+            throw new InvalidInputException(ids != null ? "ids" : "bids", "goes with 'catalog'");
+        }
+        return catalog == null ? null : new Selection(catalog, ids, bids);
+    }
+
+    private static List<String> readIds(JsonParser json, FeatureHasher hasher, RequestLimits limits) {
+        Json.require(json, JsonToken.START_ARRAY, "ids", "must be a list");
+        var ids = new ArrayList<String>();
         while (json.nextToken() != JsonToken.END_ARRAY) {
             limits.checkCandidates(ids.size() + 1);
-            candidate.clear();
-            try {
-                ids.add(readCandidate(json, hasher, candidate, bids));
-            } catch (InvalidInputException e) {
-                throw e.at("candidate", ids.size() + 1L);
-            }
-            limits.checkFeatures((long) into.features().size() + candidate.size());
-            into.add(candidate);
+            ids.add(Candidates.readId(json, hasher, "ids"));
         }
         return ids;
     }
 
-    private static Object readCandidate(JsonParser json, FeatureHasher hasher, Features x, DoubleConsumer bids) {
-        Json.require(json, JsonToken.START_OBJECT, null, "a candidate must be an object with 'id' and 'features'");
-        Object id = null;
-        double bid = Double.NaN;
-        for (String key = json.nextName(); key != null; key = json.nextName()) {
-            JsonToken token = json.nextToken();
-            if (!CANDIDATE_KEYS.contains(key)) {
-                throw new InvalidInputException(key, Options.unknownKey(key, CANDIDATE_KEYS));
-            } else if (token != JsonToken.VALUE_NULL && key.equals("id")) {
-                String text = JsonExamples.scalar(json, key);
-                hasher.limits().checkLength(key, text.length());
-                id = token == JsonToken.VALUE_NUMBER_INT ? new BigInteger(text) : text;
-            } else if (token != JsonToken.VALUE_NULL && key.equals("bid")) {
-                bid = readBid(json);
-            } else if (token != JsonToken.VALUE_NULL) {
-                JsonExamples.readFeatures(json, hasher, x);
-            }
+    private static double[] readBids(JsonParser json, RequestLimits limits) {
+        Json.require(json, JsonToken.START_ARRAY, "bids", "must be a list");
+        DoubleStream.Builder bids = DoubleStream.builder();
+        for (int count = 1; json.nextToken() != JsonToken.END_ARRAY; count++) {
+            limits.checkCandidates(count);
+            bids.accept(Candidates.readBid(json, "bids"));
         }
-        if (id == null) {
-            throw new InvalidInputException("id", "is missing");
-        }
-        if (!Double.isNaN(bid)) {
-            bids.accept(bid);
-        }
-        return id;
-    }
-
-    private static double readBid(JsonParser json) {
-        double bid = JsonExamples.number(json, "bid");
-        if (!(bid >= 0 && bid <= MAX_BID)) {
-            throw new InvalidInputException("bid", "must be from 0 to 1e15");
-        }
-        return bid + 0.0;
+        return bids.build().toArray();
     }
 
     private static int readTop(JsonParser json) {

@@ -4,6 +4,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
 import dev.regretless.learn.Interactions;
 import dev.regretless.learn.Learner;
+import dev.regretless.learn.SharedContext;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.BoundedMemory;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,8 +80,8 @@ public final class Auto implements Learner {
     }
 
     @Override
-    public Candidates sharing(Features context) {
-        return scorer(false).sharing(context)::logits;
+    public SharedContext sharing(Features context, OptionalLong seed) {
+        return new FoldedContext(linear, recency, scorer(seed.isPresent()), context, seed);
     }
 
     @Override
@@ -90,11 +92,6 @@ public final class Auto implements Learner {
     @Override
     public InteractionShares explainInteractions(Features x) {
         return scorer(true).explainInteractions(x);
-    }
-
-    @Override
-    public double noise(Features x, long seed) {
-        return scorer(true).noise(x, seed);
     }
 
     @Override
@@ -188,7 +185,7 @@ public final class Auto implements Learner {
                 labels.weight() * linear.usualCurvature(),
                 dispersion.add(labels, offset + score),
                 Hashes.pair(++steps, 0));
-        double logit = scorer.withFactors(x, step);
+        double logit = scorer.withFactors(x, offset, score);
         if (Double.isNaN(logit)) {
             // Learning from it would spread the damage to every feature of the row.
             return logit;

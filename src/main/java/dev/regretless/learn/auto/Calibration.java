@@ -12,6 +12,7 @@ import java.util.Arrays;
 final class Calibration {
     private static final int LOWEST_KNOT = -16;
     private static final int KNOTS = 33;
+    private static final double LAST_POSITION = Math.nextDown(KNOTS - 1.0);
     private static final double LEAST_SLOPE = 0.25;
 
     /** While only rows of other kinds come, the correction is halved after each so much information. */
@@ -43,7 +44,7 @@ final class Calibration {
     /** Returns where a logit lies among the knots, from 0 up to just below the last. */
     private static double position(double logit) {
         double position = logit - LOWEST_KNOT;
-        return position > 0 ? Math.min(position, Math.nextDown(KNOTS - 1.0)) : 0;
+        return position > LAST_POSITION ? LAST_POSITION : position > 0 ? position : 0;
     }
 
     /**

@@ -71,6 +71,15 @@ final class CrossSet {
         return sidesOfBucket[bucket(tag)];
     }
 
+    boolean hasSide(int tag) {
+        for (int left = possibleSides(tag); left != 0; left &= left - 1) {
+            if (sides[Integer.numberOfTrailingZeros(left)] == tag) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     boolean contains(int firstTag, int secondTag) {
         for (int place = 0; place < span(); place++) {
             if (has(place) && sides[2 * place] == firstTag && sides[2 * place + 1] == secondTag) {

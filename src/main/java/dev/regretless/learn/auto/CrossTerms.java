@@ -2,6 +2,7 @@ package dev.regretless.learn.auto;
 
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
+import java.util.Arrays;
 
 /**
  * Makes the terms of some pairs of fields. A list takes part with its first few members, in the order of their keys.
@@ -14,13 +15,12 @@ final class CrossTerms {
     private final CrossSet crosses;
     private final int maxMembers;
 
-    /** For each side, its members' keys, values and positions in their row. The shared ones come first. */
+    /** For each side, its members' keys, values and positions in their row.  */
     private final long[] keys;
 
     private final double[] values;
     private final int[] positions;
     private final int[] counts = new int[SIDES];
-    private final int[] sharedCounts = new int[SIDES];
 
     /** Receives the positions of a term and of its two features. */
     interface Visitor {
@@ -36,7 +36,7 @@ final class CrossTerms {
         positions = new int[size];
     }
 
-    /** Adds each term that has one of the features in a range of {@code x}. */
+    /** Adds the terms of the features in a range of {@code x}. */
     void addTerms(Features x, int from, int to, Features into) {
         for (int left = collect(x, from, to); left != 0; left &= left - 1) {
             addTermsOf(Integer.numberOfTrailingZeros(left), into);
@@ -45,7 +45,7 @@ final class CrossTerms {
 
     /** Notes the members of each side in a range, and returns a bit for each place that has any. */
     private int collect(Features x, int from, int to) {
-        System.arraycopy(sharedCounts, 0, counts, 0, SIDES);
+        Arrays.fill(counts, 0);
         int places = 0;
         for (int i = from; i < to; i++) {
             for (int sides = crosses.possibleSides(x.tag(i)); sides != 0; sides &= sides - 1) {
@@ -66,19 +66,14 @@ final class CrossTerms {
         int side = 2 * place;
         for (int i = 0; i < counts[side]; i++) {
             int first = side * maxMembers + i;
-            for (int j = i < sharedCounts[side] ? sharedCounts[side + 1] : 0; j < counts[side + 1]; j++) {
+            for (int j = 0; j < counts[side + 1]; j++) {
                 int second = (side + 1) * maxMembers + j;
                 into.add(Hashes.pair(keys[first], keys[second]), CrossSet.tagOf(place), values[first] * values[second]);
             }
         }
     }
 
-    /** Makes the row that was just expanded the context of all later ones. */
-    void share() {
-        System.arraycopy(counts, 0, sharedCounts, 0, SIDES);
-    }
-
-    /** Visits one place's terms in the row that was just expanded from {@code size} features, with no context. */
+    /** Visits one place's terms in the row that was just expanded from {@code size} features. */
     void forEach(int place, int size, Visitor visitor) {
         int term = size;
         for (int before = 0; before < place; before++) {

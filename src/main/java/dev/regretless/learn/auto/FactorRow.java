@@ -8,11 +8,10 @@ import dev.regretless.table.KeyList;
 import dev.regretless.table.Slot;
 import dev.regretless.table.Slots;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The features of one row that have factors, and their sums. With u = scale × value × vector for each feature, the
- * pairs add up to (|Σu|² − Σ|u|²)/2. The sums are additive, so an auction's shared features are read once. For one
+ * pairs add up to (|Σu|² − Σ|u|²)/2.  For one
  * thread.
  */
 final class FactorRow implements KeyList {
@@ -74,15 +73,11 @@ final class FactorRow implements KeyList {
         }
     }
 
-    /** Adds up the selected features' slots, starting from the sums of {@code shared} unless that is null. */
-    void add(double[] scales, @Nullable FactorRow shared) {
-        if (shared == null) {
-            Arrays.fill(sum, 0);
-        } else {
-            System.arraycopy(shared.sum, 0, sum, 0, RANK);
-        }
-        squares = shared == null ? 0 : shared.squares;
-        linear = shared == null ? 0 : shared.linear;
+    /** Adds up the selected features' slots. */
+    void add(double[] scales) {
+        Arrays.fill(sum, 0);
+        squares = 0;
+        linear = 0;
         for (int i = 0; i < size; i++) {
             addFeature(i, scales);
         }
@@ -112,20 +107,24 @@ final class FactorRow implements KeyList {
         linear += values[i] * Halves.first(slot.bits(LINEAR));
     }
 
-    /** Returns the change in {@link #pairs}, to first order, under one sample of the vectors. */
-    double noise(double[] scales, long seed) {
-        double noise = 0;
+    /**
+     * Adds to {@code change} what one sample of the vectors adds to the {@link #sum}. Returns the product of each
+     * feature's change with its own u, which is no part of any pair.
+     */
+    double sample(double[] scales, long seed, double[] change) {
+        double own = 0;
         for (int i = 0; i < size; i++) {
             Slot slot = slots.of(i);
             double scale = scales[groups[i]] * values[i];
+            double deviation = scale * Math.sqrt(Halves.first(slot.bits(VARIANCE)));
             long signs = Hashes.pair(~seed, keys[i]);
-            double along = 0;
             for (int k = 0; k < RANK; k++) {
                 double entry = k % 2 == 0 ? Halves.first(slot.bits(k / 2)) : Halves.second(slot.bits(k / 2));
-                along += (sum[k] - scale * entry) * ((signs >> k & 1) == 0 ? 1 : -1);
+                double step = deviation * (1 - 2 * (signs >> k & 1));
+                change[k] += step;
+                own += step * scale * entry;
             }
-            noise += scale * Math.sqrt(Halves.first(slot.bits(VARIANCE))) * along;
         }
-        return noise;
+        return own;
     }
 }

@@ -78,16 +78,25 @@ final class Factors {
         return served;
     }
 
-    /** Reads the served features in a range, and adds them to the sums of {@code shared} unless that is null. */
-    void read(Features x, int from, int to, LinearRow linear, FactorRow row, @Nullable FactorRow shared) {
+    /** Reads the served features in a range. */
+    void read(Features x, int from, int to, LinearRow linear, FactorRow row) {
         row.select(x, from, to, linear, groups.served(), leastSightings, NEVER);
         table.find(row, row.slots);
-        row.add(groups.scales, shared);
+        row.add(groups.scales);
     }
 
     /** Returns what is added to the linear model's logit. */
     double correction(FactorRow row, double score) {
-        return blend.weights()[SCORE] * score + share(row) + blend.weights()[CONSTANT] * constant;
+        return correction(share(row), score);
+    }
+
+    double correction(double share, double score) {
+        return blend.weights()[SCORE] * score + share + blend.weights()[CONSTANT] * constant;
+    }
+
+    /** Returns the weight that the correction gives to the products of pairs. */
+    double pairWeight() {
+        return blend.weights()[PAIRS];
     }
 
     /** Returns the part of the correction that comes from the factors' own numbers. */
@@ -100,8 +109,9 @@ final class Factors {
         return 1 + blend.weights()[SCORE];
     }
 
-    double noise(FactorRow row, long seed) {
-        return blend.weights()[PAIRS] * row.noise(groups.scales, seed);
+    /** See {@link FactorRow#sample}. */
+    double sample(FactorRow row, long seed, double[] change) {
+        return row.sample(groups.scales, seed, change);
     }
 
     /**
@@ -114,7 +124,7 @@ final class Factors {
         if (step.uniform() < share) {
             groups.meet(index);
             if (scored == null) {
-                read(x, 0, x.size(), linear, learning, null);
+                read(x, 0, x.size(), linear, learning);
             }
             judge(scored == null ? learning : scored, step, share);
         }
@@ -138,7 +148,7 @@ final class Factors {
                 leastSightings,
                 sampled ? leastSightings / share : NEVER);
         table.claim(learning, learning.slots);
-        learning.add(groups.scales, null);
+        learning.add(groups.scales);
         machine.learn(learning, size, step, sampled);
         if (++steps % REVIEW_EVERY == 0) {
             groups.review();

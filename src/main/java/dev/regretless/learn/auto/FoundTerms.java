@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * thread.
  */
 final class FoundTerms {
-    private static final int MAX_MEMBERS = 8;
+    static final int MAX_MEMBERS = 8;
 
     private final CrossSet crossSet;
     private final CrossSet trackSet;
@@ -18,9 +18,6 @@ final class FoundTerms {
     private final @Nullable RecencyClock clock;
     private @Nullable Features row;
     private @Nullable RowBlock block;
-
-    /** The time of the last single row, which is that of the candidates once it is their context. */
-    private long time;
 
     FoundTerms(CrossSet crossSet, @Nullable Recency recency) {
         this.crossSet = crossSet;
@@ -38,27 +35,40 @@ final class FoundTerms {
         return crossSet == set && trackSet == tracksOf(recency);
     }
 
-    /** Returns {@code x} followed by each term that has one of its features. The next call overwrites the result. */
+    CrossSet crosses() {
+        return crossSet;
+    }
+
+    CrossSet tracks() {
+        return trackSet;
+    }
+
+    /** The time at which a row's recency is read, or 0 if there is none. */
+    long timeOf(Features x) {
+        return tracks == null || clock == null ? 0 : clock.reading().timeOf(x);
+    }
+
+    /** Returns {@code x} followed by its terms. The next call overwrites the result. */
     Features expand(Features x) {
         if (crosses == null && tracks == null) {
             return x;
         }
-        time = clock == null ? 0 : clock.reading().timeOf(x);
+
         row = row == null ? new Features() : row;
         row.set(x);
-        addTerms(x, 0, x.size(), row);
+        addTerms(x, 0, x.size(), timeOf(x), row);
         return row;
     }
 
-    /** The same for each candidate of a block. */
-    RowBlock expand(RowBlock rows) {
+    /** The same for each row of a block, at one time. */
+    RowBlock expand(RowBlock rows, long time) {
         if (crosses == null && tracks == null) {
             return rows;
         }
         block = block == null ? new RowBlock(2 * rows.features().size()) : block;
         block.clear();
         for (int r = 0; r < rows.rows(); r++) {
-            addTerms(rows.features(), rows.start(r), rows.end(r), rows.addRowTo(r, block.features()));
+            addTerms(rows.features(), rows.start(r), rows.end(r), time, rows.addRowTo(r, block.features()));
             block.endRow();
         }
         return block;
@@ -69,22 +79,12 @@ final class FoundTerms {
         return row == null ? x : row;
     }
 
-    private void addTerms(Features x, int from, int to, Features into) {
+    private void addTerms(Features x, int from, int to, long time, Features into) {
         if (crosses != null) {
             crosses.addTerms(x, from, to, into);
         }
         if (tracks != null && clock != null) {
             tracks.addTerms(x, from, to, time, clock.reading(), into);
-        }
-    }
-
-    /** Makes the row that was just expanded the context of all later ones. */
-    void share() {
-        if (crosses != null) {
-            crosses.share();
-        }
-        if (tracks != null) {
-            tracks.share();
         }
     }
 

@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The part of {@link Auto} that is a sum over features. Each feature's slot holds four cheap base learners: gradient
@@ -71,7 +70,7 @@ final class LinearModel {
         return offset.logOdds();
     }
 
-    double score(LinearRow row) {
+    double score(LinearSums row) {
         return row.score(blend.weights(), offset.lag());
     }
 
@@ -86,11 +85,9 @@ final class LinearModel {
         index.locate(x, row.coordinates);
     }
 
-    /**
-     * Adds up a range of the features that were found, beginning with the sums of {@code shared} unless that is null.
-     */
-    void read(Features x, int from, int to, LinearRow row, @Nullable LinearRow shared) {
-        row.begin(shared);
+    /** Adds up a range of the features that were found. */
+    void read(Features x, int from, int to, LinearRow row) {
+        row.clear();
         row.add(x, from, to, rates, fields, blend.weights(), offset.odds(), null);
     }
 
@@ -100,7 +97,7 @@ final class LinearModel {
      */
     boolean readInputs(Features x, LinearRow row) {
         row.reserve(x.size());
-        row.begin(null);
+        row.clear();
         if (!index.locate(x, row.coordinates)) {
             return false;
         }
@@ -164,7 +161,7 @@ final class LinearModel {
         if (++steps < RATES_EVERY || steps % RATES_EVERY == 0) {
             updateRates((double) features / (double) steps, offset.information());
         }
-        row.begin(null);
+        row.clear();
         table.claimFound(x, row.slots);
         row.add(x, 0, x.size(), rates, fields, null, offset.odds(), null);
     }

@@ -3,19 +3,19 @@ package dev.regretless.learn.auto;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Magnitudes;
 import dev.regretless.feature.Tags;
+import dev.regretless.learn.Deviations;
 import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.table.Halves;
 import dev.regretless.table.Slot;
 import dev.regretless.table.Slots;
-import java.util.stream.Stream;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row as the {@link LinearModel} reads it: the numbers from each feature's slot, and their sums. The sums are
- * additive, so an auction's shared features are read once. For one thread.
+ * One row as the {@link LinearModel} reads it: the numbers from each feature's slot, and their sums.  For one thread.
  */
-final class LinearRow {
+final class LinearRow extends LinearSums {
     /**
      * Each word of a slot has two {@link Halves}. A filter has its mean times its precision, and the data's part of
      * that precision.
@@ -40,13 +40,6 @@ final class LinearRow {
 
     /** Each value divided by the largest magnitude that it has had, which removes its unit. 0 for an unknown field. */
     double[] values = new double[0];
-
-    double gradient;
-    double narrowMean;
-    double narrowSpread;
-    double wideMean;
-    double wideSpread;
-    double fieldTerms;
 
     private final boolean keepsTerms;
     private Term[] terms = new Term[0];
@@ -82,22 +75,14 @@ final class LinearRow {
     /** Makes room for so many features. */
     void reserve(int features) {
         if (values.length < features) {
-            coordinates = new int[features];
-            values = new double[features];
+            int room = features + features / 4;
+            coordinates = new int[room];
+            values = new double[room];
             if (keepsTerms) {
-                terms = Stream.generate(Term::new).limit(features).toArray(Term[]::new);
+                terms = new Term[room];
+                Arrays.setAll(terms, i -> new Term());
             }
         }
-    }
-
-    /** Starts the sums from those of {@code shared}, or from 0 if it is null. */
-    void begin(@Nullable LinearRow shared) {
-        gradient = shared == null ? 0 : shared.gradient;
-        narrowMean = shared == null ? 0 : shared.narrowMean;
-        narrowSpread = shared == null ? 0 : shared.narrowSpread;
-        wideMean = shared == null ? 0 : shared.wideMean;
-        wideSpread = shared == null ? 0 : shared.wideSpread;
-        fieldTerms = shared == null ? 0 : shared.fieldTerms;
     }
 
     /**
@@ -207,6 +192,17 @@ final class LinearRow {
         return number < 0 ? -size : size;
     }
 
+    /**
+     * Returns the narrow filter's deviations for a range of the features that were added. The row must keep its terms.
+     */
+    Deviations deviations(Features x, int from, int to) {
+        double[] sizes = new double[to - from];
+        for (int i = from; i < to; i++) {
+            sizes[i - from] = Math.sqrt(terms[i].narrowVariance) * values[i];
+        }
+        return new Deviations(Arrays.copyOfRange(x.keys(), from, to), sizes);
+    }
+
     /** Returns the faded weight of the examples that have had a feature. */
     double sightings(int feature) {
         long counts = slots.of(feature).bits(COUNTS);
@@ -220,15 +216,6 @@ final class LinearRow {
         Term term = terms[feature];
         double mean = Halves.first(slots.of(feature).bits(NARROW)) * term.narrowVariance;
         return values[feature] * mean * term.narrowVariance * term.narrowPrior;
-    }
-
-    /** Returns the logit minus its offset. The base learners' logits are all higher by {@code lag}. */
-    double score(double[] blend, double lag) {
-        return blend[Inputs.GRADIENT] * (gradient + lag)
-                + blend[Inputs.NARROW] * (narrowMean * Logistic.moderation(narrowSpread) + lag)
-                + blend[Inputs.WIDE] * (wideMean * Logistic.moderation(wideSpread) + lag)
-                + blend[Inputs.UNMODERATED] * (narrowMean + lag)
-                + fieldTerms;
     }
 
     /** Puts the inputs that {@link #score} weighs at the start of {@code inputs}. */

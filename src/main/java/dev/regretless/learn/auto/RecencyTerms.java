@@ -29,6 +29,10 @@ final class RecencyTerms {
         return CrossSet.tagOf(CrossSet.PLACES + place * History.ASPECTS + aspect);
     }
 
+    static long keyOf(CrossSet tracks, int place, int aspect, long bin) {
+        return Hashes.pair(Hashes.pair(tracks.side(2 * place), tracks.side(2 * place + 1)) + aspect, bin);
+    }
+
     /** Returns the place whose terms have this tag. It is negative for any other feature. */
     static int placeOf(int tag) {
         return CrossSet.isFound(tag) ? Math.floorDiv(CrossSet.placeOf(tag) - CrossSet.PLACES, History.ASPECTS) : -1;
@@ -46,16 +50,11 @@ final class RecencyTerms {
         table.find(keys(x, from, to), slots);
         for (int i = 0; i < keys.size(); i++) {
             int place = CrossSet.placeOf(keys.tag(i));
-            long track = Hashes.pair(tracks.side(2 * place), tracks.side(2 * place + 1));
+
             History.read(slots.of(i), time, clock, aspects);
             for (int aspect = 0; aspect < aspects.length; aspect++) {
-                into.add(Hashes.pair(track + aspect, History.bin(aspects, aspect)), tagOf(place, aspect), 1);
+                into.add(keyOf(tracks, place, aspect, History.bin(aspects, aspect)), tagOf(place, aspect), 1);
             }
         }
-    }
-
-    /** Makes the row that was just read the context of all later ones. */
-    void share() {
-        pairs.share();
     }
 }

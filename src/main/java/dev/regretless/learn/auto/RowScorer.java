@@ -1,13 +1,14 @@
 package dev.regretless.learn.auto;
 
 import dev.regretless.feature.Features;
-import dev.regretless.feature.Hashes;
 import dev.regretless.feature.RowBlock;
 import dev.regretless.learn.Scorer;
+import dev.regretless.learn.SharedContext;
 import dev.regretless.learn.math.Logistic;
-import dev.regretless.learn.sparse.Bayes;
+import dev.regretless.learn.math.Vectors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,20 +18,13 @@ import org.jspecify.annotations.Nullable;
  * the last row, for learning and explaining. For one thread.
  */
 final class RowScorer {
-    private static final double USUAL_WIDTH = 0.2;
-    private static final double WIDTH_POWER = 16;
-
     private final LinearModel linear;
     private final Calibration calibration;
     private final RowCounts rowCounts;
     private final FoundTerms terms;
     private final @Nullable Factors factors;
-    private LinearRow linearRow;
-    private @Nullable FactorRow factorRow;
-    private @Nullable LinearRow sharedLinear;
-    private @Nullable FactorRow sharedFactors;
-    private double sharedOffset;
-    private long sharedHashSum;
+    private final LinearRow linearRow;
+    private final @Nullable FactorRow factorRow;
 
     /** Makes a scorer that uses {@code factors} unless that is null. */
     RowScorer(
@@ -71,77 +65,86 @@ final class RowScorer {
         return served(x, modelLogit(x));
     }
 
-    /** Scores each row of a block, after one look-up of all their features. */
-    void logits(RowBlock rows, double[] into, int at) {
-        RowBlock expanded = terms.expand(rows);
-        Features all = expanded.features();
-        linear.find(all, linearRow);
-        for (int r = 0; r < rows.rows(); r++) {
-            int from = expanded.start(r);
-            int ownEnd = from + rows.end(r) - rows.start(r);
-            into[at + r] = served(all, from, ownEnd, modelLogit(all, from, ownEnd, expanded.end(r)));
-        }
-    }
-
     private double modelLogit(Features x) {
         Features all = expand(x);
         linear.find(all, linearRow);
-        return modelLogit(all, 0, x.size(), all.size());
-    }
-
-    /** The row's own features end at {@code ownEnd}, and its found terms follow. */
-    private double modelLogit(Features all, int from, int ownEnd, int to) {
-        linear.read(all, from, to, linearRow, sharedLinear);
-        if (factors != null && factorRow != null) {
-            factors.read(all, from, ownEnd, linearRow, factorRow, sharedFactors);
-        }
-        return withFactors(offset(all), linear.score(linearRow));
+        linear.read(all, 0, all.size(), linearRow);
+        return withFactors(x, offset(x), linear.score(linearRow));
     }
 
     double offset(Features x) {
-        return x.offset() + sharedOffset + linear.offset();
+        return x.offset() + linear.offset();
     }
 
     /** Returns the model's logit for a row whose linear part has been read. */
-    double withFactors(Features x, LearningStep step) {
-        if (factors != null && factorRow != null) {
-            factors.read(x, 0, x.size(), linearRow, factorRow, null);
+    double withFactors(Features x, double offset, double score) {
+        if (factors == null || factorRow == null) {
+            return Logistic.limit(offset + score);
         }
-        return withFactors(step.offset(), step.score());
-    }
-
-    private double withFactors(double offset, double score) {
-        return Logistic.limit(
-                offset + score + (factors == null || factorRow == null ? 0 : factors.correction(factorRow, score)));
+        factors.read(x, 0, x.size(), linearRow, factorRow);
+        return Logistic.limit(offset + score + factors.correction(factorRow, score));
     }
 
     /** Returns the served logit of a row whose linear part has been read. */
     double served(Features x, double logit) {
-        return served(x, 0, x.size(), logit);
+        return served(logit, rowCounts.isEmpty() ? 0 : RowCounts.hashSum(x, 0, x.size(), linearRow), x.offset());
     }
 
-    private double served(Features x, int from, int to, double modelLogit) {
+    /** The same for a row with this {@link RowCounts#hashSum} and offset. */
+    double served(double modelLogit, long hashSum, double rowOffset) {
         double logit = Logistic.limit(calibration.apply(modelLogit));
-        return rowCounts.isEmpty()
-                ? logit
-                : Logistic.limit(logit
-                        + rowCounts.correction(
-                                sharedHashSum + RowCounts.hashSum(x, from, to, linearRow),
-                                sharedOffset + x.offset(),
-                                logit));
+        return rowCounts.isEmpty() ? logit : Logistic.limit(logit + rowCounts.correction(hashSum, rowOffset, logit));
     }
 
-    /** Reads a context once, and adds it to every later row. */
-    RowScorer sharing(Features context) {
-        modelLogit(context);
-        sharedHashSum = RowCounts.hashSum(context, 0, context.size(), linearRow);
-        terms.share();
-        sharedOffset = context.offset();
-        sharedLinear = linearRow;
-        sharedFactors = factorRow;
-        linearRow = new LinearRow(false);
-        factorRow = factors == null ? null : new FactorRow();
-        return this;
+    /**
+     * Folds each row of a block, after one look-up of all their features.
+     *
+     * @param seed that of the auction's sample, if it explores. The scorer must then keep its terms.
+     */
+    void fold(RowBlock rows, long time, OptionalLong seed, SharedContext.Folded[] into) {
+        RowBlock expanded = terms.expand(rows, time);
+        Features all = expanded.features();
+        linear.find(all, linearRow);
+        for (int r = 0; r < rows.rows(); r++) {
+            into[r] = fold(
+                    all,
+                    expanded.start(r),
+                    expanded.start(r) + rows.end(r) - rows.start(r),
+                    expanded.end(r),
+                    time,
+                    seed);
+        }
+    }
+
+    /** The row's own features end at {@code ownEnd}, and its found terms follow. */
+    private FoldedRow fold(Features all, int from, int ownEnd, int to, long time, OptionalLong seed) {
+        var folded = new FoldedRow();
+        linear.read(all, from, to, linearRow);
+        folded.setSum(folded, linearRow);
+        folded.hashSum = rowCounts.isEmpty() ? 0 : RowCounts.hashSum(all, from, ownEnd, linearRow);
+        folded.members = Members.of(all, from, ownEnd, terms.crosses(), terms.tracks());
+        folded.time = to > ownEnd && RecencyTerms.placeOf(all.tag(to - 1)) >= 0 ? time : FoldedRow.ANY_TIME;
+        folded.deviations = seed.isEmpty() ? null : linearRow.deviations(all, from, to);
+        if (factors != null && factorRow != null) {
+            factors.read(all, from, ownEnd, linearRow, factorRow);
+            folded.vector = factorRow.sum.clone();
+            folded.factorShare = factors.share(factorRow);
+            if (seed.isPresent()) {
+                folded.vectorChange = new double[FactorRow.RANK];
+                double unpaired = factors.sample(factorRow, seed.getAsLong(), folded.vectorChange);
+                folded.pairChange = Vectors.dot(folded.vector, folded.vectorChange) - unpaired;
+            }
+        }
+        return folded;
+    }
+
+    FoundTerms terms() {
+        return terms;
+    }
+
+    @Nullable
+    Factors factors() {
+        return factors;
     }
 
     void forEachTerm(int place, int size, CrossTerms.Visitor visitor) {
@@ -183,23 +186,5 @@ final class RowScorer {
 
     private double share(int feature) {
         return linear.share(linearRow, feature) * (factors == null ? 1 : factors.scoreFactor());
-    }
-
-    /**
-     * Samples each weight from the narrow filter's posterior, and each factor vector from its own. The whole posterior
-     * explores more than a campaign lives to repay, and a narrower one never tries a new ad against a good one. So each
-     * sample is scaled by a width of its own, which is mostly a fifth and now and then nearly 1.
-     */
-    double noise(Features x, long seed) {
-        logit(x);
-        Features all = terms.expanded(x);
-        double noise = factors == null || factorRow == null ? 0 : factors.noise(factorRow, seed);
-        for (int i = 0; i < all.size(); i++) {
-            noise += Math.sqrt(linearRow.term(i).narrowVariance)
-                    * linearRow.values[i]
-                    * Bayes.standardNormal(seed, all.key(i));
-        }
-        double uniform = (double) (Hashes.pair(seed, seed) >>> Integer.SIZE) * 0x1p-32;
-        return (USUAL_WIDTH + (1 - USUAL_WIDTH) * StrictMath.pow(uniform, WIDTH_POWER)) * noise;
     }
 }

@@ -9,7 +9,7 @@ public final class Logistic {
 
     /** The logit limited to ±{@link #MAX_LOGIT}. NaN stays NaN, so that whoever serves it can count and report it. */
     public static double limit(double z) {
-        return Math.max(-MAX_LOGIT, Math.min(MAX_LOGIT, z));
+        return Math.abs(z) > MAX_LOGIT ? Math.copySign(MAX_LOGIT, z) : z;
     }
 
     /** Like {@link #limit}, but NaN becomes 0. It is for arithmetic that must go on, such as a learning step. */

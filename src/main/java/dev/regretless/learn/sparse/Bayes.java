@@ -1,8 +1,9 @@
 package dev.regretless.learn.sparse;
 
 import dev.regretless.feature.Features;
-import dev.regretless.feature.Hashes;
+import dev.regretless.learn.Deviations;
 import dev.regretless.learn.Learner;
+import dev.regretless.learn.SharedContext;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
@@ -11,7 +12,7 @@ import dev.regretless.table.Slots;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
+import java.util.OptionalLong;
 
 /**
  * Keeps a Gaussian posterior for each weight, with mean μ and variance s, by assumed-density filtering. Each update
@@ -94,13 +95,19 @@ public final class Bayes implements Learner {
     }
 
     @Override
-    public double noise(Features x, long seed) {
-        Slots slots = table.find(x);
-        double sum = 0;
-        for (int i = 0; i < x.size(); i++) {
-            sum += Math.sqrt(variance(slots, i)) * x.value(i) * standardNormal(seed, x.key(i));
-        }
-        return sum;
+    public SharedContext sharing(Features context, OptionalLong seed) {
+        var slots = new Slots();
+        return new SummedContext(context, seed, x -> {
+            table.find(x, slots);
+            return new SummedContext.Sums(
+                    mean(x, slots), logitVariance(x, slots), seed.isEmpty() ? null : deviations(x, slots));
+        });
+    }
+
+    private Deviations deviations(Features x, Slots slots) {
+        double[] sizes = new double[x.size()];
+        Arrays.setAll(sizes, i -> Math.sqrt(variance(slots, i)) * x.value(i));
+        return new Deviations(Arrays.copyOf(x.keys(), x.size()), sizes);
     }
 
     /**
@@ -113,17 +120,16 @@ public final class Bayes implements Learner {
         return weight / (1 + (weight - 1) * logitVariance * (weight > 1 ? Math.max(h, Math.abs(residual) / 4) : h));
     }
 
-    /** Returns a feature's standard normal sample, which is the same for every candidate of an auction. */
-    public static double standardNormal(long seed, long key) {
-        return new SplittableRandom(Hashes.pair(seed, key)).nextGaussian();
+    private static double score(Features x, Slots slots, double kappa) {
+        return Logistic.limit(kappa * mean(x, slots) + x.offset());
     }
 
-    private static double score(Features x, Slots slots, double kappa) {
+    private static double mean(Features x, Slots slots) {
         double m = 0;
         for (int i = 0; i < x.size(); i++) {
             m += slots.of(i).get(MEAN) * x.value(i);
         }
-        return Logistic.limit(kappa * m + x.offset());
+        return m;
     }
 
     private double logitVariance(Features x, Slots slots) {

@@ -2,6 +2,7 @@ package dev.regretless.learn.sparse;
 
 import dev.regretless.feature.Features;
 import dev.regretless.learn.Learner;
+import dev.regretless.learn.SharedContext;
 import dev.regretless.learn.math.Exponential;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateReader;
@@ -12,6 +13,7 @@ import dev.regretless.table.Slots;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * FTRL-Proximal (McMahan et al., "Ad click prediction: a view from the trenches", KDD 2013).
@@ -129,8 +131,22 @@ public final class Ftrl implements Learner {
         return shares;
     }
 
+    @Override
+    public SharedContext sharing(Features context, OptionalLong seed) {
+        var slots = new Slots();
+        return new SummedContext(
+                context,
+                seed,
+                x -> new SummedContext.Sums(sum(0, x, table.find(x, slots), new double[x.size()]), 0, null));
+    }
+
     private double score(Features x, Slots slots, double[] w) {
-        double z = x.offset();
+        return Logistic.limit(sum(x.offset(), x, slots, w));
+    }
+
+    /** Adds each feature's term to a start, and puts its weight in {@code w}. */
+    private double sum(double start, Features x, Slots slots, double[] w) {
+        double z = start;
         double least = Math.max(rule.beta + rule.alpha * rule.l2, MIN_PRECISION);
         double alpha = rule.alpha;
         double l1 = rule.l1;
@@ -144,7 +160,7 @@ public final class Ftrl implements Learner {
             w[i] = -excess * alpha / (least + slot.get(ROOT_N) * fade);
             z += w[i] * x.value(i);
         }
-        return Logistic.limit(z);
+        return z;
     }
 
     private double fade(Slot slot) {

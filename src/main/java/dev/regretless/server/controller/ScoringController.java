@@ -3,12 +3,16 @@ package dev.regretless.server.controller;
 import dev.regretless.follow.ServedModel;
 import dev.regretless.follow.ServedModels;
 import dev.regretless.predict.Predictor;
+import dev.regretless.server.filter.AccessFilter;
+import dev.regretless.server.http.Backlog;
 import dev.regretless.server.http.Bodies;
 import dev.regretless.server.metrics.ServiceMetrics;
+import dev.regretless.service.Catalogs;
 import dev.regretless.service.PredictionService;
 import dev.regretless.service.view.TrafficView;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.util.Map;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -22,9 +26,16 @@ class ScoringController {
     private final ServedModels models;
     private final PredictionService predictions;
     private final Bodies bodies;
+    private final Backlog backlog;
     private final ServiceMetrics metrics;
 
-    ScoringController(ServedModels models, PredictionService predictions, Bodies bodies, ServiceMetrics metrics) {
+    ScoringController(
+            ServedModels models,
+            PredictionService predictions,
+            Bodies bodies,
+            Backlog backlog,
+            ServiceMetrics metrics) {
+        this.backlog = backlog;
         this.models = models;
         this.predictions = predictions;
         this.bodies = bodies;
@@ -43,6 +54,16 @@ class ScoringController {
         served.requireServing();
         try (Bodies.Body body = bodies.read(request)) {
             return predictions.explain(served, body.bytes());
+        }
+    }
+
+    @PostMapping("/catalogs")
+    Map<String, String> addCatalog(@PathVariable String model, HttpServletRequest request) throws IOException {
+        backlog.admitPrediction();
+        ServedModel served = models.find(model);
+        var caller = new Catalogs.Caller(AccessFilter.caller(request), request.getRemoteAddr());
+        try (Bodies.Body body = bodies.read(request)) {
+            return Map.of("catalog", predictions.addCatalog(served, body.bytes(), caller));
         }
     }
 }

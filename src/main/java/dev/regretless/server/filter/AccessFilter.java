@@ -8,7 +8,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
 /** Refuses a request unless its caller has the role that its route needs. */
-final class AccessFilter extends RouteFilter {
+public final class AccessFilter extends RouteFilter {
     private static final String CALLER = AccessFilter.class.getName() + ".caller";
 
     private final Access access;
@@ -18,7 +18,7 @@ final class AccessFilter extends RouteFilter {
     }
 
     /** Names the key with which a request was admitted, without revealing it. */
-    static String caller(HttpServletRequest request) {
+    public static String caller(HttpServletRequest request) {
         return request.getAttribute(CALLER) instanceof String name ? name : "no valid key";
     }
 

@@ -58,6 +58,7 @@ record Route(Role role, Operation operation, String model, boolean isAudited, bo
         }
         return switch (action) {
             case "predict" -> scoring(Operation.PREDICT, model);
+            case "catalogs" -> scoring(Operation.CATALOGS, model);
             case "explain" -> scoring(Operation.EXPLAIN, model);
             case "update" -> writing(Operation.UPDATE, model);
             case "impressions" -> writing(Operation.IMPRESSIONS, model);

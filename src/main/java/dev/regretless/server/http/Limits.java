@@ -4,6 +4,7 @@ import dev.regretless.feature.InputLimits;
 import dev.regretless.format.request.RequestLimits;
 import dev.regretless.service.ServiceLimits;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
@@ -18,6 +19,7 @@ import org.springframework.util.unit.DataSize;
  * @param backlog how many requests of any kind may be under way or queued; writes are shed at half of it,
  *     and clicks only at one and a half times it
  * @param followers how many requests for weights may be under way
+ * @param catalogMemory what all catalogs together may take; a share of the heap if it is not set
  */
 public record Limits(
         @DefaultValue("32MB") DataSize body,
@@ -36,7 +38,16 @@ public record Limits(
         @DefaultValue("100000000") long pendingImpressions,
         @DefaultValue("128") int concurrentWrites,
         @DefaultValue("512") int backlog,
-        @DefaultValue("1024") int followers) {
+        @DefaultValue("1024") int followers,
+        @Nullable DataSize catalogMemory) {
+    private static final int CATALOGS_HEAP_DIVISOR = 16;
+
+    /** What all catalogs together may take. */
+    public long catalogBytes() {
+        return catalogMemory == null
+                ? Runtime.getRuntime().maxMemory() / CATALOGS_HEAP_DIVISOR
+                : catalogMemory.toBytes();
+    }
 
     /** The limits that the use cases enforce, whatever the transport. */
     public ServiceLimits service() {

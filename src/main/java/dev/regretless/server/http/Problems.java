@@ -44,7 +44,7 @@ public class Problems {
         Throwable cause = failure instanceof UnreadableInputException unreadable ? unreadable.fault() : failure;
         ErrorResponse error = describe(cause);
         error.getHeaders().forEach((name, values) -> response.setHeader(name, String.join(", ", values)));
-        send(error.getBody(), cause instanceof InvalidInputException invalid ? invalid : null, request, response);
+        send(error.getBody(), cause, request, response);
     }
 
     /** Answers with a status that the servlet container has chosen. */
@@ -83,10 +83,7 @@ public class Problems {
      * members.
      */
     private static void send(
-            ProblemDetail problem,
-            @Nullable InvalidInputException input,
-            HttpServletRequest request,
-            HttpServletResponse response)
+            ProblemDetail problem, @Nullable Throwable cause, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         switch (Reason.ofStatus(problem.getStatus())) {
             case BUSY, UNAVAILABLE -> response.setHeader(HttpHeaders.RETRY_AFTER, "1");
@@ -97,7 +94,7 @@ public class Problems {
         String detail = String.valueOf(problem.getDetail());
         Object document = inference
                 ? new OpenInference.Failure(detail)
-                : ProblemView.of(problem.getTitle(), problem.getStatus(), detail, request.getRequestURI(), input);
+                : ProblemView.of(problem.getTitle(), problem.getStatus(), detail, request.getRequestURI(), cause);
         response.resetBuffer();
         response.setStatus(problem.getStatus());
         response.setContentType(

@@ -10,6 +10,7 @@ public enum Operation {
     CLICKS,
     EXPLAIN,
     INFER,
+    CATALOGS,
     ADMIN;
 
     private final String label = name().toLowerCase(Locale.ROOT);

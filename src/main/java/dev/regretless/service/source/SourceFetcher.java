@@ -94,7 +94,7 @@ final class SourceFetcher implements Closeable {
     }
 
     private void countHeap(long bytes) {
-        model.addFetchedBytes(bytes - countedBytes);
+        model.addCachedBytes(bytes - countedBytes);
         countedBytes = bytes;
     }
 

@@ -1,0 +1,51 @@
+package dev.regretless.predict;
+
+import dev.regretless.feature.FeatureHasher;
+import dev.regretless.feature.Features;
+import dev.regretless.learn.SharedContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A candidate that is scored in many auctions. It keeps its hashes while the model's kinds of fields stay, and its
+ * folded sums while the weights do. Any thread may score it.
+ */
+public abstract class KeptCandidate {
+    /**
+     * These are read and written with no lock or fence. Each is immutable and reached through final fields, and to lose
+     * one costs only the work of making it again.
+     */
+    @Nullable
+    Sums sums;
+
+    private @Nullable Hashed hashed;
+    private boolean hashedBefore;
+
+    /**
+     * Its sums under some weights.
+     *
+     * @param weights the {@link ServingState#weights} that they are from
+     * @param fields a hash of its features' fields, which tells candidates of one form
+     */
+    record Sums(Object weights, long fields, SharedContext.Folded folded) {}
+
+    /** The row that the hashers of one pool give. */
+    private record Hashed(HasherPool by, Features row) {}
+
+    /** Adds its features to a row. */
+    public abstract void hash(FeatureHasher hasher, Features row);
+
+    /** Returns its row, which must not be changed. One that is scored only once is not worth a copy. */
+    final Features hashed(HasherPool pool, FeatureHasher hasher, Features scratch) {
+        Hashed known = hashed;
+        if (known != null && known.by.equals(pool)) {
+            return known.row;
+        }
+        scratch.clear();
+        hash(hasher, scratch);
+        if (hashedBefore) {
+            hashed = new Hashed(pool, scratch.copy());
+        }
+        hashedBefore = true;
+        return scratch;
+    }
+}
