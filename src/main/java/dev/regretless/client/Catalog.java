@@ -23,6 +23,9 @@ public final class Catalog {
         /** The name that a service gave it, which is the same at every service. */
         volatile @Nullable String name;
 
+        /** Whether a service has refused it for what it is, such as too large. Auctions are then sent in full. */
+        volatile boolean refused;
+
         Contents(List<Candidate> candidates) {
             this.candidates = candidates;
             for (Candidate candidate : candidates) {

@@ -4,7 +4,6 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.follow.ModelCopy;
-import dev.regretless.format.request.Auction;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Refusal;
 import dev.regretless.predict.AuctionScorer;

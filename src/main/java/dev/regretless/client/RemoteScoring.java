@@ -1,9 +1,9 @@
 package dev.regretless.client;
 
 import dev.regretless.follow.http.RefusedCall;
-import dev.regretless.format.request.Auction;
 import dev.regretless.input.Reason;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,9 +53,12 @@ record RemoteScoring(Calls calls, String model, Duration timeout) implements Sco
                 && (auction.bids().length > 0
                         || contents.candidates.isEmpty()
                         || Double.isNaN(contents.candidates.get(0).bid()));
-        for (int tries = 0; canBeNamed && tries < 2; tries++) {
+        for (int tries = 0; canBeNamed && !contents.refused && tries < 2; tries++) {
             String known = contents.name;
             String name = known == null || tries > 0 ? postCatalog(contents, deadline) : known;
+            if (name == null) {
+                break;
+            }
             try {
                 return ranked(
                         post(
@@ -72,12 +75,18 @@ record RemoteScoring(Calls calls, String model, Duration timeout) implements Sco
         return rankInFull(auction, deadline);
     }
 
-    private String postCatalog(Catalog.Contents contents, long deadline) throws IOException {
+    /** Returns null if the service does not keep it. The auction in full then succeeds, or says what is wrong. */
+    private @Nullable String postCatalog(Catalog.Contents contents, long deadline) throws IOException {
         byte[] body = Calls.object(json -> writeCandidates(
                 json, contents.candidates, i -> contents.candidates.get(i).id()));
-        String name = Calls.member(post("catalogs", body, deadline), "catalog", String.class);
-        contents.name = name;
-        return name;
+        try {
+            contents.name = Calls.member(post("catalogs", body, deadline), "catalog", String.class);
+            return contents.name;
+        } catch (RefusedCall e) {
+            contents.refused = e.status() == HttpURLConnection.HTTP_ENTITY_TOO_LARGE
+                    || e.status() == HttpURLConnection.HTTP_BAD_REQUEST;
+            return null;
+        }
     }
 
     private static byte[] request(Auction auction, Consumer<JsonGenerator> candidates) {

@@ -235,6 +235,11 @@ public final class LiveModel implements ServedModel {
     }
 
     @Override
+    public boolean hasRoomFor(long bytes) {
+        return context.budget().hasRoomFor(bytes);
+    }
+
+    @Override
     public void addCachedBytes(long change) {
         cachedBytes.addAndGet(change);
     }

@@ -134,6 +134,11 @@ final class MemoryBudget implements CopyBudget {
                 : (shard / REGION_BYTES + 1) * REGION_BYTES * FeatureTable.SHARDS;
     }
 
+    /** Whether a cache may grow by so much. It must stay within the budget, so that it displaces no write. */
+    boolean hasRoomFor(long bytes) {
+        return committedBytes() + bytes <= settings.memoryBudget();
+    }
+
     /** Admits a model's rows, which must already count among its {@link LiveModel#bytesUnderWay}. */
     void admitRows(ModelStatus status, Event.Rows rows) {
 

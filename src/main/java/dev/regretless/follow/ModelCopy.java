@@ -196,6 +196,11 @@ public final class ModelCopy implements ServedModel {
     }
 
     @Override
+    public boolean hasRoomFor(long bytes) {
+        return all.fits(this, memoryBytes() + bytes);
+    }
+
+    @Override
     public void addCachedBytes(long change) {
         cachedBytes.addAndGet(change);
     }

@@ -27,6 +27,9 @@ public interface ServedModel {
 
     WeightsFeed feed();
 
+    /** Whether this process could hold so many more bytes for it, within its budget. */
+    boolean hasRoomFor(long bytes);
+
     /** Counts a change in the heap that others hold for it, such as its catalogs, as part of its own. */
     void addCachedBytes(long change);
 

@@ -121,7 +121,8 @@ public final class AuctionScorer {
                 fittingForms[(int) kept.fields() & (FORMS - 1)] = kept.fields();
                 folded[added++] = kept.folded();
             } else {
-                add(x, 0, x.size(), fits ? candidate : null, fits ? ContextFields.hashOf(x) : 0);
+                boolean keeps = fits && candidate.isReused();
+                add(x, 0, x.size(), keeps ? candidate : null, keeps ? ContextFields.hashOf(x) : 0);
             }
         } catch (InvalidInputException e) {
             throw e.at("candidate", added + 1L);

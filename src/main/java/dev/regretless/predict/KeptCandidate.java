@@ -48,4 +48,9 @@ public abstract class KeptCandidate {
         hashedBefore = true;
         return scratch;
     }
+
+    /** Whether it has been scored before. Until then it may be one that is made for each auction, and keeps nothing. */
+    final boolean isReused() {
+        return hashed != null;
+    }
 }

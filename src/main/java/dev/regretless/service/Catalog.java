@@ -11,6 +11,7 @@ import dev.regretless.predict.KeptCandidate;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -111,11 +112,15 @@ final class Catalog {
                 new ArrayList<>(ids.size()),
                 new KeptCandidate[ids.size()],
                 new double[all.bids.length == 0 ? 0 : ids.size()]);
+        var taken = new BitSet();
         for (int i = 0; i < ids.size(); i++) {
             Integer place = placeById.get(ids.get(i));
             if (place == null) {
                 throw new InvalidInputException("ids", UserText.quote(ids.get(i)) + " is not in the catalog");
+            } else if (taken.get(place)) {
+                throw new InvalidInputException("ids", UserText.quote(ids.get(i)) + " is given twice");
             }
+            taken.set(place);
             chosen.ids.add(all.ids.get(place));
             chosen.candidates[i] = all.candidates[place];
             if (all.bids.length > 0) {

@@ -7,7 +7,6 @@ import dev.regretless.input.Refusal;
 import dev.regretless.input.UserText;
 import java.lang.ref.WeakReference;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +21,7 @@ import java.util.stream.Collectors;
  * told that it is unknown. Finding one takes no lock.
  *
  * <p>Room is made at the cost of whoever has the most: first by key, then by address, and then by model. Of those
- * catalogs, the one that has gone unused for longest goes. So no caller can push out another that has less.
+ * catalogs, the one that has gone unused for longest goes. So a flood takes at most half the room from others.
  */
 public final class Catalogs {
     /** Each counts as at least this part of the whole, which bounds their number. */
@@ -75,7 +74,11 @@ public final class Catalogs {
             known.usedAt.set(System.nanoTime());
             return;
         }
+        if (!model.hasRoomFor(catalog.bytes())) {
+            throw new Refusal(Reason.BUSY, "the models leave no memory for a catalog; send the candidates in full");
+        }
         Optional.ofNullable(known).ifPresent(this::remove);
+        byName.values().removeIf(held -> held.model.get() == null);
         byName.put(added.name, added);
         model.addCachedBytes(catalog.bytes());
         while (weightOf(byName.values()) > maxBytes) {
@@ -83,17 +86,17 @@ public final class Catalogs {
         }
     }
 
+    /** The one just added counts in its owners' shares, but does not go, since it could then never be used. */
     private Held leastOwed(Held added) {
         Collection<Held> group = byName.values();
         for (Function<Held, String> owner : OWNERS) {
-            group = Collections.max(
-                    group.stream().collect(Collectors.groupingBy(owner)).values(),
-                    Comparator.comparingLong(this::weightOf));
+            group = group.stream().collect(Collectors.groupingBy(owner)).values().stream()
+                    .filter(owned -> !owned.equals(List.of(added)))
+                    .max(Comparator.comparingLong(this::weightOf))
+                    .orElseThrow();
         }
-        // One that was dropped at once could never be used, so its sender's other catalogs, or else anyone's, go first.
-        Collection<Held> from = group.size() == 1 && group.contains(added) ? byName.values() : group;
         long now = System.nanoTime();
-        return from.stream()
+        return group.stream()
                 .filter(held -> !held.equals(added))
                 .max(Comparator.comparingLong(held -> now - held.usedAt.get()))
                 .orElseThrow();

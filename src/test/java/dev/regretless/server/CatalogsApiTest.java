@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -105,6 +106,7 @@ class CatalogsApiTest extends SharedService {
         auction("'catalog':'%s','ids':['a'],'bids':[1,2]", name).refused(400, "bids", "1 ids");
         auction("'catalog':'%s','bids':[1,2,-3]", name).refused(400, "bids");
         auction("'catalog':'%s','candidates':%s", name, ADS).refused(400, "only one");
+        auction("'catalog':'%s','ids':['a','c','a']", name).refused(400, "ids", "twice");
         auction("'ids':['a']").refused(400, "ids", "catalog");
         http.post(m + "/catalogs", "{'candidates':[{'id':1},{'id':'1'}]}").refused(400, "candidate 2", "twice");
         http.post(m + "/catalogs", "{'candidate':[]}").refused(400, "candidates");
@@ -143,12 +145,21 @@ class CatalogsApiTest extends SharedService {
                     .filteredOn(request -> request.contains("/catalogs"))
                     .hasSize(1);
 
+            Catalog huge = Catalog.of(Stream.concat(
+                            ads.stream(), IntStream.range(0, 5000).mapToObj(i -> Candidate.of("x" + i, Map.of())))
+                    .toList());
+            for (int again = 0; again < 2; again++) {
+                assertThat(remote.rank(context, huge.only(some), 5)).isEqualTo(remote.rank(context, some, 5));
+            }
+            proxy.requests.removeIf(request -> !request.contains("/catalogs"));
+            assertThat(proxy.requests).hasSize(2);
+
             http.send("DELETE", m, "").ok();
             createAndLearn();
             assertThat(remote.rank(context, catalog, 3)).isEqualTo(remote.rank(context, ads, 3));
             assertThat(proxy.requests)
                     .filteredOn(request -> request.contains("/catalogs"))
-                    .hasSize(2);
+                    .hasSize(3);
         }
         assertThatThrownBy(() -> catalog.only(List.of(Candidate.of("a1", Map.of("ad", "other")))))
                 .hasMessageContaining("a1");

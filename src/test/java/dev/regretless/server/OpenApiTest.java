@@ -181,7 +181,10 @@ class OpenApiTest extends SharedService {
                 // A member that callers had to send may become optional, as the label did when counts came.
                 Stream<String> promised = facts("", old).filter(fact -> !fact.contains("/schemas/Example/required="));
                 assertThat(facts("", document)).containsAll(promised.toList());
-                assertThat(facts("", document).filter(fact -> fact.matches(".*Request/required.*")))
+                assertThat(facts("", document)
+                                .filter(fact -> fact.matches(".*Request/required.*")
+                                        && !old.at(fact.substring(0, fact.indexOf("/required")))
+                                                .isMissingNode()))
                         .isSubsetOf(facts("", old).toList());
                 http.put(m, "{}").ok();
                 http.put(m + "/challengers/c", "{}").ok();

@@ -68,6 +68,18 @@ class CatalogsTest extends LocalEngine {
     }
 
     @Test
+    void oneKeyCannotTakeAllTheRoomFromSeveralAddresses() throws IOException {
+        LiveModel model = create("m");
+        var catalogs = new Catalogs(2 * catalog(1, 1000).bytes() + 100);
+        Catalog quiet = catalog(0, 50);
+        catalogs.add(model, quiet, new Catalogs.Caller("quiet", "here"));
+        for (int number = 1; number < 5; number++) {
+            catalogs.add(model, catalog(number, 1000), new Catalogs.Caller("greedy", "address " + number));
+        }
+        assertThat(has(catalogs, model, quiet)).isTrue();
+    }
+
+    @Test
     void oneThatWouldTakeOverHalfTheRoomIsRefused() throws IOException {
         LiveModel model = create("m");
         Catalog large = catalog(0, 100);

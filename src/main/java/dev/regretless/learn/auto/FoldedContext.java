@@ -81,7 +81,8 @@ final class FoldedContext implements SharedContext {
     @Override
     public boolean canUse(Folded kept) {
         var own = (FoldedRow) kept;
-        return (own.time == FoldedRow.ANY_TIME || own.time == time)
+        return own.form == scorer.form()
+                && (own.time == FoldedRow.ANY_TIME || own.time == time)
                 && (seed.isEmpty() || (own.deviations != null && scorer.factors() == null));
     }
 

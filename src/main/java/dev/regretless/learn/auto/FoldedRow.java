@@ -12,6 +12,9 @@ final class FoldedRow extends LinearSums implements SharedContext.Folded {
     static final long ANY_TIME = Long.MIN_VALUE;
     static final double[] NO_VECTOR = {};
 
+    /** The {@link RowScorer#form} that it was folded for. */
+    long form;
+
     /** Its part of {@link RowCounts#hashSum}. */
     long hashSum;
 

@@ -13,7 +13,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row as the {@link LinearModel} reads it: the numbers from each feature's slot, and their sums.  For one thread.
+ * One row as the {@link LinearModel} reads it: the numbers from each feature's slot, and their sums. For one thread.
  */
 final class LinearRow extends LinearSums {
     /**

@@ -1,6 +1,7 @@
 package dev.regretless.learn.auto;
 
 import dev.regretless.feature.Features;
+import dev.regretless.feature.Hashes;
 import dev.regretless.feature.RowBlock;
 import dev.regretless.learn.Scorer;
 import dev.regretless.learn.SharedContext;
@@ -23,6 +24,7 @@ final class RowScorer {
     private final RowCounts rowCounts;
     private final FoundTerms terms;
     private final @Nullable Factors factors;
+    private final long form;
     private final LinearRow linearRow;
     private final @Nullable FactorRow factorRow;
 
@@ -39,6 +41,9 @@ final class RowScorer {
         this.rowCounts = rowCounts;
         this.terms = terms;
         this.factors = factors;
+        this.form = Hashes.pair(
+                Hashes.pair(System.identityHashCode(terms.crosses()), System.identityHashCode(terms.tracks())),
+                (factors == null ? 0 : 1) + (rowCounts.isEmpty() ? 0 : 2));
         this.linearRow = new LinearRow(keepsTerms);
         this.factorRow = factors == null ? null : new FactorRow();
     }
@@ -121,6 +126,7 @@ final class RowScorer {
         var folded = new FoldedRow();
         linear.read(all, from, to, linearRow);
         folded.setSum(folded, linearRow);
+        folded.form = form;
         folded.hashSum = rowCounts.isEmpty() ? 0 : RowCounts.hashSum(all, from, ownEnd, linearRow);
         folded.members = Members.of(all, from, ownEnd, terms.crosses(), terms.tracks());
         folded.time = to > ownEnd && RecencyTerms.placeOf(all.tag(to - 1)) >= 0 ? time : FoldedRow.ANY_TIME;
@@ -136,6 +142,11 @@ final class RowScorer {
             }
         }
         return folded;
+    }
+
+    /** A hash of which terms it has. That may change in the middle of an event, before the version does. */
+    long form() {
+        return form;
     }
 
     FoundTerms terms() {

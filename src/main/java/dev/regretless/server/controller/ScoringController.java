@@ -9,10 +9,10 @@ import dev.regretless.server.http.Bodies;
 import dev.regretless.server.metrics.ServiceMetrics;
 import dev.regretless.service.Catalogs;
 import dev.regretless.service.PredictionService;
+import dev.regretless.service.view.CatalogView;
 import dev.regretless.service.view.TrafficView;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
-import java.util.Map;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -58,12 +58,12 @@ class ScoringController {
     }
 
     @PostMapping("/catalogs")
-    Map<String, String> addCatalog(@PathVariable String model, HttpServletRequest request) throws IOException {
+    CatalogView addCatalog(@PathVariable String model, HttpServletRequest request) throws IOException {
         backlog.admitPrediction();
         ServedModel served = models.find(model);
         var caller = new Catalogs.Caller(AccessFilter.caller(request), request.getRemoteAddr());
         try (Bodies.Body body = bodies.read(request)) {
-            return Map.of("catalog", predictions.addCatalog(served, body.bytes(), caller));
+            return new CatalogView(predictions.addCatalog(served, body.bytes(), caller));
         }
     }
 }
