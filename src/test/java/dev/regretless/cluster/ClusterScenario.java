@@ -43,7 +43,7 @@ import tools.jackson.databind.JsonNode;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 abstract class ClusterScenario {
-    private static final String SETTINGS = "{'memory':'8MiB','clickWindow':'2s'}";
+    private static final String SETTINGS = "{'priorRate':0.1,'memory':'8MiB','clickWindow':'2s'}";
     private static final Duration PATIENCE = Duration.ofMinutes(3);
     private static final int QUARTER_IMPRESSIONS = 500;
     private static final int QUARTERS_A_WINDOW = 4;

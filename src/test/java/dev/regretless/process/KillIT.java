@@ -71,7 +71,7 @@ class KillIT {
         try (var first = new ServiceProcess(data)) {
             Http http = first.http();
             for (String type : learners) {
-                http.put(type, "{'learner':{'type':'%s'},'memory':'8MiB'}", type)
+                http.put(type, "{'learner':{'type':'%s'},'memory':'8MiB','priorRate':0.1}", type)
                         .ok();
                 http.lines(type + "/update", Rows.examples(0, 3000)).ok();
                 http.post(type + "/snapshots", "").ok();
@@ -88,7 +88,8 @@ class KillIT {
             Http http = second.http();
             for (String type : learners) {
                 http.lines(type + "/update", Rows.examples(4000, 10_000)).ok();
-                var unbroken = new Model(Rows.settings("{'learner':{'type':'%s'},'memory':'8MiB'}", type));
+                var unbroken =
+                        new Model(Rows.settings("{'learner':{'type':'%s'},'memory':'8MiB','priorRate':0.1}", type));
                 Rows.train(unbroken, Format.JSONL, String.join("\n", Rows.examples(0, 10_000)));
                 unbroken.nameFields(Rows.names("site", "ad", "price"));
                 assertThat(http.stateChecksum(type)).isEqualTo(unbroken.stateChecksum());

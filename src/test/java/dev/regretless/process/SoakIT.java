@@ -25,7 +25,7 @@ import tools.jackson.databind.JsonNode;
 /** Mixed load with ever-new ids while models come and go. {@code -Dregretless.soak=30} runs it for so many minutes. */
 @EnabledIfSystemProperty(named = "regretless.soak", matches = "\\d+")
 class SoakIT {
-    private static final String SETTINGS = "{'memory':'8MiB','clickWindow':'2s'}";
+    private static final String SETTINGS = "{'priorRate':0.1,'memory':'8MiB','clickWindow':'2s'}";
     private static final int SAMPLES = 60;
     private static final int BATCH = 100;
 

@@ -7,7 +7,6 @@ import dev.regretless.log.replica.Outbox;
 import dev.regretless.model.Event;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.FormatLevel;
-import dev.regretless.support.Rows;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
