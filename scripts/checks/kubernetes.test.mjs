@@ -92,7 +92,8 @@ function olderChart() {
   cpSync("helm", older, { recursive: true });
   const defaults = parse(readFileSync("helm/values.yaml", "utf8"));
   writeFileSync(join(older, "values.yaml"), stringify({ ...defaults, formatHook: undefined, followers: undefined }));
-  writeFileSync(join(older, "templates/access.yaml"), readFileSync("helm/templates/access.yaml", "utf8").replace(' "follow"', ""));
+  writeFileSync(join(older, "templates/access.yaml"), readFileSync("helm/templates/access.yaml", "utf8")
+    .replace(' "follow" "admin" "metrics"', ' "admin"'));
   return older;
 }
 

@@ -112,7 +112,7 @@ class HeapAccountingIT {
                         "--regretless.regret-cpu-share=0",
                         "--regretless.write-timeout=60s"))) {
             Http http = service.http();
-            http.put("m", "{'learner':{'type':'ftrl'},'memory':'128MiB','regret':{'window':10}}")
+            http.put("m", "{'learner':{'type':'bayes'},'memory':'128MiB','regret':{'window':10}}")
                     .ok();
             send(http, "m/update", BATCH, id -> "{'features':{},'label':0}");
             long uncounted = uncountedBytes(service, http);

@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.regretless.engine.SourceCondition;
+import dev.regretless.feature.Feed;
 import dev.regretless.feature.Hashes;
 import dev.regretless.log.Log;
 import dev.regretless.log.file.FileLogs;
 import dev.regretless.log.replica.Outbox;
+import dev.regretless.model.ModelStatus;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.service.view.SourceView;
 import dev.regretless.support.Cli;
+import dev.regretless.support.Following;
 import dev.regretless.support.LoggedModel;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -94,7 +97,7 @@ class JoinedSourcesTest extends ReadingEngine {
                         .count());
     }
 
-    private double delayedLogLoss() throws IOException {
+    private double delayedLogLoss(Path start) throws IOException {
         Path file = Files.write(
                 directory.resolve("rows.csv"),
                 Stream.concat(
@@ -103,7 +106,7 @@ class JoinedSourcesTest extends ReadingEngine {
                                         .mapToObj(row ->
                                                 isClicked(row) + "," + (START + SPACING * row) + ",s" + row / 50 % 40))
                         .toList());
-        return Cli.run("replay", file, "--learner", "ftrl", "--time", "time", "--delay", "1h", "--json")
+        return Cli.run("replay", file, "--load", start, "--time", "time", "--delay", "1h", "--json")
                 .json()
                 .path("logLoss")
                 .asDouble();
@@ -116,13 +119,24 @@ class JoinedSourcesTest extends ReadingEngine {
         topics.add("shown", impressions(ROWS), MemoryTopics::byHash);
         topics.add("clicked", clicks(ROWS), MemoryTopics::byHash);
         create(SETTINGS, "1h");
+        // Both start warm, since a cold model's prior follows the clicks as they come, which a file does not tell.
+        int warming = 200;
+        Following.write(model, Feed.EXAMPLES, Rows.examples(0, warming));
+        Path start = Files.write(directory.resolve("start.bin"), Rows.snapshot(model.model()));
+        ModelStatus before = status();
+        double lossBefore = before.tally().total().loss();
         IntStream.range(0, pods).forEach(pod -> startPod(partition -> partition % pods == pod));
         var mostPending = new AtomicLong();
-        until(() -> mostPending.accumulateAndGet(status().join().pending(), Math::max) >= 0 && examples() == ROWS);
-        assertAllLearnedWithTheirClicks(ROWS);
+        until(() -> mostPending.accumulateAndGet(status().join().pending(), Math::max) >= 0
+                && examples() == warming + ROWS);
+        assertThat(status().tally().clickCount() - before.tally().clickCount())
+                .isEqualTo(IntStream.range(0, ROWS)
+                        .filter(JoinedSourcesTest::isClicked)
+                        .count());
         assertThat(mostPending.get()).isLessThan(1500);
-        double expected = delayedLogLoss();
-        assertThat(status().tally().total().loss() / ROWS).isCloseTo(expected, within(tolerance * expected));
+        double expected = delayedLogLoss(start);
+        assertThat((status().tally().total().loss() - lossBefore) / ROWS)
+                .isCloseTo(expected, within(tolerance * expected));
     }
 
     /** A sixth of the clicks is too few for the guard to miss. */
