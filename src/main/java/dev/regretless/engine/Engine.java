@@ -141,7 +141,9 @@ public final class Engine implements Closeable {
         synchronized (context.budget()) {
             Optional<CatalogEntry> known = find(Names.checked(name)).map(LiveModel::entry);
             if (known.isEmpty()) {
-                var settings = ModelSettings.parse(ModelSettings.withPrior(given));
+                // A pod of the release before would take the same call for one with other settings.
+                boolean mayHaveOldPods = !formatLevel().equals(FormatLevel.NEWEST);
+                var settings = ModelSettings.parse(mayHaveOldPods ? given : ModelSettings.withPrior(given));
                 context.budget().admitCaps(settings.memoryBytes());
                 CatalogEntry entry = new NewEntries(context).empty(name, settings);
                 known = Optional.of(register(entry));
