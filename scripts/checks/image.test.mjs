@@ -143,7 +143,7 @@ test("TLS comes from Spring's settings, and the chart's follower follows such a 
   const predict = (server) => call(server, "predict", "POST", "/predict", '{"features": {"a": "b"}}').probability;
 
   const service = await pod(chart, "release-name-regretless");
-  call(service, "admin", "PUT", "", "{}");
+  call(service, "admin", "PUT", "", '{"priorRate": 0.5}');
   call(service, "update", "POST", "/update", '{"features": {"a": "b"}, "label": 1}');
   const follower = await pod(chart, "release-name-regretless-follower", (text) => text.replace(":8080/", `:${new URL(service.address).port}/`));
   [service, follower].forEach(({ address }) => assert.match(address, /^https:/));
