@@ -125,6 +125,7 @@ final class ClickGuard {
                 double former = Math.max(formerRate, baseline.rate());
                 accept(end);
                 formerRate = former;
+                join.runs.forgetScores();
             }
         }
         dropping = faulty && run.end > acceptedEnd;
@@ -145,7 +146,8 @@ final class ClickGuard {
     void finish(Run run) {
         past.add(evidence(0));
         // What left in doubt stays out of the past, which would otherwise follow a loss before it could be told.
-        if (!dropping && run.end > acceptedEnd && past.sum() < DOUBT) {
+        // A fall that is being learned is the new past, so that it is not judged again as it goes on.
+        if (!dropping && (run.end > acceptedEnd || formerRate > 0) && past.sum() < DOUBT) {
             double windows = (double) (run.clock - leftAt) / (double) join.settings.window();
             long rows = LongStream.range(run.first, run.end)
                     .filter(entry -> !join.impressions.isLeftOut(entry))

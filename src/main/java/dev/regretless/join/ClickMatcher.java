@@ -60,8 +60,8 @@ final class ClickMatcher {
     }
 
     /**
-     * A retry is like the first impression with its id. Any other's click must not be taken for a late one of the
-     * first.
+     * A retry is like the first impression with its id, and other repeats are a fault. Once the first has left, even a
+     * repeat that is like it may be another impression, whose click must not be taken for a late one of the first.
      */
     private void countRepeat(long first, Example row, int part, Arrival arrival) {
         long apart = row.time() == Example.NO_TIME
@@ -72,7 +72,7 @@ final class ClickMatcher {
         boolean reused = differs || apart > join.settings.window();
         join.counts.repeats++;
         join.counts.reused.add(reused);
-        if (reused && first < join.head) {
+        if (first < join.head) {
             impressions.set(first, Fact.DROPPED, 1);
         }
     }
@@ -121,17 +121,19 @@ final class ClickMatcher {
             return UNKNOWN;
         }
         long shownInStream = entry < join.head ? shown : join.runs.of(entry).from;
-        boolean behind = shown < shownInStream - skew;
-        if (behind) {
-            join.counts.slowClock.add(clicked > shown + window);
-        }
+        // The clicks' stream is a witness only once the feeds are known to fit. Until then all clicks may be late.
+        long shownAmongClicks = entry < join.head || join.counts.joined < JoinState.FIRST_CLICKS
+                ? shownInStream
+                : Math.max(shownInStream, join.runs.of(entry).clicksFrom);
+        boolean slow = shown < shownAmongClicks - skew
+                && join.counts.isSlowClock(lateBin(shownAmongClicks - shown), clicked > shown + window);
         long reached = Math.max(join.runs.streamTime(), join.clickClock.now());
         if (entry >= join.head && (clicked < shown - skew || (clicked > shown + window && shown <= reached + window))) {
             // First a click that is ahead of its stream, then an impression that is off its own, then a click that is
             // behind.
             clicked = clicked > reached + 2 * window ? reached : Math.min(clicked, wallTime);
             boolean ahead = clicked < shown - skew && shownInStream > 0;
-            shown = ahead || (behind && join.counts.slowClock.isHigh()) ? shownInStream : shown;
+            shown = ahead ? shownInStream : slow ? shownAmongClicks : shown;
             clicked = clicked < shown - skew ? join.clickClock.now() : clicked;
             clicked = clicked < shown - skew ? join.runs.streamTime() : clicked;
         }
@@ -176,11 +178,8 @@ final class ClickMatcher {
             join.counts.premature.add(!timed && 2 * waited < -window && !join.watermark.areClicksFirst());
         }
         if (usable && !pending && slowUser) {
-            // A sender's clock may be ahead, or have stepped meanwhile. The join's does not, though it leaves out a
-            // pause.
-            long most = clickTime > wallTime
-                    ? waited
-                    : join.lateClicks.ageOf(entry, join.runs.clock()) + join.settings.deadline();
+            // A sender's clock may be wrong, or have stepped meanwhile. The join's does not.
+            long most = join.lateClicks.ageOf(entry, join.runs.clock());
             join.lateClicks.addLate(entry, lateBin(Math.min(age, most)), 1);
         }
     }

@@ -1,5 +1,6 @@
 package dev.regretless.join;
 
+import java.util.stream.Stream;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -24,10 +25,12 @@ final class JoinCounts {
      * in time.
      */
     final RecentShare premature = new RecentShare(600, 0.1);
-    /** Late clicks, among those whose impression was behind the stream. If it had only come late, few would be. */
-    final RecentShare slowClock = new RecentShare(32, 0.8);
     /** Impressions that had the id of another. */
     final RecentShare reused = new RecentShare(1000, 0.05);
+
+    /** Late clicks among those whose impression was dated behind the stream, by how far: that tells senders apart. */
+    private final List<RecentShare> slowClocks =
+            Stream.generate(() -> new RecentShare(32, 0.8)).limit(LateClicks.BINS).toList();
 
     long joined;
     long late;
@@ -59,6 +62,17 @@ final class JoinCounts {
         estimatedLate += counts ? 0 : weight;
         List<Long> edges = JoinStatus.DELAY_EDGES_SECONDS;
         delays[(int) Impressions.firstWhere(0, edges.size(), bin -> delay <= 1000 * edges.get((int) bin))]++;
+    }
+
+    /**
+     * Counts a click whose impression was dated behind the stream, and returns whether the sender's clock is slow. Then
+     * nearly all its clicks seem late. If its impressions had only been delivered late, few would.
+     *
+     * @param bin how far behind, as a bin of {@link LateClicks}
+     */
+    boolean isSlowClock(int bin, boolean late) {
+        slowClocks.get(bin).add(late);
+        return slowClocks.get(bin).isHigh();
     }
 
     /** Notes that an impression has had a click that counts. */
@@ -101,7 +115,7 @@ final class JoinCounts {
     }
 
     List<RecentShare> shares() {
-        return List.of(missed, tooLate, premature, slowClock, reused);
+        return Stream.concat(Stream.of(missed, tooLate, premature, reused), slowClocks.stream()).toList();
     }
 
     void write(StateSink out) {

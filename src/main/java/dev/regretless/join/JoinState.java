@@ -16,8 +16,8 @@ final class JoinState {
 
     final Impressions impressions = new Impressions();
     final PendingRows rows = new PendingRows(impressions);
-    final Runs runs = new Runs(impressions);
     final StreamClock clickClock = new StreamClock();
+    final Runs runs = new Runs(impressions, clickClock);
     final NewValues newValues = new NewValues();
     final ClickGuard guard = new ClickGuard(this);
     final EarlyClicks earlyClicks = new EarlyClicks();

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * only the factors from there on.
  */
 final class LateClicks {
-    private static final int BINS = 10;
+    static final int BINS = 10;
     private static final int MAX_COHORTS = 1024;
     /** A factor that rests on fewer clicks is shrunk towards 1, since one that is too high would overbid. */
     private static final double ENOUGH_CLICKS = 200;

@@ -21,9 +21,10 @@ final class Runs {
     /** An impression is misdated if at most one of this many that follow it is within a window of its time. */
     private static final int WITNESSES = 64;
 
-    private static final long RUN_BYTES = 68;
+    private static final long RUN_BYTES = 76;
 
     private final Impressions impressions;
+    private final StreamClock clickStream;
     private final StreamClock stream = new StreamClock();
     private final List<Run> runs = new ArrayList<>();
     private int oldest;
@@ -41,6 +42,8 @@ final class Runs {
         long end;
         /** The stream's time when it began. */
         long from;
+        /** The time of the clicks' stream then. */
+        final long clicksFrom;
         /** How long traffic had run by then. A pause counts as one window. */
         final long clock;
 
@@ -49,14 +52,16 @@ final class Runs {
         /** The sum of their probabilities, or NaN if the model was cold. */
         double score;
 
-        Run(long first, long from, long clock) {
+        Run(long first, long from, long clicksFrom, long clock) {
             this.first = first;
             this.from = from;
+            this.clicksFrom = clicksFrom;
             this.clock = clock;
         }
     }
 
-    Runs(Impressions impressions) {
+    Runs(Impressions impressions, StreamClock clickStream) {
+        this.clickStream = clickStream;
         this.impressions = impressions;
     }
 
@@ -91,7 +96,7 @@ final class Runs {
         lastArrival = arrival;
         Run run = open ? get(size() - 1) : null;
         if (run == null || (run.end - run.first >= LEAST_IMPRESSIONS && clock() - run.clock >= window / A_WINDOW)) {
-            run = new Run(entry, stream.now(), clock());
+            run = new Run(entry, stream.now(), clickStream.now(), clock());
             runs.add(run);
             open = true;
         }
@@ -125,6 +130,11 @@ final class Runs {
             run.score *= 0;
             LongStream.range(run.first, run.end).forEach(entry -> count(run, entry));
         }
+    }
+
+    /** For when the model is about to learn a fall, after which the scores so far say nothing of its prices. */
+    void forgetScores() {
+        runs.forEach(run -> run.score = Double.NaN);
     }
 
     /** Lets no more impressions into the oldest run. */
@@ -164,7 +174,7 @@ final class Runs {
         stream.write(out);
         out.putLongs(new long[] {lastArrival, open ? 1 : 0, byArrival, byStream, size()});
         for (Run run : runs.subList(oldest, runs.size())) {
-            out.putLongs(new long[] {run.first, run.from, run.clock, run.end, run.examples, run.clicks});
+            out.putLongs(new long[] {run.first, run.from, run.clicksFrom, run.clock, run.end, run.examples, run.clicks});
             out.putDouble(run.score);
         }
     }
@@ -178,7 +188,7 @@ final class Runs {
         byStream = in.getTotal();
         long end = head;
         for (long left = in.getTotal(); left > 0; left--) {
-            var run = new Run(in.getTotal(), in.getTotal(), in.getTotal());
+            var run = new Run(in.getTotal(), in.getTotal(), in.getTotal(), in.getTotal());
             run.end = in.getTotal();
             run.examples = in.getCount(Integer.MAX_VALUE);
             run.clicks = in.getCount(Integer.MAX_VALUE);

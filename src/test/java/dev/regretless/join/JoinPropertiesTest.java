@@ -21,7 +21,7 @@ class JoinPropertiesTest {
     private static final String LEARNER = ",'learner':{'type':'ftrl'},'memory':'1MiB'";
     /** Seeds that once failed. */
     private static final long[] FOUND = {
-        235, 430, 443, 798, 1044, 1291, 1436, 1857, 1973, 2357, 2966, 3042, 3334, 3368, 3500, 3719, 3846, 3960
+        235, 430, 443, 464, 798, 1044, 1291, 1436, 1857, 1973, 2357, 2966, 3042, 3334, 3368, 3500, 3719, 3846, 3960, 8562, 12582, 13521, 14872, 15180, 16494, 16667
     };
 
     @Test
