@@ -72,6 +72,7 @@ const ROWS = {
     ["Clicks", "ops", {
       joined: learned("clicks_joined"), late: learned("clicks_late"), orphan: learned("clicks_orphan"),
       "impressions dropped": learned("impressions_withheld"), "repeated impressions": learned("impressions_repeated"),
+      "non-clicks left out of the sample": learned("impressions_downsampled"),
     }],
     ["Share of clicks by delay", "percentunit", { "within {{within}} s": `${delays("10|60|300|600|3600")} / scalar(${delays(".Inf")})` }],
     ["Lag of the click feed", "s", { lag: `max(${series("clicks_lag_seconds")})` }],

@@ -547,6 +547,7 @@ components:
         segments: {type: array, nullable: true, items: {type: string}, description: Up to eight fields whose values get meters of their own (none)}
         sources: {type: array, nullable: true, items: {$ref: "#/components/schemas/SourceSettings"}, description: Up to eight Kafka topics to learn from (none)}
         negativeSampleRate: {type: number, format: double, description: The share of non-clicks that is sent (1)}
+        downsample: {type: number, format: double, description: "The share of impressions without a click that is learned, each with the inverse weight (1)"}
         memory: {type: string, description: The cap on the feature table (256MiB)}
         clickWindow: {type: string, description: How long an impression waits for its click (10m)}
         maxClickWait: {type: string, description: How long past its window an impression may be held for a feed that is behind (6 times clickWindow)}
@@ -766,6 +767,7 @@ components:
         orphans: *count
         withheld: *count
         repeats: {type: integer, format: int64, description: Impressions that were refused because an earlier one had their id}
+        downsampled: {type: integer, format: int64, description: Impressions without a click that downsample left out}
         lateShare: *figure
         delays: {type: array, items: {$ref: "#/components/schemas/DelayBin"}}
     DelayBin: {type: object, properties: {upToSeconds: {type: integer, format: int64, nullable: true}, clicks: *count}}

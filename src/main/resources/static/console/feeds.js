@@ -9,6 +9,7 @@ const FIGURES = {
   "Held impressions": ({ feeds }) => count(feeds.held),
   "Dropped impressions": ({ join }) => count(join.withheld),
   "Repeated ids": ({ join }) => count(join.repeats),
+  "Left out of the sample": ({ join }) => count(join.downsampled),
   "Missing clicks": ({ feeds }) => count(feeds.missingClicks),
   "Click lag": ({ feeds }) => duration(feeds.clickLagSeconds),
   "Late clicks": ({ feeds }) => `${(100 * feeds.lateShare).toFixed(1)}%`,

@@ -112,7 +112,9 @@ final class ClickBaseline {
 
     /** Whether the clicks and the model's probabilities have both, for some time, been at least at a rate. */
     boolean isAtLeast(double rate) {
-        return longer.clicks >= RECENT_CLICKS && scored.clicks >= LEAST_CLICKS && Math.min(scored.clicks, scored.score) >= rate * scored.base;
+        return longer.clicks >= RECENT_CLICKS
+                && scored.clicks >= LEAST_CLICKS
+                && Math.min(scored.clicks, scored.score) >= rate * scored.base;
     }
 
     /** The clicks that so many familiar rows should have, with this sum of probabilities or NaN, among all rows. */

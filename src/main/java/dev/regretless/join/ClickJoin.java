@@ -172,8 +172,10 @@ public final class ClickJoin {
 
     private void releaseOldest(RowLog log, Sink sink) {
         long entry = join.head;
+        boolean sampled = impressions.isClicked(entry)
+                || join.settings.samples(impressions.ids().key(entry));
         try {
-            join.rows.take(entry, log, due);
+            join.rows.take(entry, log, sampled ? due : null);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -182,7 +184,12 @@ public final class ClickJoin {
             impressions.set(entry, Fact.DROPPED, 1);
         }
         if (!impressions.isLeftOut(entry)) {
-            learn(entry, run, sink);
+            countDelay(entry, run);
+            if (sampled) {
+                learn(entry, run, sink);
+            } else {
+                join.counts.downsampled++;
+            }
         } else if (!impressions.has(entry, Fact.UNDONE)) {
             join.counts.dropped++;
             join.counts.droppedClicks += impressions.isClicked(entry) ? 1 : 0;
@@ -196,24 +203,27 @@ public final class ClickJoin {
         }
     }
 
-    /**
-     * With a true rate p and a correction c, a share p / c of impressions is seen clicked. Those weigh c, and the
-     * others (1 − p) / (1 − p / c), which is the chance that no click is still to come (Yasui et al. 2020).
-     */
-    private void learn(long entry, Run run, Sink sink) {
+    private void countDelay(long entry, Run run) {
         int click = (int) impressions.get(entry, Fact.CLICK);
-        int firstLateBin = join.firstLateBin(entry);
         join.lateClicks.addLearned(
-                entry, run.clock, firstLateBin, impressions.isClicked(entry), join.settings.window());
+                entry, run.clock, join.firstLateBin(entry), impressions.isClicked(entry), join.settings.window());
         if (click >= Impressions.LATE) {
             join.lateClicks.addLate(entry, click - Impressions.LATE, 1);
         } else if (click > 0) {
             join.guard.curve().add(click - Impressions.IN_TIME);
         }
+    }
+
+    /**
+     * With a true rate p and a correction c, a share p / c of impressions is seen clicked. Those weigh c, and the
+     * others (1 − p) / (1 − p / c), which is the chance that no click is still to come (Yasui et al. 2020). Each of the
+     * others also stands for those that the sample leaves out (McMahan et al. 2013).
+     */
+    private void learn(long entry, Run run, Sink sink) {
         double score = impressions.probability(entry);
-        double c = join.lateClicks.correction(firstLateBin);
+        double c = join.lateClicks.correction(join.firstLateBin(entry));
         double p = Math.min(MAX_WEIGHTING_PROBABILITY, Double.isNaN(run.score + score) ? c * join.rate() : score);
-        double otherWeight = due.weight() * ((1 - p) / (1 - p / c));
+        double otherWeight = due.weight() * ((1 - p) / (1 - p / c)) / join.settings.downsample();
         due.setWeight(c * due.weight());
         due.setTime(impressions.get(entry, Fact.TIME));
         due.setServed(Double.isNaN(due.served()) ? score : due.served());
@@ -248,6 +258,7 @@ public final class ClickJoin {
                 join.earlyClicks.orphans(),
                 counts.dropped + counts.replaced,
                 counts.repeats,
+                counts.downsampled,
                 join.missingClicks(),
                 counts.delays.clone(),
                 impressions.ids().bytes()

@@ -51,6 +51,7 @@ final class ClickMatcher {
         if (row.labelled()) {
             // It has brought its label, so there is no silence to wait through.
             join.counts.addClicked(entry);
+            impressions.set(entry, Fact.CLICK, row.click() ? Impressions.IN_TIME + ClickCurve.NO_BIN : 0);
         }
         long early = join.earlyClicks.take(row.id());
         if (early >= 0) {

@@ -1,10 +1,10 @@
 package dev.regretless.join;
 
-import java.util.stream.Stream;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Counts what has come through the join, and keeps a rough click rate for while there is no healthy past. */
 final class JoinCounts {
@@ -29,8 +29,9 @@ final class JoinCounts {
     final RecentShare reused = new RecentShare(1000, 0.05);
 
     /** Late clicks among those whose impression was dated behind the stream, by how far: that tells senders apart. */
-    private final List<RecentShare> slowClocks =
-            Stream.generate(() -> new RecentShare(32, 0.8)).limit(LateClicks.BINS).toList();
+    private final List<RecentShare> slowClocks = Stream.generate(() -> new RecentShare(32, 0.8))
+            .limit(LateClicks.BINS)
+            .toList();
 
     long joined;
     long late;
@@ -43,6 +44,7 @@ final class JoinCounts {
     long undone;
     long droppedClicks;
     long repeats;
+    long downsampled;
     long futureTimes;
     long impressionsSinceClick;
     long vouchedEnd;
@@ -115,7 +117,8 @@ final class JoinCounts {
     }
 
     List<RecentShare> shares() {
-        return Stream.concat(Stream.of(missed, tooLate, premature, reused), slowClocks.stream()).toList();
+        return Stream.concat(Stream.of(missed, tooLate, premature, reused), slowClocks.stream())
+                .toList();
     }
 
     void write(StateSink out) {
@@ -126,6 +129,7 @@ final class JoinCounts {
                 undone,
                 droppedClicks,
                 repeats,
+                downsampled,
                 futureTimes,
                 impressionsSinceClick,
                 vouchedEnd,
@@ -147,6 +151,7 @@ final class JoinCounts {
         undone = in.getTotal();
         droppedClicks = in.getTotal();
         repeats = in.getTotal();
+        downsampled = in.getTotal();
         futureTimes = in.getTotal();
         impressionsSinceClick = in.getTotal();
         vouchedEnd = in.getTotal();

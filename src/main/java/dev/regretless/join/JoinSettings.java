@@ -1,5 +1,6 @@
 package dev.regretless.join;
 
+import dev.regretless.feature.Hashes;
 import java.time.Duration;
 import java.util.Set;
 
@@ -10,9 +11,11 @@ import java.util.Set;
  * @param maxWait how long past its window an impression may be held for a feed that is behind
  * @param remembered how many impressions are remembered by id after they have left
  * @param earlyClicks how many clicks are remembered that came before their impression, or without one
+ * @param downsample the share of the impressions without a click that is learned
  * @param segments the tags of the fields that the model segments by
  */
-public record JoinSettings(long window, long maxWait, long remembered, long earlyClicks, Set<Integer> segments) {
+public record JoinSettings(
+        long window, long maxWait, long remembered, long earlyClicks, double downsample, Set<Integer> segments) {
     private static final long DAY = Duration.ofDays(1).toMillis();
 
     /** Arrival times are kept in 32 bits, which last for 49 days. */
@@ -20,9 +23,17 @@ public record JoinSettings(long window, long maxWait, long remembered, long earl
 
     private static final int WAITS_BEFORE_ACCEPTING = 24;
 
+    /** It keeps the sample independent of all else that is drawn by id. */
+    private static final long SAMPLE_SALT = Hashes.of("downsample");
+
     /** The age at which an impression is learned or dropped, whatever its feed does. */
     long deadline() {
         return Math.max(window, Math.min(window + maxWait, MAX_PENDING));
+    }
+
+    /** Whether an impression with this id is learned even if it has no click. Every replica and replay chooses alike. */
+    boolean samples(long id) {
+        return (double) (Hashes.pair(id, SAMPLE_SALT) >>> 11) * 0x1p-53 < downsample;
     }
 
     /** A fault that has lasted this long is taken for the new normal. */

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param orphans clicks whose impression did not come in time
  * @param withheld impressions that were dropped, because their clicks were missing
  * @param repeats impressions that were refused, because an earlier one had their id
+ * @param downsampled impressions without a click that were left out of the sample
  * @param missingClicks how many clicks were to be expected since the last one, or 0 if that is no cause for doubt
  * @param delays clicks by their delay, in the bins of {@link #DELAY_EDGES_SECONDS} and one beyond
  * @param estimatedLate {@code late}, with an estimate of the clicks whose impression had been forgotten
@@ -26,6 +27,7 @@ public record JoinStatus(
         long orphans,
         long withheld,
         long repeats,
+        long downsampled,
         double missingClicks,
         long[] delays,
         long bytes,

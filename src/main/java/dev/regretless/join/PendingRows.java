@@ -83,11 +83,14 @@ public final class PendingRows {
         carriedEnd = impressions.end();
     }
 
-    /** Reads the row of the oldest pending impression. If that fails, it may be tried again. */
-    void take(long entry, RowLog log, Example into) throws IOException {
+    /**
+     * Reads the row of the oldest pending impression, or passes over it if {@code into} is null. If that fails, it may
+     * be tried again.
+     */
+    void take(long entry, RowLog log, @Nullable Example into) throws IOException {
         boolean carried = entry < carriedEnd;
         boolean found = impressions.has(entry, Fact.DROPPED);
-        while (!found) {
+        while (into != null && !found) {
             if (current == null) {
                 current = carried ? spool.first() : log.next(logFrom);
                 StateReader.require(current != null, "the features of a pending impression are missing");

@@ -174,7 +174,8 @@ final class Runs {
         stream.write(out);
         out.putLongs(new long[] {lastArrival, open ? 1 : 0, byArrival, byStream, size()});
         for (Run run : runs.subList(oldest, runs.size())) {
-            out.putLongs(new long[] {run.first, run.from, run.clicksFrom, run.clock, run.end, run.examples, run.clicks});
+            out.putLongs(
+                    new long[] {run.first, run.from, run.clicksFrom, run.clock, run.end, run.examples, run.clicks});
             out.putDouble(run.score);
         }
     }

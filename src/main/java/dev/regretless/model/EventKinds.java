@@ -80,9 +80,9 @@ final class EventKinds {
                     in -> new Event.AcceptFeeds(),
                     (model, accept) -> model.feeds().accept()));
 
-    /** The settings that an older release does not know, each as its group and its key. */
+    /** The settings that an older release does not know, each as its path of keys. */
     static final Map<List<String>, FormatLevel> SETTINGS_SINCE =
-            Map.of(List.of("learner", "recency"), V3, List.of("features", "maxAge"), V3);
+            Map.of(List.of("learner", "recency"), V3, List.of("features", "maxAge"), V3, List.of("downsample"), V3);
 
     private static final Map<Class<?>, EventKind<?>> BY_TYPE =
             ALL.stream().collect(Collectors.toUnmodifiableMap(EventKind::type, kind -> kind));

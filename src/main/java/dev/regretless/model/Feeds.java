@@ -102,8 +102,7 @@ final class Feeds {
     private void learnDue(long quota, Delivery delivery) {
         join.advance(clock.elapsed(), quota, delivery.log(), (impression, otherWeight, own, key, cameFrozen) -> {
             learners.meters().regret().markDelayed();
-            // Nobody knows the label when an impression is sent, so the sampling of non-clicks cannot apply.
-
+            // Nobody knows the label when an impression is sent, so negativeSampleRate cannot apply.
             double probability = learners.learn(impression, otherWeight, own, key, progress.scoresOnly() || cameFrozen);
             delivery.observer().scored(impression, otherWeight, probability, key);
             delivery.pause().run();
@@ -261,6 +260,7 @@ final class Feeds {
                 Math.max(
                         LEAST_EARLY_CLICKS,
                         Math.min(MOST_EARLY_CLICKS, settings.memoryBytes() / CAP_BYTES_AN_EARLY_CLICK)),
+                settings.downsample(),
                 settings.segments().stream().map(Field::tagOf).collect(Collectors.toUnmodifiableSet()));
     }
 }

@@ -45,7 +45,11 @@ public record TimedEvent(long time, Event event) {
     /** Refuses settings that name a key which such pods do not know. */
     public static void checkStorableAt(FormatLevel deployment, Map<String, Object> logged) {
         EventKinds.SETTINGS_SINCE.forEach((path, since) -> {
-            if (logged.get(path.get(0)) instanceof Map<?, ?> group && group.get(path.get(1)) != null) {
+            Object value = logged;
+            for (String key : path) {
+                value = value instanceof Map<?, ?> group ? group.get(key) : null;
+            }
+            if (value != null) {
                 deployment.require(since, String.join(".", path));
             }
         });

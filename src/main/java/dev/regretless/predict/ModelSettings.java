@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * A model's settings, checked and with every default filled in.
  *
  * @param maxAgeMillis how long a feature may go unseen, or 0 for ever
+ * @param negativeSampleRate the share of labelled non-clicks that is sent
+ * @param downsample the share of the join's non-clicks that is learned
  * @param priorRate the rate to serve before there is evidence, or NaN
  * @param document the same as JSON-shaped data. It is what is stored and compared, so new defaults change no model.
  */
@@ -35,6 +37,7 @@ public record ModelSettings(
         List<String> segments,
         List<SourceSettings> sources,
         double negativeSampleRate,
+        double downsample,
         long memoryBytes,
         long clickWindowMillis,
         long maxClickWaitMillis,
@@ -44,6 +47,7 @@ public record ModelSettings(
         Map<String, Object> document) {
     private static final List<String> CHANGEABLE = List.of(
             "negativeSampleRate",
+            "downsample",
             "memory",
             "clickWindow",
             "maxClickWait",
@@ -81,6 +85,7 @@ public record ModelSettings(
         List<String> segments = FeatureOptions.segments(options);
         List<SourceSettings> sources = SourceSettings.readAll(options);
         double negativeSampleRate = options.number("negativeSampleRate", 1, 1e-6, 1);
+        double downsample = options.number("downsample", 1, 1e-3, 1);
         long memory = options.bytes("memory", "256MiB", "1MiB", "256GiB");
         long clickWindow = options.millis("clickWindow", "10m", "1ms", "30d");
         long maxClickWait = options.millis("maxClickWait", WAIT_WINDOWS * clickWindow + "ms", "1ms", "180d");
@@ -98,6 +103,7 @@ public record ModelSettings(
                 segments,
                 sources,
                 negativeSampleRate,
+                downsample,
                 memory,
                 clickWindow,
                 maxClickWait,
@@ -175,7 +181,9 @@ public record ModelSettings(
     /** The settings that {@link #withFeedOf} takes. */
     public Map<String, Object> feedDocument() {
         var feed = new TreeMap<>(document);
-        feed.keySet().retainAll(List.of("negativeSampleRate", "clickWindow", "maxClickWait", "segments", "sources"));
+        feed.keySet()
+                .retainAll(List.of(
+                        "negativeSampleRate", "downsample", "clickWindow", "maxClickWait", "segments", "sources"));
         return feed;
     }
 
@@ -227,11 +235,12 @@ public record ModelSettings(
 
     /**
      * Returns a document of a model or a challenger as a log holds it. A pod of the release before must accept the same
-     * events. It runs another revision, so none is named, and it does not know {@code recency}, which is left out at
-     * its default.
+     * events. It runs another revision, so none is named, and it does not know {@code recency} or {@code
+     * downsample}, which are left out at their defaults.
      */
     public static Map<String, Object> logged(Map<String, Object> document) {
         Map<String, Object> logged = Documents.merge(document, member("learner", "revision", null));
+        logged.remove("downsample", 1.0);
         return Boolean.TRUE.equals(valueAt(document, "learner", "recency"))
                 ? Documents.merge(logged, member("learner", "recency", null))
                 : logged;

@@ -52,6 +52,29 @@ class JudgingTest {
     }
 
     @Test
+    void aDelayLearnsEveryClickAndTheSampleOfTheRestThatAServiceWould() throws IOException {
+        List<String> rows = timedRows(6000);
+        long clicks = rows.stream().filter(row -> row.startsWith("1")).count();
+        JsonNode summary = Cli.run(
+                        "replay",
+                        timedLog("log.csv", rows),
+                        "--time",
+                        "at",
+                        "--delay",
+                        "1m",
+                        "--ignore",
+                        "truth",
+                        "--settings",
+                        "{\"downsample\":0.5}",
+                        "--json")
+                .json();
+
+        assertThat(summary.path("clicks").asLong()).isEqualTo(clicks);
+        assertThat(summary.path("examples").asDouble() - clicks).isCloseTo((6000 - clicks) / 2.0, within(100.0));
+        assertThat(summary.path("calibration").asDouble()).isCloseTo(1, within(0.05));
+    }
+
+    @Test
     void aDelayAgreesWithAServiceThatIsToldEachLabelThatLate() throws IOException {
         List<String> rows = timedRows(1500);
         Path log = timedLog("log.csv", rows);

@@ -125,6 +125,8 @@ class FormatLevelTest {
                             .upload(new Upload(
                                     new ByteArrayInputStream(file), Upload.Extent.LEARNER, null, features -> {})),
                     () -> model.steering().reconfigure(Map.of("features", Map.of("maxAge", "30d"))),
+                    () -> model.steering().reconfigure(Map.of("downsample", 0.1)),
+                    () -> pod.create("sampled", Map.of("downsample", 0.1)),
                     () -> pod.create("aged", Map.of("features", Map.of("maxAge", "30d"))),
                     () -> pod.create("plain", Map.of("learner", Map.of("recency", false))),
                     () -> model.steering().addChallenger("plain", Map.of("learner", Map.of("recency", false))),

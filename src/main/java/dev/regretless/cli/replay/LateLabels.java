@@ -36,7 +36,8 @@ final class LateLabels implements RowLog {
 
     LateLabels(Model model, Duration delay, long maxBytes) {
         this.model = model;
-        this.settings = new JoinSettings(delay.toMillis(), 0, 0, 0, Set.of());
+        this.settings = new JoinSettings(
+                delay.toMillis(), 0, 0, 0, model.status().settings().downsample(), Set.of());
         this.join = new ClickJoin(settings);
         this.maxBytes = maxBytes;
         records.put(position, filling);
@@ -65,6 +66,7 @@ final class LateLabels implements RowLog {
         join.configure(settings, new SourceMarks(time, 0, Long.MAX_VALUE, 0, true));
         join.advance(0, Integer.MAX_VALUE, this, (row, otherWeight, score, key, scoreOnly) -> {
             row.setId(0);
+            row.setWeight(row.click() ? row.weight() : otherWeight);
             model.take(row);
         });
     }

@@ -120,6 +120,8 @@ final class LearningMetrics {
                 (double) it.join().withheld());
         count("impressions.repeated", "Impressions refused because an earlier one had their id", it ->
                 (double) it.join().repeats());
+        count("impressions.downsampled", "Impressions without a click that were left out of the sample", it ->
+                (double) it.join().downsampled());
         count("clicks.joined", "Clicks that met their impression in its window", it ->
                 (double) it.join().joined());
         count("clicks.late", "Clicks that came after their impression's window", it ->

@@ -18,6 +18,7 @@ public record JoinView(
         long orphans,
         long withheld,
         long repeats,
+        long downsampled,
         @Nullable Double lateShare,
         List<Delay> delays) {
     /** The clicks whose delay was above the previous bin's bound and at most this bin's. The last has no bound. */
@@ -34,6 +35,7 @@ public record JoinView(
                 join.orphans(),
                 join.withheld(),
                 join.repeats(),
+                join.downsampled(),
                 clicks == 0 ? null : join.estimatedLate() / clicks,
                 IntStream.rangeClosed(0, edges.size())
                         .mapToObj(bin -> new Delay(bin < edges.size() ? edges.get(bin) : null, join.delays()[bin]))
