@@ -41,7 +41,10 @@ public final class ClickJoin {
     private final ClickMatcher matcher;
     private final Example due = new Example();
 
-    /** The model's clock plus the watermark at the last review, so that either brings on the next. */
+    /**
+     * The model's clock plus the watermark at the last review, so that either brings on the next. The clock is scaled,
+     * so that a status follows a live feed at once, while a backlog is reviewed only so many times a window.
+     */
     private long reviewedAt;
     /** The entry at which the release that is under way must stop. It outlasts a failure to read the log. */
     private long releaseEnd = NO_RELEASE;
@@ -141,8 +144,9 @@ public final class ClickJoin {
     public void advance(long now, long quota, RowLog log, Sink sink) {
         long window = join.settings.window();
         join.watermark.passTime(now, join.runs.streamTime(), join.runs.clock());
-        long moment = now + join.watermark.position();
-        boolean reviews = Math.abs(moment - reviewedAt) >= Math.min(MAX_REVIEW_MILLIS, window / REVIEWS_A_WINDOW);
+        long between = window / REVIEWS_A_WINDOW;
+        long moment = now * Math.max(1, between / MAX_REVIEW_MILLIS) + join.watermark.position();
+        boolean reviews = Math.abs(moment - reviewedAt) >= between;
         releaseEnd = releaseEnd == NO_RELEASE ? join.head + quota : releaseEnd;
         holding &= !reviews;
         while (!holding && join.head < Math.min(releaseEnd, impressions.end()) && isOldestDue()) {

@@ -30,6 +30,8 @@ import tools.jackson.core.JsonGenerator;
  * repeats is a list. A map to numbers is an object, and any other map a list of {@code key=value}.
  */
 final class ParquetColumn {
+    static final byte[] EMPTY = {};
+
     /** Far more than any row may have, and few enough to hold. */
     private static final int MAX_ELEMENTS = 1 << 17;
 
@@ -42,7 +44,7 @@ final class ParquetColumn {
 
     private static final class Leaf {
         final ColumnDescriptor descriptor;
-        final Function<ColumnReader, String> text;
+        final Function<ColumnReader, byte[]> text;
 
         /** From this definition level on, a repeated value has an element, though that may be null. */
         final int elementLevel;
@@ -64,13 +66,13 @@ final class ParquetColumn {
             this.elementLevel = schema.getMaxDefinitionLevel(Arrays.copyOf(path, depth));
         }
 
-        String next() {
+        byte[] next() {
             ColumnReader column = requireNonNull(reader);
             if (left-- <= 0) {
                 throw new IllegalStateException("the column has fewer rows than its group");
             }
-            String value =
-                    column.getCurrentDefinitionLevel() == descriptor.getMaxDefinitionLevel() ? text.apply(column) : "";
+            byte[] value =
+                    column.getCurrentDefinitionLevel() == descriptor.getMaxDefinitionLevel() ? text.apply(column) : EMPTY;
             column.consume();
             return value;
         }
@@ -81,7 +83,7 @@ final class ParquetColumn {
             long chars = 0;
             for (int read = 0; read == 0 || column.getCurrentRepetitionLevel() > 0; read++) {
                 boolean isElement = column.getCurrentDefinitionLevel() >= elementLevel;
-                String value = next();
+                String value = new String(next(), UTF_8);
                 chars += value.length();
                 if (read == MAX_ELEMENTS || chars > MAX_CHARS) {
                     throw InvalidInputException.tooLarge("a list in the column " + UserText.quote(name)
@@ -171,8 +173,8 @@ final class ParquetColumn {
         leaves.forEach(leaf -> leaf.reader = null);
     }
 
-    /** Returns the next row's cell, which is JSON if it {@link #isList}. */
-    String next() {
+    /** Returns the next row's cell in UTF-8, which is JSON if it {@link #isList}. */
+    byte[] next() {
         if (!isList()) {
             return leaves.get(0).next();
         }
@@ -197,7 +199,7 @@ final class ParquetColumn {
                 json.writeEndArray();
             }
         }
-        return cell.toString(UTF_8);
+        return cell.toByteArray();
     }
 
     private static void write(JsonGenerator json, String value, boolean number) {

@@ -39,10 +39,10 @@ public final class ParquetRows implements FileRows {
     private final List<ParquetColumn> used;
     private final Columns columns;
     private final Cells cells = new Cells();
-    private final String[] row;
+    private final byte[][] row;
     private final boolean[] isUsed;
-    private final long maxChars;
-    private long chars;
+    private final long maxBytes;
+    private long bytes;
     private int nextGroup;
     private long leftInGroup;
     private long rows;
@@ -56,7 +56,7 @@ public final class ParquetRows implements FileRows {
         if (LoggerFactory.getLogger("org.apache.parquet") instanceof Logger logger) {
             logger.setLevel(Level.OFF);
         }
-        maxChars = options.context().maxBytes();
+        maxBytes = options.context().maxBytes();
         codecs = new ParquetCodecs(
                 options.context().maxBytes(), Runtime.getRuntime().maxMemory() / HEAP_SHARE);
         ParquetReadOptions reading = ParquetReadOptions.builder(new PlainParquetConfiguration())
@@ -65,13 +65,13 @@ public final class ParquetRows implements FileRows {
                 .build();
         file = guarded(() -> ParquetFileReader.open(input, reading));
         try {
-            all = guarded(() -> ParquetColumn.of(file.getFileMetaData().getSchema(), this::count));
+            all = guarded(() -> ParquetColumn.of(file.getFileMetaData().getSchema(), name -> count(name.length())));
             columns = new Columns(all.stream().map(ParquetColumn::name).toList(), hasher, options.withHeader(), false);
         } catch (IOException | InvalidInputException e) {
             file.close();
             throw e instanceof InvalidInputException invalid ? new UnreadableInputException(invalid) : (IOException) e;
         }
-        row = new String[all.size()];
+        row = new byte[all.size()][];
         isUsed = new boolean[all.size()];
         IntStream.range(0, all.size()).forEach(c -> isUsed[c] = columns.reads(c));
         used = IntStream.range(0, all.size())
@@ -120,8 +120,8 @@ public final class ParquetRows implements FileRows {
         leftInGroup--;
         rows++;
         for (int c = 0; c < row.length; c++) {
-            row[c] = isUsed[c] ? all.get(c).next() : "";
-            count(row[c]);
+            row[c] = isUsed[c] ? all.get(c).next() : ParquetColumn.EMPTY;
+            count(row[c].length);
         }
         return true;
     }
@@ -129,11 +129,11 @@ public final class ParquetRows implements FileRows {
     /**
      * Dictionaries and runs let a small page stand for any amount of text, so it is limited as the same CSV would be.
      */
-    private void count(String cell) {
-        chars += cell.length() + 1;
-        if (chars > maxChars) {
+    private void count(int cellBytes) {
+        bytes += cellBytes + 1;
+        if (bytes > maxBytes) {
             throw InvalidInputException.tooLarge("the cells of the Parquet file come to more than the limit, "
-                    + maxChars + " bytes; send it in parts");
+                    + maxBytes + " bytes; send it in parts");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.regretless.format.parquet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,8 +21,16 @@ final class ParquetValues {
 
     private ParquetValues() {}
 
-    /** Returns the way to read a column's current value. It gives an empty text for NaN. */
-    static Function<ColumnReader, String> of(PrimitiveType type) {
+    /** Returns the way to read a column's current value, in UTF-8. It gives an empty text for NaN. */
+    static Function<ColumnReader, byte[]> of(PrimitiveType type) {
+        if (type.getLogicalTypeAnnotation() instanceof LogicalTypeAnnotation.StringLogicalTypeAnnotation) {
+            return column -> column.getBinary().getBytesUnsafe();
+        }
+        Function<ColumnReader, String> text = text(type);
+        return column -> text.apply(column).getBytes(UTF_8);
+    }
+
+    private static Function<ColumnReader, String> text(PrimitiveType type) {
         LogicalTypeAnnotation meaning = type.getLogicalTypeAnnotation();
         if (meaning instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation stamp) {
             ChronoUnit unit = ChronoUnit.valueOf(stamp.getUnit().name());

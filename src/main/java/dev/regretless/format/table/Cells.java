@@ -66,7 +66,11 @@ public final class Cells {
     }
 
     public void add(String text, boolean isJson) {
-        byte[] added = text.getBytes(UTF_8);
+        add(text.getBytes(UTF_8), isJson);
+    }
+
+    /** The same for a text in UTF-8. */
+    public void add(byte[] added, boolean isJson) {
         if (length + added.length > TextBuffer.MAX_ROW_BYTES) {
             throw tooLarge();
         }

@@ -1,5 +1,6 @@
 package dev.regretless.learn.auto;
 
+import java.util.function.IntPredicate;
 import dev.regretless.feature.Tags;
 import dev.regretless.learn.math.Vectors;
 import dev.regretless.state.StateReader;
@@ -75,14 +76,14 @@ final class FactorGroups {
     /** Serves the groups that have mattered most of late. */
     void review() {
         boolean[] chosen = new boolean[COUNT];
-        byImportance().limit(MAX_SERVED).forEach(group -> chosen[group] = true);
+        byImportance(group -> true).limit(MAX_SERVED).forEach(group -> chosen[group] = true);
         served = chosen;
         Vectors.scale(importances, KEPT_A_REVIEW);
     }
 
-    private Stream<Integer> byImportance() {
+    private Stream<Integer> byImportance(IntPredicate among) {
         return IntStream.range(0, COUNT)
-                .filter(group -> importances[group] > 0)
+                .filter(group -> importances[group] > 0 && among.test(group))
                 .boxed()
                 .sorted(Comparator.comparingDouble(group -> -importances[group]));
     }
@@ -90,8 +91,7 @@ final class FactorGroups {
     /** Returns the served fields that matter at least a tenth as much as the first. */
     List<Integer> describe(FieldIndex index) {
         double least = Arrays.stream(importances).max().orElseThrow() / 10;
-        return byImportance()
-                .filter(group -> served[group] && group < index.size() && importances[group] >= least)
+        return byImportance(group -> served[group] && group < index.size() && importances[group] >= least)
                 .flatMap(group -> index.tag(group).stream().boxed())
                 .map(Tags::field)
                 .distinct()

@@ -24,7 +24,10 @@ public final class Logistic {
     /** The log loss in nats. */
     public static double loss(double z, boolean click) {
         double margin = click ? z : -z;
-        return Math.max(0, -margin) + StrictMath.log1p(Exponential.of(-Math.abs(margin)));
+        double odds = Exponential.of(-Math.abs(margin));
+        // The last term gives back what rounding took from 1 + odds, so that a tiny loss keeps its digits.
+        double sum = 1 + odds;
+        return Math.max(0, -margin) + Logarithm.of(sum) + (odds - (sum - 1)) / sum;
     }
 
     /** r = p − y, the loss's derivative in z. */
