@@ -32,8 +32,7 @@ final class ClickMatcher {
             return false;
         }
         long entry = impressions.add(row, arrival, decision);
-        boolean familiar = !row.labelled()
-                && join.newValues.add(row.features(), join.guard.baseline().renewals(), join.runs.clock(), window);
+        boolean familiar = !row.labelled() && countValues(row);
         boolean inGap =
                 impressions.get(entry, Fact.TIME) < join.watermark.sources().incompleteBefore()
                         || (!row.labelled() && join.earlyClicks.mayHaveLost(row.time()));
@@ -60,9 +59,15 @@ final class ClickMatcher {
         return true;
     }
 
+    /** Counts a row as part of the traffic, and returns whether it is familiar. */
+    private boolean countValues(Example row) {
+        return join.newValues.add(
+                row.features(), join.guard.baseline().renewals(), join.runs.clock(), join.settings.window());
+    }
+
     /**
-     * A retry is like the first impression with its id, and other repeats are a fault. Once the first has left, even a
-     * repeat that is like it may be another impression, whose click must not be taken for a late one of the first.
+     * A retry is like the first impression with its id. Any other's click must not be taken for a late one of the
+     * first.
      */
     private void countRepeat(long first, Example row, int part, Arrival arrival) {
         long apart = row.time() == Example.NO_TIME
@@ -73,8 +78,16 @@ final class ClickMatcher {
         boolean reused = differs || apart > join.settings.window();
         join.counts.repeats++;
         join.counts.reused.add(reused);
+        if (!reused) {
+            return;
+        }
+        countValues(row);
         if (first < join.head) {
             impressions.set(first, Fact.DROPPED, 1);
+        }
+        if (join.counts.reused.isHigh()) {
+            // Clicks may have come before the impressions that show them to be for no old one.
+            join.lateClicks.forgetCohorts();
         }
     }
 

@@ -105,9 +105,14 @@ final class LateClicks {
             before[bin] = factors[bin] > 1 ? ENOUGH_CLICKS : 0;
             within[bin] = before[bin] * (factors[bin] - 1);
         }
+        forgetCohorts();
+        multiplyFactors();
+    }
+
+    /** Gives up the measurements that are under way, and keeps the factors. */
+    void forgetCohorts() {
         byFirstEntry.clear();
         newest = null;
-        multiplyFactors();
     }
 
     private double correctionAt(long overdue, long window) {

@@ -126,9 +126,14 @@ public final class ScoreSums {
                 : 0;
     }
 
-    /** The mean weight of a click. Dividing by it turns weighted clicks into independent observations. */
-    public double clickWeight() {
-        return clickCount > 0 ? clicks / clickCount : 1;
+    /**
+     * What turns weighted clicks into independent observations when they are divided by it. That is the mean weight of
+     * a click, or more where heavy non-clicks leave the number of showings in doubt.
+     */
+    public double observationWeight() {
+        double ofClick = clickCount > 0 ? clicks / clickCount : 1;
+        double ofOther = examples > clickCount ? (weight - clicks) / (examples - clickCount) : 0;
+        return ofClick + rate() * Math.max(0, ofOther - ofClick);
     }
 
     public void write(StateSink out) {

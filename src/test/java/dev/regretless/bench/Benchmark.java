@@ -34,6 +34,9 @@ public final class Benchmark {
         if (wanted.test("http")) {
             new ServingSpeed(work, rows, figures).run();
         }
+        if (wanted.test("feeds")) {
+            new FeedSpeed(work, rows, figures).run();
+        }
         if (wanted.test("auctions")) {
             new AuctionSpeed(work, rows, figures).run(true);
         }

@@ -2,6 +2,7 @@ package dev.regretless.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.regretless.support.ServiceProcess;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -9,6 +10,12 @@ import java.util.List;
 record ReplaySpeed(Path work, Workload rows, Figures figures) {
     private static final int ROWS = Integer.getInteger("rows", 3_000_000);
     static final List<String> REPLAY = List.of("bin/regretless", "replay");
+    private static final List<String> FLOOR = List.of(
+            ServiceProcess.JAVA,
+            "-XX:+UseSerialGC",
+            "-cp",
+            System.getProperty("java.class.path"),
+            ReplayFloor.class.getName());
 
     void run() throws Exception {
         Path text = Workload.write(work.resolve("criteo.vw"), "", ROWS, i -> rows.vw.get(i % rows.vw.size()));
@@ -24,6 +31,9 @@ record ReplaySpeed(Path work, Workload rows, Figures figures) {
                     rate("Vowpal Wabbit FTRL, rows/s", Benchmark.VOWPAL_WABBIT, Benchmark.FTRL + " -b 22 -d " + text);
             double ours = rate("replay ftrl, rows/s", REPLAY, "--learner ftrl " + text);
             figures.add("**replay ftrl, ratio**", ours / theirs);
+            double floor = rate("the floor, rows/s", FLOOR, text.toString());
+            figures.add("**the floor, ratio**", floor / theirs);
+            figures.add("replay ftrl, % of the floor", 100 * ours / floor);
             figures.add("**10 times the rows, time ratio**", ROWS / ours / seconds(REPLAY, "--learner ftrl " + tenth));
             theirs = rate(
                     "Vowpal Wabbit FTRL, 10M features, rows/s",

@@ -1,15 +1,11 @@
 package dev.regretless.bench;
 
-import static org.awaitility.Awaitility.await;
-
 import dev.regretless.support.Http;
 import dev.regretless.support.Parallel;
 import dev.regretless.support.ServiceProcess;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -28,7 +24,6 @@ record ServingSpeed(Path work, Workload rows, Figures figures) {
             http.put("ftrl", "{'learner':{'type':'ftrl'}}").ok();
             http.put("auto", "{}").ok();
             http.put("learning", "{}").ok();
-            http.put("joining", "{'clickWindow':'1s'}").ok();
             http.lines(
                             "auto/update",
                             IntStream.range(0, 10_000).mapToObj(rows::example).toList())
@@ -37,13 +32,12 @@ record ServingSpeed(Path work, Workload rows, Figures figures) {
             Load text = Load.http(at, "/v1/models/ftrl/update", "text/x-vw", i -> rows.textBatch(i, 100, true));
             Load json = Load.http(at, "/v1/models/ftrl/update", JSON, i -> rows.jsonBatch(i, 100));
             Load auto = Load.http(at, "/v1/models/learning/update", JSON, i -> rows.jsonBatch(i, 100));
-            Load feeds = feeds(at, rows);
             Load auction = Load.http(at, "/v1/models/auto/predict", JSON, i -> rows.auction(i, 100));
             Load single =
                     Load.http(at, "/v1/models/auto/predict", JSON, i -> "{\"features\":" + rows.features(i) + "}");
             Load parsing = Load.http(at, "/benchmark/parse", JSON, i -> "{\"features\":" + rows.features(i) + "}");
             for (int pass = 0; pass < 2; pass++) {
-                for (Load warming : List.of(text, json, auto, feeds, auction, single, parsing)) {
+                for (Load warming : List.of(text, json, auto, auction, single, parsing)) {
                     warming.closed(CONNECTIONS, SECONDS);
                 }
             }
@@ -58,9 +52,6 @@ record ServingSpeed(Path work, Workload rows, Figures figures) {
                 figures.add(
                         "**durable JSON updates with auto, ratio**",
                         rate("durable JSON updates with auto/s", auto, CONNECTIONS, 100) / theirs);
-                figures.add(
-                        "**impressions with their clicks, ratio**",
-                        figures.add("impressions learned/s", learnedImpressions(http, rows)) / theirs);
                 theirs = rate("parsing servlet, requests/s", parsing, 2 * CONNECTIONS, 1);
                 figures.add(
                         "**single predictions, ratio**",
@@ -81,24 +72,6 @@ record ServingSpeed(Path work, Workload rows, Figures figures) {
 
     private double rate(String name, Load load, int connections, int rowsEach) throws Exception {
         return figures.add(name, rowsEach * load.closed(connections, SECONDS).rate());
-    }
-
-    private static Load feeds(URI at, Workload rows) {
-        return Load.http(at, "/v1/models/joining/impressions", JSON, i -> rows.feedBatch(i, 100, false))
-                .then(Load.http(at, "/v1/models/joining/clicks", JSON, i -> rows.feedBatch(i, 100, true)));
-    }
-
-    /** Counts the impressions until the last has been learned, less the window that it has to wait. */
-    static double learnedImpressions(Http http, Workload rows) throws Exception {
-        Callable<Boolean> drained =
-                () -> http.get("joining").ok().at("/join/pending").asLong() == 0;
-        await().atMost(Duration.ofMinutes(1)).until(drained);
-        long before = http.get("joining").ok().path("examples").asLong();
-        long began = System.nanoTime();
-        feeds(http.address(), rows).closed(CONNECTIONS, 2 * SECONDS);
-        await().atMost(Duration.ofMinutes(1)).until(drained);
-        double seconds = (System.nanoTime() - began) / 1e9 - 1;
-        return (http.get("joining").ok().path("examples").asLong() - before) / seconds;
     }
 
     /** 100 rows, each with the features of ten. */

@@ -46,7 +46,7 @@ record SourceSpeed(Path work, Workload rows, Figures figures) {
                         100 * json.closed(CONNECTIONS, 5).rate());
                 double read = kept.add("examples from a topic/s", read(http, "'learner':{'type':'ftrl'}", "examples"));
                 kept.add("**examples from a topic, ratio to HTTP**", read / posted);
-                posted = kept.add("impressions over HTTP/s", ServingSpeed.learnedImpressions(http, rows));
+                posted = kept.add("impressions over HTTP/s", FeedSpeed.rate(http, "joining", rows, 1));
                 read = kept.add(
                         "impressions from a topic/s", read(http, "'clickWindow':'1s'", "impressions", "clicks"));
                 kept.add("**impressions from a topic, ratio to HTTP**", read / posted);

@@ -59,10 +59,10 @@ final class Workload {
                 .collect(Collectors.joining(",", "{\"events\":[", "]}"));
     }
 
-    /** A batch's rows as impressions with new ids, or else the clicks of those. */
-    String feedBatch(int batch, int size, boolean clicks) {
+    /** A batch's rows as impressions with new ids, or else the clicks of those, thinned to one in so many. */
+    String feedBatch(int batch, int size, boolean clicks, int oneIn) {
         return IntStream.range(batch * size, batch * size + size)
-                .filter(row -> !clicks || vw.get(row % vw.size()).startsWith("1"))
+                .filter(row -> !clicks || (vw.get(row % vw.size()).startsWith("1") && row % oneIn == 0))
                 .mapToObj(row -> "{\"id\":\"" + Load.FRESH + "-" + row
                         + (clicks ? "\"}" : "\",\"features\":" + features(row) + "}"))
                 .collect(Collectors.joining(",", "[", "]"));

@@ -52,26 +52,30 @@ class JudgingTest {
     }
 
     @Test
-    void aDelayLearnsEveryClickAndTheSampleOfTheRestThatAServiceWould() throws IOException {
-        List<String> rows = timedRows(6000);
-        long clicks = rows.stream().filter(row -> row.startsWith("1")).count();
-        JsonNode summary = Cli.run(
-                        "replay",
-                        timedLog("log.csv", rows),
-                        "--time",
-                        "at",
-                        "--delay",
-                        "1m",
-                        "--ignore",
-                        "truth",
-                        "--settings",
-                        "{\"downsample\":0.5}",
-                        "--json")
-                .json();
+    void aDownsampledReplayIsJudgedOnEveryRowAndStaysCalibrated() throws IOException {
+        Path log = timedLog("log.csv", timedRows(6000));
+        List<JsonNode> summaries = Stream.of("{}", "{\"downsample\":0.5}")
+                .map(settings -> Cli.run(
+                                "replay",
+                                log,
+                                "--time",
+                                "at",
+                                "--delay",
+                                "1m",
+                                "--ignore",
+                                "truth",
+                                "--json",
+                                "--settings",
+                                settings)
+                        .json())
+                .toList();
+        JsonNode sampled = summaries.get(1);
 
-        assertThat(summary.path("clicks").asLong()).isEqualTo(clicks);
-        assertThat(summary.path("examples").asDouble() - clicks).isCloseTo((6000 - clicks) / 2.0, within(100.0));
-        assertThat(summary.path("calibration").asDouble()).isCloseTo(1, within(0.05));
+        assertThat(sampled.path("examples").asLong()).isEqualTo(6000);
+        assertThat(sampled.path("calibration").asDouble()).isCloseTo(1, within(0.05));
+        assertThat(sampled.path("logLoss").asDouble()
+                        / summaries.get(0).path("logLoss").asDouble())
+                .isStrictlyBetween(1.0, 1.03);
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.regretless.measure.Tally;
 import dev.regretless.model.Event;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -138,6 +139,23 @@ class KnownFaultsTest {
         assertThat(model.join().withheld()).isZero();
         assertThat(model.join().feeds().lateShare()).isLessThan(0.02);
         assertEverySiteIsRight(model, scenario);
+    }
+
+    @Test
+    void impressionsThatAreSentAgainAfterTheirWindowChangeNothing() throws IOException {
+        Scenario scenario = scenario(30, 0.4, Times.BOTH);
+        List<Reports.Report> once = Reports.of(scenario);
+        List<Reports.Report> twice = Stream.concat(
+                        once.stream(),
+                        once.stream()
+                                .filter(it -> !it.click())
+                                .map(it -> new Reports.Report(
+                                        false, it.id(), it.site(), it.dated(), it.delivered() + 1.2)))
+                .sorted(Comparator.comparingDouble(Reports.Report::delivered))
+                .toList();
+
+        assertThat(deliver(Way.LIVE, scenario, twice).last().served())
+                .containsExactly(deliver(Way.LIVE, scenario, once).last().served());
     }
 
     @ParameterizedTest

@@ -38,6 +38,7 @@ public final class GivenInteractions {
                 real.segments(),
                 real.sources(),
                 real.negativeSampleRate(),
+                real.downsample(),
                 real.memoryBytes(),
                 real.clickWindowMillis(),
                 real.maxClickWaitMillis(),

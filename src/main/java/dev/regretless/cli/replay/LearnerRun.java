@@ -90,7 +90,8 @@ public final class LearnerRun {
     }
 
     SummaryView summary(Regret regret) {
-        return loaded
+        // The model's own meters have seen earlier rows too, or only a sample of these.
+        return loaded || model.status().settings().downsample() < 1
                 ? SummaryView.of(model.status(), training.tally(), training.figures(), regret)
                 : SummaryView.of(model, regret);
     }

@@ -71,8 +71,9 @@ final class ParquetColumn {
             if (left-- <= 0) {
                 throw new IllegalStateException("the column has fewer rows than its group");
             }
-            byte[] value =
-                    column.getCurrentDefinitionLevel() == descriptor.getMaxDefinitionLevel() ? text.apply(column) : EMPTY;
+            byte[] value = column.getCurrentDefinitionLevel() == descriptor.getMaxDefinitionLevel()
+                    ? text.apply(column)
+                    : EMPTY;
             column.consume();
             return value;
         }

@@ -1,6 +1,7 @@
 package dev.regretless.format.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

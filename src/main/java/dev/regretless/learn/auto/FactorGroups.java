@@ -1,6 +1,5 @@
 package dev.regretless.learn.auto;
 
-import java.util.function.IntPredicate;
 import dev.regretless.feature.Tags;
 import dev.regretless.learn.math.Vectors;
 import dev.regretless.state.StateReader;
@@ -9,6 +8,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

@@ -146,12 +146,12 @@ public final class AnomalySearch {
             case CLICKS_DOWN -> ClickTests.likelihoodRatio(minute.clicks(), expected, 1 / 1.8, 1 / 1.25);
             // A constant rate that is fitted in hindsight gains half a nat by that.
             case LOSS_UP ->
-                lead < LEAST_USUAL_LEAD * baseline.clickWeight()
+                lead < LEAST_USUAL_LEAD * baseline.observationWeight()
                         ? 0
                         : lead / 3 * minute.weight() / baseline.weight()
-                                - (minute.constantLoss() - minute.loss() + baseline.clickWeight() / 2);
+                                - (minute.constantLoss() - minute.loss() + baseline.observationWeight() / 2);
         };
-        return nats / baseline.clickWeight();
+        return nats / baseline.observationWeight();
     }
 
     /** Returns how many times more the usual minutes vary than chance makes them. Batches of one site do. */

@@ -33,7 +33,8 @@ public final class ClickTests {
         double expected = part.weight() * baseline.rate();
         double error = part.clicks() - expected;
         return Math.min(
-                MAX_PEARSON, error * error / (baseline.clickWeight() * Math.max(expected, baseline.clickWeight())));
+                MAX_PEARSON,
+                error * error / (baseline.observationWeight() * Math.max(expected, baseline.observationWeight())));
     }
 
     /** Whether one of two figures is over {@code factor} times the other. */

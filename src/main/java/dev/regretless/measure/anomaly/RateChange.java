@@ -1,5 +1,6 @@
 package dev.regretless.measure.anomaly;
 
+import dev.regretless.measure.ScoreSums;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +64,7 @@ record RateChange(int split, ValueStretch before, ValueStretch after, double sur
                 split,
                 before,
                 after,
-                nats / before.own.clickWeight() / dispersion,
+                nats / ScoreSums.of(List.of(before.own, after.own)).observationWeight() / dispersion,
                 ClickTests.differ(after.own.rate(), shared * before.own.rate(), factor));
     }
 }

@@ -166,7 +166,7 @@ final class ValueMeter {
         }
         ValueStretch sums = ValueStretch.of(recent);
         double miscalibration =
-                ClickTests.surprise(sums.own.clicks(), sums.own.predictedClicks()) / sums.own.clickWeight();
+                ClickTests.surprise(sums.own.clicks(), sums.own.predictedClicks()) / sums.own.observationWeight();
         boolean miscalibrated = active
                 && earlier.blocks() > 0
                 && miscalibration >= THRESHOLD

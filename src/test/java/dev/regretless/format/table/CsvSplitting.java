@@ -1,6 +1,7 @@
 package dev.regretless.format.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.regretless.format.text.TextBuffer;
