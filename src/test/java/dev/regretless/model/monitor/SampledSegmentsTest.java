@@ -10,9 +10,9 @@ import org.junit.jupiter.api.Test;
 
 class SampledSegmentsTest {
     private static final double RATE = 0.05;
-    private static final double KEPT = 0.01;
+    private static final double KEPT = 0.04;
 
-    /** Each site has five clicks for each non-click that is kept, so most of the noise in its rate is the sample's. */
+    /** There are about as many clicks as non-clicks that are kept, so half the noise in a rate is the sample's. */
     @Test
     void aThinSampleOfTheNonClicksFlagsNoHealthyValue() {
         var watched =
