@@ -131,9 +131,13 @@ final class Watermark {
         return Math.min(front - 2 * disorder, sources.nextImpression());
     }
 
-    /** Takes an impression's time in the stream, if it has one, and its arrival. */
+    /**
+     * Takes an impression's time in the stream, if it has one, and its arrival. No more is allowed for the feed than the
+     * longest wait, so an impression that must leave is judged as one that has had its whole window.
+     */
     long age(long time, long arrival) {
-        return Math.max(since(time, position()), heard(arrival) - Math.min(lag(), settings.maxWait()));
+        long reached = Math.max(position(), Math.min(front - settings.maxWait(), sources.nextImpression()));
+        return Math.max(since(time, reached), heard(arrival) - Math.min(lag(), settings.maxWait()));
     }
 
     /** Whether the clicks of its window should all have come. That allows for disorder that is still growing. */
