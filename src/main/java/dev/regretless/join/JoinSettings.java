@@ -31,7 +31,7 @@ public record JoinSettings(
         return Math.max(window, Math.min(window + maxWait, MAX_PENDING));
     }
 
-    /** Whether an impression with this id is learned even if it has no click. Every replica and replay chooses alike. */
+    /** Whether an impression with this id is learned even if it has no click. Every replica chooses alike. */
     boolean samples(long id) {
         return (double) (Hashes.pair(id, SAMPLE_SALT) >>> 11) * 0x1p-53 < downsample;
     }

@@ -132,7 +132,7 @@ final class Watermark {
     }
 
     /**
-     * Takes an impression's time in the stream, if it has one, and its arrival. No more is allowed for the feed than the
+     * Takes an impression's time in the stream, if it has one, and its arrival. The feed is allowed at most the
      * longest wait, so an impression that must leave is judged as one that has had its whole window.
      */
     long age(long time, long arrival) {

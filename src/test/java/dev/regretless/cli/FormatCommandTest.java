@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -74,6 +75,7 @@ class FormatCommandTest {
     /** A hosts file stands for the headless Service. Only Linux has a second loopback address by default. */
     @Test
     @EnabledOnOs(OS.LINUX)
+    @Tag("slow")
     void itWaitsUntilTheLastOldPodHasLeftTheAddressesOfAName(@TempDir Path directory) throws Exception {
         Path hosts = Files.writeString(directory.resolve("hosts"), "127.0.0.1 pods\n127.0.0.2 pods\n");
         try (var pod = upgraded(new FakePod());

@@ -22,6 +22,7 @@ import java.util.function.ToDoubleBiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -79,6 +80,7 @@ class JudgingTest {
     }
 
     @Test
+    @Tag("slow")
     void aDelayAgreesWithAServiceThatIsToldEachLabelThatLate() throws IOException {
         List<String> rows = timedRows(1500);
         Path log = timedLog("log.csv", rows);

@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Opens an earlier release's directory on a {@link SimulatedDisk}, which fails at a random point of each start. Once a
  * start is left in peace, it must end as one that was never disturbed, with every acknowledged example.
  */
+@Tag("slow")
 class MigrationPowerLossTest {
     private static final int SEEDS = Integer.getInteger("regretless.seeds", 48) / 4;
     private static final int DISTURBED_STARTS = 3;

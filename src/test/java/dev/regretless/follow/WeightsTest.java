@@ -34,6 +34,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What travels between a service and a follower, and what happens while it does. */
+@Tag("slow")
 class WeightsTest extends LocalEngine {
     private final ModelCopy copy = new ModelCopy("m");
     private LiveModel model;

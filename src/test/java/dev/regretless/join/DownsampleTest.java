@@ -10,11 +10,13 @@ import dev.regretless.join.Scenario.Upset;
 import dev.regretless.measure.ScoreSums;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A model that learns a tenth of the non-clicks, beside a twin that learns them all. */
+@Tag("slow")
 class DownsampleTest {
     private static final String SAMPLED = ",'downsample':0.1";
 

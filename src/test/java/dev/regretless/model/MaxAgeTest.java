@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +44,7 @@ class MaxAgeTest {
 
     @ParameterizedTest
     @CsvSource({"auto, false", "auto, true", "ftrl, false", "bayes, true", "ons, false"})
+    @Tag("slow")
     void aFeatureIsKeptForItsAgeAndGoesWithinASixteenthMore(String learner, boolean backfill) throws IOException {
         logged = start(learner);
         var random = new SplittableRandom(1);

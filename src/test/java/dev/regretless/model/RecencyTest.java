@@ -19,11 +19,13 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A model finds by itself that users tire of an ad, and prices a showing by what came before it. */
+@Tag("slow")
 class RecencyTest {
     private static final int LAG_ROWS = 300;
 

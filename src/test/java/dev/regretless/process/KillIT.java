@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -27,6 +28,7 @@ class KillIT {
     Path data;
 
     @Test
+    @Tag("slow")
     void afterSigkillUnderWritersAndSnapshotsEveryAcknowledgedEventIsThereOnce() throws Exception {
         var service = new AtomicReference<>(new ServiceProcess(data));
         try {

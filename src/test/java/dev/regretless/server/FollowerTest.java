@@ -24,10 +24,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code serve --follow}, behind a proxy that stands in for the network. */
+@Tag("slow")
 class FollowerTest extends SharedService {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final String AUCTION = "{'features':{'site':'s1'},'candidates':[{'id':1,"

@@ -12,11 +12,13 @@ import dev.regretless.support.Services;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** A service comes back with none of its data, at the address that a sidecar follows. A client follows the sidecar. */
+@Tag("slow")
 class LostVolumeTest {
     private static final String ROW = "{'features':{'site':'s1'}}";
     private static final Duration PATIENCE = Duration.ofSeconds(60);

@@ -26,6 +26,7 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * Sums that were kept from earlier auctions give what the same candidates give when they are new, and as whole rows.
  */
+@Tag("slow")
 class KeptSumsTest extends LocalEngine {
     private static final JsonMapper JSON = new JsonMapper();
 

@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Holds {@code auto} to the progressive log losses of release 0.2.0. Lists of figures are for the seeds from 1 up. The
  * long runs are made only where the public logs are given, as in CI.
  */
+@Tag("slow")
 class AccuracyTest {
     private static final Map<String, Double> PUBLIC_STREAMS = Map.of(
             "criteo-45k", 0.506520,

@@ -24,12 +24,14 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Six ads with known rates, whose labels come in each form that a feed may give them. */
+@Tag("slow")
 class LabelOrderAndWeightTest {
     private static final double[] RATES = {0.004, 0.01, 0.03, 0.06, 0.1, 0.15};
     private static final int EXAMPLES = 200_000;

@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The prices of the rows that win, when labels come late. */
+@Tag("slow")
 class LateLabelsTest {
     /** The losses are those of release 0.2.0 on the second half of the log. */
     @ParameterizedTest

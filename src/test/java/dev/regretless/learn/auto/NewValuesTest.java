@@ -12,11 +12,13 @@ import dev.regretless.support.Rows;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a value gets that has never been seen, and one that has been seen very often. Each case has ten seeds. */
+@Tag("slow")
 class NewValuesTest {
     private static final int SEEDS = 10;
     private static final int SITES = 5;

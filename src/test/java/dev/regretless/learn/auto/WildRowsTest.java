@@ -16,12 +16,14 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One row of any size must leave alone the rows that share no category with it. Each is judged against a twin. */
+@Tag("slow")
 class WildRowsTest {
     private static final List<String> WILD_ROWS = List.of(
             "{'features':{'ad':'other','x':5.5},'clicks':0,'impressions':100000}",

@@ -9,11 +9,13 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A click topic whose producer goes wrong for a while. Every fourth impression is clicked, and a window holds 24. */
+@Tag("slow")
 class BadClicksTest extends ReadingEngine {
     private static final long START = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
     private static final int ROWS = 4000;
