@@ -3,8 +3,11 @@ package dev.regretless.learn.auto;
 import dev.regretless.learn.math.Exponential;
 import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.state.StateReader;
 import dev.regretless.table.Halves;
 import dev.regretless.table.Slot;
+import dev.regretless.table.SlotReader;
+import java.io.IOException;
 import java.util.Arrays;
 
 /**
@@ -44,7 +47,7 @@ final class History {
     /** The time of the latest showing. */
     private static final int SHOWN = 6;
 
-    /** Bit i says whether there was a showing i ticks before the latest. */
+    /** Bit i says whether there was a showing i ticks before the latest. It is the last word. */
     private static final int TICKS = 7;
 
     /** Of the ticks that a slot has, so many are read. The others let a row be read again when it is learned. */
@@ -65,6 +68,12 @@ final class History {
     private static final double MAX_SURPRISE = 4;
 
     private History() {}
+
+    /** Loads a slot. Its ticks may be any bits, where every other word reads as a finite number. */
+    static void load(StateReader in, Slot into) throws IOException {
+        SlotReader.of(TICKS, word -> true).read(in, into);
+        into.setBits(TICKS, in.getLong());
+    }
 
     /** Puts each aspect in {@code into}. All are 0 for a value that is new. */
     static void read(Slot slot, long time, RecencyClock.Reading clock, double[] into) {

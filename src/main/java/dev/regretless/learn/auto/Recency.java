@@ -142,7 +142,7 @@ final class Recency {
         steps = in.getTotal();
         System.arraycopy(in.getDoubles(meanShares.length), 0, meanShares, 0, meanShares.length);
         search.read(in);
-        table.read(in);
+        table.read(in, History::load);
     }
 
     void writeWeights(StateSink out) {
