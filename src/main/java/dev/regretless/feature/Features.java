@@ -49,6 +49,11 @@ public final class Features implements KeyList {
         return keys;
     }
 
+    /** The array of its values, which may be longer than {@link #size} and must not be changed. */
+    public double[] values() {
+        return values;
+    }
+
     public long key(int i) {
         return keys[i];
     }
@@ -92,7 +97,9 @@ public final class Features implements KeyList {
 
     public void add(long key, int tag, double value) {
         int at = size;
-        reserve(at + 1);
+        if (at == keys.length) {
+            reserve(at + 1);
+        }
         keys[at] = key;
         tags[at] = tag;
         values[at] = value;

@@ -10,6 +10,11 @@ import java.util.OptionalDouble;
 
 /** An online logistic learner. One thread at a time may call the methods declared here, while any number score. */
 public interface Learner extends Scorer {
+    /** Returns exactly what {@link #logit} would. It may be faster, since it may keep what it has read. */
+    default double score(Features x) {
+        return logit(x);
+    }
+
     /** Learns one example, and returns exactly what {@link #logit} would have returned just before, even NaN. */
     double learn(Features x, boolean click, double weight);
 

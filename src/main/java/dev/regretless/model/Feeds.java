@@ -2,7 +2,6 @@ package dev.regretless.model;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
-import dev.regretless.feature.Features;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.Field;
 import dev.regretless.join.Arrival;
@@ -40,7 +39,6 @@ final class Feeds {
     private final Learners learners;
     private final Progress progress;
     private final Example row = new Example();
-    private final Features scored = new Features();
     private final LeftOut leftOut = new LeftOut();
     private Deduplicator deduplicator = new Deduplicator();
     private ModelClock clock = new ModelClock();
@@ -174,7 +172,7 @@ final class Feeds {
             learners.profile(example.features(), progress.version);
             return learnLabelled(example, RowObserver.NONE);
         }
-        return Logistic.sigmoid(learners.predictor().loggedLogit(example.features(), scored));
+        return Logistic.sigmoid(learners.score(example));
     }
 
     /** An impression is scored now. By the time it is learned, the model has seen a window of labels more. */
@@ -183,7 +181,7 @@ final class Feeds {
         long time = given == Example.NO_TIME ? arrival.wallTime() : given;
         Predictor predictor = learners.predictor();
         row.setTime(time);
-        double logit = undone ? Double.NaN : predictor.loggedLogit(row.features(), scored);
+        double logit = undone ? Double.NaN : learners.score(row);
         row.setTime(given);
         boolean accepted = join.addImpression(
                 row, arrival, new ArrivalDecision(undone, progress.scoresOnly(), logit, predictor.isWarm()));
@@ -196,7 +194,7 @@ final class Feeds {
 
     /** See {@link Model#show}. */
     double show(Example impression) {
-        double logit = learners.predictor().loggedLogit(impression.features(), scored);
+        double logit = learners.score(impression);
         noteShowing(impression);
         return logit;
     }

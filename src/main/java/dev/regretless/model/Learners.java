@@ -96,6 +96,11 @@ final class Learners {
         }
     }
 
+    /** Returns the logit that a row would be served with. */
+    double score(Example row) {
+        return predictor.served(serving.take(row, 0, Double.NaN, true));
+    }
+
     /** Takes a row that has a time, once it has been scored. Its label comes later. */
     void show(Example row) {
         serving.show(row);
@@ -153,7 +158,7 @@ final class Learners {
             // The meters judge what was served, which no theorem on the learner's regret covers.
             meters.regret().markDelayed();
         } else if (predictor.usesPrior()) {
-            example.setServed(Logistic.sigmoid(predictor.served(serving.take(example, otherWeight, scored, true))));
+            example.setServed(Logistic.sigmoid(score(example)));
         }
         double z = undefined.replace(serving.take(example, otherWeight, scored, scoreOnly));
         challengers.take(example, otherWeight, z, scoreOnly, undefined);

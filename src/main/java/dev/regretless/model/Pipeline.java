@@ -149,7 +149,7 @@ public final class Pipeline {
             expander.expand(input);
         }
         if (frozen) {
-            return learner.logit(input);
+            return learner.score(input);
         }
         expiry.addRow();
         double others = row.others() * otherWeight;

@@ -30,6 +30,8 @@ public final class FeatureTable implements BoundedMemory {
     /** The number of rows claimed so far. Eviction measures a feature's idle time on this clock. */
     private long clock;
 
+    private long revision;
+
     /** Creates a table with {@code width} doubles for each feature. */
     public FeatureTable(int width, long memoryBytes) {
         stride = Shard.HEAD_WORDS + width;
@@ -74,11 +76,6 @@ public final class FeatureTable implements BoundedMemory {
     /** Gives each feature a writable slot, and records that it was seen. Only the writer may call it. */
     public void claim(KeyList x, Slots slots) {
         prefetchHomeSlots(layout, x, slots);
-        claimFrom(x, slots);
-    }
-
-    /** Claims each feature, searching from the slot that it has been given. */
-    private void claimFrom(KeyList x, Slots slots) {
         long now = ++clock;
         boolean tracked = changed.isTracking();
         long[][] arrays = slots.arrays;
@@ -101,25 +98,6 @@ public final class FeatureTable implements BoundedMemory {
             Shard.markSeen(words, at, now);
             starts[i] = at + Shard.HEAD_WORDS;
         }
-    }
-
-    /**
-     * Like {@link #claim}, for features that were found a short while ago. Only those that were absent, or have moved
-     * since, are looked up again.
-     */
-    public void claimFound(KeyList x, Slots slots) {
-        Layout now = layout;
-        slots.arrays = now.arrays();
-        long[] keys = x.keys();
-        for (int i = 0, size = x.size(); i < size; i++) {
-            int shard = shard(keys[i]);
-            long[] words = now.arrays()[shard];
-            int at = Math.max(0, slots.starts[i] - Shard.HEAD_WORDS);
-            slots.array[i] = shard;
-            slots.starts[i] =
-                    at < words.length && words[at] == keys[i] ? at : placement.of(keys[i], now.slots()[shard]) * stride;
-        }
-        claimFrom(x, slots);
     }
 
     /**
@@ -163,11 +141,12 @@ public final class FeatureTable implements BoundedMemory {
         slots.arrays = slots.arrays.clone();
         slots.arrays[Layout.ABSENT] = new long[x.size() * stride];
         for (int i = 0; i < x.size(); i++) {
-            slots.starts[i] = slots.array[i] == Layout.ABSENT ? i * stride : slots.starts[i];
+            slots.starts[i] = slots.array[i] == Layout.ABSENT ? i * stride + Shard.HEAD_WORDS : slots.starts[i];
         }
     }
 
     void publish() {
+        revision++;
         layout = Layout.of(placement, shards, stride);
     }
 
@@ -186,6 +165,11 @@ public final class FeatureTable implements BoundedMemory {
 
     ChangedKeys changed() {
         return changed;
+    }
+
+    /** Returns a number that changes whenever features may have left. For the writer. */
+    public long revision() {
+        return revision;
     }
 
     /** Returns the number of rows that have been claimed. */

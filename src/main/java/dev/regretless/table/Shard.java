@@ -71,6 +71,10 @@ final class Shard {
         words[at + 1] = (now << COUNT_BITS) | Math.min((int) MAX_COUNT, timesSeen(words, at) + 1);
     }
 
+    static void countSeen(long[] words, int at, int more) {
+        words[at + 1] += Math.min(more, (int) MAX_COUNT - timesSeen(words, at));
+    }
+
     /** Puts the key in an empty slot, or returns false if the shard must grow or evict first. */
     boolean occupy(int at, long key) {
         if (size >= (slots < Math.min(SMALL_SLOTS, maxSlots) ? (int) (slots * SMALL_LOAD) : room(slots))) {

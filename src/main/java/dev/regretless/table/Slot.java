@@ -17,9 +17,14 @@ public record Slot(long[] words, int start) {
         return words[start + word];
     }
 
-    /** Returns how often the feature has been claimed, up to 65,535. Only the writer may ask. */
+    /** Returns how often the feature has been claimed, up to 65,535. It means nothing in a copy of a table. */
     public int timesSeen() {
         return start == 0 ? 0 : Shard.timesSeen(words, start - Shard.HEAD_WORDS);
+    }
+
+    /** Counts a claim as so many more sightings. */
+    public void countSeen(int more) {
+        Shard.countSeen(words, start - Shard.HEAD_WORDS, more);
     }
 
     public void setBits(int word, long bits) {

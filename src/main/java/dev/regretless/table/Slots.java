@@ -20,17 +20,6 @@ public final class Slots {
         return starts[feature] != 0;
     }
 
-    /** Copies where the features were found, for {@link #recall}. */
-    public void copyTo(int[] into, int at, int features) {
-        System.arraycopy(starts, 0, into, at, features);
-    }
-
-    /** Prepares for {@link FeatureTable#claimFound}. Zeros stand for features that have not been looked up. */
-    public void recall(int[] found, int from, int features) {
-        begin(arrays, features);
-        System.arraycopy(found, from, starts, 0, features);
-    }
-
     void begin(long[][] tableArrays, int features) {
         arrays = tableArrays;
         if (starts.length < features) {

@@ -70,11 +70,7 @@ final class Adoptions {
         double logit = step.offset() + step.score();
         records[place].age += CrossSet.PLACES * step.information();
         records[place].gain.add(
-                step.labels().lossSaved(logit - term, logit),
-                term,
-                step,
-                step.labels().at(logit),
-                MEASURED_AGEING);
+                step.labels().lossSaved(logit - term, logit), term, step, step.derivatives(), MEASURED_AGEING);
     }
 
     /** Drops the worst pair if it does not pay, and adopts the best trial if there is room. Returns whether it did. */

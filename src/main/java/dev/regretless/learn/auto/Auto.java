@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * FoundCrosses} and of {@link Recency}, the {@link Factors} correct its logit while that helps, and {@link Calibration}
  * corrects the result. {@link RowCounts} remembers the rows that came as large counts.
  *
- * <p>A row is learned in two steps. Whatever weighs other parts learns at once, from the inputs that the row was scored
- * with. Its features learn when the {@link OpenBlock} closes. While labels come grouped, rows first wait in a {@link
+ * <p>Whatever weighs other parts learns from the inputs that a row was scored with. The linear model and the factors
+ * learn when the {@link OpenBlock} closes. While labels come grouped, rows first wait in a {@link
  * ShuffleBuffer} until their batch is whole.
  */
 public final class Auto implements Learner {
@@ -36,7 +36,11 @@ public final class Auto implements Learner {
     private final @Nullable InteractionLearners interactions;
     private final @Nullable Recency recency;
     private final Calibration calibration;
-    private final OpenBlock block = new OpenBlock();
+    private final OpenBlock block;
+
+    /** For the rows that the writer scores and does not learn at once. */
+    private final TermCache scoredTerms;
+
     private final UsualWeight usualWeight = new UsualWeight();
     private final RowCounts rowCounts = new RowCounts();
     private final Dispersion dispersion = new Dispersion();
@@ -52,13 +56,15 @@ public final class Auto implements Learner {
     public Auto(
             Constants constants, boolean intercept, boolean findsInteractions, boolean usesRecency, long memoryBytes) {
         linear = new LinearModel(constants, intercept, memoryBytes);
+        block = new OpenBlock(linear);
+        scoredTerms = new TermCache(linear);
         calibration = new Calibration(constants);
         interactions = findsInteractions
                 ? new InteractionLearners(new FoundCrosses(linear), new Factors(constants, linear.index(), intercept))
                 : null;
         recency = usesRecency ? new Recency(linear) : null;
         memory = new MemoryShares(linear.table(), rowCounts.table(), buffer, interactions, recency, memoryBytes);
-        learning = new RowScorer(linear, calibration, rowCounts, new FoundTerms(CrossSet.EMPTY, null), null, true);
+        learning = new RowScorer(linear, calibration, rowCounts, new FoundTerms(CrossSet.EMPTY, null), null);
     }
 
     private CrossSet crosses() {
@@ -69,29 +75,36 @@ public final class Auto implements Learner {
         return interactions != null && interactions.factors().areServed() ? interactions.factors() : null;
     }
 
-    private RowScorer scorer(boolean keepsTerms) {
-        return new RowScorer(
-                linear, calibration, rowCounts, new FoundTerms(crosses(), recency), servedFactors(), keepsTerms);
+    private RowScorer scorer() {
+        return new RowScorer(linear, calibration, rowCounts, new FoundTerms(crosses(), recency), servedFactors());
     }
 
     @Override
     public double logit(Features x) {
-        return scorer(false).logit(x);
+        return scorer().logit(x);
+    }
+
+    @Override
+    public double score(Features x) {
+        if (scoredTerms.isStale() || scoredTerms.size() >= TermCache.USUAL_TERMS) {
+            scoredTerms.clear();
+        }
+        return writersScorer().logit(x, scoredTerms);
     }
 
     @Override
     public SharedContext sharing(Features context, OptionalLong seed) {
-        return new FoldedContext(linear, recency, scorer(seed.isPresent()), context, seed);
+        return new FoldedContext(linear, recency, scorer(), context, seed);
     }
 
     @Override
     public double[] explain(Features x) {
-        return scorer(true).explain(x);
+        return scorer().explain(x);
     }
 
     @Override
     public InteractionShares explainInteractions(Features x) {
-        return scorer(true).explainInteractions(x);
+        return scorer().explainInteractions(x);
     }
 
     @Override
@@ -107,7 +120,7 @@ public final class Auto implements Learner {
             var labels = Labels.of(click, weight);
             return step(x, labels.times(usualWeight.add(labels, steps)), Tempering.NONE, OptionalDouble.of(served));
         }
-        double logit = writersScorer().logit(x);
+        double logit = score(x);
         buffer.add(x, click, weight, role);
         if (!runs.areGrouped()) {
             buffer.release();
@@ -130,8 +143,8 @@ public final class Auto implements Learner {
         if (!labels.counted()) {
             return step(x, labels.times(share), Tempering.NONE, OptionalDouble.empty());
         }
-        double logit = writersScorer().logit(x);
-        var tempering = Tempering.of(share, labels.weight(), learning.expand(x), learning.linearRow());
+        double logit = score(x);
+        var tempering = Tempering.of(share, labels.weight(), learning.linearRow());
         double spread = linear.index().locate(x, new int[x.size()])
                 ? learning.linearRow().narrowSpread
                 : Double.POSITIVE_INFINITY;
@@ -146,14 +159,14 @@ public final class Auto implements Learner {
                 firstSize,
                 steps,
                 batch -> step(x, batch, tempering, OptionalDouble.empty()));
-        rowCounts.add(
-                RowCounts.hashSum(x, 0, x.size(), learning.linearRow()), x.offset(), labels, linear.usualCurvature());
+        score(x);
+        rowCounts.add(RowCounts.hashSum(learning.linearRow(), x.size()), x.offset(), labels, linear.usualCurvature());
         return logit;
     }
 
     private RowScorer writersScorer() {
         if (!learning.uses(crosses(), recency, servedFactors())) {
-            learning = scorer(true);
+            learning = scorer();
         }
         return learning;
     }
@@ -168,9 +181,9 @@ public final class Auto implements Learner {
         RowScorer scorer = writersScorer();
         Features all = scorer.expand(x);
         LinearRow row = scorer.linearRow();
-        if (!linear.readInputs(all, row)) {
+        if (!block.read(all, row)) {
             double withoutNewFields = logit(x);
-            linear.index().add(all);
+            linear.addFields(all);
             step(x, whole, tempering, served);
             return withoutNewFields;
         }
@@ -182,6 +195,7 @@ public final class Auto implements Learner {
                 tempering,
                 offset,
                 score,
+                labels.at(offset + score),
                 labels.weight() * linear.usualCurvature(),
                 dispersion.add(labels, offset + score),
                 Hashes.pair(++steps, 0));
@@ -200,18 +214,19 @@ public final class Auto implements Learner {
         } else {
             calibration.passOver(step);
         }
+        Derivatives d = scorer.factorRow() == null ? step.derivatives() : labels.at(logit);
         if (interactions != null) {
-            interactions.crosses().observe(x, scorer, step, logit);
+            interactions.crosses().observe(x, scorer, step, d);
             interactions.factors().weigh(x, row, scorer.factorRow(), step);
         }
         if (recency != null) {
-            recency.observe(x, scorer, step, logit);
+            recency.observe(x, scorer, step, d);
         }
-        linear.weigh(all, row, step);
-        block.add(all, x.size(), row, step);
+        linear.watch(step);
+        block.add(all, x.size(), step);
         // Each batch of a row of counts is sized for a model that has learned the one before.
         if (labels.counted() || block.isFull(steps)) {
-            block.close(learning.linearRow(), this::learnFeatures);
+            block.close(this::learnFactors);
         }
         if (interactions != null) {
             interactions.crosses().review((long) examples);
@@ -226,13 +241,10 @@ public final class Auto implements Learner {
         return before;
     }
 
-    private void learnFeatures(Features all, int ownSize, LearningStep step) {
-        LinearRow row = learning.linearRow();
-        linear.claim(all, row);
+    private void learnFactors(LinearRow row, int ownEnd, LearningStep step) {
         if (interactions != null) {
-            interactions.factors().learn(all, ownSize, row, step);
+            interactions.factors().learn(row, ownEnd, step);
         }
-        linear.learn(all, row, step);
     }
 
     @Override
@@ -246,7 +258,7 @@ public final class Auto implements Learner {
     @Override
     public void settle() {
         buffer.release();
-        block.close(learning.linearRow(), this::learnFeatures);
+        block.close(this::learnFactors);
     }
 
     @Override
@@ -285,7 +297,7 @@ public final class Auto implements Learner {
 
     @Override
     public long matrixBytes() {
-        return linear.matrixBytes() + block.bytes() + ServedBatch.BYTES;
+        return linear.matrixBytes() + block.bytes(steps) + ServedBatch.BYTES;
     }
 
     @Override
@@ -316,7 +328,7 @@ public final class Auto implements Learner {
         readFeatures(in);
         linear.readRarities(in);
         usualWeight.read(in);
-        block.read(in, linear);
+        block.read(in);
         calibration.read(in);
         if (recency != null) {
             recency.read(in, memory::followRecency);

@@ -55,7 +55,7 @@ final class FactorMachine {
         double spread = spread(row, sumSquare);
 
         Derivatives d =
-                SlotStep.filterStep(step.labels(), step.offset(), row.linear + (sumSquare - row.squares) / 2, spread);
+                TermStep.filterStep(step.labels(), step.offset(), row.linear + (sumSquare - row.squares) / 2, spread);
         if (step.labels().areHeavy()) {
             d = d.times(Math.min(1, MAX_HEAVY_MOVE / Math.max(MAX_HEAVY_MOVE, Math.abs(d.gradient()) * spread)));
         }

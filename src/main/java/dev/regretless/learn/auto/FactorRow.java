@@ -50,7 +50,8 @@ final class FactorRow implements KeyList {
     /**
      * Chooses the features that have been seen often enough: so many times in the wanted groups, and so many in others.
      */
-    void select(Features x, int from, int to, LinearRow row, boolean[] wanted, double leastWanted, double leastOther) {
+    void select(LinearRow row, int to, boolean[] wanted, double leastWanted, double leastOther) {
+        int from = row.from();
         if (keys.length < to - from) {
             keys = new long[to - from];
             groups = new int[to - from];
@@ -58,17 +59,15 @@ final class FactorRow implements KeyList {
             ownSquares = new double[to - from];
         }
         size = 0;
-        int[] coordinates = row.coordinates;
         for (int i = from; i < to; i++) {
-            int group = FactorGroups.of(x.tag(i), coordinates[i]);
-            double least = wanted[group] ? leastWanted : leastOther;
-            if (least < Double.POSITIVE_INFINITY
-                    && row.values[i] != 0
-                    && x.key(i) != Features.INTERCEPT_KEY
-                    && row.sightings(i) >= least) {
-                keys[size] = x.key(i);
+            Term term = row.term(i);
+            int group = FactorGroups.of(term.tag, term.coordinate);
+            if (term.sightings() >= (wanted[group] ? leastWanted : leastOther)
+                    && row.value(i) != 0
+                    && term.key != Features.INTERCEPT_KEY) {
+                keys[size] = term.key;
                 groups[size] = group;
-                values[size++] = row.values[i];
+                values[size++] = row.value(i);
             }
         }
     }

@@ -78,9 +78,9 @@ final class Factors {
         return served;
     }
 
-    /** Reads the served features in a range. */
-    void read(Features x, int from, int to, LinearRow linear, FactorRow row) {
-        row.select(x, from, to, linear, groups.served(), leastSightings, NEVER);
+    /** Reads the served features of a row, whose own features end at {@code ownEnd}. */
+    void read(LinearRow linear, int ownEnd, FactorRow row) {
+        row.select(linear, ownEnd, groups.served(), leastSightings, NEVER);
         table.find(row, row.slots);
         row.add(groups.scales);
     }
@@ -124,14 +124,15 @@ final class Factors {
         if (step.uniform() < share) {
             groups.meet(index);
             if (scored == null) {
-                read(x, 0, x.size(), linear, learning);
+                read(linear, x.size(), learning);
             }
             judge(scored == null ? learning : scored, step, share);
         }
     }
 
-    /** Has the vectors learn the first {@code size} features of a row, before the linear model does. */
-    void learn(Features x, int size, LinearRow linear, LearningStep step) {
+    /** Has the vectors learn a row's own features, before the linear model does. */
+    void learn(LinearRow linear, int ownEnd, LearningStep step) {
+        int size = ownEnd - linear.from();
         double share = sampledShare(size);
         boolean sampled = step.uniform() < share;
         if (!served && !sampled) {
@@ -140,10 +141,8 @@ final class Factors {
         groups.meet(index);
         // A feature gets factors when the sample can be expected to have had it a few times.
         learning.select(
-                x,
-                0,
-                size,
                 linear,
+                ownEnd,
                 served ? groups.served() : noGroups,
                 leastSightings,
                 sampled ? leastSightings / share : NEVER);
@@ -180,7 +179,7 @@ final class Factors {
         inputs[SCORE] = score;
         inputs[LINEAR] = row.linear;
         inputs[CONSTANT] = constant;
-        blend.update(inputs, step, logit);
+        blend.update(inputs, step, 1, logit);
     }
 
     Interactions.Factors describe() {

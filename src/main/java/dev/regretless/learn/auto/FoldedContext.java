@@ -41,7 +41,6 @@ final class FoldedContext implements SharedContext {
     private final List<NoisySums> asked = new ArrayList<>();
     private final LinearSums sums = new LinearSums();
 
-    /** {@code scorer} must keep its terms if there is a seed. */
     FoldedContext(
             LinearModel linear, @Nullable Recency recency, RowScorer scorer, Features context, OptionalLong seed) {
         this.linear = linear;
@@ -61,7 +60,7 @@ final class FoldedContext implements SharedContext {
                 : new OpenTracks(linear, recency, scorer.terms().tracks(), time, seed);
         this.open = crosses.isEmpty() && histories == null
                 ? null
-                : new OpenTerms(linear, scorer.linearRow(), seed, crosses, tracks, histories);
+                : new OpenTerms(scorer.reader(), scorer.linearRow(), seed, crosses, tracks, histories);
         this.sharedNoise =
                 seed.isEmpty() ? 0 : requireNonNull(shared.deviations).draw(seed.getAsLong());
         this.width = seed.isEmpty() ? 0 : width(seed.getAsLong());

@@ -22,7 +22,6 @@ final class FoundCrosses {
 
     private static final double MEAN_PRIOR_WEIGHT = 1;
 
-    private final LinearModel linear;
     private final MeanCache cache = new MeanCache();
     private final PairSearch search;
 
@@ -30,7 +29,6 @@ final class FoundCrosses {
     private long steps;
 
     FoundCrosses(LinearModel linear) {
-        this.linear = linear;
         this.adoptions = new Adoptions(linear.index(), place -> linear.restartField(CrossSet.tagOf(place)));
         this.search = new PairSearch(linear.index(), cache);
     }
@@ -43,10 +41,10 @@ final class FoundCrosses {
     /**
      * Adds a step whose row was just scored.
      *
-     * @param logit the model's, with the factors
+     * @param d the derivatives at the model's logit, with the factors
      */
-    void observe(Features x, RowScorer scorer, LearningStep step, double logit) {
-        search.observe(x, scorer.linearRow(), step, step.labels().at(logit));
+    void observe(Features x, RowScorer scorer, LearningStep step, Derivatives d) {
+        search.observe(x, scorer.linearRow(), step, d);
         int place = Adoptions.measuredBy(step);
         if (inUse().has(place)) {
             measure(place, x, scorer, step);
@@ -57,7 +55,7 @@ final class FoundCrosses {
 
         double[] interaction = {0};
         scorer.forEachTerm(place, x.size(), (term, first, second) -> {
-            double share = Logistic.clamp(linear.share(scorer.linearRow(), term));
+            double share = Logistic.clamp(scorer.linearRow().share(term));
             // Each value's mean is taken of what the other's leaves, which is one step of backfitting.
             long firstHash = Hashes.pair(adoptions.foundAt(place), x.key(first));
             long secondHash = Hashes.pair(adoptions.foundAt(place), x.key(second));

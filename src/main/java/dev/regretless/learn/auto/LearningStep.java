@@ -10,6 +10,7 @@ import java.io.IOException;
  * @param labels the row's labels, scaled by the share of the {@code tempering}
  * @param offset the row's own offset plus the overall log-odds
  * @param score the linear model's logit minus the offset
+ * @param derivatives those of the labels at the linear model's logit
  * @param information the Fisher information that its labels have at the overall rate. Gains and patience are measured
  *     against this, and not against what is left of it once rows are easy to predict.
  * @param dispersion see {@link Dispersion}
@@ -20,6 +21,7 @@ record LearningStep(
         Tempering tempering,
         double offset,
         double score,
+        Derivatives derivatives,
         double information,
         double dispersion,
         long random) {
@@ -50,11 +52,15 @@ record LearningStep(
     }
 
     static LearningStep read(StateReader in) throws IOException {
+        var labels = new Labels(in.getSum(), in.getSum(), false);
+        double offset = in.getDouble();
+        double score = in.getDouble();
         var step = new LearningStep(
-                new Labels(in.getSum(), in.getSum(), false),
+                labels,
                 Tempering.NONE,
-                in.getDouble(),
-                in.getDouble(),
+                offset,
+                score,
+                labels.at(offset + score),
                 in.getSum(),
                 in.getSum(),
                 in.getLong());

@@ -8,7 +8,9 @@ import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.FeatureTable;
 import dev.regretless.table.Halves;
+import dev.regretless.table.Slot;
 import dev.regretless.table.SlotReader;
+import dev.regretless.table.Slots;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.OptionalInt;
@@ -18,18 +20,25 @@ import java.util.stream.Stream;
 /**
  * The part of {@link Auto} that is a sum over features. Each feature's slot holds four cheap base learners: gradient
  * descent, Bayesian filters with a narrow and a wide prior, and click counts. A {@link Blend} learns how much weight to
- * give each of them and each field. Any thread may read rows while one learns.
+ * give each of them and each field. Any thread may fold its {@link Term}s while one learns.
  */
 final class LinearModel {
 
-    /** The number of steps between recomputations of the rates. Early on, every step recomputes them. */
-    private static final int RATES_EVERY = 64;
+    private static final int FIRST_STEPS = 64;
 
-    /** The Fisher information after which the fields' statistics come from a sample of the rows. */
+    /** The Fisher information after which the fields' statistics, which settle early, come from a sample of the rows. */
     private static final double FIELD_SAMPLE_FROM = 3000;
 
+    private static final double LEAST_FIELD_SAMPLE = 1.0 / 16;
+
+    /** The blend takes every row whose gradient is this large, and others with a chance in proportion to theirs. */
+    private static final double SURPRISING = 1.0 / 16;
+
+    private static final double LEAST_BLEND_SAMPLE = 1.0 / 16;
     private static final int SHARES_EVERY = 8;
-    private static final double LEAST_FIELD_SAMPLE = 0.2;
+
+    /** So many terms claim their slots at once. Eviction spares those, so they must be few beside a small table. */
+    private static final int CLAIMED_AT_ONCE = 64;
 
     private final Constants constants;
     private final FeatureTable table;
@@ -40,6 +49,9 @@ final class LinearModel {
     private final Blend blend;
     private final StreamChanges changes;
 
+    private final Features claimed = new Features();
+    private final Slots slots = new Slots();
+
     private Rates rates;
     private double[] inputs = new double[0];
     private double ratedFeatures = 1;
@@ -47,10 +59,11 @@ final class LinearModel {
     private double information;
     private long steps;
     private long features;
+    private long revision;
 
     LinearModel(Constants constants, boolean intercept, long memoryBytes) {
         this.constants = constants;
-        this.table = new FeatureTable(LinearRow.WORDS, memoryBytes);
+        this.table = new FeatureTable(Term.WORDS, memoryBytes);
         this.offset = new Offset(constants, intercept);
         this.blend = Inputs.newBlend(constants);
         this.changes = new StreamChanges(constants);
@@ -74,54 +87,74 @@ final class LinearModel {
         return row.score(blend.weights(), offset.lag());
     }
 
-    double share(LinearRow row, int feature) {
-        return row.share(feature, blend.weights());
+    Rates rates() {
+        return rates;
     }
 
-    /** Looks up the features of a row, or of a block of rows, for a prediction. */
-    void find(Features x, LinearRow row) {
-        table.find(x, row.slots);
-        row.reserve(x.size());
-        index.locate(x, row.coordinates);
+    FieldStatistics field(int coordinate) {
+        return fields[coordinate];
     }
 
-    /** Adds up a range of the features that were found. */
-    void read(Features x, int from, int to, LinearRow row) {
-        row.clear();
-        row.add(x, from, to, rates, fields, blend.weights(), offset.odds(), null);
+    double[] weights() {
+        return blend.weights();
     }
 
-    /**
-     * Reads a row for {@link #weigh}. If it has a new field, nothing is read, and the result is false: {@link
-     * FieldIndex#add} must come first.
-     */
-    boolean readInputs(Features x, LinearRow row) {
-        row.reserve(x.size());
-        row.clear();
-        if (!index.locate(x, row.coordinates)) {
-            return false;
-        }
-        table.find(x, row.slots);
-        inputs = Vectors.zeros(inputs, Inputs.start(index.size()));
-        row.add(x, 0, x.size(), rates, fields, blend.weights(), offset.odds(), inputs);
-        return true;
+    /** Returns the overall odds of a click. */
+    double odds() {
+        return offset.odds();
     }
 
-    /** Learns how far to trust each base learner and field, from the row whose inputs were just read. */
-    void weigh(Features x, LinearRow row, LearningStep step) {
-        Labels labels = step.labels();
-        double logit = step.offset() + step.score();
-        Derivatives d = labels.at(logit);
-        row.fillInputs(inputs, offset.lag());
-        // A field's statistics settle early. From then on a sample of the rows serves, which saves a sixth of the time.
-        if (step.uniform() < Math.max(LEAST_FIELD_SAMPLE, FIELD_SAMPLE_FROM / (1 + information))) {
-            observeFields(x, row, step);
-        }
+    double featuresPerRow() {
+        return ratedFeatures;
+    }
+
+    /** Returns a number that changes whenever folding may give other terms. For the writer. */
+    long revision() {
+        return revision + table.revision();
+    }
+
+    /** Makes all of a row's fields known. */
+    void addFields(Features x) {
+        index.add(x);
+        revision++;
+    }
+
+    /** Tests the stream for a change, with a step that has just been scored. */
+    void watch(LearningStep step) {
         information += Math.min(1, step.information());
-        if (changes.observe(Logistic.clamp(logit) - step.offset(), labels, d)) {
+        double score = Logistic.clamp(step.offset() + step.score()) - step.offset();
+        if (changes.observe(score, step.labels(), step.derivatives())) {
             blend.inflateVariances(constants.of(Constant.BLEND_RESET));
         }
-        if (blend.update(inputs, step, logit)) {
+    }
+
+    /** Whether {@link #weigh} has any use for a step. */
+    boolean isWeighedBy(LearningStep step) {
+        return step.uniform() < Math.max(fieldShare(), blendShare(step));
+    }
+
+    private double fieldShare() {
+        return Math.max(LEAST_FIELD_SAMPLE, FIELD_SAMPLE_FROM / (1 + information));
+    }
+
+    /** Where clicks are rare, most rows teach the blend next to nothing (Fithian and Hastie 2014). */
+    private static double blendShare(LearningStep step) {
+        double share = Math.abs(step.derivatives().gradient()) / SURPRISING;
+        return step.labels().counted() ? 1 : Math.min(1, Math.max(LEAST_BLEND_SAMPLE, share));
+    }
+
+    /** Learns how far to trust each base learner and field, from a row that has the terms that it was scored with. */
+    void weigh(LinearRow row, LearningStep step) {
+        if (step.uniform() < fieldShare()) {
+            observeFields(row, step);
+        }
+        double share = blendShare(step);
+        if (step.uniform() >= share) {
+            return;
+        }
+        inputs = Vectors.zeros(inputs, Inputs.start(index.size()));
+        double logit = step.offset() + row.fillInputs(inputs, offset.lag()) + Vectors.dot(inputs, blend.weights());
+        if (blend.update(inputs, step, 1 / share, logit)) {
             double rate = constants.of(Constant.PRIOR_RATE);
             for (int c = 0; c < index.size(); c++) {
                 fields[c].updatePrior(rate);
@@ -129,48 +162,68 @@ final class LinearModel {
         }
     }
 
-    private void observeFields(Features x, LinearRow row, LearningStep step) {
-        double gradient = SlotStep.filterStep(
+    private void observeFields(LinearRow row, LearningStep step) {
+        double gradient = TermStep.filterStep(
                         step.labels(), step.offset() + offset.lag(), row.narrowMean, row.narrowSpread)
                 .gradient();
-        for (int i = 0; i < x.size(); i++) {
-            FieldStatistics field = fields[row.coordinates[i]];
-            if (Tags.form(x.tag(i)) == Tags.CATEGORY) {
-                field.observeCategory(row.term(i).level, rates.levelFading());
-                field.rarity.observe(row.sightings(i), usualCurvature(), rates);
+        double information = usualCurvature();
+        for (int i = row.from(); i < row.to(); i++) {
+            Term term = row.term(i);
+            FieldStatistics field = fields[term.coordinate];
+            if (Tags.form(term.tag) == Tags.CATEGORY) {
+                field.observeCategory(term.level, rates.levelFading());
+                field.rarity.observe(term.sightings(), information, rates);
                 if (step.dither() % SHARES_EVERY == 0) {
-                    observeShare(row, i, field.rarity);
+                    double ofAnyCategory = weights()[Inputs.start(term.coordinate) + Inputs.PRESENCE] + term.imputed;
+                    field.rarity.observeShare(row.share(i) - row.value(i) * ofAnyCategory, term.timesSeen);
                 }
             } else {
-                field.observeNumber(row.term(i).level);
+                field.observeNumber(term.isPlain ? term.level : Term.levelOf(row.number(i)));
             }
-            field.observeSlope(gradient * row.priorSlope(i));
+            // This is the derivative with respect to the logarithm of the feature's prior variance.
+            field.observeSlope(gradient * row.value(i) * term.narrowMean * term.narrowVariance * term.narrowPrior);
         }
     }
 
-    private void observeShare(LinearRow row, int i, Rarity rarity) {
-        double ofAnyCategory = blend.weights()[Inputs.start(row.coordinates[i]) + Inputs.PRESENCE]
-                + rarity.imputed(rarity.trust(row.sightings(i), rates));
-        rarity.observeShare(
-                share(row, i) - row.values[i] * ofAnyCategory, row.slots.of(i).timesSeen());
-    }
-
-    /** Reads a row for {@link #learn}. {@code row} must have its coordinates, and its slots as they were last found. */
-    void claim(Features x, LinearRow row) {
-        features += x.size();
-        if (++steps < RATES_EVERY || steps % RATES_EVERY == 0) {
-            updateRates((double) features / (double) steps, offset.information());
+    /** Counts a block that is about to be learned. The first rows set the rates at which they are learned. */
+    void count(int rows, int featureCount) {
+        steps += rows;
+        features += featureCount;
+        if (steps < FIRST_STEPS) {
+            updateRates();
         }
-        row.clear();
-        table.claimFound(x, row.slots);
-        row.add(x, 0, x.size(), rates, fields, null, offset.odds(), null);
     }
 
-    /** Has the features learn the row that was just claimed. */
-    void learn(Features x, LinearRow row, LearningStep step) {
-        var update = new SlotStep(row, x.size(), rates, step, step.offset() + offset.lag(), changes.era());
-        update.apply(x, row);
+    /** Has the terms of a row that was just read learn it. */
+    void learn(LinearRow row, LearningStep step) {
+        TermStep.apply(row, rates, step, step.offset() + offset.lag(), changes.era());
         offset.add(step.labels());
+    }
+
+    /** Ends a block, by storing those of its terms that have learned. */
+    void store(Term[] terms, int count, long dither) {
+        for (int from = 0; from < count; from += CLAIMED_AT_ONCE) {
+            int to = Math.min(count, from + CLAIMED_AT_ONCE);
+            claimed.clear();
+            for (int t = from; t < to; t++) {
+                if (terms[t].rows > 0) {
+                    claimed.add(terms[t].key, 0, 1);
+                }
+            }
+            table.claim(claimed, slots);
+            for (int t = from, next = 0; t < to; t++) {
+                if (terms[t].rows > 0) {
+                    Slot slot = slots.of(next++);
+                    terms[t].store(slot.words(), slot.start(), rates, dither);
+                }
+            }
+        }
+        updateRates();
+    }
+
+    private void updateRates() {
+        updateRates((double) features / (double) steps, offset.information());
+        revision++;
     }
 
     private void updateRates(double featuresPerRow, double baseInformation) {
@@ -188,6 +241,7 @@ final class LinearModel {
             }
         }
         information = 0;
+        revision++;
         blend.inflateVariances(constants.of(Constant.BLEND_RESET));
     }
 
@@ -214,7 +268,7 @@ final class LinearModel {
     }
 
     void read(StateReader in) throws IOException {
-        read(in, SlotReader.of(LinearRow.WORDS, Halves::areFinite));
+        read(in, SlotReader.of(Term.WORDS, Halves::areFinite));
     }
 
     void read(StateReader in, SlotReader slots) throws IOException {

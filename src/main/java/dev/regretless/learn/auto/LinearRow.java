@@ -1,245 +1,143 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.feature.Features;
-import dev.regretless.feature.Magnitudes;
-import dev.regretless.feature.Tags;
 import dev.regretless.learn.Deviations;
-import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Logistic;
-import dev.regretless.table.Halves;
-import dev.regretless.table.Slot;
-import dev.regretless.table.Slots;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
-/**
- * One row as the {@link LinearModel} reads it: the numbers from each feature's slot, and their sums. For one thread.
- */
+/** One row as the {@link LinearModel} reads it: a {@link Term} for each feature, and their sums. For one thread. */
 final class LinearRow extends LinearSums {
-    /**
-     * Each word of a slot has two {@link Halves}. A filter has its mean times its precision, and the data's part of
-     * that precision.
-     */
-    static final int NARROW = 0;
-
-    static final int WIDE = 1;
-
-    /** The weight of gradient descent, and its Σg². */
-    static final int GRADIENT = 2;
-
-    /** The clicks and the non-clicks. */
-    static final int COUNTS = 3;
-
-    /** The drift test's sum of residuals, and the largest magnitude of the value, which has the sign of the era. */
-    static final int HISTORY = 4;
-
-    static final int WORDS = 5;
-
-    final Slots slots = new Slots();
-    int[] coordinates = new int[0];
-
-    /** Each value divided by the largest magnitude that it has had, which removes its unit. 0 for an unknown field. */
-    double[] values = new double[0];
-
-    private final boolean keepsTerms;
+    private final LinearModel model;
     private Term[] terms = new Term[0];
+    private int[] places = new int[0];
+    private double[] numbers = new double[0];
+    private double[] values = new double[0];
+    private int from;
+    private int to;
 
-    /** The numbers computed for one feature. One object needs one bounds check, where parallel arrays need several. */
-    static final class Term {
-        double narrowPrior;
-        double narrowVariance;
-        double wideVariance;
-        double level;
-
-        /** The feature's contribution to the logit through the blend's inputs for its field. */
-        double direct;
-
-        void set(double prior, double narrow, double wide, double featureLevel, double fieldTerm) {
-            narrowPrior = prior;
-            narrowVariance = narrow;
-            wideVariance = wide;
-            level = featureLevel;
-            direct = fieldTerm;
-        }
+    LinearRow(LinearModel model) {
+        this.model = model;
     }
 
-    /** A prediction needs only the sums, and no terms. */
-    LinearRow(boolean keepsTerms) {
-        this.keepsTerms = keepsTerms;
-    }
-
+    /** Returns the term of a feature, which is named by its position in the arrays that the row was read from. */
     Term term(int feature) {
-        return terms[feature];
+        return terms[places[feature]];
     }
 
-    /** Makes room for so many features. */
-    void reserve(int features) {
-        if (values.length < features) {
-            int room = features + features / 4;
-            coordinates = new int[room];
-            values = new double[room];
-            if (keepsTerms) {
-                terms = new Term[room];
-                Arrays.setAll(terms, i -> new Term());
-            }
-        }
+    /** Returns a feature's value as it was sent. */
+    double number(int feature) {
+        return numbers[feature];
     }
 
-    /**
-     * Adds a range of features to the sums, and to the blend's inputs unless {@code into} is null. The slots and
-     * coordinates must have been looked up.
-     *
-     * @param w the blend's weights, or null for the sums of the base learners alone
-     * @param odds the overall odds of a click
-     */
-    void add(
-            Features x,
-            int from,
-            int to,
-            Rates now,
-            FieldStatistics[] fields,
-            double @Nullable [] w,
-            double odds,
-            double @Nullable [] into) {
-        // This loop is most of a prediction's time. So it adds to local variables, and passes no slot to another
-        // method, which would make the JIT allocate it.
-        double narrowPrecision = now.narrowPrecision();
-        double widePrecision = now.widePrecision();
+    /** Returns a feature's value without its unit. It is 0 for an unknown field. */
+    double value(int feature) {
+        return values[feature - from];
+    }
 
-        double priorCount = now.priorCount() * Math.max(1, odds);
+    int from() {
+        return from;
+    }
 
+    int to() {
+        return to;
+    }
+
+    /** Becomes the features in a range of two arrays, which have their terms' places and their values. */
+    void read(Term[] folded, int[] termPlaces, double[] sent, int start, int end) {
+        terms = folded;
+        places = termPlaces;
+        numbers = sent;
+        from = start;
+        to = end;
+        values = values.length < end - start ? new double[2 * (end - start)] : values;
+        // This loop runs for each feature of each row, so it adds to local variables.
+        double[] unitless = values;
         double gradient = 0;
         double narrowMean = 0;
         double narrowSpread = 0;
         double wideMean = 0;
         double wideSpread = 0;
         double fieldTerms = 0;
-        for (int i = from; i < to; i++) {
-            int coordinate = coordinates[i];
-            if (coordinate == FieldIndex.UNKNOWN) {
-                values[i] = 0;
-                continue;
+        for (int i = start; i < end; i++) {
+            Term term = folded[termPlaces[i]];
+            double x = sent[i];
+            if (x != 1 || !term.isPlain) {
+                fieldTerms += ofNumber(term, x);
+                x = term.withoutUnit(x);
             }
-            Slot slot = slots.of(i);
-            long narrow = slot.bits(LinearRow.NARROW);
-            long wide = slot.bits(LinearRow.WIDE);
-            long counts = slot.bits(LinearRow.COUNTS);
-            FieldStatistics field = fields[coordinate];
-            int form = Tags.form(x.tag(i));
-            double value =
-                    x.value(i) == 1 && form < Tags.NUMERIC ? 1 : withoutUnit(x.value(i), slot.bits(LinearRow.HISTORY));
-            values[i] = value;
-
-            double narrowPrior =
-                    field.precisionFactor * (form == Tags.MAGNITUDE ? now.magnitudePrecision() : narrowPrecision);
-            double narrowVariance = 1 / (narrowPrior + Halves.second(narrow));
-            double wideVariance = 1 / (widePrecision + Halves.second(wide));
-            double wideShare = value * Halves.first(wide) * wideVariance;
-            gradient += value * Halves.first(slot.bits(LinearRow.GRADIENT));
-            narrowMean += value * Halves.first(narrow) * narrowVariance;
-            narrowSpread += value * value * narrowVariance;
-            wideMean += wideShare;
-            wideSpread += value * value * wideVariance;
-            if (w == null) {
-                terms[i].set(narrowPrior, narrowVariance, wideVariance, 0, 0);
-                continue;
-            }
-
-            double clicks = Halves.first(counts);
-            double others = Halves.second(counts);
-            double level = form == Tags.CATEGORY ? now.level(clicks + others) : numberLevel(x, i);
-            double trust = form == Tags.CATEGORY ? field.rarity.trust(clicks + others, now) : 1;
-            double levelInput = now.levelScale()
-                    * (form == Tags.CATEGORY ? value * field.centred(level) * trust : field.standardised(level));
-            // A linear feature has no click rate of its own, so its level stands in for the log-odds, whose weight has
-            // a wider prior in the blend.
-            double prior = priorCount * field.countFactor;
-            double logOdds = form >= Tags.NUMERIC
-                    ? levelInput
-                    : value * Logarithm.roughly((clicks + prior) / (others * odds + prior));
-            int at = Inputs.start(coordinate);
-            double direct = (w[at + Inputs.PRESENCE] * value + w[at + Inputs.WIDE_SHARE] * wideShare)
-                    + (w[at + Inputs.LOG_ODDS] * logOdds + w[at + Inputs.LEVEL] * levelInput)
-                    + value * field.rarity.imputed(trust);
-            fieldTerms += direct;
-            if (keepsTerms) {
-                terms[i].set(narrowPrior, narrowVariance, wideVariance, level, direct);
-            }
-            if (into != null) {
-                into[at + Inputs.PRESENCE] += value;
-                into[at + Inputs.WIDE_SHARE] += wideShare;
-                into[at + Inputs.LOG_ODDS] += logOdds;
-                into[at + Inputs.LEVEL] += levelInput;
-            }
+            unitless[i - start] = x;
+            gradient += x * term.gradientWeight;
+            narrowMean += x * term.narrowMean;
+            narrowSpread += x * x * term.narrowVariance;
+            wideMean += x * term.wideMean;
+            wideSpread += x * x * term.wideVariance;
+            fieldTerms += x * term.direct;
         }
-        this.gradient += gradient;
-        this.narrowMean += narrowMean;
-        this.narrowSpread += narrowSpread;
-        this.wideMean += wideMean;
-        this.wideSpread += wideSpread;
-        this.fieldTerms += fieldTerms;
-    }
-
-    /** Divides a value by the largest magnitude that its feature has had. */
-    private static double withoutUnit(double value, long history) {
-        double largest = Math.abs(Halves.second(history));
-        return value == 0 ? 0 : value / Math.max(Math.abs(value), largest);
-    }
-
-    private static double numberLevel(Features x, int i) {
-        double number = Tags.isLinear(x.tag(i)) ? x.value(i) : Magnitudes.value(x.key(i));
-        double size = Logarithm.roughly(1 + Math.abs(number));
-        return number < 0 ? -size : size;
+        this.gradient = gradient;
+        this.narrowMean = narrowMean;
+        this.narrowSpread = narrowSpread;
+        this.wideMean = wideMean;
+        this.wideSpread = wideSpread;
+        this.fieldTerms = fieldTerms;
     }
 
     /**
-     * Returns the narrow filter's deviations for a range of the features that were added. The row must keep its terms.
+     * Returns what a linear feature's level adds to the logit. It has no click rate of its own, so its level also
+     * stands in for the log-odds, whose weight has a wider prior in the blend.
      */
-    Deviations deviations(Features x, int from, int to) {
-        double[] sizes = new double[to - from];
-        for (int i = from; i < to; i++) {
-            sizes[i - from] = Math.sqrt(terms[i].narrowVariance) * values[i];
+    private double ofNumber(Term term, double number) {
+        if (!term.isKnownNumber()) {
+            return 0;
         }
-        return new Deviations(Arrays.copyOfRange(x.keys(), from, to), sizes);
+        double[] w = model.weights();
+        int at = Inputs.start(term.coordinate);
+        return (w[at + Inputs.LOG_ODDS] + w[at + Inputs.LEVEL]) * levelInput(term, number);
     }
 
-    /** Returns the faded weight of the examples that have had a feature. */
-    double sightings(int feature) {
-        long counts = slots.of(feature).bits(COUNTS);
-        return Halves.first(counts) + Halves.second(counts);
+    private double levelInput(Term term, double number) {
+        return model.rates().levelScale() * model.field(term.coordinate).standardised(Term.levelOf(number));
     }
 
-    /**
-     * Returns the derivative of the narrow filter's sum with respect to the logarithm of a feature's prior variance.
-     */
-    double priorSlope(int feature) {
-        Term term = terms[feature];
-        double mean = Halves.first(slots.of(feature).bits(NARROW)) * term.narrowVariance;
-        return values[feature] * mean * term.narrowVariance * term.narrowPrior;
-    }
-
-    /** Puts the inputs that {@link #score} weighs at the start of {@code inputs}. */
-    void fillInputs(double[] inputs, double lag) {
+    /** Puts the blend's inputs in an array of zeros, and returns the part of the score that is not made of them. */
+    double fillInputs(double[] inputs, double lag) {
         inputs[Inputs.GRADIENT] = gradient + lag;
         inputs[Inputs.NARROW] = narrowMean * Logistic.moderation(narrowSpread) + lag;
         inputs[Inputs.WIDE] = wideMean * Logistic.moderation(wideSpread) + lag;
         inputs[Inputs.UNMODERATED] = narrowMean + lag;
+        double imputed = 0;
+        for (int i = from; i < to; i++) {
+            Term term = term(i);
+            double x = value(i);
+            double ofNumber = term.isPlain ? 0 : levelInput(term, numbers[i]);
+            int at = Inputs.start(term.coordinate);
+            inputs[at + Inputs.PRESENCE] += x;
+            inputs[at + Inputs.WIDE_SHARE] += x * term.wideMean;
+            inputs[at + Inputs.LOG_ODDS] += x * term.logOdds + ofNumber;
+            inputs[at + Inputs.LEVEL] += x * term.levelInput + ofNumber;
+            imputed += x * term.imputed;
+        }
+        return imputed;
     }
 
-    /** Returns a feature's share of the {@link #score}. The row must keep its terms. */
-    double share(int feature, double[] blend) {
-        if (coordinates[feature] == FieldIndex.UNKNOWN) {
-            return 0;
+    /** Returns the narrow filter's deviations. */
+    Deviations deviations() {
+        long[] keys = new long[to - from];
+        double[] sizes = new double[keys.length];
+        for (int i = from; i < to; i++) {
+            keys[i - from] = term(i).key;
+            sizes[i - from] = Math.sqrt(term(i).narrowVariance) * value(i);
         }
-        Slot slot = slots.of(feature);
-        Term term = terms[feature];
-        double narrow = Halves.first(slot.bits(NARROW)) * term.narrowVariance;
-        double wide = Halves.first(slot.bits(WIDE)) * term.wideVariance;
-        return term.direct
-                + values[feature]
-                        * (blend[Inputs.GRADIENT] * Halves.first(slot.bits(GRADIENT))
-                                + (blend[Inputs.NARROW] * Logistic.moderation(narrowSpread) + blend[Inputs.UNMODERATED])
-                                        * narrow
-                                + blend[Inputs.WIDE] * Logistic.moderation(wideSpread) * wide);
+        return new Deviations(keys, sizes);
+    }
+
+    /** Returns a feature's share of the {@link #score}. */
+    double share(int feature) {
+        Term term = term(feature);
+        double[] w = model.weights();
+        double narrowWeight = w[Inputs.NARROW] * Logistic.moderation(narrowSpread) + w[Inputs.UNMODERATED];
+        return ofNumber(term, numbers[feature])
+                + value(feature)
+                        * (term.direct
+                                + w[Inputs.GRADIENT] * term.gradientWeight
+                                + narrowWeight * term.narrowMean
+                                + w[Inputs.WIDE] * Logistic.moderation(wideSpread) * term.wideMean);
     }
 }

@@ -14,15 +14,6 @@ class LinearSums {
     double wideSpread;
     double fieldTerms;
 
-    final void clear() {
-        gradient = 0;
-        narrowMean = 0;
-        narrowSpread = 0;
-        wideMean = 0;
-        wideSpread = 0;
-        fieldTerms = 0;
-    }
-
     /** Becomes the sum of two, of which it may be one. */
     final void setSum(LinearSums a, LinearSums b) {
         gradient = a.gradient + b.gradient;

@@ -1,6 +1,5 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.feature.Features;
 import java.util.OptionalLong;
 
 /** What some terms add to the logit's sums, and what an auction's sample of their weights adds to the logit. */
@@ -19,10 +18,9 @@ final class NoisySums extends LinearSums {
         noise += other.noise;
     }
 
-    /** Adds a range of the features that have been found for {@code row}. */
-    void read(LinearModel linear, Features x, int from, int to, LinearRow row, OptionalLong seed) {
-        linear.read(x, from, to, row);
+    /** Adds a row that has just been read. */
+    void add(LinearRow row, OptionalLong seed) {
         setSum(this, row);
-        noise += seed.isEmpty() ? 0 : row.deviations(x, from, to).draw(seed.getAsLong());
+        noise += seed.isEmpty() ? 0 : row.deviations().draw(seed.getAsLong());
     }
 }

@@ -1,7 +1,6 @@
 package dev.regretless.learn.auto;
 
 import dev.regretless.feature.Features;
-import dev.regretless.feature.RowBlock;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -10,103 +9,140 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The rows that have been scored, and that the features have not learned yet. When a row is served, no label of its own
- * page has come. Were each row learned before the next is scored, the parts that weigh the features would learn to
- * trust such labels.
+ * The rows that have been scored, and that the {@link LinearModel} has not learned yet. It changes only when a block
+ * closes. When a row is served, no label of its own page has come. Were each row learned before the next is scored, the
+ * parts that weigh the features would learn to trust such labels.
  *
- * <p>Blocks are cut by the count of rows, so they do not depend on how rows were divided among requests.
+ * <p>Blocks are cut by counts of rows and features, so they do not depend on how rows were divided among requests.
  */
 final class OpenBlock {
     private static final int MAX_ROWS = 100;
-    private static final int MAX_FEATURES = 8192;
+    private static final int MAX_FEATURES = 1 << 14;
 
     /** A block has one row for each so many that the model has seen, so a new model answers to its first update. */
     private static final int AGE_A_ROW = 500;
 
-    private static final int ROW_BYTES = 120;
-    private static final int FEATURE_BYTES = Long.BYTES + 3 * Integer.BYTES + Double.BYTES;
-
-    private final RowBlock rows = new RowBlock(0);
+    private final LinearModel linear;
+    private final TermCache cache;
+    private final LinearRow closing;
     private final List<LearningStep> steps = new ArrayList<>();
-    private final int[] ownSizes = new int[MAX_ROWS];
-    private final Features row = new Features();
 
-    /** What was looked up of each feature when its row was scored. It is not stored. */
-    private int[] coordinates = new int[0];
+    /** Where each row begins, and where its own features end and its found terms begin. */
+    private final int[] starts = new int[MAX_ROWS + 1];
 
-    private int[] found = new int[0];
+    private final int[] ownEnds = new int[MAX_ROWS];
 
-    /** Takes a row whose found terms follow its own features. */
+    /** For each feature of each row, the place of its term and its value. */
+    private int[] places = new int[0];
+
+    private double[] values = new double[0];
+
+    /** Takes a row that has just been read. */
     interface Visitor {
-        void accept(Features all, int ownSize, LearningStep step);
+        void accept(LinearRow row, int ownEnd, LearningStep step);
     }
 
-    /** Adds a row, with what has just been read of it. */
-    void add(Features all, int ownSize, LinearRow read, LearningStep step) {
-        int at = rows.features().size();
-        ownSizes[steps.size()] = ownSize;
-        rows.add(all);
-        steps.add(step);
-        if (found.length < at + all.size()) {
-            coordinates = Arrays.copyOf(coordinates, 2 * at + all.size());
-            found = Arrays.copyOf(found, coordinates.length);
+    OpenBlock(LinearModel linear) {
+        this.linear = linear;
+        this.cache = new TermCache(linear);
+        this.closing = new LinearRow(linear);
+    }
+
+    /** Reads the row that will be added next. Returns false if it has a new field, which must be learned first. */
+    boolean read(Features all, LinearRow row) {
+        return cache.read(all, row);
+    }
+
+    /** Adds the row that was just read. */
+    void add(Features all, int ownSize, LearningStep step) {
+        int at = starts[steps.size()];
+        if (places.length < at + all.size()) {
+            places = Arrays.copyOf(places, 2 * at + all.size());
+            values = Arrays.copyOf(values, places.length);
         }
-        System.arraycopy(read.coordinates, 0, coordinates, at, all.size());
-        read.slots.copyTo(found, at, all.size());
+        System.arraycopy(cache.places(), 0, places, at, all.size());
+        all.copyValuesTo(values, at);
+        ownEnds[steps.size()] = at + ownSize;
+        steps.add(step);
+        starts[steps.size()] = at + all.size();
     }
 
     /** Takes how many steps the model has taken. */
     boolean isFull(long age) {
-        return steps.size() >= Math.min(MAX_ROWS, age / AGE_A_ROW)
-                || rows.features().size() >= MAX_FEATURES;
+        return steps.size() >= rowsAt(age)
+                || starts[steps.size()] >= MAX_FEATURES
+                || cache.size() >= TermCache.USUAL_TERMS;
     }
 
-    /** Passes on its rows in their order, each with its coordinates and slots in {@code read}, and is then empty. */
-    void close(LinearRow read, Visitor learner) {
-        for (int r = 0; r < steps.size(); r++) {
-            row.clear();
-            rows.addRowTo(r, row);
-            read.reserve(row.size());
-            System.arraycopy(coordinates, rows.start(r), read.coordinates, 0, row.size());
-            read.slots.recall(found, rows.start(r), row.size());
-            learner.accept(row, ownSizes[r], steps.get(r));
+    private static int rowsAt(long age) {
+        return (int) Math.min(MAX_ROWS, age / AGE_A_ROW);
+    }
+
+    /**
+     * Has the model learn its rows, and is then empty. What weighs the features learns first, from the terms that the
+     * rows were scored with.
+     *
+     * @param beside is given each row just before its features learn it
+     */
+    void close(Visitor beside) {
+        if (steps.isEmpty()) {
+            return;
         }
-        rows.clear();
+        cache.refresh();
+        for (int r = 0; r < steps.size(); r++) {
+            if (linear.isWeighedBy(steps.get(r))) {
+                linear.weigh(readRow(r), steps.get(r));
+            }
+        }
+        linear.count(steps.size(), starts[steps.size()]);
+        cache.refresh();
+        cache.mergeTwins(places, starts[steps.size()]);
+        for (int r = 0; r < steps.size(); r++) {
+            beside.accept(readRow(r), ownEnds[r], steps.get(r));
+            linear.learn(closing, steps.get(r));
+        }
+        linear.store(cache.terms(), cache.size(), steps.get(0).dither());
+        cache.clear();
         steps.clear();
     }
 
-    long bytes() {
-        return (long) ROW_BYTES * steps.size()
-                + (long) FEATURE_BYTES * rows.features().size();
+    private LinearRow readRow(int r) {
+        closing.read(cache.terms(), places, values, starts[r], starts[r + 1]);
+        return closing;
+    }
+
+    /** Estimates the heap of a full block, and of a second {@link TermCache} of its size. */
+    long bytes(long age) {
+        double features = Math.min(MAX_FEATURES, Math.max(1, rowsAt(age)) * linear.featuresPerRow());
+        return (long) ((Integer.BYTES + Double.BYTES) * features
+                + 2 * Term.BYTES * Math.min(TermCache.USUAL_TERMS, features / 2));
     }
 
     void write(StateSink out) {
-        Features all = rows.features();
         out.putLong(steps.size());
         for (int r = 0; r < steps.size(); r++) {
-            out.putLong(rows.end(r) - rows.start(r));
-            for (int i = rows.start(r); i < rows.end(r); i++) {
-                out.putLong(all.key(i));
-                out.putLong(all.tag(i));
-                out.putDouble(all.value(i));
+            out.putLong(starts[r + 1] - starts[r]);
+            for (int i = starts[r]; i < starts[r + 1]; i++) {
+                out.putLong(cache.terms()[places[i]].key);
+                out.putLong(cache.terms()[places[i]].tag);
+                out.putDouble(values[i]);
             }
-            out.putLong(ownSizes[r]);
+            out.putLong(ownEnds[r] - starts[r]);
             steps.get(r).write(out);
         }
     }
 
-    void read(StateReader in, LinearModel linear) throws IOException {
-        var read = new LinearRow(false);
+    void read(StateReader in) throws IOException {
+        var row = new Features();
         for (int left = in.getCount(MAX_ROWS - 1); left > 0; left--) {
             row.clear();
-            for (int size = in.getCount(MAX_FEATURES - rows.features().size()); size > 0; size--) {
+            for (int size = in.getCount(MAX_FEATURES - starts[steps.size()]); size > 0; size--) {
                 long key = in.getLong();
                 StateReader.require(key != 0, "a row of its open block has an impossible feature");
                 row.add(key, (int) in.getLong(), in.getDouble());
             }
-            linear.find(row, read);
-            StateReader.require(linear.index().locate(row, read.coordinates), "its open block has an unknown field");
-            add(row, in.getCount(row.size()), read, LearningStep.read(in));
+            StateReader.require(read(row, closing), "its open block has an unknown field");
+            add(row, in.getCount(row.size()), LearningStep.read(in));
         }
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class OpenTerms {
     private static final int REMEMBERED = 256;
 
-    private final LinearModel linear;
+    private final TermReader reader;
     private final LinearRow row;
     private final OptionalLong seed;
     private final OpenPairs crosses;
@@ -29,13 +29,13 @@ final class OpenTerms {
     private final RowBlock trackPairs = new RowBlock(0);
 
     OpenTerms(
-            LinearModel linear,
+            TermReader reader,
             LinearRow row,
             OptionalLong seed,
             OpenPairs crosses,
             OpenPairs tracks,
             @Nullable OpenTracks histories) {
-        this.linear = linear;
+        this.reader = reader;
         this.row = row;
         this.seed = seed;
         this.crosses = crosses;
@@ -61,14 +61,15 @@ final class OpenTerms {
     /** Looks up all that has been asked for at once, so that the cache misses overlap. */
     void read() {
         Features terms = crossTerms.features();
-        linear.find(terms, row);
+        reader.find(terms);
         if (histories != null) {
             histories.find(trackPairs.features());
         }
         for (int r = 0; r < unread.size(); r++) {
             NoisySums sums = unread.get(r);
             if (crossTerms.end(r) > crossTerms.start(r)) {
-                sums.read(linear, terms, crossTerms.start(r), crossTerms.end(r), row, seed);
+                reader.read(terms, crossTerms.start(r), crossTerms.end(r), row);
+                sums.add(row, seed);
             }
             for (int i = trackPairs.start(r); histories != null && i < trackPairs.end(r); i++) {
                 sums.add(histories.termsOf(trackPairs.features(), i));

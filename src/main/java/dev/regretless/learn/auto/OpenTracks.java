@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class OpenTracks {
     private static final int CACHED_BINS = 32;
 
-    private final LinearModel linear;
+    private final TermReader reader;
     private final FeatureTable table;
     private final CrossSet tracks;
     private final RecencyClock.Reading clock;
@@ -30,13 +30,13 @@ final class OpenTracks {
     private final @Nullable NoisySums[] unseen = new NoisySums[CrossSet.PLACES];
 
     OpenTracks(LinearModel linear, Recency recency, CrossSet tracks, long time, OptionalLong seed) {
-        this.linear = linear;
+        this.reader = new TermReader(linear);
         this.table = recency.table();
         this.tracks = tracks;
         this.clock = recency.clock().reading();
         this.time = time;
         this.seed = seed;
-        this.row = new LinearRow(seed.isPresent());
+        this.row = new LinearRow(linear);
         this.bins = new NoisySums[tracks.span() * History.ASPECTS * CACHED_BINS];
     }
 
@@ -66,9 +66,10 @@ final class OpenTracks {
         if (term == null || term.owner != number) {
             bin.clear();
             bin.add(RecencyTerms.keyOf(tracks, place, aspect, number), RecencyTerms.tagOf(place, aspect), 1);
-            linear.find(bin, row);
+            reader.find(bin);
+            reader.read(bin, 0, 1, row);
             term = new NoisySums(number);
-            term.read(linear, bin, 0, 1, row, seed);
+            term.add(row, seed);
             bins[at] = term;
         }
         return term;

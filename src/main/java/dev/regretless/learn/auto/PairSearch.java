@@ -55,7 +55,7 @@ final class PairSearch {
     void observe(Features x, LinearRow row, LearningStep step, Derivatives d) {
         Arrays.fill(keys, 0, index.size(), 0);
         for (int i = 0; i < x.size(); i++) {
-            keys[row.coordinates[i]] = x.key(i);
+            keys[row.term(i).coordinate] = x.key(i);
         }
         double fit = MeanCache.fit(d.gradient(), d.curvature());
         double variance = fit * fit * step.labels().variance(d);

@@ -73,8 +73,8 @@ final class Recency {
         return tracked.keys(x, 0, x.size());
     }
 
-    /** Adds a step whose row was just scored, with the model's logit. */
-    void observe(Features x, RowScorer scorer, LearningStep step, double logit) {
+    /** Adds a step whose row was just scored, with the derivatives at the model's logit. */
+    void observe(Features x, RowScorer scorer, LearningStep step, Derivatives d) {
         int place = Adoptions.measuredBy(step);
         if (inUse().has(place)) {
             double share = scorer.recencyShare(x, track -> track == place);
@@ -82,7 +82,7 @@ final class Recency {
             meanShares[place] += MEAN_FADING * (share - meanShares[place]);
         }
         if (x.time() != Example.NO_TIME && !step.labels().counted()) {
-            remember(x, step, step.labels().at(logit));
+            remember(x, step, d);
         }
     }
 

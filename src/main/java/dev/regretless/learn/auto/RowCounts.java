@@ -1,6 +1,5 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
 import dev.regretless.learn.math.Logarithm;
 import dev.regretless.state.StateReader;
@@ -69,10 +68,10 @@ final class RowCounts {
     }
 
     /** Adds up a hash of each known feature. The sum for a row is that for its context plus that for the rest. */
-    static long hashSum(Features x, int from, int to, LinearRow row) {
+    static long hashSum(LinearRow row, int ownEnd) {
         long sum = 0;
-        for (int i = from; i < to; i++) {
-            sum += row.values[i] == 0 ? 0 : Hashes.pair(x.key(i), Double.doubleToLongBits(x.value(i)));
+        for (int i = row.from(); i < ownEnd; i++) {
+            sum += row.value(i) == 0 ? 0 : Hashes.pair(row.term(i).key, Double.doubleToLongBits(row.number(i)));
         }
         return sum;
     }

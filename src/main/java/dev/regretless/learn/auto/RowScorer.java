@@ -25,6 +25,7 @@ final class RowScorer {
     private final FoundTerms terms;
     private final @Nullable Factors factors;
     private final long form;
+    private final TermReader reader;
     private final LinearRow linearRow;
     private final @Nullable FactorRow factorRow;
 
@@ -34,8 +35,7 @@ final class RowScorer {
             Calibration calibration,
             RowCounts rowCounts,
             FoundTerms terms,
-            @Nullable Factors factors,
-            boolean keepsTerms) {
+            @Nullable Factors factors) {
         this.linear = linear;
         this.calibration = calibration;
         this.rowCounts = rowCounts;
@@ -44,12 +44,17 @@ final class RowScorer {
         this.form = Hashes.pair(
                 Hashes.pair(System.identityHashCode(terms.crosses()), System.identityHashCode(terms.tracks())),
                 (factors == null ? 0 : 1) + (rowCounts.isEmpty() ? 0 : 2));
-        this.linearRow = new LinearRow(keepsTerms);
+        this.reader = new TermReader(linear);
+        this.linearRow = new LinearRow(linear);
         this.factorRow = factors == null ? null : new FactorRow();
     }
 
     boolean uses(CrossSet set, @Nullable Recency recency, @Nullable Factors served) {
         return factors == served && terms.uses(set, recency);
+    }
+
+    TermReader reader() {
+        return reader;
     }
 
     LinearRow linearRow() {
@@ -70,10 +75,16 @@ final class RowScorer {
         return served(x, modelLogit(x));
     }
 
+    /** The same for the writer, whose cache has most of the row's terms. */
+    double logit(Features x, TermCache cache) {
+        cache.read(expand(x), linearRow);
+        return served(x, withFactors(x, offset(x), linear.score(linearRow)));
+    }
+
     private double modelLogit(Features x) {
         Features all = expand(x);
-        linear.find(all, linearRow);
-        linear.read(all, 0, all.size(), linearRow);
+        reader.find(all);
+        reader.read(all, 0, all.size(), linearRow);
         return withFactors(x, offset(x), linear.score(linearRow));
     }
 
@@ -86,13 +97,13 @@ final class RowScorer {
         if (factors == null || factorRow == null) {
             return Logistic.limit(offset + score);
         }
-        factors.read(x, 0, x.size(), linearRow, factorRow);
+        factors.read(linearRow, x.size(), factorRow);
         return Logistic.limit(offset + score + factors.correction(factorRow, score));
     }
 
     /** Returns the served logit of a row whose linear part has been read. */
     double served(Features x, double logit) {
-        return served(logit, rowCounts.isEmpty() ? 0 : RowCounts.hashSum(x, 0, x.size(), linearRow), x.offset());
+        return served(logit, rowCounts.isEmpty() ? 0 : RowCounts.hashSum(linearRow, x.size()), x.offset());
     }
 
     /** The same for a row with this {@link RowCounts#hashSum} and offset. */
@@ -104,12 +115,12 @@ final class RowScorer {
     /**
      * Folds each row of a block, after one look-up of all their features.
      *
-     * @param seed that of the auction's sample, if it explores. The scorer must then keep its terms.
+     * @param seed that of the auction's sample, if it explores.
      */
     void fold(RowBlock rows, long time, OptionalLong seed, SharedContext.Folded[] into) {
         RowBlock expanded = terms.expand(rows, time);
         Features all = expanded.features();
-        linear.find(all, linearRow);
+        reader.find(all);
         for (int r = 0; r < rows.rows(); r++) {
             into[r] = fold(
                     all,
@@ -124,15 +135,15 @@ final class RowScorer {
     /** The row's own features end at {@code ownEnd}, and its found terms follow. */
     private FoldedRow fold(Features all, int from, int ownEnd, int to, long time, OptionalLong seed) {
         var folded = new FoldedRow();
-        linear.read(all, from, to, linearRow);
+        reader.read(all, from, to, linearRow);
         folded.setSum(folded, linearRow);
         folded.form = form;
-        folded.hashSum = rowCounts.isEmpty() ? 0 : RowCounts.hashSum(all, from, ownEnd, linearRow);
+        folded.hashSum = rowCounts.isEmpty() ? 0 : RowCounts.hashSum(linearRow, ownEnd);
         folded.members = Members.of(all, from, ownEnd, terms.crosses(), terms.tracks());
         folded.time = to > ownEnd && RecencyTerms.placeOf(all.tag(to - 1)) >= 0 ? time : FoldedRow.ANY_TIME;
-        folded.deviations = seed.isEmpty() ? null : linearRow.deviations(all, from, to);
+        folded.deviations = seed.isEmpty() ? null : linearRow.deviations();
         if (factors != null && factorRow != null) {
-            factors.read(all, from, ownEnd, linearRow, factorRow);
+            factors.read(linearRow, ownEnd, factorRow);
             folded.vector = factorRow.sum.clone();
             folded.factorShare = factors.share(factorRow);
             if (seed.isPresent()) {
@@ -190,12 +201,12 @@ final class RowScorer {
         Features all = terms.expanded(x);
         double share = 0;
         for (int i = x.size(); i < all.size(); i++) {
-            share += places.test(RecencyTerms.placeOf(all.tag(i))) ? linear.share(linearRow, i) : 0;
+            share += places.test(RecencyTerms.placeOf(all.tag(i))) ? linearRow.share(i) : 0;
         }
         return share;
     }
 
     private double share(int feature) {
-        return linear.share(linearRow, feature) * (factors == null ? 1 : factors.scoreFactor());
+        return linearRow.share(feature) * (factors == null ? 1 : factors.scoreFactor());
     }
 }

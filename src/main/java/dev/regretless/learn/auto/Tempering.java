@@ -1,6 +1,5 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.feature.Features;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -18,15 +17,15 @@ record Tempering(double share, Set<Long> exempt) {
     private static final double WELL_KNOWN = 10;
 
     /** Takes a row that has just been read, and its whole weight. */
-    static Tempering of(double share, double weight, Features x, LinearRow row) {
+    static Tempering of(double share, double weight, LinearRow row) {
         if (share == 1) {
             return NONE;
         }
         return new Tempering(
                 share,
-                IntStream.range(0, x.size())
-                        .filter(i -> row.sightings(i) < WELL_KNOWN * share * weight)
-                        .mapToObj(x::key)
+                IntStream.range(row.from(), row.to())
+                        .filter(i -> row.term(i).sightings() < WELL_KNOWN * share * weight)
+                        .mapToObj(i -> row.term(i).key)
                         .collect(Collectors.toSet()));
     }
 
