@@ -86,7 +86,7 @@ public final class Auto implements Learner {
 
     @Override
     public double score(Features x) {
-        if (scoredTerms.isStale() || scoredTerms.size() >= TermCache.USUAL_TERMS) {
+        if (scoredTerms.isStale() || scoredTerms.size() >= block.usualTerms(steps)) {
             scoredTerms.clear();
         }
         return writersScorer().logit(x, scoredTerms);
@@ -297,7 +297,10 @@ public final class Auto implements Learner {
 
     @Override
     public long matrixBytes() {
-        return linear.matrixBytes() + block.bytes(steps) + ServedBatch.BYTES;
+        return linear.matrixBytes()
+                + block.bytes(steps)
+                + (long) Term.BYTES * block.usualTerms(steps)
+                + ServedBatch.BYTES;
     }
 
     @Override

@@ -22,6 +22,8 @@ final class OpenBlock {
     /** A block has one row for each so many that the model has seen, so a new model answers to its first update. */
     private static final int AGE_A_ROW = 500;
 
+    private static final int FEATURE_BYTES = 2 * (Integer.BYTES + Double.BYTES);
+
     private final LinearModel linear;
     private final TermCache cache;
     private final LinearRow closing;
@@ -71,7 +73,7 @@ final class OpenBlock {
     boolean isFull(long age) {
         return steps.size() >= rowsAt(age)
                 || starts[steps.size()] >= MAX_FEATURES
-                || cache.size() >= TermCache.USUAL_TERMS;
+                || cache.size() >= TermCache.MAX_TERMS;
     }
 
     private static int rowsAt(long age) {
@@ -111,11 +113,18 @@ final class OpenBlock {
         return closing;
     }
 
-    /** Estimates the heap of a full block, and of a second {@link TermCache} of its size. */
+    /** Returns how many distinct features a full block may be expected to have at most. */
+    int usualTerms(long age) {
+        return (int) Math.min(TermCache.MAX_TERMS, usualFeatures(age));
+    }
+
+    private double usualFeatures(long age) {
+        return Math.min(MAX_FEATURES, Math.max(1, rowsAt(age)) * linear.featuresPerRow());
+    }
+
+    /** Estimates the heap of a full block. It does not depend on what is cached, so replicas agree on it. */
     long bytes(long age) {
-        double features = Math.min(MAX_FEATURES, Math.max(1, rowsAt(age)) * linear.featuresPerRow());
-        return (long) ((Integer.BYTES + Double.BYTES) * features
-                + 2 * Term.BYTES * Math.min(TermCache.USUAL_TERMS, features / 2));
+        return (long) (FEATURE_BYTES * usualFeatures(age)) + (long) Term.BYTES * usualTerms(age);
     }
 
     void write(StateSink out) {

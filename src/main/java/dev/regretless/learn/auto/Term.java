@@ -15,7 +15,7 @@ final class Term {
     static final int WORDS = 5;
 
     /** The heap that one takes, with its places in the arrays that refer to it. */
-    static final int BYTES = 208;
+    static final int BYTES = 240;
 
     /**
      * Each word of a slot has two {@link Halves}. A filter has its mean times its precision, and the data's part of
@@ -34,7 +34,7 @@ final class Term {
     /** The drift test's sum of residuals, and the largest magnitude of the value, which has the sign of the era. */
     private static final int HISTORY = 4;
 
-    private static final Slot UNSEEN = new Slot(new long[WORDS], 0);
+    private static final long[] UNSEEN = new long[WORDS];
 
     long key;
     int tag;
@@ -80,18 +80,16 @@ final class Term {
     /** The {@link StreamChanges#era} in which it last learned, or 0 if it is new. */
     double era;
 
-    /** Reads the slot of the feature whose key, tag and coordinate it has been given. */
+    /** Reads the slot of the feature whose key, tag and coordinate it has been given. It takes a slot's parts, since the JIT would allocate a whole one. */
     void fold(long[] words, int start, LinearModel model) {
         boolean known = coordinate != FieldIndex.UNKNOWN;
-        Slot slot = known ? new Slot(words, start) : UNSEEN;
+        var slot = new Slot(known ? words : UNSEEN, known ? start : 0);
         Rates rates = model.rates();
         FieldStatistics field = model.field(known ? coordinate : 0);
         int form = Tags.form(tag);
         long narrow = slot.bits(NARROW);
         long wide = slot.bits(WIDE);
-        long descent = slot.bits(GRADIENT);
         long counts = slot.bits(COUNTS);
-        long history = slot.bits(HISTORY);
 
         isPlain = known && form < Tags.NUMERIC;
         narrowPrior =
@@ -100,16 +98,10 @@ final class Term {
         narrowMean = Halves.first(narrow) * narrowVariance;
         wideVariance = 1 / (rates.widePrecision() + Halves.second(wide));
         wideMean = Halves.first(wide) * wideVariance;
-        gradientWeight = Halves.first(descent);
-        squares = Halves.second(descent);
+        gradientWeight = Halves.first(slot.bits(GRADIENT));
         clicks = Halves.first(counts);
         others = Halves.second(counts);
-        residuals = Halves.first(history);
-        largest = known ? Math.abs(Halves.second(history)) : Double.POSITIVE_INFINITY;
-        era = Math.signum(Halves.second(history));
-        timesSeen = slot.timesSeen();
-        rows = 0;
-        ageing = 0;
+        largest = known ? Math.abs(Halves.second(slot.bits(HISTORY))) : Double.POSITIVE_INFINITY;
         foldInputs(form, field, rates, model);
     }
 
@@ -132,6 +124,16 @@ final class Term {
         direct = (w[at + Inputs.PRESENCE] + w[at + Inputs.WIDE_SHARE] * wideMean)
                 + (w[at + Inputs.LOG_ODDS] * logOdds + w[at + Inputs.LEVEL] * levelInput)
                 + imputed;
+    }
+
+    /** Reads the rest of the slot, which only learning needs. */
+    void prepareToLearn(Slot slot) {
+        squares = Halves.second(slot.bits(GRADIENT));
+        residuals = Halves.first(slot.bits(HISTORY));
+        era = Math.signum(Halves.second(slot.bits(HISTORY)));
+        timesSeen = slot.timesSeen();
+        rows = 0;
+        ageing = 0;
     }
 
     /** Returns the level of a number: its logarithm, with its sign. */

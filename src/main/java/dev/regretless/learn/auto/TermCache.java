@@ -9,8 +9,8 @@ import java.util.Arrays;
  * features were in a row just before, so only the others are looked up and folded. It changes no result.
  */
 final class TermCache {
-    /** So many distinct features fit the cache of one core. It is also the size from which a block is full. */
-    static final int USUAL_TERMS = 4096;
+    /** So many terms fit the cache of one core. No row is added to more. */
+    static final int MAX_TERMS = 4096;
 
     private static final int FIRST_CELLS = 256;
 
@@ -61,7 +61,7 @@ final class TermCache {
         if (isStale()) {
             revision = model.revision();
             reader.find(held);
-            reader.fold(held, 0, held.size(), 0);
+            reader.foldToLearn(held, 0);
         }
     }
 
@@ -77,7 +77,7 @@ final class TermCache {
         missed.clear();
         missed.addRange(held, first, held.size());
         boolean known = reader.find(missed);
-        reader.fold(missed, 0, missed.size(), first);
+        reader.foldToLearn(missed, first);
         row.read(reader.terms(), places, x.values(), 0, x.size());
         return known;
     }
@@ -152,7 +152,7 @@ final class TermCache {
 
     /** Empties it, and gives back the memory of a row that was far wider than usual. */
     void clear() {
-        if (held.size() > 2 * USUAL_TERMS) {
+        if (held.size() > 2 * MAX_TERMS) {
             reader = new TermReader(model);
             held = new Features();
         }

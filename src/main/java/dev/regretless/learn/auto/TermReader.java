@@ -40,7 +40,7 @@ final class TermReader {
     }
 
     /** Folds a range of the features that were found into the {@link #terms} from a place on. */
-    void fold(Features x, int from, int to, int place) {
+    private void fold(Features x, int from, int to, int place) {
         Term[] into = reserve(place + to - from);
         for (int i = from; i < to; i++) {
             Term term = into[place + i - from];
@@ -49,6 +49,14 @@ final class TermReader {
             term.coordinate = coordinates[i];
             Slot slot = slots.of(i);
             term.fold(slot.words(), slot.start(), model);
+        }
+    }
+
+    /** Folds all the features that were found, so that they can learn too. */
+    void foldToLearn(Features x, int place) {
+        fold(x, 0, x.size(), place);
+        for (int i = 0; i < x.size(); i++) {
+            terms[place + i].prepareToLearn(slots.of(i));
         }
     }
 
