@@ -1,7 +1,6 @@
 package dev.regretless.learn.auto;
 
 import dev.regretless.feature.Features;
-import dev.regretless.feature.Hashes;
 import dev.regretless.learn.Interactions;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.SharedContext;
@@ -198,7 +197,8 @@ public final class Auto implements Learner {
                 labels.at(offset + score),
                 labels.weight() * linear.usualCurvature(),
                 dispersion.add(labels, offset + score),
-                Hashes.pair(++steps, 0));
+                1,
+                ++steps);
         double logit = scorer.withFactors(x, offset, score);
         if (Double.isNaN(logit)) {
             // Learning from it would spread the damage to every feature of the row.

@@ -73,14 +73,10 @@ final class Blend {
         return weights;
     }
 
-    /**
-     * Adds a step's inputs and the logit that they gave, and returns whether it completed a mini-batch.
-     *
-     * @param standsFor the number of steps that it was sampled from
-     */
-    boolean update(double[] x, LearningStep step, double standsFor, double logit) {
+    /** Adds a step's inputs and the logit that they gave, and returns whether it completed a mini-batch. */
+    boolean update(double[] x, LearningStep step, double logit) {
         // Weighted examples are noisier than their weights say, and the blend would take that noise for evidence.
-        Labels labels = step.labels().times(standsFor / step.dispersion());
+        Labels labels = step.labels().times(1 / step.dispersion());
         Derivatives d = labels.at(logit);
         if (x.length > gradient.length) {
             covariance.grow(x.length, input -> priorVariances[input]);
@@ -93,10 +89,11 @@ final class Blend {
         if (step.otherUniform() * curvature <= own.curvature()) {
             System.arraycopy(x, 0, drawn, 0, x.length);
         }
-        steps += Math.round(standsFor);
+        steps += Math.round(step.standsFor());
         ageing += d.ageing();
-        drifting += d.ageing() * (step.labels().areHeavy() || step.dispersion() > NOISY ? HEAVY_DRIFT : 1);
-        batched += Math.max(standsFor, Math.max(4 * d.curvature(), Math.abs(d.gradient())));
+        boolean weighted = step.labels().weight() > step.standsFor() || step.dispersion() > NOISY;
+        drifting += d.ageing() * (weighted ? HEAVY_DRIFT : 1);
+        batched += Math.max(step.standsFor(), Math.max(4 * d.curvature(), Math.abs(d.gradient())));
         if (batched < batchSize(x.length)) {
             return false;
         }

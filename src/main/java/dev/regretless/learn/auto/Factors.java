@@ -119,9 +119,10 @@ final class Factors {
      *
      * @param scored the row as it was read for that, or null if the factors are not served
      */
-    void weigh(Features x, LinearRow linear, @Nullable FactorRow scored, LearningStep step) {
+    void weigh(Features x, LinearRow linear, @Nullable FactorRow scored, LearningStep whole) {
+        LearningStep step = sample(whole);
         double share = scored == null ? sampledShare(x.size()) : 1;
-        if (step.uniform() < share) {
+        if (step != null && step.uniform() < share) {
             groups.meet(index);
             if (scored == null) {
                 read(linear, x.size(), learning);
@@ -131,7 +132,11 @@ final class Factors {
     }
 
     /** Has the vectors learn a row's own features, before the linear model does. */
-    void learn(LinearRow linear, int ownEnd, LearningStep step) {
+    void learn(LinearRow linear, int ownEnd, LearningStep whole) {
+        LearningStep step = sample(whole);
+        if (step == null) {
+            return;
+        }
         int size = ownEnd - linear.from();
         double share = sampledShare(size);
         boolean sampled = step.uniform() < share;
@@ -157,6 +162,10 @@ final class Factors {
         }
     }
 
+    private @Nullable LearningStep sample(LearningStep step) {
+        return served ? step : step.thinned();
+    }
+
     /** Returns the share of rows that the machine learns with all groups taking part. */
     private double sampledShare(double features) {
         double narrowness = NARROW_ROW / features;
@@ -179,7 +188,7 @@ final class Factors {
         inputs[SCORE] = score;
         inputs[LINEAR] = row.linear;
         inputs[CONSTANT] = constant;
-        blend.update(inputs, step, 1, logit);
+        blend.update(inputs, step, logit);
     }
 
     Interactions.Factors describe() {

@@ -44,7 +44,10 @@ final class FoundCrosses {
      * @param d the derivatives at the model's logit, with the factors
      */
     void observe(Features x, RowScorer scorer, LearningStep step, Derivatives d) {
-        search.observe(x, scorer.linearRow(), step, d);
+        LearningStep thinned = step.thinned();
+        if (thinned != null) {
+            search.observe(x, scorer.linearRow(), thinned, d.times(thinned.standsFor()));
+        }
         int place = Adoptions.measuredBy(step);
         if (inUse().has(place)) {
             measure(place, x, scorer, step);

@@ -31,10 +31,6 @@ final class LinearModel {
 
     private static final double LEAST_FIELD_SAMPLE = 1.0 / 16;
 
-    /** The blend takes every row whose gradient is this large, and others with a chance in proportion to theirs. */
-    private static final double SURPRISING = 1.0 / 16;
-
-    private static final double LEAST_BLEND_SAMPLE = 1.0 / 16;
     private static final int SHARES_EVERY = 8;
 
     /** So many terms claim their slots at once. Eviction spares those, so they must be few beside a small table. */
@@ -128,33 +124,16 @@ final class LinearModel {
         }
     }
 
-    /** Whether {@link #weigh} has any use for a step. */
-    boolean isWeighedBy(LearningStep step) {
-        return step.uniform() < Math.max(fieldShare(), blendShare(step));
-    }
-
-    private double fieldShare() {
-        return Math.max(LEAST_FIELD_SAMPLE, FIELD_SAMPLE_FROM / (1 + information));
-    }
-
-    /** Where clicks are rare, most rows teach the blend next to nothing (Fithian and Hastie 2014). */
-    private static double blendShare(LearningStep step) {
-        double share = Math.abs(step.derivatives().gradient()) / SURPRISING;
-        return step.labels().counted() ? 1 : Math.min(1, Math.max(LEAST_BLEND_SAMPLE, share));
+    /** Whether a step is in the sample for {@link #observeFields}. */
+    boolean isObserved(LearningStep step) {
+        return step.uniform() < Math.max(LEAST_FIELD_SAMPLE, FIELD_SAMPLE_FROM / (1 + information));
     }
 
     /** Learns how far to trust each base learner and field, from a row that has the terms that it was scored with. */
     void weigh(LinearRow row, LearningStep step) {
-        if (step.uniform() < fieldShare()) {
-            observeFields(row, step);
-        }
-        double share = blendShare(step);
-        if (step.uniform() >= share) {
-            return;
-        }
         inputs = Vectors.zeros(inputs, Inputs.start(index.size()));
         double logit = step.offset() + row.fillInputs(inputs, offset.lag()) + Vectors.dot(inputs, blend.weights());
-        if (blend.update(inputs, step, 1 / share, logit)) {
+        if (blend.update(inputs, step, logit)) {
             double rate = constants.of(Constant.PRIOR_RATE);
             for (int c = 0; c < index.size(); c++) {
                 fields[c].updatePrior(rate);
@@ -162,7 +141,8 @@ final class LinearModel {
         }
     }
 
-    private void observeFields(LinearRow row, LearningStep step) {
+    /** Adds such a row to the statistics of its fields. */
+    void observeFields(LinearRow row, LearningStep step) {
         double gradient = TermStep.filterStep(
                         step.labels(), step.offset() + offset.lag(), row.narrowMean, row.narrowSpread)
                 .gradient();

@@ -92,9 +92,7 @@ final class OpenBlock {
         }
         cache.refresh();
         for (int r = 0; r < steps.size(); r++) {
-            if (linear.isWeighedBy(steps.get(r))) {
-                linear.weigh(readRow(r), steps.get(r));
-            }
+            weigh(r);
         }
         linear.count(steps.size(), starts[steps.size()]);
         cache.refresh();
@@ -106,6 +104,17 @@ final class OpenBlock {
         linear.store(cache.terms(), cache.size(), steps.get(0).dither());
         cache.clear();
         steps.clear();
+    }
+
+    private void weigh(int r) {
+        boolean observed = linear.isObserved(steps.get(r));
+        LearningStep thinned = steps.get(r).thinned();
+        if (observed) {
+            linear.observeFields(readRow(r), steps.get(r));
+        }
+        if (thinned != null) {
+            linear.weigh(observed ? closing : readRow(r), thinned);
+        }
     }
 
     private LinearRow readRow(int r) {

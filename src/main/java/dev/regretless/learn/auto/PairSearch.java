@@ -70,7 +70,7 @@ final class PairSearch {
                     hashes[t] == 0 ? 0 : residuals.add(hashes[t], gradient, curvature, PRIOR_PRECISION, step.uniform());
             trials.get(t).observe(mean, gradient, curvature, variance, fit * step.information());
         }
-        sinceAdoption++;
+        sinceAdoption += Math.round(step.standsFor());
     }
 
     /** Returns the pair that gains most, among those whose gain is beyond doubt. */
