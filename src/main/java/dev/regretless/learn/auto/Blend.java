@@ -17,7 +17,7 @@ import java.util.Arrays;
  */
 final class Blend {
     private static final double INFORMATION_PER_BATCH_EXAMPLE = 125;
-    private static final double INPUTS_PER_BATCH_EXAMPLE = 6;
+    private static final double INPUTS_PER_BATCH_EXAMPLE = 3;
     private static final double UNBATCHED_STEPS = 8000;
 
     /** After this much information the drift is halved. */
