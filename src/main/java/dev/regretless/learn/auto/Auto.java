@@ -36,10 +36,6 @@ public final class Auto implements Learner {
     private final @Nullable Recency recency;
     private final Calibration calibration;
     private final OpenBlock block;
-
-    /** For the rows that the writer scores and does not learn at once. */
-    private final TermCache scoredTerms;
-
     private final UsualWeight usualWeight = new UsualWeight();
     private final RowCounts rowCounts = new RowCounts();
     private final Dispersion dispersion = new Dispersion();
@@ -56,7 +52,6 @@ public final class Auto implements Learner {
             Constants constants, boolean intercept, boolean findsInteractions, boolean usesRecency, long memoryBytes) {
         linear = new LinearModel(constants, intercept, memoryBytes);
         block = new OpenBlock(linear);
-        scoredTerms = new TermCache(linear);
         calibration = new Calibration(constants);
         interactions = findsInteractions
                 ? new InteractionLearners(new FoundCrosses(linear), new Factors(constants, linear.index(), intercept))
@@ -85,10 +80,7 @@ public final class Auto implements Learner {
 
     @Override
     public double score(Features x) {
-        if (scoredTerms.isStale() || scoredTerms.size() >= block.usualTerms(steps)) {
-            scoredTerms.clear();
-        }
-        return writersScorer().logit(x, scoredTerms);
+        return writersScorer().logit(x, block.termsOfOthers(steps));
     }
 
     @Override
@@ -158,6 +150,7 @@ public final class Auto implements Learner {
                 firstSize,
                 steps,
                 batch -> step(x, batch, tempering, OptionalDouble.empty()));
+        // Its fields may have been unknown when it was first read.
         score(x);
         rowCounts.add(RowCounts.hashSum(learning.linearRow(), x.size()), x.offset(), labels, linear.usualCurvature());
         return logit;
@@ -297,10 +290,7 @@ public final class Auto implements Learner {
 
     @Override
     public long matrixBytes() {
-        return linear.matrixBytes()
-                + block.bytes(steps)
-                + (long) Term.BYTES * block.usualTerms(steps)
-                + ServedBatch.BYTES;
+        return linear.matrixBytes() + block.bytes(steps) + ServedBatch.BYTES;
     }
 
     @Override

@@ -26,7 +26,7 @@ final class LinearModel {
 
     private static final int FIRST_STEPS = 64;
 
-    /** The Fisher information after which the fields' statistics, which settle early, come from a sample of the rows. */
+    /** The fields' statistics settle early, so after this much information they come from a sample of the rows. */
     private static final double FIELD_SAMPLE_FROM = 3000;
 
     private static final double LEAST_FIELD_SAMPLE = 1.0 / 16;

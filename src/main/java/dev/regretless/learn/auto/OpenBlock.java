@@ -26,6 +26,7 @@ final class OpenBlock {
 
     private final LinearModel linear;
     private final TermCache cache;
+    private final TermCache others;
     private final LinearRow closing;
     private final List<LearningStep> steps = new ArrayList<>();
 
@@ -47,6 +48,7 @@ final class OpenBlock {
     OpenBlock(LinearModel linear) {
         this.linear = linear;
         this.cache = new TermCache(linear);
+        this.others = new TermCache(linear);
         this.closing = new LinearRow(linear);
     }
 
@@ -67,6 +69,14 @@ final class OpenBlock {
         ownEnds[steps.size()] = at + ownSize;
         steps.add(step);
         starts[steps.size()] = at + all.size();
+    }
+
+    /** Returns a cache for rows that are only scored, such as impressions on arrival. It lasts as long as the block. */
+    TermCache termsOfOthers(long age) {
+        if (others.isStale() || others.size() >= usualTerms(age)) {
+            others.clear();
+        }
+        return others;
     }
 
     /** Takes how many steps the model has taken. */
@@ -123,7 +133,7 @@ final class OpenBlock {
     }
 
     /** Returns how many distinct features a full block may be expected to have at most. */
-    int usualTerms(long age) {
+    private int usualTerms(long age) {
         return (int) Math.min(TermCache.MAX_TERMS, usualFeatures(age));
     }
 
@@ -131,9 +141,9 @@ final class OpenBlock {
         return Math.min(MAX_FEATURES, Math.max(1, rowsAt(age)) * linear.featuresPerRow());
     }
 
-    /** Estimates the heap of a full block. It does not depend on what is cached, so replicas agree on it. */
+    /** Estimates the heap of a full block and both caches. Replicas agree on it, whatever they have cached. */
     long bytes(long age) {
-        return (long) (FEATURE_BYTES * usualFeatures(age)) + (long) Term.BYTES * usualTerms(age);
+        return (long) (FEATURE_BYTES * usualFeatures(age)) + 2L * Term.BYTES * usualTerms(age);
     }
 
     void write(StateSink out) {

@@ -80,7 +80,10 @@ final class Term {
     /** The {@link StreamChanges#era} in which it last learned, or 0 if it is new. */
     double era;
 
-    /** Reads the slot of the feature whose key, tag and coordinate it has been given. It takes a slot's parts, since the JIT would allocate a whole one. */
+    /**
+     * Reads the slot of the feature whose key, tag and coordinate it has been given. It takes a slot's parts, since the
+     * JIT would allocate a whole one.
+     */
     void fold(long[] words, int start, LinearModel model) {
         boolean known = coordinate != FieldIndex.UNKNOWN;
         var slot = new Slot(known ? words : UNSEEN, known ? start : 0);
