@@ -20,6 +20,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -81,14 +82,18 @@ class LabelOrderAndWeightTest {
     @ParameterizedTest
     @CsvSource({"counts, 50", "counts, 3000", "click first, 50", "click first, 3000", "click last, 1000"})
     void asCountsOrAsTwoWeightedRows(String form, int impressions) {
-        double squares = overSeeds(20, run -> {
-            run.sendTotals(form, impressions);
+        assertThat(typicalError(run -> run.sendTotals(form, impressions))).isLessThan(0.09);
+    }
+
+    /** Returns the root of the mean squared error of the logarithms of the served rates, over the ads and 20 seeds. */
+    private static double typicalError(Consumer<LabelOrderAndWeightTest> send) {
+        return Math.sqrt(overSeeds(20, run -> {
+            send.accept(run);
             return IntStream.range(0, RATES.length)
                     .mapToDouble(ad -> Math.pow(Math.log(run.served(ad, 0) / RATES[ad]), 2))
                     .average()
                     .orElseThrow();
-        });
-        assertThat(Math.sqrt(squares)).isLessThan(0.09);
+        }));
     }
 
     /** Returns the mean of a figure over new learners, with the seeds from 0 up. */
@@ -122,12 +127,14 @@ class LabelOrderAndWeightTest {
     @ParameterizedTest
     @CsvSource({"true, 3000, 3000", "false, 3000, 3000", "false, 500, 5000", "false, 300, 300"})
     void inBatchesThatAreGroupedByLabel(boolean clicksFirst, int smallest, int largest) {
-        for (int sent = 0; sent < EXAMPLES; ) {
-            int size = random.nextInt(smallest, largest + 1);
-            sendGrouped(size, clicksFirst, auto);
-            sent += size;
-        }
-        assertServesTheTrueRates();
+        double error = typicalError(run -> {
+            for (int sent = 0; sent < EXAMPLES; ) {
+                int size = run.random.nextInt(smallest, largest + 1);
+                run.sendGrouped(size, clicksFirst, run.auto);
+                sent += size;
+            }
+        });
+        assertThat(error).isLessThan(0.075);
     }
 
     private void sendGrouped(int size, boolean clicksFirst, Learner... learners) {
