@@ -10,6 +10,7 @@ import dev.regretless.input.Refusal;
 import dev.regretless.log.replica.Checkpoints;
 import dev.regretless.log.replica.Halts;
 import dev.regretless.log.replica.Replica;
+import dev.regretless.log.replica.Sent;
 import dev.regretless.log.replica.StreamSnapshots;
 import dev.regretless.measure.field.AskedFields;
 import dev.regretless.model.CatalogEntry;
@@ -250,20 +251,29 @@ public final class LiveModel implements ServedModel {
 
     /** Returns once the rows are durable and applied. */
     public Receipt send(Event.Rows rows) {
+        return append(rows).await();
+    }
+
+    /** Returns once the rows are durable. */
+    public Sent<Receipt> append(Event.Rows rows) {
         Duration behind = replica.behind();
         // To refuse clicks would bias the labels, and they are quick to apply.
         if (rows.feed() != Feed.CLICKS
                 && behind.compareTo(context.settings().writeTimeout().dividedBy(2)) > 0) {
             throw new Refusal(Reason.BUSY, "learning is " + behind.toSeconds() + " s behind the log");
         }
-        bytesUnderWay.addAndGet(rows.batch().byteCount());
+        int bytes = rows.batch().byteCount();
+        bytesUnderWay.addAndGet(bytes);
         try {
             if (rows.batch().count() > 0) {
                 context.budget().admitRows(model().status(), rows);
             }
-            return submit(rows);
-        } finally {
-            bytesUnderWay.addAndGet(-rows.batch().byteCount());
+            Sent<Receipt> sent = appendEvent(rows);
+            sent.whenEnded(() -> bytesUnderWay.addAndGet(-bytes));
+            return sent;
+        } catch (RuntimeException | Error e) {
+            bytesUnderWay.addAndGet(-bytes);
+            throw e;
         }
     }
 
@@ -314,9 +324,12 @@ public final class LiveModel implements ServedModel {
     }
 
     Receipt submit(Event event) {
+        return appendEvent(event).await();
+    }
 
+    private Sent<Receipt> appendEvent(Event event) {
         TimedEvent.checkStorableAt(context.formatLevel().get(), event.getClass());
-        return replica.submit(new TimedEvent(context.settings().clock().millis(), event).encode());
+        return replica.append(new TimedEvent(context.settings().clock().millis(), event).encode());
     }
 
     /** Cuts deltas between two records. */

@@ -8,8 +8,6 @@ public final class Example {
     /** The most {@link #impressions} that one row may have. */
     public static final int MAX_IMPRESSIONS = 1_000_000_000;
 
-    static final int HEAD_WORDS = 6;
-
     private final Features features = new Features();
     private long id;
 
@@ -37,32 +35,6 @@ public final class Example {
         served = other.served;
 
         return this;
-    }
-
-    /** Writes all but the features, as {@link #HEAD_WORDS} words. */
-    void copyHeadTo(long[] words, int at) {
-        words[at] = id;
-        words[at + 1] = ((long) impressions << Integer.SIZE) | clicks;
-        words[at + 2] = Double.doubleToRawLongBits(weight);
-        words[at + 3] = Double.doubleToRawLongBits(served);
-        words[at + 4] = features.time();
-        words[at + 5] = Double.doubleToRawLongBits(features.offset() + 0.0);
-    }
-
-    /** Becomes what {@link #copyHeadTo} wrote, with no features. */
-    void setHead(long[] words, int at) {
-        id = words[at];
-        setCounts((int) words[at + 1], (int) (words[at + 1] >>> Integer.SIZE));
-        weight = Double.longBitsToDouble(words[at + 2]);
-        served = Double.longBitsToDouble(words[at + 3]);
-        features.clear();
-        features.setTime(words[at + 4]);
-        features.setOffset(Double.longBitsToDouble(words[at + 5]));
-    }
-
-    /** The time among what {@link #copyHeadTo} wrote. */
-    static long timeAt(long[] words, int at) {
-        return words[at + 4];
     }
 
     public Features features() {

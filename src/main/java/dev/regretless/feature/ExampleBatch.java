@@ -128,6 +128,15 @@ public final class ExampleBatch {
         count++;
     }
 
+    /** Empties it, and keeps its memory. */
+    public void clear() {
+        Arrays.fill(tagOfCode, 0);
+        end = start;
+        count = 0;
+        hasTimes = false;
+        hasCounts = false;
+    }
+
     /** Reads each example into {@code scratch} in turn and hands that to {@code action}. */
     public void forEach(Example scratch, Consumer<Example> action) {
         Cursor cursor = cursor();

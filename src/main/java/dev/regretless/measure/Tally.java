@@ -27,18 +27,13 @@ public final class Tally {
     /** The sums for the examples whose prediction was above the previous bin's edge and at most {@code upTo}. */
     public record Bin(double upTo, double examples, double clicks, double predictedClicks) {}
 
-    /**
-     * Adds a row's examples, which were all given one probability.
-     *
-     * @param otherWeight the weight of one non-click
-     * @param clickLoss the loss of one click, and {@code otherLoss} that of one non-click
-     */
-    public void add(Example row, double otherWeight, double probability, double clickLoss, double otherLoss) {
+    /** Adds a row's examples, which were all given one score. A non-click weighs {@code otherWeight}. */
+    public void add(Example row, double otherWeight, Score score) {
         if (row.clicks() > 0) {
-            add(probability, clickLoss, true, row.clicks() * row.weight(), row.clicks());
+            add(score.probability(), score.loss(true), true, row.clicks() * row.weight(), row.clicks());
         }
         if (row.others() > 0) {
-            add(probability, otherLoss, false, row.others() * otherWeight, row.others());
+            add(score.probability(), score.loss(false), false, row.others() * otherWeight, row.others());
         }
     }
 

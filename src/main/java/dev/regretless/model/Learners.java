@@ -8,6 +8,7 @@ import dev.regretless.input.Options;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.measure.Score;
 import dev.regretless.predict.JoinedClicks;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
@@ -152,7 +153,6 @@ final class Learners {
      * @param version that of the event which brought it
      */
     double learn(Example example, double otherWeight, double scored, long version, boolean scoreOnly) {
-
         boolean wasServed = !Double.isNaN(example.served());
         if (wasServed) {
             // The meters judge what was served, which no theorem on the learner's regret covers.
@@ -162,12 +162,13 @@ final class Learners {
         }
         double z = undefined.replace(serving.take(example, otherWeight, scored, scoreOnly));
         challengers.take(example, otherWeight, z, scoreOnly, undefined);
-
-        double judged = Meters.judgedLogit(example, z);
+        var own = Score.of(z);
+        Score judged = Meters.judged(example, own);
         if (!scoreOnly) {
-            meters.addLearned(example, otherWeight, wasServed ? judged : z, serving.input());
+            meters.addLearned(example, otherWeight, wasServed ? judged : own, serving.input());
         }
-        return meters.add(example, otherWeight, z, judged, version);
+        meters.add(example, otherWeight, own, judged, version);
+        return judged.probability();
     }
 
     /** This and the next three return whether anything changed. */

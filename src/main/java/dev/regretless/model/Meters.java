@@ -3,9 +3,9 @@ package dev.regretless.model;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.learn.Learner;
-import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.RecentLosses;
+import dev.regretless.measure.Score;
 import dev.regretless.measure.ScoreHistogram;
 import dev.regretless.measure.Tally;
 import dev.regretless.measure.field.FieldProfile;
@@ -27,51 +27,39 @@ final class Meters {
         regret = new RegretMeter(learner, regretWindow);
     }
 
-    /** The logit by which a row is judged: the served one if that is known, or else the learner's own. */
-    static double judgedLogit(Example row, double ownLogit) {
-        return Double.isNaN(row.served())
-                ? ownLogit
-                : Logistic.clamp(StrictMath.log(row.served() / (1 - row.served())));
+    /** The score by which a row is judged: the served one if that is known, or else the learner's own. */
+    static Score judged(Example row, Score own) {
+        return Double.isNaN(row.served()) ? own : Score.ofProbability(row.served());
     }
 
     /**
-     * Counts a row's examples, and returns the probability that they were judged by.
+     * Counts a row's examples.
      *
      * @param otherWeight the weight of one non-click
+     * @param own the learner's own score, by which an undo is judged
+     * @param judged see {@link #judged}
      */
-    double add(Example row, double otherWeight, double ownLogit, double z, long version) {
+    void add(Example row, double otherWeight, Score own, Score judged, long version) {
         double clicks = row.clicks() * row.weight();
         double others = row.others() * otherWeight;
-        double clickLoss = row.clicks() > 0 ? Logistic.loss(ownLogit, true) : 0;
-        double otherLoss = row.others() > 0 ? Logistic.loss(ownLogit, false) : 0;
         double weight = clicks + others;
-        recent.add(version, clicks / weight * clickLoss + others / weight * otherLoss, weight, row.impressions());
-        if (z != ownLogit) {
-            clickLoss = row.clicks() > 0 ? Logistic.loss(z, true) : 0;
-            otherLoss = row.others() > 0 ? Logistic.loss(z, false) : 0;
-        }
-        double p = Logistic.sigmoid(z);
-        tally.add(row, otherWeight, p, clickLoss, otherLoss);
-        scores.add(row, otherWeight, z);
-        return p;
+        recent.add(
+                version,
+                clicks / weight * own.loss(true) + others / weight * own.loss(false),
+                weight,
+                row.impressions());
+        tally.add(row, otherWeight, judged);
+        scores.add(row, otherWeight, judged.logit());
     }
 
-    /** Counts a row that the learner has just learned as {@code input}, and whose regret is that of the logit z. */
-    void addLearned(Example row, double otherWeight, double z, Features input) {
+    /** Counts a row that the learner has just learned as {@code input}, and whose regret is that of the score. */
+    void addLearned(Example row, double otherWeight, Score score, Features input) {
         labelOrder.add(row);
-        double p = Logistic.sigmoid(z);
         if (row.clicks() > 0) {
-            regret.add(input, z, p, Logistic.loss(z, true), true, row.clicks() * row.weight(), row.impressions());
+            regret.add(input, score, true, row.clicks() * row.weight(), row.impressions());
         }
         if (row.others() > 0) {
-            regret.add(
-                    input,
-                    z,
-                    p,
-                    Logistic.loss(z, false),
-                    false,
-                    row.others() * otherWeight,
-                    row.click() ? 0 : row.impressions());
+            regret.add(input, score, false, row.others() * otherWeight, row.click() ? 0 : row.impressions());
         }
         if (row.hasCounts()) {
             // All its examples were scored before any was learned, which the theorems do not allow for.

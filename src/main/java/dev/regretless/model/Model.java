@@ -109,6 +109,11 @@ public final class Model {
         return feeds.take(example);
     }
 
+    /** Returns the probability that a row would be served with. For the writer, who is faster at it than a reader. */
+    public double score(Example row) {
+        return Logistic.sigmoid(learners.score(row));
+    }
+
     /**
      * Scores a row outside any log, as an impression's arrival would, and returns its probability. It must have a time.
      */

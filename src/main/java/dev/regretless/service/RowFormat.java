@@ -1,6 +1,6 @@
 package dev.regretless.service;
 
-import dev.regretless.format.request.MessageRows;
+import dev.regretless.format.request.Message;
 import dev.regretless.format.row.Format;
 import dev.regretless.predict.SourceSettings;
 import java.util.List;
@@ -14,7 +14,7 @@ public sealed interface RowFormat {
     record JsonDocument() implements RowFormat {}
 
     /** The messages of a source, which stand in place of a body. */
-    record Messages(SourceSettings source, List<MessageRows.Message> messages) implements RowFormat {}
+    record Messages(SourceSettings source, List<Message> messages) implements RowFormat {}
 
     /** A file with one row on each line, in a known format. */
     record Lines(Format format) implements RowFormat {}

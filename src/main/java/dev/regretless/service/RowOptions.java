@@ -3,7 +3,7 @@ package dev.regretless.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.feature.FeatureSettings;
-import dev.regretless.format.request.MessageRows;
+import dev.regretless.format.request.Message;
 import dev.regretless.format.row.ReadOptions;
 import dev.regretless.predict.SourceSettings;
 import java.nio.charset.Charset;
@@ -41,7 +41,7 @@ public record RowOptions(
     }
 
     /** Those for the messages of a source. A bad one is passed over. */
-    static RowOptions of(SourceSettings source, List<MessageRows.Message> messages) {
+    static RowOptions of(SourceSettings source, List<Message> messages) {
         return new RowOptions(
                 new RowFormat.Messages(source, messages),
                 ReadOptions.DEFAULT,

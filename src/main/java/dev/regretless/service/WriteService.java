@@ -4,7 +4,7 @@ import dev.regretless.engine.LiveModel;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.Hashes;
-import dev.regretless.format.request.MessageRows;
+import dev.regretless.format.request.Message;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
@@ -90,8 +90,7 @@ public final class WriteService {
      *
      * @throws InvalidInputException if they are past a limit together
      */
-    public ParsedWrite parse(LiveModel model, SourceSettings source, List<MessageRows.Message> messages)
-            throws IOException {
+    public ParsedWrite parse(LiveModel model, SourceSettings source, List<Message> messages) throws IOException {
         if (messages.stream().mapToLong(message -> message.value().length).sum() > limits.bodyBytes()) {
             throw InvalidInputException.tooLarge(
                     "the message is larger than the limit, " + limits.bodyBytes() + " bytes");

@@ -22,13 +22,18 @@ public final class KeyRing {
     private static final int MIN_SLOTS = 4;
     private static final double MAX_LOAD = 0.7;
     private static final double MIN_LOAD = 0.15;
+    private static final int CODE_BITS = 2;
+    private static final int FAR = (1 << CODE_BITS) - 1;
     private static final long[] NO_CHUNK = {};
 
     private final int stride;
     private final int capacity;
     private final Placement placement = new Placement();
 
-    /** Open addressing with linear probing. A slot holds an entry's number plus one, or 0. */
+    /**
+     * Open addressing with linear probing. A slot is 0, or an entry's number with its {@link #distanceCode} in the two
+     * lowest bits. Reading a key is a cache miss, and the code makes most of them needless.
+     */
     private final int[][] shards = new int[1 << SHARD_BITS][MIN_SLOTS];
 
     private final int[] shardSizes = new int[1 << SHARD_BITS];
@@ -72,8 +77,14 @@ public final class KeyRing {
     public long find(long key) {
         int hash = hash(key);
         int[] shard = shards[shardOf(hash)];
-        int slot = shard[probe(shard, hash, key)];
-        return slot == 0 ? -1 : entryOf(slot);
+        for (int distance = 0; ; distance++) {
+            int slot = shard[(homeOf(hash) + distance) & (shard.length - 1)];
+            if (slot == 0) {
+                return -1;
+            } else if ((slot & FAR) == distanceCode(distance) && key(entryOf(slot)) == key) {
+                return entryOf(slot);
+            }
+        }
     }
 
     /** Adds a key that must be absent, sets its words to 0, and returns the number of its entry. */
@@ -92,7 +103,7 @@ public final class KeyRing {
         if (++shardSizes[which] > MAX_LOAD * shards[which].length) {
             resize(which, 2 * shards[which].length);
         }
-        shards[which][probe(shards[which], hash, key)] = (int) (entry & (MAX_CAPACITY - 1)) + 1;
+        insert(shards[which], hash, entry);
         return entry;
     }
 
@@ -113,12 +124,18 @@ public final class KeyRing {
         int which = shardOf(hash);
         int[] shard = shards[which];
         int mask = shard.length - 1;
-        int hole = probe(shard, hash, key(first));
+        int hole = homeOf(hash) & mask;
+        while (entryOf(shard[hole]) != first) {
+            hole = (hole + 1) & mask;
+        }
         // Close the hole by moving up each later key of the cluster that a search would no longer reach.
         for (int at = (hole + 1) & mask; shard[at] != 0; at = (at + 1) & mask) {
-            int home = hash(key(entryOf(shard[at]))) >>> SHARD_BITS;
-            if (((at - home) & mask) >= ((at - hole) & mask)) {
-                shard[hole] = shard[at];
+            long entry = entryOf(shard[at]);
+            int code = shard[at] & FAR;
+            int distance = code < FAR ? code - 1 : (at - homeOf(hash(key(entry)))) & mask;
+            int gap = (at - hole) & mask;
+            if (distance >= gap) {
+                shard[hole] = slot(entry, distance - gap);
                 hole = at;
             }
         }
@@ -199,24 +216,32 @@ public final class KeyRing {
         int[] resized = new int[slots];
         for (int slot : shards[which]) {
             if (slot != 0) {
-                int at = hash(key(entryOf(slot))) >>> SHARD_BITS;
-                while (resized[at & (slots - 1)] != 0) {
-                    at++;
-                }
-                resized[at & (slots - 1)] = slot;
+                insert(resized, hash(key(entryOf(slot))), entryOf(slot));
             }
         }
         bytes += (long) Integer.BYTES * (slots - shards[which].length);
         shards[which] = resized;
     }
 
-    /** The slot that holds the key, or the empty one where it belongs. */
-    private int probe(int[] shard, int hash, long key) {
-        int at = (hash >>> SHARD_BITS) & (shard.length - 1);
-        while (shard[at] != 0 && key(entryOf(shard[at])) != key) {
-            at = (at + 1) & (shard.length - 1);
+    private static void insert(int[] shard, int hash, long entry) {
+        int distance = 0;
+        while (shard[(homeOf(hash) + distance) & (shard.length - 1)] != 0) {
+            distance++;
         }
-        return at;
+        shard[(homeOf(hash) + distance) & (shard.length - 1)] = slot(entry, distance);
+    }
+
+    private static int slot(long entry, int distance) {
+        return (int) entry << CODE_BITS | distanceCode(distance);
+    }
+
+    /** Tells a key in its home slot from one in the next, and from one that is {@link #FAR} from home. */
+    private static int distanceCode(int distance) {
+        return Math.min(FAR, distance + 1);
+    }
+
+    private static int homeOf(int hash) {
+        return hash >>> SHARD_BITS;
     }
 
     private int hash(long key) {
@@ -228,7 +253,7 @@ public final class KeyRing {
     }
 
     private long entryOf(int slot) {
-        return first + ((slot - 1 - first) & (MAX_CAPACITY - 1));
+        return first + (((slot >>> CODE_BITS) - first) & (MAX_CAPACITY - 1));
     }
 
     private long[] chunk(long entry) {

@@ -15,7 +15,7 @@ record FeedSpeed(Path work, Workload rows, Figures figures) {
     private static final int CONNECTIONS = 8;
 
     /** One in so many of Criteo's clicks leaves a click rate of 1%. */
-    private static final int THINNED = 22;
+    static final int THINNED = 22;
 
     void run() throws Exception {
         try (var daemon = new Daemon(rows);
@@ -53,8 +53,12 @@ record FeedSpeed(Path work, Workload rows, Figures figures) {
     }
 
     private static long released(Http http, String model) {
-        JsonNode view = await().atMost(Duration.ofMinutes(1))
-                .until(() -> http.get(model).ok(), it -> it.at("/join/pending").asLong() == 0);
+        return released(await().atMost(Duration.ofMinutes(1))
+                .until(() -> http.get(model).ok(), it -> it.at("/join/pending").asLong() == 0));
+    }
+
+    /** The rows that a model has learned, or has left out of its sample. */
+    static long released(JsonNode view) {
         return view.path("examples").asLong() + view.at("/join/downsampled").asLong();
     }
 }

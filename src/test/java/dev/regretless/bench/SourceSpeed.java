@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 record SourceSpeed(Path work, Workload rows, Figures figures) {
     private static final String BROKER = "127.0.0.1:19092";
     private static final String JSON = "application/json";
-    private static final int MESSAGES = 400_000;
+    private static final int MESSAGES = 1_200_000;
+    private static final String SAMPLED = "'clickWindow':'1s','downsample':0.1";
     private static final int BATCH = 10_000;
     private static final int CONNECTIONS = 8;
     private static final long START = 1_700_000_000_000L;
@@ -33,13 +34,15 @@ record SourceSpeed(Path work, Workload rows, Figures figures) {
                         "--regretless.connections.k.bootstrap-servers=" + BROKER)) {
             write(topics, "examples", rows::example);
             write(topics, "impressions", row -> event(row, ",\"features\":" + rows.features(row)));
-            write(topics, "clicks", row -> rows.example(row).startsWith("{\"label\":1") ? event(row, "") : "");
+            write(topics, "clicks", row -> isClicked(row) ? event(row, "") : "");
+            write(topics, "rare", row -> isClicked(row) && row % FeedSpeed.THINNED == 0 ? event(row, "") : "");
             Http http = Benchmark.admin(service);
             http.put("ftrl", "{'learner':{'type':'ftrl'}}").ok();
             http.put("joining", "{'clickWindow':'1s'}").ok();
+            http.put("sampled", "{%s}", SAMPLED).ok();
             Load json = Load.http(http.address(), "/v1/models/ftrl/update", JSON, i -> rows.jsonBatch(i, 100));
-            for (int round = -2; round < Benchmark.ROUNDS; round++) {
-                // The first two rounds warm the service up.
+            for (int round = -1; round < Benchmark.ROUNDS; round++) {
+                // The first round warms the service up.
                 Figures kept = round < 0 ? new Figures() : figures;
                 double posted = kept.add(
                         "JSON updates over HTTP/s",
@@ -50,10 +53,17 @@ record SourceSpeed(Path work, Workload rows, Figures figures) {
                 read = kept.add(
                         "impressions from a topic/s", read(http, "'clickWindow':'1s'", "impressions", "clicks"));
                 kept.add("**impressions from a topic, ratio to HTTP**", read / posted);
+                posted = kept.add("downsampled over HTTP/s", FeedSpeed.rate(http, "sampled", rows, FeedSpeed.THINNED));
+                read = kept.add("downsampled from a topic/s", read(http, SAMPLED, "impressions", "rare"));
+                kept.add("**downsampled from a topic, ratio to HTTP**", read / posted);
             }
         } finally {
             broker("down");
         }
+    }
+
+    private boolean isClicked(int row) {
+        return rows.vw.get(row % rows.vw.size()).startsWith("1");
     }
 
     private void broker(String... command) throws Exception {
@@ -81,19 +91,24 @@ record SourceSpeed(Path work, Workload rows, Figures figures) {
     }
 
     /**
-     * Times a new model from its creation until it has learned all but the last windows. Each topic has its feed's
-     * name.
+     * Times a new model from a quarter of the backlog to nine tenths. Before that it is younger than the models that are
+     * timed over HTTP, and so slower. A topic has its feed's name, or holds rare clicks.
      */
-    private static double read(Http http, String settings, String... feeds) {
-        String sources = Stream.of(feeds)
-                .map("{'connection':'k','topic':'%1$s','feed':'%1$s','from':'earliest'}"::formatted)
+    private static double read(Http http, String settings, String... topics) {
+        String sources = Stream.of(topics)
+                .map(topic -> "{'connection':'k','topic':'%s','feed':'%s','from':'earliest'}"
+                        .formatted(topic, topic.equals("rare") ? "clicks" : topic))
                 .collect(Collectors.joining(","));
-        long began = System.nanoTime();
         http.put("reading", "{%s,'sources':[%s]}", settings, sources).ok();
-        long learned = await().atMost(Duration.ofMinutes(5))
-                .until(() -> http.get("reading").ok().path("examples").asLong(), count -> count >= 0.9 * MESSAGES);
-        double rate = learned / ((System.nanoTime() - began) / 1e9);
+        long before = awaitShare(http, 0.25);
+        long began = System.nanoTime();
+        double rate = (awaitShare(http, 0.9) - before) / ((System.nanoTime() - began) / 1e9);
         http.send("DELETE", "reading", "").ok();
         return rate;
+    }
+
+    private static long awaitShare(Http http, double share) {
+        return await().atMost(Duration.ofMinutes(5))
+                .until(() -> FeedSpeed.released(http.get("reading").ok()), count -> count >= share * MESSAGES);
     }
 }

@@ -3,7 +3,7 @@ package dev.regretless.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.feature.Example;
-import dev.regretless.feature.ExampleBlock;
+import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.RowFiles;
@@ -62,11 +62,9 @@ record Stages(Workload rows, Figures figures) {
         for (var next = new Example(); file.next(next); next = new Example()) {
             all.add(next);
         }
-        ExampleBlock unsorted = blockOf(all);
+        ExampleBatch unsorted = blockOf(all);
         time(format + ": copying and sorting", () -> {
-            for (int at = 0; at < unsorted.rows(); at++) {
-                hasher.finish(unsorted.get(at, row).features(), false);
-            }
+            unsorted.forEach(row, each -> hasher.finish(each.features(), false));
         });
         all.forEach(each -> hasher.finish(each.features(), false));
         return all;
@@ -74,7 +72,7 @@ record Stages(Workload rows, Figures figures) {
 
     private void learn(String type, List<Example> examples) throws IOException {
         ModelSettings settings = ModelSettings.parse(Map.of("learner", Map.of("type", type)));
-        ExampleBlock block = blockOf(examples);
+        ExampleBatch block = blockOf(examples);
         Learner learner = settings.learner().create(true, settings.memoryBytes());
         var table = new FeatureTable(learner.tables().get(0).width(), settings.memoryBytes());
         var slots = new Slots();
@@ -84,19 +82,15 @@ record Stages(Workload rows, Figures figures) {
         time(type + ": those, the meters and the regret window", block, model::take);
     }
 
-    private static ExampleBlock blockOf(List<Example> examples) {
-        var block = new ExampleBlock(examples.size(), 0);
+    private static ExampleBatch blockOf(List<Example> examples) {
+        var block = new ExampleBatch();
         examples.forEach(block::add);
         return block;
     }
 
-    private void time(String stage, ExampleBlock block, Consumer<Example> action) throws IOException {
+    private void time(String stage, ExampleBatch block, Consumer<Example> action) throws IOException {
         var row = new Example();
-        time(stage, () -> {
-            for (int at = 0; at < block.rows(); at++) {
-                action.accept(block.get(at, row));
-            }
-        });
+        time(stage, () -> block.forEach(row, action));
     }
 
     private void time(String stage, Pass pass) throws IOException {

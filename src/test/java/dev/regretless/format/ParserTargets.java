@@ -13,6 +13,7 @@ import dev.regretless.format.audit.ValidatingRowReader;
 import dev.regretless.format.json.Json;
 import dev.regretless.format.json.JsonEvents;
 import dev.regretless.format.request.Auction;
+import dev.regretless.format.request.Message;
 import dev.regretless.format.request.MessageRows;
 import dev.regretless.format.request.RequestLimits;
 import dev.regretless.format.request.Tensors;
@@ -22,6 +23,7 @@ import dev.regretless.format.row.RowKind;
 import dev.regretless.format.row.RowReader;
 import dev.regretless.format.text.UnreadableInputException;
 import dev.regretless.input.InvalidInputException;
+import dev.regretless.log.Topic;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
@@ -170,11 +172,14 @@ public final class ParserTargets {
     private static void readMessages(byte[] body, FeatureHasher hasher) throws IOException {
         var source =
                 new SourceSettings("k", "t", Feed.values()[Math.floorMod(body[0], 3)], 0, new TreeMap<>(), List.of());
-        List<MessageRows.Message> messages = Stream.of(
+        List<Message> messages = Stream.of(
                         new String(body, 1, body.length - 1, StandardCharsets.ISO_8859_1).split("~", -1))
-                .map(text -> new MessageRows.Message(0, 0, 1, text.getBytes(StandardCharsets.ISO_8859_1)))
+                .map(text -> Message.of(
+                        0,
+                        new Topic.Message(0, 1, text.getBytes(StandardCharsets.ISO_8859_1)),
+                        source,
+                        System.currentTimeMillis()))
                 .toList();
-        messages.forEach(message -> MessageRows.timeOf(message.value(), source, message.recordTime()));
         var rows = new ValidatingRowReader(new MessageRows(messages, source, hasher), hasher, PARSED::check, 10_000);
         var model = new Model(PARSED);
         try {

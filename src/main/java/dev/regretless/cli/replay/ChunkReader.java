@@ -122,10 +122,10 @@ final class ChunkReader implements RowSource.Sink {
         if (!chunk.isTest) {
             order.add(row, from.rows());
         }
-        if (!chunk.block.hasRoomFor(row)) {
+        if (!chunk.hasRoomFor(row)) {
             startChunk(chunk.isTest);
         }
-        int at = chunk.block.rows();
+        int at = chunk.batch.count();
         if (chunk.isTest == plan.hasTest()) {
             if (plan.noLabel()) {
                 row.setCounts(0, 0);
@@ -135,7 +135,7 @@ final class ChunkReader implements RowSource.Sink {
             chunk.baselines[at] = plan.baseline() == null ? Double.NaN : baseline(plan.baseline(), from);
             chunk.groups[at] = plan.by() == null ? null : from.taps().text(kept.size() - 1);
         }
-        chunk.block.add(row);
+        chunk.add(row);
         rowsOfFile = from.rows().rowsRead();
         rows++;
     }
@@ -149,7 +149,7 @@ final class ChunkReader implements RowSource.Sink {
     }
 
     private void addGap(long passed) {
-        chunk.gaps[chunk.block.rows()] += passed - rowsOfFile;
+        chunk.gaps[chunk.batch.count()] += passed - rowsOfFile;
         gaps += passed - rowsOfFile;
     }
 

@@ -1,9 +1,8 @@
 package dev.regretless.cli.replay;
 
 import dev.regretless.feature.Example;
-import dev.regretless.feature.Features;
+import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FieldNames;
-import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.regret.Regret;
 import dev.regretless.model.Model;
 import dev.regretless.service.view.SummaryView;
@@ -21,8 +20,6 @@ public final class LearnerRun {
     private final Scorecard test = new Scorecard();
     private final Judgement judgement = new Judgement();
     private final Example row = new Example();
-
-    private final Features scratch = new Features();
     private final double sampleRate;
     private @Nullable LateLabels delayed;
     private long repeats;
@@ -47,24 +44,26 @@ public final class LearnerRun {
         delayed = new LateLabels(model, delay, maxBytes);
     }
 
-    /** Scores a row of a chunk, learns it now or later unless it is a test row, and returns its probability. */
-    double take(Chunk chunk, int at, boolean judged) {
-        Example given = chunk.block.get(at, row);
-        boolean counted = given.labelled() && (chunk.isTest || model.remember(given.id()));
-        repeats += given.labelled() && !counted ? 1 : 0;
+    /** Scores each row of a chunk, and learns it now or later unless it is a test row. Fills in the probabilities. */
+    void take(Chunk chunk, boolean judged, double[] probabilities) {
+        ExampleBatch.Cursor rows = chunk.batch.cursor();
+        for (int at = 0; rows.next(row); at++) {
+            probabilities[at] = take(chunk, at, judged);
+        }
+    }
+
+    private double take(Chunk chunk, int at, boolean judged) {
+        boolean counted = row.labelled() && (chunk.isTest || model.remember(row.id()));
+        repeats += row.labelled() && !counted ? 1 : 0;
         if (delayed != null) {
             // The test comes after every label. One row's time is not trusted beyond that of the next.
-            long next = chunk.block.time(Math.min(at + 1, chunk.block.rows() - 1));
-            delayed.reach(chunk.isTest ? END_OF_TIME : Math.max(0, Math.min(given.time(), next)));
+            delayed.reach(chunk.isTest ? END_OF_TIME : Math.max(0, Math.min(row.time(), chunk.timeAfter(at))));
         }
-        double probability = counted && !chunk.isTest
-                ? learn(given)
-                : Logistic.sigmoid(model.predictor().loggedLogit(given.features(), scratch));
+        double probability = counted && !chunk.isTest ? learn(row) : model.score(row);
         if (counted) {
-
-            (chunk.isTest ? test : training).add(given, given.weight() / sampleRate, probability);
+            (chunk.isTest ? test : training).add(row, row.weight() / sampleRate, probability);
             if (judged) {
-                judgement.add(given, given.weight() / sampleRate, probability, chunk.baselines[at], chunk.groups[at]);
+                judgement.add(row, row.weight() / sampleRate, probability, chunk.baselines[at], chunk.groups[at]);
             }
         }
         return probability;

@@ -29,10 +29,14 @@ public final class Replay {
     private final RowSource source;
     private final ChunkReader reader;
 
+    /** For each run, what it gave each row of the present chunk. */
+    private final double[][] probabilities;
+
     /** Prints each warning to {@code messages}. */
     public Replay(Plan plan, FileOptions reading, List<LearnerRun> runs, PrintWriter messages) {
         this.plan = plan;
         this.runs = runs;
+        this.probabilities = new double[runs.size()][Chunk.MAX_ROWS];
         List<ModelSettings> settings =
                 runs.stream().map(run -> run.model().status().settings()).toList();
         this.source = new RowSource(reading, settings, messages);
@@ -88,22 +92,22 @@ public final class Replay {
 
     private void take(Chunk chunk, @Nullable Writer predictions) throws IOException {
         boolean judged = chunk.isTest == plan.hasTest() && (plan.baseline() != null || plan.by() != null);
-        int rows = chunk.block.rows();
-        for (int at = 0; at < rows; at++) {
-            writeGap(predictions, chunk.gaps[at]);
-            for (int r = 0; r < runs.size(); r++) {
-                double probability = runs.get(r).take(chunk, at, judged);
-                if (predictions != null) {
-                    predictions.append(Double.toString(probability)).append(r == runs.size() - 1 ? '\n' : ' ');
-                }
-            }
+        for (int r = 0; r < runs.size(); r++) {
+            runs.get(r).take(chunk, judged, probabilities[r]);
         }
-        writeGap(predictions, chunk.gaps[rows]);
+        if (predictions != null) {
+            write(chunk, predictions);
+        }
     }
 
-    private void writeGap(@Nullable Writer predictions, long rows) throws IOException {
-        for (long row = 0; predictions != null && plan.align() && row < rows; row++) {
-            predictions.append('\n');
+    private void write(Chunk chunk, Writer predictions) throws IOException {
+        for (int at = 0; at <= chunk.batch.count(); at++) {
+            for (long gap = 0; plan.align() && gap < chunk.gaps[at]; gap++) {
+                predictions.append('\n');
+            }
+            for (int r = 0; at < chunk.batch.count() && r < runs.size(); r++) {
+                predictions.append(Double.toString(probabilities[r][at])).append(r == runs.size() - 1 ? '\n' : ' ');
+            }
         }
     }
 

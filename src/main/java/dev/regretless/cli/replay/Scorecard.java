@@ -1,9 +1,8 @@
 package dev.regretless.cli.replay;
 
 import dev.regretless.feature.Example;
-import dev.regretless.learn.math.Logarithm;
-import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Figures;
+import dev.regretless.measure.Score;
 import dev.regretless.measure.ScoreHistogram;
 import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.Tally;
@@ -15,9 +14,6 @@ import java.util.stream.Stream;
 /** The meters of one predictor on some rows, and how they grew. */
 final class Scorecard {
     private static final int MAX_POINTS = 200;
-
-    /** No probability counts as nearer than this to 0 or 1, so that every loss is finite. */
-    private static final double LEAST = Logistic.sigmoid(-Logistic.MAX_LOGIT);
 
     private final Tally tally = new Tally();
     private final ScoreHistogram scores = new ScoreHistogram();
@@ -36,11 +32,9 @@ final class Scorecard {
 
     /** Adds a labelled row, whose non-clicks each weigh {@code otherWeight}. */
     void add(Example row, double otherWeight, double probability) {
-        double p = probability < LEAST ? LEAST : probability > 1 - LEAST ? 1 - LEAST : probability;
-        double clickLoss = -Logarithm.of(p);
-        double otherLoss = -Logarithm.of(1 - p);
-        tally.add(row, otherWeight, p, clickLoss, otherLoss);
-        scores.add(row, otherWeight, otherLoss - clickLoss);
+        var score = Score.ofProbability(probability);
+        tally.add(row, otherWeight, score);
+        scores.add(row, otherWeight, score.logit());
         time = Math.max(time, row.time());
         if (++rows == nextPoint) {
             // A full curve drops every other point, which keeps its size bounded.

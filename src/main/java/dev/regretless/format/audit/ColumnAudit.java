@@ -24,6 +24,13 @@ final class ColumnAudit {
     private static final int MIN_OF_EACH_LABEL = 10;
     private static final double NEARLY_ALL = 0.9;
     private static final double MISSES_A_RARE_LABEL = 0.05;
+
+    /** A column is clear of both suspicions once it is this far from them, with so many rows of each label. */
+    private static final double CLEARLY_NOT_ALL = 0.75;
+
+    private static final double CLEARLY_MISSES = 0.25;
+    private static final int CLEARING_LABELS = 50;
+
     private static final long MISSING = 1;
     private static final long UNSEEN = -1;
 
@@ -113,6 +120,14 @@ final class ColumnAudit {
         rows++;
         clicks += row.click() ? 1 : 0;
         counts |= row.hasCounts();
+    }
+
+    /** Whether no column is in doubt, so that more rows need not be checked. */
+    boolean isClear() {
+        int rarer = Math.min(clicks, rows - clicks);
+        return rarer >= CLEARING_LABELS
+                && columns.values().stream()
+                        .allMatch(it -> it.misses > CLEARLY_MISSES * rarer && it.fresh < CLEARLY_NOT_ALL * rows);
     }
 
     /** Takes how the caller spells the option that drops a field, up to the name. */

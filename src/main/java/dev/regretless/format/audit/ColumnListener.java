@@ -27,14 +27,14 @@ public final class ColumnListener implements ValueListener {
     private final String[] texts;
     private final ColumnAudit columns = new ColumnAudit();
     private final ValueAudit values = new ValueAudit();
-    private final int auditedRows;
+    private int auditedRows;
     private long rows;
 
     /**
      * Starts to listen.
      *
      * @param kept the columns whose {@link #text} is wanted
-     * @param auditedRows how many rows are audited, which is slow
+     * @param auditedRows how many rows are audited at most, which is slow
      */
     public ColumnListener(FeatureHasher hasher, @Nullable String timeColumn, List<String> kept, int auditedRows) {
         this.hasher = hasher;
@@ -108,7 +108,10 @@ public final class ColumnListener implements ValueListener {
             columns.endRow(row);
             values.endRow(reader);
         }
-        if (++rows == auditedRows && tapped.length == 0) {
+        if (++rows < auditedRows && rows % VALUE_ROWS == 0 && columns.isClear()) {
+            auditedRows = (int) rows;
+        }
+        if (rows == auditedRows && tapped.length == 0) {
             hasher.listen(null);
         }
     }

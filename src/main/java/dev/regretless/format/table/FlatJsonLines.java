@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
+import dev.regretless.format.json.JsonOutline;
 import dev.regretless.format.row.Format;
 import dev.regretless.format.row.LineReader;
 import dev.regretless.format.row.ReadOptions;
@@ -36,8 +37,7 @@ public final class FlatJsonLines extends LineReader {
         if (kind == RowKind.IMPRESSION || kind == RowKind.CLICK) {
             return false;
         }
-        byte[] start = Text.firstLine(text, SAMPLE_BYTES);
-        return FlatJsonObjects.isFlat(start, 0, start.length, kind);
+        return new JsonOutline(Text.firstLine(text, SAMPLE_BYTES), kind, "time").isFlat();
     }
 
     @Override

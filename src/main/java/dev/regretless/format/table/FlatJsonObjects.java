@@ -3,10 +3,8 @@ package dev.regretless.format.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.feature.FeatureHasher;
-import dev.regretless.feature.Field;
 import dev.regretless.format.json.Json;
 import dev.regretless.format.row.ReadOptions;
-import dev.regretless.format.row.RowKind;
 import dev.regretless.input.InvalidInputException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,28 +25,6 @@ public final class FlatJsonObjects {
     public FlatJsonObjects(FeatureHasher hasher, ReadOptions options) {
         this.hasher = hasher;
         this.options = options.withHeader();
-    }
-
-    /** Whether an object has a member that no event has, and no object of features, however that is spelt. */
-    public static boolean isFlat(byte[] text, int from, int to, RowKind kind) {
-        boolean foreign = false;
-        try (JsonParser json = Json.tableParser(text, from, to)) {
-            json.nextToken();
-            for (String key = json.nextName(); key != null; key = json.nextName()) {
-                if (json.nextToken() == JsonToken.START_OBJECT
-                        && (key.equals("features") || Field.fold(key).matches("fe?a?t.*"))) {
-                    return false;
-                }
-                if (key.equals("candidates") && json.currentToken() == JsonToken.START_ARRAY && kind == RowKind.QUERY) {
-                    return false;
-                }
-                foreign |= !kind.keys().contains(key);
-                json.skipChildren();
-            }
-            return foreign;
-        } catch (JacksonException | InvalidInputException reportedWhenItIsRead) {
-            return foreign;
-        }
     }
 
     /**

@@ -47,8 +47,8 @@ final class OpenBlock {
 
     OpenBlock(LinearModel linear) {
         this.linear = linear;
-        this.cache = new TermCache(linear);
-        this.others = new TermCache(linear);
+        this.cache = new TermCache(linear, true);
+        this.others = new TermCache(linear, false);
         this.closing = new LinearRow(linear);
     }
 

@@ -15,6 +15,7 @@ final class TermCache {
     private static final int FIRST_CELLS = 256;
 
     private final LinearModel model;
+    private final boolean learns;
     private final Placement placement = new Placement();
 
     /** The distinct features, each at the place of its term. */
@@ -34,8 +35,10 @@ final class TermCache {
     private long revision = -1;
     private boolean hasTwins;
 
-    TermCache(LinearModel model) {
+    /** Takes whether its terms will learn, or only score. */
+    TermCache(LinearModel model, boolean learns) {
         this.model = model;
+        this.learns = learns;
         this.reader = new TermReader(model);
     }
 
@@ -60,8 +63,7 @@ final class TermCache {
     void refresh() {
         if (isStale()) {
             revision = model.revision();
-            reader.find(held);
-            reader.foldToLearn(held, 0);
+            fold(held, 0);
         }
     }
 
@@ -76,9 +78,18 @@ final class TermCache {
         }
         missed.clear();
         missed.addRange(held, first, held.size());
-        boolean known = reader.find(missed);
-        reader.foldToLearn(missed, first);
+        boolean known = fold(missed, first);
         row.read(reader.terms(), places, x.values(), 0, x.size());
+        return known;
+    }
+
+    /** Folds features into the terms from a place on, and returns whether all their fields are known. */
+    private boolean fold(Features x, int place) {
+        boolean known = reader.find(x);
+        reader.fold(x, 0, x.size(), place);
+        if (learns) {
+            reader.prepareToLearn(x, place);
+        }
         return known;
     }
 

@@ -40,7 +40,7 @@ final class TermReader {
     }
 
     /** Folds a range of the features that were found into the {@link #terms} from a place on. */
-    private void fold(Features x, int from, int to, int place) {
+    void fold(Features x, int from, int to, int place) {
         Term[] into = reserve(place + to - from);
         for (int i = from; i < to; i++) {
             Term term = into[place + i - from];
@@ -52,9 +52,8 @@ final class TermReader {
         }
     }
 
-    /** Folds all the features that were found, so that they can learn too. */
-    void foldToLearn(Features x, int place) {
-        fold(x, 0, x.size(), place);
+    /** Lets the terms from a place on learn too. They must be those of all the features that were found. */
+    void prepareToLearn(Features x, int place) {
         for (int i = 0; i < x.size(); i++) {
             terms[place + i].prepareToLearn(slots.of(i));
         }

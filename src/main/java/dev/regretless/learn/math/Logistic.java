@@ -24,10 +24,13 @@ public final class Logistic {
     /** The log loss in nats. */
     public static double loss(double z, boolean click) {
         double margin = click ? z : -z;
-        double odds = Exponential.of(-Math.abs(margin));
-        // The last term gives back what rounding took from 1 + odds, so that a tiny loss keeps its digits.
+        return Math.max(0, -margin) + logOnePlus(Exponential.of(-Math.abs(margin)));
+    }
+
+    /** Returns log(1 + odds). The last term gives back what rounding took, so that a tiny result keeps its digits. */
+    public static double logOnePlus(double odds) {
         double sum = 1 + odds;
-        return Math.max(0, -margin) + Logarithm.of(sum) + (odds - (sum - 1)) / sum;
+        return Logarithm.of(sum) + (odds - (sum - 1)) / sum;
     }
 
     /** r = p − y, the loss's derivative in z. */

@@ -1,7 +1,5 @@
 package dev.regretless.log.replica;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.log.Log;
@@ -14,9 +12,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -35,27 +30,14 @@ public final class Outbox<R> {
                 .slice(record.bytes().position() + Long.BYTES, record.bytes().remaining() - Long.BYTES);
     }
 
-    R send(Log log, List<ByteBuffer> event, Duration timeout) {
+    /** Returns once the event is durable. */
+    Sent<R> send(Log log, List<ByteBuffer> event, Duration timeout) {
         long token = tokens.incrementAndGet();
-        var answer = new CompletableFuture<R>();
-        waiting.put(token, answer);
-        try {
-            long deadline = System.nanoTime() + timeout.toNanos();
-            append(log, token, event).get(timeout.toNanos(), TimeUnit.NANOSECONDS);
-            // A slow append may have used up the timeout. The event is durable and about to be applied, so wait a
-            // little more.
-            return answer.get(Math.max(timeout.toNanos() / 2, deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
-        } catch (ExecutionException e) {
-            Throwable cause = requireNonNullElse(e.getCause(), e);
-            throw cause instanceof Refusal refusal ? refusal : unconfirmed(cause.getMessage(), cause);
-        } catch (TimeoutException e) {
-            throw unconfirmed("it took longer than " + timeout.toMillis() + " ms", e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw unconfirmed("the service is stopping", e);
-        } finally {
-            waiting.remove(token);
-        }
+        var sent = new Sent<R>(timeout);
+        waiting.put(token, sent.answer());
+        sent.whenEnded(() -> waiting.remove(token));
+        sent.awaitDurable(() -> append(log, token, event));
+        return sent;
     }
 
     /** Sends an event that nobody waits for. */
@@ -96,13 +78,5 @@ public final class Outbox<R> {
         ByteBuffer record = ByteBuffer.allocate(length).putLong(token);
         event.forEach(record::put);
         return record.array();
-    }
-
-    private static Refusal unconfirmed(@Nullable String reason, Throwable cause) {
-        return new Refusal(
-                Reason.UNAVAILABLE,
-                "the write was not confirmed: " + reason
-                        + ". It may have been committed, so retry with the same event ids or Idempotency-Key",
-                cause);
     }
 }

@@ -74,6 +74,11 @@ public final class Replica<R> implements Closeable {
 
     /** Returns once the event is durable and applied here. */
     public R submit(List<ByteBuffer> event) {
+        return append(event).await();
+    }
+
+    /** Returns once the event is durable. */
+    public Sent<R> append(List<ByteBuffer> event) {
         Halts.Halt halt = halt();
         if (halt != null) {
             throw halt.refusal();
@@ -81,9 +86,9 @@ public final class Replica<R> implements Closeable {
         return outbox.send(log(), event, timeout);
     }
 
-    /** The same for an event that replaces the state, which a halted one takes too. */
+    /** Returns once an event that replaces the state has been applied here. A halted state takes it too. */
     public R submitRestore(List<ByteBuffer> event, Duration wait) {
-        return outbox.send(log(), event, wait);
+        return outbox.send(log(), event, wait).await();
     }
 
     /** Returns null unless the state has halted at a record that cannot be applied. */

@@ -2,6 +2,7 @@ package dev.regretless.measure.regret;
 
 import dev.regretless.feature.Features;
 import dev.regretless.learn.Learner;
+import dev.regretless.measure.Score;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -51,15 +52,16 @@ public final class RegretMeter {
     }
 
     /**
-     * Counts one label of the row that the learner has just learned, to which it gave logit z and probability p.
+     * Counts one label of the row that the learner has just learned, with the score that it gave it.
      *
      * @param count the row's examples, or 0 if they were counted with its other label
      */
-    public void add(Features x, double z, double p, double exampleLoss, boolean click, double weight, int count) {
+    public void add(Features x, Score score, boolean click, double weight, int count) {
+        double exampleLoss = score.loss(click);
         Features seen = learner.seen(x);
         window.add(seen, click, weight, exampleLoss, count);
         if (lifetime != null) {
-            lifetime.add(seen, z, p, click, weight);
+            lifetime.add(seen, score.logit(), score.probability(), click, weight);
         }
         loss += weight * exampleLoss;
     }

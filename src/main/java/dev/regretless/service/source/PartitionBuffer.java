@@ -1,8 +1,7 @@
 package dev.regretless.service.source;
 
 import dev.regretless.feature.Example;
-import dev.regretless.format.request.Envelopes;
-import dev.regretless.format.request.MessageRows;
+import dev.regretless.format.request.Message;
 import dev.regretless.log.Topic;
 import dev.regretless.predict.SourceSettings;
 import dev.regretless.source.SourceStatus;
@@ -50,7 +49,7 @@ final class PartitionBuffer {
     private long postponed;
 
     /** A message and its time, which is 0 if that cannot be told. */
-    record Entry(MessageRows.Message message, long time, boolean untimed, boolean live) {}
+    record Entry(Message message, long time, boolean untimed, boolean live) {}
 
     /** Begins where the model stands. */
     PartitionBuffer(int partition, SourceSettings source, SourceStatus.Partition applied) {
@@ -83,16 +82,11 @@ final class PartitionBuffer {
     /** {@code extent} is as the brokers last gave it, and {@code now} is in epoch milliseconds. */
     void add(Topic.Fetch fetch, Topic.Extent extent, long now) {
         for (Topic.Message fetched : fetch.messages()) {
-            long recordTime = fetched.time() > 0 ? Math.min(fetched.time(), now) : now;
-            byte[] value = Envelopes.open(fetched.value());
-            long own = MessageRows.timeOf(value, source, now);
-            long time = own == Example.NO_TIME ? recordTime : Math.min(own, now);
-            entries.add(new Entry(
-                    new MessageRows.Message(partition, fetched.offset(), recordTime, value),
-                    time,
-                    own == Example.NO_TIME,
-                    now - time < LIVE_MILLIS));
-            bytes += value.length;
+            var message = Message.of(partition, fetched, source, now);
+            boolean untimed = message.time() == Example.NO_TIME;
+            long time = untimed ? message.recordTime() : Math.min(message.time(), now);
+            entries.add(new Entry(message, time, untimed, now - time < LIVE_MILLIS));
+            bytes += message.value().length;
         }
         next = fetch.next();
         atGap &= fetch.messages().isEmpty();

@@ -5,7 +5,9 @@ import dev.regretless.engine.SourceContact;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.log.Topic;
+import dev.regretless.log.replica.Sent;
 import dev.regretless.model.Event;
+import dev.regretless.model.Receipt;
 import dev.regretless.predict.SourceSettings;
 import dev.regretless.source.SourceStatus;
 import dev.regretless.source.SourceStep;
@@ -43,6 +45,9 @@ final class SourceFetcher implements Closeable {
     /** Whether the brokers have described the topic since the last failure. */
     private boolean described;
 
+    /** The step that has left the buffers, and that the model may not have applied yet. */
+    private @Nullable Sent<Receipt> underWay;
+
     private @Nullable String refusal;
     private long probeAt = System.nanoTime();
 
@@ -68,6 +73,26 @@ final class SourceFetcher implements Closeable {
                 .filter(status -> status.settings().equals(source))
                 .findAny()
                 .orElseThrow(() -> new Refusal(Reason.CONFLICT, "the source has been changed"));
+    }
+
+    /** Appends a step to the model's log, and lets the next one be fetched and parsed while this is applied. */
+    void send(Event.Rows step) {
+        underWay = model.append(step);
+        buffers.values().forEach(PartitionBuffer::dropTaken);
+    }
+
+    /**
+     * Waits for the step that is under way, and returns the source as the model then has it.
+     *
+     * @throws Refusal if that step was not applied, in which case the buffers start again where the model stands
+     */
+    SourceStatus settledStatus() {
+        Sent<Receipt> sent = underWay;
+        underWay = null;
+        if (sent != null) {
+            sent.await();
+        }
+        return status();
     }
 
     boolean hasFailed() {
@@ -101,7 +126,7 @@ final class SourceFetcher implements Closeable {
     private void probe(Duration period) throws Topic.Unavailable {
         probeAt = System.nanoTime() + period.toNanos();
         // The status comes first, so that no offset in it can be newer than the ends.
-        SourceStatus status = status();
+        SourceStatus status = settledStatus();
         extent = topic.describe();
         settled.observe(extent);
         described = true;
@@ -128,7 +153,7 @@ final class SourceFetcher implements Closeable {
     private void fetch() throws Topic.Unavailable {
         boolean more = true;
         for (int polls = 0; more && polls <= 2 * buffers.size(); polls++) {
-            align(status());
+            align();
             int most = Math.max(LEAST_BUFFERED_A_PARTITION, BUFFERED_MESSAGES / Math.max(1, buffers.size()));
             var wanted = new HashMap<Integer, Long>();
             buffers.forEach((partition, buffer) -> {
@@ -142,7 +167,7 @@ final class SourceFetcher implements Closeable {
                 more |= add(fetched.getKey(), fetched.getValue());
             }
         }
-        align(status());
+        align();
     }
 
     private boolean add(int partition, Topic.Fetch fetch) {
@@ -160,7 +185,11 @@ final class SourceFetcher implements Closeable {
     }
 
     /** The model's offsets are the truth: another pod may have moved them, or a step of unknown fate, or an upload. */
-    private void align(SourceStatus status) {
+    private void align() {
+        if (underWay != null && !underWay.hasEnded()) {
+            return;
+        }
+        SourceStatus status = settledStatus();
         boolean readable = described && !status.stopped() && status.topicId().equals(extent.id());
         int count =
                 readable ? Math.min(status.partitions().size(), extent.ends().size()) : 0;

@@ -2,7 +2,6 @@ package dev.regretless.service.source;
 
 import dev.regretless.engine.LiveModel;
 import dev.regretless.feature.Feed;
-import dev.regretless.format.request.MessageRows;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
@@ -46,24 +45,25 @@ final class StepSender {
      * @throws Refusal if the model does not take them now
      */
     boolean send(List<Taken> taken, @Nullable Duration heartbeat) throws IOException {
-        SourceStatus status = fetcher.status();
         List<SourceStep.Move> moves = fetcher.buffers().values().stream()
                 .flatMap(buffer -> Stream.ofNullable(buffer.move()))
                 .toList();
         boolean due = heartbeat != null && System.nanoTime() - sentAt >= heartbeat.toNanos();
-        if (taken.isEmpty() && moves.stream().noneMatch(move -> (due && move.caughtUp()) || isNews(move, status))) {
+        if (taken.isEmpty()
+                && moves.stream()
+                        .noneMatch(move -> (due && move.caughtUp()) || isNews(move, fetcher.settledStatus()))) {
             if (moves.stream().allMatch(SourceStep.Move::caughtUp)) {
                 fetcher.noteRefusal(null);
             }
             return true;
         }
         try {
-            return send(status, moves, taken, parse(taken));
+            return send(moves, taken, parse(taken));
         } catch (InvalidInputException e) {
-            return taken.size() == 1 && send(status, moves, taken, skipping(taken.get(0), e.getMessage()));
+            return taken.size() == 1 && send(moves, taken, skipping(taken.get(0), e.getMessage()));
         } catch (Refusal refusal) {
             if (refusal.reason() == Reason.TOO_LARGE) {
-                return taken.size() == 1 && send(status, moves, taken, skipping(taken.get(0), refusal.getMessage()));
+                return taken.size() == 1 && send(moves, taken, skipping(taken.get(0), refusal.getMessage()));
             }
             fetcher.noteRefusal(refusal.reason() == Reason.BUSY ? refusal.getMessage() : null);
             throw refusal;
@@ -93,14 +93,15 @@ final class StepSender {
     }
 
     private ParsedWrite skipping(Taken only, @Nullable String reason) {
-        return noRows(List.of(new InvalidInputException(MessageRows.place(only.entry.message()) + reason)));
+        return noRows(List.of(new InvalidInputException(only.entry.message().place() + reason)));
     }
 
     private ParsedWrite noRows(List<InvalidInputException> faults) {
         return new ParsedWrite(Event.Rows.none(fetcher.source().feed()), 0, faults.size(), faults, List.of());
     }
 
-    private boolean send(SourceStatus status, List<SourceStep.Move> moves, List<Taken> taken, ParsedWrite parsed) {
+    private boolean send(List<SourceStep.Move> moves, List<Taken> taken, ParsedWrite parsed) {
+        SourceStatus status = fetcher.settledStatus();
         Feed feed = fetcher.source().feed();
         List<String> faults = parsed.faults().stream()
                 .map(fault -> UserText.printable(fault.getMessage()))
@@ -124,7 +125,7 @@ final class StepSender {
                 .map(it -> new SourceStep.Click(it.entry.message().partition(), it.time))
                 .toList();
         long untimed = taken.stream().filter(it -> it.entry.untimed()).count();
-        model.send(parsed.event()
+        fetcher.send(parsed.event()
                 .takenBy(new SourceStep.Read(
                         status.fingerprint(),
                         status.topicId(),
@@ -135,7 +136,6 @@ final class StepSender {
                         untimed,
                         faults)));
         sentAt = System.nanoTime();
-        fetcher.buffers().values().forEach(PartitionBuffer::dropTaken);
         fetcher.noteRefusal(null);
         return true;
     }

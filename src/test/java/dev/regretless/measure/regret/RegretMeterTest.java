@@ -6,6 +6,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Tags;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.measure.Score;
 import dev.regretless.support.Rows;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,7 +89,7 @@ class RegretMeterTest {
 
     private static Seen step(Learner learner, RegretMeter meter, Features x, boolean click, double weight) {
         double z = learner.learn(x, click, weight);
-        meter.add(x, z, Logistic.sigmoid(z), Logistic.loss(z, click), click, weight, 1);
+        meter.add(x, Score.of(z), click, weight, 1);
         Features seen = learner.seen(x);
         Map<Long, Double> values =
                 IntStream.range(0, seen.size()).boxed().collect(Collectors.toMap(seen::key, seen::value));

@@ -1,0 +1,32 @@
+package dev.regretless.measure;
+
+import dev.regretless.learn.math.Exponential;
+import dev.regretless.learn.math.Logarithm;
+import dev.regretless.learn.math.Logistic;
+
+/**
+ * A logit with all that the meters take from it, so that a row costs them one exponential and one logarithm.
+ *
+ * @param leastLoss the log loss of the likelier label
+ */
+public record Score(double logit, double probability, double leastLoss) {
+    private static final double LEAST = Logistic.sigmoid(-Logistic.MAX_LOGIT);
+
+    public static Score of(double logit) {
+        double odds = Exponential.of(-Math.abs(logit));
+        return new Score(logit, (logit < 0 ? odds : 1) / (1 + odds), Logistic.logOnePlus(odds));
+    }
+
+    /** No probability counts as exactly 0 or 1, so that every loss is finite. */
+    public static Score ofProbability(double probability) {
+        double p = probability < LEAST ? LEAST : probability > 1 - LEAST ? 1 - LEAST : probability;
+        double clickLoss = -Logarithm.of(p);
+        double otherLoss = -Logarithm.of(1 - p);
+        return new Score(otherLoss - clickLoss, p, p < 0.5 ? otherLoss : clickLoss);
+    }
+
+    /** The log loss in nats. */
+    public double loss(boolean click) {
+        return Math.max(0, click ? -logit : logit) + leastLoss;
+    }
+}
