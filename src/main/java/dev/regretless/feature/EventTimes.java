@@ -11,7 +11,6 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** Reads the time at which an event happened. */
 public final class EventTimes {
@@ -25,7 +24,6 @@ public final class EventTimes {
     private static final Duration MAX_AHEAD = Duration.ofHours(15);
 
     private static final long YEAR_2200 = Instant.parse("2200-01-01T00:00:00Z").toEpochMilli();
-    private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
     private static final int DATE_LENGTH = "2026-01-31".length();
     private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
@@ -77,8 +75,8 @@ public final class EventTimes {
 
     /** Returns NaN for text in none of the forms. */
     private static double toMillis(String text) {
-        if (NUMBER.matcher(text).matches()) {
-            double number = Double.parseDouble(text);
+        double number = Decimal.parse(text);
+        if (!Double.isNaN(number)) {
             return number < FIRST_MILLIS ? 1000 * number : number;
         }
         try {

@@ -34,14 +34,14 @@ public final class ReplayFloor {
     private double loss;
 
     /** Some rows' keys in one array. One with no rows ends the file. */
-    private static final class Block {
+    static final class Block {
         final long[] keys = new long[BLOCK_BYTES / 2];
         final int[] ends = new int[BLOCK_BYTES / 4];
         final boolean[] clicks = new boolean[ends.length];
         int rows;
     }
 
-    private ReplayFloor() {}
+    ReplayFloor() {}
 
     public static void main(String[] arguments) throws Exception {
         var floor = new ReplayFloor();
@@ -65,7 +65,7 @@ public final class ReplayFloor {
         System.out.println(floor.features + " features, log loss " + floor.loss / floor.rows);
     }
 
-    private static void read(InputStream file, BlockingQueue<Block> blank, BlockingQueue<Block> filled)
+    static void read(InputStream file, BlockingQueue<Block> blank, BlockingQueue<Block> filled)
             throws IOException, InterruptedException {
         byte[] text = new byte[BLOCK_BYTES + 2 * Long.BYTES];
         for (int length = file.readNBytes(text, 0, BLOCK_BYTES); length > 0; ) {
@@ -100,7 +100,7 @@ public final class ReplayFloor {
         return block;
     }
 
-    private void learn(Block block) {
+    void learn(Block block) {
         while (2L * SLOT * (features + block.ends[block.rows - 1]) > table.length) {
             long[] old = table;
             table = new long[2 * old.length];
