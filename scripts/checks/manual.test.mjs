@@ -1,4 +1,4 @@
-// Runs the commands that the README, the integration page and the client's page show, in a fresh clone whose path has spaces.
+// Runs the commands that the README, and the pages on integrating, conversions and the client show, in a fresh clone whose path has spaces.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
@@ -48,6 +48,10 @@ test("the README goes from a CSV to a report and a served model", async () => {
 
 test("the integration page's commands work", async () => {
   assert.match(await follow("docs/integrating.md"), /"predictions":\[\{"id"[^]*"accepted":1/);
+});
+
+test("the page on conversions prices an auction by the value of a sale", async () => {
+  assert.match(await follow("docs/conversions.md"), /"outcomes":\{"sales":\{"probability":[^]*"meanValue":(79|80)/);
 });
 
 /** A project of its own, which knows the client only by the dependency that the page gives. */

@@ -144,6 +144,21 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Receipt"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/conversions:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Serving]
+      operationId: reportConversions
+      summary: Report conversions to a model that has a parent. It is the route clicks under another name.
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}, {$ref: "#/components/parameters/SkipInvalid"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/ClicksRequest"}}
+          application/x-ndjson: {schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Receipt"}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/models/{model}/explain:
     parameters: [{$ref: "#/components/parameters/Model"}]
     post:
@@ -551,6 +566,8 @@ components:
         memory: {type: string, description: The cap on the feature table (256MiB)}
         clickWindow: {type: string, description: How long an impression waits for its click (10m)}
         maxClickWait: {type: string, description: How long past its window an impression may be held for a feed that is behind (6 times clickWindow)}
+        horizon: {type: string, description: How long after its impression a click or conversion still counts (30d)}
+        parent: {type: string, description: The model whose clicked impressions are this model's impressions (none)}
         priorRate: {type: number, format: double, description: The rate to serve before there is evidence (0.01)}
         regret: {$ref: "#/components/schemas/RegretSettings"}
     Learner:
@@ -761,12 +778,16 @@ components:
       type: object
       properties:
         pending: *count
+        followed: {type: integer, format: int64, description: Impressions that are kept past their window for late clicks}
         waitingClicks: *count
         joined: *count
         late: *count
+        expired: {type: integer, format: int64, description: Clicks that came after the horizon}
         orphans: *count
         withheld: *count
         repeats: {type: integer, format: int64, description: Impressions that were refused because an earlier one had their id}
+        repeatedClicks: {type: integer, format: int64, description: Clicks that were refused because their id had had one}
+        missedFromParent: {type: integer, format: int64, description: Clicked impressions that the parent dropped before this model took them}
         downsampled: {type: integer, format: int64, description: Impressions without a click that downsample left out}
         lateShare: *figure
         delays: {type: array, items: {$ref: "#/components/schemas/DelayBin"}}
@@ -783,8 +804,9 @@ components:
         held: {type: integer, format: int64, description: Pending impressions that are past their window}
         missingClicks: {type: integer, format: int64, description: "Clicks that were expected and have not come, while that is a fault"}
         lateShare: {type: number, format: double, description: The share of clicks that comes after the window and is corrected for}
-        correction: {type: number, format: double, description: "The weight of a click, which makes up for that share"}
+        correction: {type: number, format: double, description: All clicks over those that come within the window}
         windowFor99PercentSeconds: {type: number, format: double, nullable: true, description: A clickWindow that would catch 99% of clicks}
+        unseenDelaySeconds: {type: number, format: double, description: "The last part of the horizon, whose share of the clicks has not been measured yet"}
         futureTimes: {type: integer, format: int64, description: Impressions and clicks whose time was over a minute ahead of the service's clock}
     SourceSettings:
       type: object
@@ -793,7 +815,7 @@ components:
       properties:
         connection: {type: string, description: A name under regretless.connections in the service's settings}
         topic: {type: string}
-        feed: {type: string, description: "examples, impressions or clicks (examples)"}
+        feed: {type: string, description: "examples, impressions, clicks or conversions (examples)"}
         from: {type: string, description: "Where to start the first time: latest, earliest or a time (latest)"}
         label: {type: string}
         clicks: {type: string}
@@ -802,6 +824,7 @@ components:
         weight: {type: string}
         time: {type: string, description: "For impressions and clicks, time by default"}
         probability: {type: string, description: "What was served, for impressions (probability)"}
+        value: {type: string, description: "What a conversion was worth (value, in the feed conversions)"}
         ignore: {type: array, items: {type: string}, description: "Fields to drop, in any format"}
     Source:
       type: object
@@ -841,6 +864,9 @@ components:
         bids: {type: array, nullable: true, items: *number, description: "One for each of ids, or else for each of the catalog, in place of its own"}
         top: {type: integer, minimum: 1, description: "Return only so many, best first"}
         explore: {type: boolean, description: Order by a Thompson sample; the probabilities stay as they are}
+        with: {type: array, nullable: true, items: {type: string}, description: "Up to eight models whose parent is this one, for outcomes"}
+        per: {type: string, description: "One of those. A bid is then for its conversion."}
+        perValue: {type: boolean, description: A bid is for each unit of that conversion's value}
         time: {type: string, description: "When the auction happens, if not now, in the forms of an event's time. Recency uses it."}
     CatalogRequest:
       type: object
@@ -861,6 +887,7 @@ components:
       required: [version]
       properties:
         probability: *number
+        outcomes: &outcomes {type: object, description: By the models in with, additionalProperties: {$ref: "#/components/schemas/Outcome"}}
         predictions: {type: array, items: {$ref: "#/components/schemas/Prediction"}}
         version: *count
         warm: *warm
@@ -871,7 +898,15 @@ components:
       properties:
         id: {type: string}
         probability: *number
-        value: {type: number, format: double, description: The bid times the probability}
+        value: {type: number, format: double, description: "The bid times the probability, and times what per and perValue name"}
+        outcomes: *outcomes
+    Outcome:
+      type: object
+      required: [probability]
+      properties:
+        probability: {type: number, format: double, description: "That of a conversion, given a click"}
+        meanValue: {type: number, format: double, nullable: true, description: Null until the model has learned a value}
+        warm: *warm
     Example:
       type: object
       description: It has either a label, or clicks and impressions.
@@ -888,6 +923,7 @@ components:
           description: How many showings the row stands for. With 0 it is passed over.
         weight: *number
         probability: &served {type: number, format: double, description: "What this model served for it, which the meters and the last stage of auto then use"}
+        value: &worth {type: number, format: double, minimum: 0, maximum: 1.0e+15, description: "What a conversion, or an example with the label 1, was worth"}
         time: &eventTime
           type: string
           description: >-
@@ -917,7 +953,7 @@ components:
       properties:
         <<: *impression
         events: {type: array, nullable: true, items: {$ref: "#/components/schemas/Impression"}}
-    Click: {type: object, required: [id], properties: {id: {type: string}, time: *eventTime}}
+    Click: {type: object, required: [id], properties: {id: {type: string}, time: *eventTime, value: *worth}}
     ClicksRequest:
       type: object
       description: One click, or a list of them in events.
@@ -925,6 +961,7 @@ components:
       properties:
         id: {type: string}
         time: *eventTime
+        value: *worth
         events: {type: array, nullable: true, items: {$ref: "#/components/schemas/Click"}}
     Receipt:
       type: object

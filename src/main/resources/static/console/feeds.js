@@ -13,7 +13,8 @@ const FIGURES = {
   "Missing clicks": ({ feeds }) => count(feeds.missingClicks),
   "Click lag": ({ feeds }) => duration(feeds.clickLagSeconds),
   "Late clicks": ({ feeds }) => `${(100 * feeds.lateShare).toFixed(1)}%`,
-  "Weight of a click": ({ feeds }) => feeds.correction.toFixed(2),
+  "Followed impressions": ({ join }) => count(join.followed),
+  "Delay not yet seen": ({ feeds }) => duration(feeds.unseenDelaySeconds),
   "Window for 99%": ({ feeds }) => duration(feeds.windowFor99PercentSeconds),
   "Times ahead": ({ feeds }) => count(feeds.futureTimes),
 };
@@ -50,7 +51,9 @@ export function feedsPanel(name, changed) {
     // During an upgrade an older pod may answer, which reports no feeds.
     if (!model.feeds) return;
     const notices = model.feeds.faults.map((fault) => notice(faultText(fault)));
-    faults.replaceChildren(...(notices.length ? notices : [hint("No faults.")]));
+    const { parent } = model.settings;
+    faults.replaceChildren(...(notices.length ? notices : [hint("No faults.")]), ...(parent ? [hint(
+      `Its impressions are the clicks of ${parent}, so every figure for clicks on this page is for conversions.`)] : []));
     accept.hidden = !notices.length;
     figures.show(model);
   }

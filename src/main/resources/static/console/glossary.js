@@ -21,6 +21,8 @@ const TERMS = {
   Follower: "An ad server or a sidecar that scores with a copy of the weights, about a second behind, and learns nothing.",
   "Window regret": "How much more loss the model had on the latest examples than the best fixed weights within the radius would have had.",
   Source: "A Kafka topic that the model reads. Skipped messages were bad, and missed ones were deleted before they were read.",
+  Parent: "The model whose clicked impressions a model of conversions learns from.",
+  Followed: "An impression that is kept past its window, in case its click or conversion comes later.",
   Orphan: "A click whose impression never came.",
   "p50, p99": "The times within which half, and 99%, of prediction requests were answered.",
 };

@@ -97,7 +97,7 @@ export function modelPage(name, changed) {
     setText(order, model.labelOrder?.warning && `Warning: ${model.labelOrder.warning}.`);
     figures.show(model);
     const flags = findings.update(reading);
-    showStatus(`${model.settings.learner.type} · ${model.status}`, model.reason || flags ? "unusual" : "");
+    showStatus(`${model.settings.learner.type}${model.settings.parent ? ` · conversions of ${model.settings.parent}` : ""} · ${model.status}`, model.reason || flags ? "unusual" : "");
     [history, sources, segments, fields, live, snapshots, control, ...others].forEach((panel) => panel.update?.(reading));
   }
 

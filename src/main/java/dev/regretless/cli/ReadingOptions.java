@@ -1,6 +1,7 @@
 package dev.regretless.cli;
 
 import dev.regretless.cli.replay.FileOptions;
+import dev.regretless.cli.replay.OutcomeColumns;
 import dev.regretless.format.row.CountColumns;
 import dev.regretless.format.row.Format;
 import dev.regretless.format.row.ReadOptions;
@@ -70,6 +71,17 @@ final class ReadingOptions {
     String time;
 
     @Option(
+            names = "--outcome-time",
+            paramLabel = "COLUMN",
+            description = "When the click or conversion came, and empty for none. It gives the label and its delay.")
+    @Nullable
+    String outcomeTime;
+
+    @Option(names = "--value", paramLabel = "COLUMN", description = "What the click or conversion was worth.")
+    @Nullable
+    String value;
+
+    @Option(
             names = "--encoding",
             paramLabel = "NAME",
             description = "Such as windows-1252 or UTF-16, if it is not UTF-8.")
@@ -90,6 +102,7 @@ final class ReadingOptions {
         }
         var options = new ReadOptions(
                 RowKind.EXAMPLE, label, CountColumns.of(clicks, impressions, label), id, weight, !noHeader);
-        return new FileOptions(format, charset, options, ignored, time, skipInvalid);
+        return new FileOptions(
+                format, charset, options, ignored, time, new OutcomeColumns(outcomeTime, value), skipInvalid);
     }
 }

@@ -22,6 +22,7 @@ import java.io.Writer;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -142,10 +143,18 @@ final class ReplayCommand extends Subcommand {
                 "--predictions, --report and --save do not go with --server");
         require(
                 server == null
-                        || (Stream.of(delay, baseline, by, learners.load).allMatch(Objects::isNull)
+                        || (Stream.of(
+                                                delay,
+                                                baseline,
+                                                by,
+                                                learners.load,
+                                                readingOptions.outcomeTime,
+                                                readingOptions.value)
+                                        .allMatch(Objects::isNull)
                                 && tests.isEmpty()
                                 && !readingOptions.noLabel),
-                "--delay, --test, --load, --baseline, --by and --no-label do not go with --server");
+                "--delay, --test, --load, --baseline, --by, --outcome-time, --value and --no-label do not"
+                        + " go with --server");
         require(learners.load == null || !learners.hasSettings(), "--load brings its own learner and settings");
         require(
                 Stream.concat(files.stream(), tests.stream())
@@ -154,6 +163,9 @@ final class ReplayCommand extends Subcommand {
                         < 2,
                 "standard input can be read only once");
         require(delay == null || !readingOptions.noLabel || !tests.isEmpty(), "--delay needs rows with labels");
+        require(
+                readingOptions.outcomeTime == null || (!readingOptions.noLabel && readingOptions.clicks == null),
+                "--outcome-time gives each row's label, so it does not go with --no-label or --clicks");
         require(!align || predictions != null, "--align goes with --predictions");
         require(
                 !readingOptions.noLabel || learners.load != null || !tests.isEmpty(),
@@ -172,19 +184,26 @@ final class ReplayCommand extends Subcommand {
     private void replay(FileOptions reading, Map<String, Map<?, ?>> documents)
             throws IOException, InterruptedException {
         String late = delay;
+        Duration given = late == null ? null : usage(() -> Durations.parse("--delay", late));
+        List<String> notFeatures = Stream.concat(
+                        Stream.of(reading.time(), baseline).flatMap(Stream::ofNullable),
+                        reading.outcomes().names().stream())
+                .toList();
+        boolean timed = reading.outcomes().time() != null;
+        List<LearnerRun> runs = learners.runs(documents, reading.ignored(), notFeatures, given != null || timed);
         var plan = new Plan(
                 InputFile.all(files),
                 InputFile.all(tests),
                 readingOptions.noLabel,
-                late == null ? null : usage(() -> Durations.parse("--delay", late)),
+                given == null && timed
+                        ? Duration.ofMillis(
+                                runs.get(0).model().status().settings().clickWindowMillis())
+                        : given,
                 baseline,
                 by,
                 align,
                 report != null);
         require(tests.isEmpty() || !plan.test().isEmpty(), "there is no file in the folder for --test");
-        List<String> notFeatures =
-                Stream.of(reading.time(), baseline).flatMap(Stream::ofNullable).toList();
-        List<LearnerRun> runs = learners.runs(documents, reading.ignored(), notFeatures, late != null);
         var replay = new Replay(plan, reading, runs, err());
         try (Writer scores = predictions == null ? null : Files.newBufferedWriter(predictions)) {
             replay.run(scores);

@@ -6,31 +6,37 @@ import dev.regretless.feature.InputLimits;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Refusal;
-import dev.regretless.predict.AuctionScorer;
+import dev.regretless.predict.AuctionPricer;
+import dev.regretless.predict.BidTerms;
 import dev.regretless.predict.HasherPool;
-import dev.regretless.predict.Predictor;
-import dev.regretless.predict.Ranking;
+import dev.regretless.predict.Outcomes;
 import dev.regretless.predict.ServingState;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 
-/** Scores with a copy of the model, by the service's own code. */
-record LocalScoring(ModelCopy copy) implements Scoring {
+/** Scores with a copy of the model, by the service's own code. {@code children} finds the models in the terms. */
+record LocalScoring(ModelCopy copy, BidTerms terms, Function<String, ServingState> children) implements Scoring {
     private interface Work<T> {
-        T with(ServingState state, FeatureHasher hasher);
+        T with(ServingState state, Outcomes outcomes, FeatureHasher hasher);
     }
 
     @Override
     public Prediction predict(Fields features) {
-        return score((state, hasher) -> {
+        return score((state, outcomes, hasher) -> {
             var row = new Features();
             features.hash(hasher, row);
             if (copy.askedFields().wants(0)) {
                 copy.askedFields().add(row, state, hasher);
             }
+            Map<String, Outcome> forecasts = Outcome.byModel(outcomes.of(row, hasher));
+            double probability = state.predictor().predict(row, hasher);
             return new Prediction(
                     null,
-                    state.predictor().predict(row, hasher),
+                    probability,
+                    probability,
+                    forecasts,
                     state.version(),
                     state.predictor().isWarm());
         });
@@ -38,16 +44,15 @@ record LocalScoring(ModelCopy copy) implements Scoring {
 
     @Override
     public List<Prediction> rank(Auction auction) {
-        return score((state, hasher) -> {
-            Predictor predictor = state.predictor();
+        return score((state, outcomes, hasher) -> {
             List<Candidate> candidates = auction.candidates();
             var context = new Features();
             auction.context().hash(hasher, context);
-            var scorer = new AuctionScorer(state, context, hasher, candidates.size(), auction.explore());
+            var scorer = new AuctionPricer(state, outcomes, context, hasher, candidates.size(), auction.explore());
             for (int i = 0; i < candidates.size(); i++) {
                 scorer.add(candidates.get(i).features());
             }
-            Ranking ranking = scorer.rank(auction.bids());
+            AuctionPricer.Prices prices = scorer.price(auction.bids());
             if (!candidates.isEmpty() && copy.askedFields().wants(0)) {
                 candidates
                         .get(ThreadLocalRandom.current().nextInt(candidates.size()))
@@ -55,14 +60,15 @@ record LocalScoring(ModelCopy copy) implements Scoring {
                         .hash(hasher, context);
                 copy.askedFields().add(context, state, hasher);
             }
-            return new Ranked(candidates, ranking, auction.top(), state.version(), predictor.isWarm());
+            return new Ranked(candidates, prices, auction.top(), state.version());
         });
     }
 
     private <T> T score(Work<T> work) {
         try (ServingState state = copy.acquire();
+                var outcomes = Outcomes.of(copy.name(), terms, children);
                 HasherPool.Loan loan = state.predictor().hashers().borrow(InputLimits.DEFAULT)) {
-            return work.with(state, loan.hasher());
+            return work.with(state, outcomes, loan.hasher());
         } catch (InvalidInputException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         } catch (Refusal e) {

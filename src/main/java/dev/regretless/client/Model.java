@@ -1,7 +1,13 @@
 package dev.regretless.client;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.regretless.feature.Example;
+import dev.regretless.follow.ModelCopy;
 import dev.regretless.follow.WeightsPoller;
+import dev.regretless.predict.BidTerms;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -35,7 +41,16 @@ public final class Model {
     private final RemoteScoring remote;
     private final @Nullable WeightsPoller poller;
 
-    Model(String name, Reporter reporter, RemoteScoring remote, @Nullable WeightsPoller poller) {
+    /** The models of outcomes that it scores with, by name. */
+    private final Map<String, Model> children;
+
+    Model(
+            String name,
+            Reporter reporter,
+            RemoteScoring remote,
+            @Nullable WeightsPoller poller,
+            Map<String, Model> children) {
+        this.children = children;
         this.name = name;
         this.reporter = reporter;
         this.remote = remote;
@@ -45,6 +60,48 @@ public final class Model {
     /** {@return the model's name} */
     public String name() {
         return name;
+    }
+
+    /**
+     * Returns this model, such that its predictions also have the {@linkplain Prediction#outcomes outcome} of a child.
+     * It scores in this process only while both have a copy.
+     *
+     * @param child a model whose {@code parent} is this one
+     * @return the model, to be kept
+     */
+    public Model with(Model child) {
+        return with(child, remote.terms().per(), remote.terms().perValue());
+    }
+
+    /**
+     * Returns this model {@linkplain #with with} a child, such that a bid is for that child's conversion.
+     *
+     * @param child a model whose {@code parent} is this one
+     * @return the model, to be kept
+     */
+    public Model per(Model child) {
+        return with(child, child.name, false);
+    }
+
+    /**
+     * Returns this model {@linkplain #with with} a child, such that a bid is for each unit of a conversion's value.
+     * Until the child has learned a value, predictions are not warm, and their value is 0.
+     *
+     * @param child a model whose {@code parent} is this one
+     * @return the model, to be kept
+     */
+    public Model perValue(Model child) {
+        return with(child, child.name, true);
+    }
+
+    private Model with(Model child, @Nullable String per, boolean perValue) {
+        var more = new LinkedHashMap<>(children);
+        more.put(child.name, child);
+        if (more.size() > BidTerms.MAX_MODELS) {
+            throw new IllegalArgumentException("a model scores with at most " + BidTerms.MAX_MODELS + " children");
+        }
+        return new Model(
+                name, reporter, remote.on(new BidTerms(List.copyOf(more.keySet()), per, perValue)), poller, more);
     }
 
     /**
@@ -186,6 +243,21 @@ public final class Model {
     }
 
     /**
+     * Reports a conversion to a model that has a parent. For one with no value, {@link #click} does the same.
+     *
+     * @param id that of the impression
+     * @param time when it happened
+     * @param value what it was worth, from 0 to 1e15
+     * @return false if the report is lost because the buffer is full of clicks or the client is closed
+     */
+    public boolean conversion(String id, Instant time, double value) {
+        if (!(value >= 0 && value <= Example.MAX_VALUE)) {
+            throw new IllegalArgumentException("the value must be from 0 to 1e15, and is " + value);
+        }
+        return report(Feed.CLICKS, time, json -> writeId(json, id).writeNumberProperty("value", value));
+    }
+
+    /**
      * Reports a labelled example, for callers that join clicks to impressions themselves.
      *
      * @param features the row
@@ -249,8 +321,23 @@ public final class Model {
     }
 
     private Scoring scoring() {
-        return poller != null && poller.copy().isLoaded() && !poller.hasUnusableWeights()
-                ? new LocalScoring(poller.copy())
+        boolean local = hasCopy();
+        for (Model child : children.values()) {
+            local &= child.hasCopy();
+        }
+        return local
+                ? new LocalScoring(
+                        copy(),
+                        remote.terms(),
+                        child -> requireNonNull(children.get(child)).copy().acquire())
                 : remote;
+    }
+
+    private boolean hasCopy() {
+        return poller != null && poller.copy().isLoaded() && !poller.hasUnusableWeights();
+    }
+
+    private ModelCopy copy() {
+        return requireNonNull(poller).copy();
     }
 }

@@ -1,6 +1,7 @@
 package dev.regretless.client;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The click probability of one row or candidate. */
@@ -8,14 +9,22 @@ public final class Prediction {
     private final @Nullable Candidate candidate;
     private final double probability;
     private final double value;
+    private final Map<String, Outcome> outcomes;
     private final long version;
     private final boolean warm;
 
     /** {@code candidate} is null for a single row. */
-    Prediction(@Nullable Candidate candidate, double probability, long version, boolean warm) {
+    Prediction(
+            @Nullable Candidate candidate,
+            double probability,
+            double value,
+            Map<String, Outcome> outcomes,
+            long version,
+            boolean warm) {
         this.candidate = candidate;
         this.probability = probability;
-        this.value = candidate == null || Double.isNaN(candidate.bid()) ? probability : candidate.bid() * probability;
+        this.value = value;
+        this.outcomes = outcomes;
         this.version = version;
         this.warm = warm;
     }
@@ -30,7 +39,12 @@ public final class Prediction {
         return probability;
     }
 
-    /** {@return the bid times the probability, or the probability where there is no bid} */
+    /** {@return what the models that were named in {@link Model#with} or {@link Model#per} expect, by their names} */
+    public Map<String, Outcome> outcomes() {
+        return outcomes;
+    }
+
+    /** {@return the bid times the probability, or times what else the bid is {@link Model#per}} No bid counts as 1. */
     public double value() {
         return value;
     }
@@ -61,12 +75,12 @@ public final class Prediction {
     }
 
     private List<Object> members() {
-        return List.of(id(), probability, value, version, warm);
+        return List.of(id(), probability, value, outcomes, version, warm);
     }
 
     @Override
     public String toString() {
         return "Prediction[id=" + id() + ", probability=" + probability + ", value=" + value + ", version=" + version
-                + ", warm=" + warm + "]";
+                + ", warm=" + warm + (outcomes.isEmpty() ? "" : ", outcomes=" + outcomes) + "]";
     }
 }

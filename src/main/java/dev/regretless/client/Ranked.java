@@ -1,5 +1,6 @@
 package dev.regretless.client;
 
+import dev.regretless.predict.AuctionPricer;
 import dev.regretless.predict.Ranking;
 import java.util.AbstractList;
 import java.util.List;
@@ -18,16 +19,16 @@ final class Ranked extends AbstractList<Prediction> implements RandomAccess {
     private final Ranking ranking;
     private final int size;
     private final long version;
-    private final boolean warm;
+    private final AuctionPricer.Prices prices;
     private final int[] first;
     private volatile int @Nullable [] all;
 
-    Ranked(List<Candidate> candidates, Ranking ranking, int top, long version, boolean warm) {
+    Ranked(List<Candidate> candidates, AuctionPricer.Prices prices, int top, long version) {
         this.candidates = candidates;
-        this.ranking = ranking;
+        this.ranking = prices.ranking();
         this.size = Math.min(top, candidates.size());
         this.version = version;
-        this.warm = warm;
+        this.prices = prices;
         this.first = ranking.best(Math.min(top, FIRST_FEW));
     }
 
@@ -38,7 +39,14 @@ final class Ranked extends AbstractList<Prediction> implements RandomAccess {
             order = ranking.best(size);
             all = order;
         }
-        return new Prediction(candidates.get(order[place]), ranking.probability(order[place]), version, warm);
+        int chosen = order[place];
+        return new Prediction(
+                candidates.get(chosen),
+                ranking.probability(chosen),
+                ranking.value(chosen),
+                Outcome.byModel(prices.forecasts().apply(chosen)),
+                version,
+                prices.warm());
     }
 
     @Override

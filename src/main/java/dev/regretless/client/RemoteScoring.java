@@ -2,6 +2,8 @@ package dev.regretless.client;
 
 import dev.regretless.follow.http.RefusedCall;
 import dev.regretless.input.Reason;
+import dev.regretless.predict.BidTerms;
+import dev.regretless.predict.Outcomes;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
@@ -17,11 +19,15 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
 /** Scores by the service's route {@code predict}. */
-record RemoteScoring(Calls calls, String model, Duration timeout) implements Scoring {
+record RemoteScoring(Calls calls, String model, Duration timeout, BidTerms terms) implements Scoring {
+    RemoteScoring on(BidTerms other) {
+        return new RemoteScoring(calls, model, timeout, other);
+    }
+
     @Override
     public Prediction predict(Fields features) {
         return call(deadline -> {
-            Object answer = post("predict", Calls.object(features::write), deadline);
+            Object answer = post("predict", Calls.object(json -> features.write(writeWith(json))), deadline);
             return prediction(null, answer, answer);
         });
     }
@@ -89,12 +95,25 @@ record RemoteScoring(Calls calls, String model, Duration timeout) implements Sco
         }
     }
 
-    private static byte[] request(Auction auction, Consumer<JsonGenerator> candidates) {
+    private byte[] request(Auction auction, Consumer<JsonGenerator> candidates) {
         return Calls.object(json -> {
-            auction.context().write(json);
+            auction.context().write(writeWith(json));
+            if (terms.per() != null) {
+                json.writeStringProperty("per", terms.per()).writeBooleanProperty("perValue", terms.perValue());
+            }
             candidates.accept(
                     json.writeNumberProperty("top", auction.top()).writeBooleanProperty("explore", auction.explore()));
         });
+    }
+
+    /** A service of the release before knows no such key, so it is sent only where it is needed. */
+    private JsonGenerator writeWith(JsonGenerator json) {
+        if (!terms.with().isEmpty()) {
+            json.writeName("with")
+                    .writeArray(
+                            terms.with().toArray(String[]::new), 0, terms.with().size());
+        }
+        return json;
     }
 
     private static void writeCandidates(JsonGenerator json, List<Candidate> candidates, IntFunction<String> id) {
@@ -121,8 +140,7 @@ record RemoteScoring(Calls calls, String model, Duration timeout) implements Sco
         }
     }
 
-    private static List<Prediction> ranked(Object answer, Function<String, @Nullable Candidate> byId)
-            throws IOException {
+    private List<Prediction> ranked(Object answer, Function<String, @Nullable Candidate> byId) throws IOException {
         var ranked = new ArrayList<Prediction>();
         for (Object entry : Calls.member(answer, "predictions", List.class)) {
             ranked.add(prediction(byId.apply(Calls.member(entry, "id", String.class)), entry, answer));
@@ -138,11 +156,27 @@ record RemoteScoring(Calls calls, String model, Duration timeout) implements Sco
         T by(long deadline) throws IOException;
     }
 
-    private static Prediction prediction(@Nullable Candidate candidate, Object entry, Object answer)
-            throws IOException {
+    private Prediction prediction(@Nullable Candidate candidate, Object entry, Object answer) throws IOException {
+        double probability = Calls.member(entry, "probability", Number.class).doubleValue();
+        double worth = 1;
+        var forecasts = new ArrayList<Outcomes.Forecast>();
+        for (String name : terms.with()) {
+            Map<?, ?> own = Calls.member(Calls.member(entry, "outcomes", Map.class), name, Map.class);
+            var forecast = new Outcomes.Forecast(
+                    name,
+                    Calls.member(own, "probability", Number.class).doubleValue(),
+                    own.get("meanValue") instanceof Number value ? value.doubleValue() : Double.NaN,
+                    Calls.member(own, "warm", Boolean.class));
+            forecasts.add(forecast);
+            worth = candidate != null && name.equals(terms.per())
+                    ? terms.worthOf(forecast.probability(), forecast.meanValue())
+                    : worth;
+        }
         return new Prediction(
                 candidate,
-                Calls.member(entry, "probability", Number.class).doubleValue(),
+                probability,
+                (candidate == null || Double.isNaN(candidate.bid()) ? 1 : candidate.bid()) * probability * worth,
+                Outcome.byModel(forecasts),
                 Calls.member(answer, "version", Number.class).longValue(),
                 Calls.member(answer, "warm", Boolean.class));
     }

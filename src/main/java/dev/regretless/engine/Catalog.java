@@ -108,6 +108,10 @@ final class Catalog implements StateMachine<Optional<CatalogEntry>> {
         return new Refusal(Reason.NOT_FOUND, "there is no model " + UserText.quote(name));
     }
 
+    static Refusal noSuchParent(String name) {
+        return new Refusal(Reason.CONFLICT, "its parent, " + UserText.quote(name) + ", does not exist");
+    }
+
     Collection<CatalogEntry> entries() {
         return entries.values();
     }
@@ -154,6 +158,10 @@ final class Catalog implements StateMachine<Optional<CatalogEntry>> {
             requireRoom(known == null ? entries.size() : 0, maxModels);
             return requireNonNull(known);
         }
+        if (entry.settings().get("parent") instanceof String parent && !entries.containsKey(parent)) {
+            markDeleted(entry);
+            throw noSuchParent(parent);
+        }
         var more = new TreeMap<>(entries);
         more.put(entry.name(), entry);
         entries = more;
@@ -164,6 +172,14 @@ final class Catalog implements StateMachine<Optional<CatalogEntry>> {
         CatalogEntry known = entries.get(entry.name());
         if (known == null || known.incarnation() != entry.incarnation()) {
             throw noSuchModel(entry.name());
+        }
+        List<String> children = entries.values().stream()
+                .filter(other -> other.isChildOf(entry.name()))
+                .map(CatalogEntry::name)
+                .toList();
+        if (!children.isEmpty()) {
+            throw new Refusal(
+                    Reason.CONFLICT, "it is the parent of " + String.join(", ", children) + ", so delete those first");
         }
         var fewer = new TreeMap<>(entries);
         fewer.remove(entry.name());

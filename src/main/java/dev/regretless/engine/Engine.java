@@ -136,6 +136,11 @@ public final class Engine implements Closeable {
         return find(name).orElseThrow(() -> Catalog.noSuchModel(name));
     }
 
+    /** Returns the model that settings name as their parent. */
+    public LiveModel parent(String name) {
+        return find(name).orElseThrow(() -> Catalog.noSuchParent(name));
+    }
+
     /** Returns false if it is there already, created with the same settings. */
     public boolean create(String name, Map<?, ?> given) throws IOException {
         synchronized (context.budget()) {

@@ -262,6 +262,7 @@ public final class LiveModel implements ServedModel {
                 && behind.compareTo(context.settings().writeTimeout().dividedBy(2)) > 0) {
             throw new Refusal(Reason.BUSY, "learning is " + behind.toSeconds() + " s behind the log");
         }
+        TimedEvent.checkStorableAt(context.formatLevel().get(), rows.batch());
         int bytes = rows.batch().byteCount();
         bytesUnderWay.addAndGet(bytes);
         try {
@@ -306,7 +307,7 @@ public final class LiveModel implements ServedModel {
         replica.awaitSettled(USUAL_START.minusNanos(System.nanoTime() - madeAt));
     }
 
-    CatalogEntry entry() {
+    public CatalogEntry entry() {
         return entry;
     }
 

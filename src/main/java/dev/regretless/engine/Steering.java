@@ -36,6 +36,11 @@ public final class Steering {
         return live.submit(new Event.AcceptFeeds());
     }
 
+    /** Says which clicked impressions every child has; see {@link dev.regretless.join.ClickedRows#passedThrough}. */
+    public void handedOver(long through) {
+        live.submit(new Event.HandedOver(through));
+    }
+
     public Receipt reconfigure(Map<?, ?> patch) {
 
         synchronized (context.budget()) {

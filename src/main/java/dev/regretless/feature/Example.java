@@ -8,6 +8,9 @@ public final class Example {
     /** The most {@link #impressions} that one row may have. */
     public static final int MAX_IMPRESSIONS = 1_000_000_000;
 
+    /** The most that a conversion may be worth. */
+    public static final double MAX_VALUE = 1e15;
+
     private final Features features = new Features();
     private long id;
 
@@ -15,6 +18,7 @@ public final class Example {
     private int impressions;
     private double weight = 1;
     private double served = Double.NaN;
+    private double value = Double.NaN;
 
     public void clear() {
         features.clear();
@@ -23,6 +27,7 @@ public final class Example {
         impressions = 0;
         weight = 1;
         served = Double.NaN;
+        value = Double.NaN;
     }
 
     /** Becomes a copy of {@code other}. */
@@ -33,6 +38,7 @@ public final class Example {
         impressions = other.impressions;
         weight = other.weight;
         served = other.served;
+        value = other.value;
 
         return this;
     }
@@ -96,6 +102,15 @@ public final class Example {
         served = probability;
     }
 
+    /** What its click or conversion was worth, or NaN if the caller did not say. */
+    public double value() {
+        return value;
+    }
+
+    public void setValue(double worth) {
+        value = worth;
+    }
+
     /** When it happened, in epoch milliseconds, or {@link #NO_TIME}. */
     public long time() {
         return features.time();
@@ -116,6 +131,7 @@ public final class Example {
     /** Whether every number is in range. A row from a forged snapshot may not be. */
     public boolean isSound() {
         boolean sound = weight > 0 && Double.isFinite(weight + features.offset()) && !(served < 0 || served > 1);
+        sound &= !(value < 0 || value > MAX_VALUE);
         for (int i = 0; i < features.size(); i++) {
             sound &= features.key(i) != 0 && Double.isFinite(features.value(i));
         }

@@ -12,9 +12,9 @@ import java.util.function.Consumer;
  * Examples in the form that the log stores, about nine bytes a feature. Numbers are little-endian.
  *
  * <p>An example is a byte of flags; its id, weight, offset, served probability, time and counts, where the flags say
- * so; a count; and its features. A feature is a one-byte code for its tag, its key and, unless it is 1, its value. The
- * first time that a tag occurs, the code is preceded by an escape and followed by the tag. So a batch is read from its
- * start.
+ * so; a count, whose top bit says that a value follows; and its features. A feature is a one-byte code for its tag, its
+ * key and, unless it is 1, its value. The first time that a tag occurs, the code is preceded by an escape and followed
+ * by the tag. So a batch is read from its start.
  */
 public final class ExampleBatch {
     private static final int LABELLED = 1;
@@ -28,10 +28,13 @@ public final class ExampleBatch {
     /** The bit of a stored tag that {@link Tags} leaves free. */
     private static final int HAS_VALUE = 4;
 
+    /** The bit of the count of features that says that the example's value follows. */
+    private static final int HAS_WORTH = Integer.MIN_VALUE;
+
     private static final int CODES = 255;
     private static final int ESCAPE = 255;
     private static final int CODES_TRIED = 4;
-    private static final int MAX_HEAD_BYTES = 53;
+    private static final int MAX_HEAD_BYTES = 61;
     private static final int MAX_FEATURE_BYTES = 22;
 
     /**
@@ -45,13 +48,12 @@ public final class ExampleBatch {
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private final int[] tagOfCode = new int[CODES];
+    private final int[] tagOfCode;
     private final int start;
     private byte[] bytes;
     private int end;
     private int count;
-    private boolean hasTimes;
-    private boolean hasCounts;
+    private boolean hasValues;
 
     public ExampleBatch() {
         this(1024);
@@ -60,6 +62,7 @@ public final class ExampleBatch {
     public ExampleBatch(int expectedBytes) {
         this.bytes = new byte[Math.min(expectedBytes, MAX_FIRST_BYTES)];
         this.start = 0;
+        this.tagOfCode = new int[CODES];
     }
 
     /** A view, for reading only, of {@code count} stored examples that fill the rest of {@code stored}. */
@@ -68,20 +71,29 @@ public final class ExampleBatch {
         this.start = stored.arrayOffset() + stored.position();
         this.end = start + stored.remaining();
         this.count = count;
+        this.tagOfCode = new int[0];
+    }
+
+    /** Returns one example in the stored form, to keep by itself. */
+    public static byte[] pack(Example example) {
+        var batch = new ExampleBatch(maxBytes(example));
+        batch.add(example);
+        return Arrays.copyOf(batch.bytes, batch.end);
+    }
+
+    /** Reads what {@link #pack} made into an example, and returns that. */
+    public static Example unpack(byte[] packed, Example into) {
+        new ExampleBatch(ByteBuffer.wrap(packed), 1).cursor().next(into);
+        return into;
     }
 
     public int count() {
         return count;
     }
 
-    /** Whether a row with a time has been added, which the first release cannot read. A view does not know. */
-    public boolean hasTimes() {
-        return hasTimes;
-    }
-
-    /** The same for a row with counts. */
-    public boolean hasCounts() {
-        return hasCounts;
+    /** Whether a row with a value has been added, which the release before cannot read. A view does not know. */
+    public boolean hasValues() {
+        return hasValues;
     }
 
     public int byteCount() {
@@ -121,9 +133,10 @@ public final class ExampleBatch {
                         example.hasCounts(),
                         (long) example.impressions() << Integer.SIZE | example.clicks(),
                         HAS_COUNTS));
-        hasCounts |= example.hasCounts();
-        hasTimes |= example.time() != Example.NO_TIME;
-        putInt(x.size());
+        boolean valued = !Double.isNaN(example.value());
+        hasValues |= valued;
+        putInt(valued ? x.size() | HAS_WORTH : x.size());
+        putIf(valued, Double.doubleToLongBits(example.value()), HAS_WORTH);
         putFeatures(x);
         count++;
     }
@@ -133,8 +146,7 @@ public final class ExampleBatch {
         Arrays.fill(tagOfCode, 0);
         end = start;
         count = 0;
-        hasTimes = false;
-        hasCounts = false;
+        hasValues = false;
     }
 
     /** Reads each example into {@code scratch} in turn and hands that to {@code action}. */
@@ -237,7 +249,9 @@ public final class ExampleBatch {
             if ((flags & HAS_COUNTS) != 0) {
                 into.setCounts(getInt(), getInt());
             }
-            getFeatures(x, getInt());
+            int size = getInt();
+            into.setValue(getDoubleIf(size & HAS_WORTH, Double.NaN));
+            getFeatures(x, size & ~HAS_WORTH);
             read++;
             return true;
         }

@@ -69,6 +69,11 @@ public final class Hashes {
         return nonZero(h ^ (h >>> 31));
     }
 
+    /** Returns a number from 0 up to 1 that an id decides. Each salt gives an independent one. */
+    public static double uniform(long id, long salt) {
+        return (double) (pair(id, salt) >>> 11) * 0x1p-53;
+    }
+
     private static long nonZero(long hash) {
         return hash == 0 ? 1 : hash;
     }

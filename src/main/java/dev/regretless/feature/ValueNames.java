@@ -13,7 +13,7 @@ public record ValueNames(Map<Long, String> byKey) {
     public static final ValueNames NONE = new ValueNames(Map.of());
 
     /** The most that one request carries. */
-    private static final int MAX = 2048;
+    public static final int MAX = 2048;
 
     /** Covers one entry at its longest. */
     private static final int ENTRY_BYTES = 280;

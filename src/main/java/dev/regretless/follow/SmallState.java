@@ -3,11 +3,13 @@ package dev.regretless.follow;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.UserText;
+import dev.regretless.learn.MeanValue;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.state.Documents;
+import dev.regretless.state.Section;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.state.StateWriter;
@@ -22,12 +24,18 @@ import org.jspecify.annotations.Nullable;
  */
 record SmallState(Cursor cursor, byte[] bytes) {
     private static final int MAX_BYTES = 64 << 20;
+    private static final Section VALUES = new Section("values", 1);
 
     static SmallState of(ServingState state, long stamp) {
         return new SmallState(new Cursor(state.version(), stamp), StateWriter.toBytes(Frame.LEVEL, out -> {
             Documents.write(out, state.predictor().scoringDocument());
             state.predictor().writeWeights(out);
             state.fieldNames().write(out);
+            MeanValue values = state.predictor().values();
+            if (values != null) {
+                VALUES.begin(out);
+                values.writeScale(out);
+            }
         }));
     }
 
@@ -35,7 +43,11 @@ record SmallState(Cursor cursor, byte[] bytes) {
     ServingState parse(@Nullable Predictor earlier, UndefinedLogits undefined) throws IOException {
         return StateReader.read(ByteBuffer.wrap(bytes), in -> {
             Predictor predictor = Predictor.readWeights(in, settings(Documents.read(in)), earlier, undefined);
-            return new ServingState(cursor.version(), predictor, FieldNames.read(in));
+            FieldNames names = FieldNames.read(in);
+            return new ServingState(
+                    cursor.version(),
+                    VALUES.enter(in) ? predictor.valuing(MeanValue.readScale(in, 0)) : predictor,
+                    names);
         });
     }
 

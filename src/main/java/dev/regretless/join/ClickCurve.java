@@ -24,6 +24,11 @@ final class ClickCurve {
         return delay > window ? NO_BIN : (int) Math.min(BINS - 1, Math.max(0, delay) * BINS / window);
     }
 
+    /** The least delay of a click in a bin. */
+    static long startOf(int bin, long window) {
+        return window * bin / BINS;
+    }
+
     void add(int bin) {
         if (bin == NO_BIN) {
             return;

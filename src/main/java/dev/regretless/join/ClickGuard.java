@@ -246,16 +246,16 @@ final class ClickGuard {
         if (baseline.isReady()) {
             whole = baseline.forecast(run.examples, run.score, (double) (run.end - run.first));
         } else if (join.counts.clickedEnd() > 0) {
-            whole = run.examples * join.counts.guessRate();
+            whole = run.examples * join.guessRate();
         } else {
-            whole = mayClicksStillCome() ? run.examples * Math.max(join.rate(), join.counts.guessRate()) : 0;
+            whole = mayClicksStillCome() ? run.examples * Math.max(join.rate(), join.guessRate()) : 0;
         }
         return whole * curve.shareBy(join.ageOf(run.end - 1), join.settings.window()) * growth(run);
     }
 
     /** The clicks that a run should have collected while it was held, over those of its window. */
     private double growth(Run run) {
-        return join.lateClicks.correction(0) / join.lateClicks.correction(join.firstLateBin(run.end - 1));
+        return join.lateClicks.correction(0) / join.lateClicks.correction(join.firstLateStage(run.end - 1));
     }
 
     private Parts count(Finding found) {

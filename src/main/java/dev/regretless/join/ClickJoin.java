@@ -9,7 +9,6 @@ import dev.regretless.table.KeyRing;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /**
  * Joins clicks to impressions by id. A fault in a feed may delay learning or leave a gap in it, but must not bias it in
@@ -18,22 +17,13 @@ import java.util.stream.Stream;
  * <p>Impressions leave in the order in which they came, and a clicked one waits as long as any other, since learning
  * clicks sooner would put the rate too high. {@link Runs} is the clock. The oldest impression is due once the
  * {@link Watermark} says that its window has been delivered, and {@link ClickGuard} then has it learned, held or
- * dropped. {@link PendingRows} fetches its features, and {@link LateClicks} makes up for the clicks that are always
- * late.
+ * dropped. {@link PendingRows} fetches its features, and {@link StagedLabels} allows for the clicks that come later
+ * still.
  */
 public final class ClickJoin {
 
     private static final long MAX_REVIEW_MILLIS = 100;
     private static final int REVIEWS_A_WINDOW = 100;
-    private static final double ADVISED_SHARE = 0.99;
-    private static final double MAX_WEIGHTING_PROBABILITY = 0.9;
-    /**
-     * Before the feeds are known to fit, there may be this many unjoined clicks or impressions for each joined click.
-     */
-    private static final int MAX_UNJOINED_CLICKS = 50;
-
-    private static final int MAX_UNCLICKED = 20_000;
-    private static final int MAX_BEFORE_ANY_CLICK = 500;
     private static final long NO_RELEASE = -1;
 
     private final JoinState join;
@@ -80,7 +70,10 @@ public final class ClickJoin {
         long old = join.settings.window();
         if (changed.window() != old) {
             join.guard.curve().reset();
-            join.lateClicks.changeWindow(old, changed.window());
+        }
+        if (!changed.stages().isSameAs(join.settings.stages())) {
+            join.lateClicks.carryOver(join.lateClicks, join.settings.stages(), changed.stages());
+            join.staged.reset();
         }
         // A longer window can only catch more clicks, so the healthy past stays. Under a shorter one it does not hold.
         if (changed.window() < old) {
@@ -190,7 +183,8 @@ public final class ClickJoin {
         if (!impressions.isLeftOut(entry)) {
             countDelay(entry, run);
             if (sampled) {
-                learn(entry, run, sink);
+                handOver(entry);
+                join.staged.release(entry, due, run, sink);
             } else {
                 join.counts.downsampled++;
             }
@@ -202,40 +196,29 @@ public final class ClickJoin {
             join.guard.finish(run);
             join.runs.removeOldest();
             if (join.guard.isDropping()) {
-                join.lateClicks.completeBins(run.clock, join.settings.window(), false);
+                join.lateClicks.completeStages(run.clock, join.settings.stages(), false);
             }
+            join.staged.advance(run, sink);
         }
     }
 
     private void countDelay(long entry, Run run) {
-        int click = (int) impressions.get(entry, Fact.CLICK);
-        join.lateClicks.addLearned(
-                entry, run.clock, join.firstLateBin(entry), impressions.isClicked(entry), join.settings.window());
-        if (click >= Impressions.LATE) {
-            join.lateClicks.addLate(entry, click - Impressions.LATE, 1);
-        } else if (click > 0) {
-            join.guard.curve().add(click - Impressions.IN_TIME);
+        int stage = impressions.clickStage(entry);
+        join.lateClicks.addReleased(
+                entry, run.clock, join.firstLateStage(entry), impressions.isClicked(entry), join.settings.stages());
+        if (stage == FollowedRows.IN_WINDOW) {
+            join.guard.curve().add((int) impressions.get(entry, Fact.CLICK) - Impressions.IN_TIME);
+        } else if (stage != FollowedRows.NO_CLICK) {
+            join.lateClicks.addLate(entry, stage, 1);
         }
     }
 
-    /**
-     * With a true rate p and a correction c, a share p / c of impressions is seen clicked. Those weigh c, and the
-     * others (1 − p) / (1 − p / c), which is the chance that no click is still to come (Yasui et al. 2020). Each of the
-     * others also stands for those that the sample leaves out (McMahan et al. 2013).
-     */
-    private void learn(long entry, Run run, Sink sink) {
-        double score = impressions.probability(entry);
-        double c = join.lateClicks.correction(join.firstLateBin(entry));
-        double p = Math.min(MAX_WEIGHTING_PROBABILITY, Double.isNaN(run.score + score) ? c * join.rate() : score);
-        double otherWeight = due.weight() * ((1 - p) / (1 - p / c)) / join.settings.downsample();
-        due.setWeight(c * due.weight());
-        due.setTime(impressions.get(entry, Fact.TIME));
-        due.setServed(Double.isNaN(due.served()) ? score : due.served());
-        if (!due.labelled()) {
-            due.setLabel(impressions.isClicked(entry));
+    /** Only the bin of a click's delay is kept, so the children get a time that may be a little early. */
+    private void handOver(long entry) {
+        if (impressions.isClicked(entry)) {
+            int bin = (int) impressions.get(entry, Fact.CLICK) - Impressions.IN_TIME;
+            join.clicked.add(due, impressions.get(entry, Fact.TIME) + ClickCurve.startOf(bin, join.settings.window()));
         }
-        // Labelled examples have their versions as keys, and those are positive.
-        sink.accept(due, otherWeight, score, -1 - entry, impressions.has(entry, Fact.SCORE_ONLY));
     }
 
     private void forgetOldIds() {
@@ -251,64 +234,29 @@ public final class ClickJoin {
     }
 
     public JoinStatus status() {
-        JoinCounts counts = join.counts;
-        double correction = join.lateClicks.correction(0);
-        long longer = join.lateClicks.windowFor(ADVISED_SHARE, join.settings.window());
-        return new JoinStatus(
-                impressions.end() - join.head,
-                join.earlyClicks.waiting(),
-                counts.joined,
-                counts.late,
-                join.earlyClicks.orphans(),
-                counts.dropped + counts.replaced,
-                counts.repeats,
-                counts.downsampled,
-                join.missingClicks(),
-                counts.delays.clone(),
-                impressions.ids().bytes()
-                        + join.runs.bytes()
-                        + join.rows.bytes()
-                        + join.earlyClicks.bytes()
-                        + join.sample.bytes()
-                        + join.lateClicks.bytes(),
-                counts.estimatedLate,
-                backlog,
-                join.guard.parts(),
-                new FeedStatus(
-                        Stream.of(FeedFault.values()).filter(this::shows).toList(),
-                        held,
-                        join.watermark.lag(),
-                        join.guard.shortfall(),
-                        correction,
-                        longer > 0
-                                ? longer
-                                : join.guard.curve().ageFor(ADVISED_SHARE * correction, join.settings.window()),
-                        counts.futureTimes));
+        return new JoinReport(join, held).status(backlog);
     }
 
-    private boolean shows(FeedFault fault) {
-        JoinCounts counts = join.counts;
-        boolean fit = counts.joined >= JoinState.FIRST_CLICKS;
-        long pastWindow = join.head + held - counts.vouchedEnd;
-        return switch (fault) {
-            case CLICKS_STOPPED -> join.missingClicks() > 0;
-            case CLICKS_SHORT -> fit && join.guard.shortfall() > 0;
-            // When traffic falls, the last clicks without times are all from slow users, and that is no lag.
-            case CLICKS_BEHIND ->
-                counts.missed.isHigh()
-                        || (counts.tooLate.isHigh() && join.head < impressions.end())
-                        || (held > 0 && join.watermark.isBehind() && (join.watermark.hasTimes() || join.isSilent()));
-            case IMPRESSIONS_BEHIND -> join.earlyClicks.alarm() || counts.premature.isHigh();
-            case JOINS_SHORT ->
-                !fit
-                        && (join.guard.shortfall() > 0
-                                || (pastWindow > 0
-                                        && counts.late + join.earlyClicks.orphans()
-                                                >= MAX_UNJOINED_CLICKS * (counts.joined + 1))
-                                || pastWindow >= Math.max(MAX_BEFORE_ANY_CLICK, MAX_UNCLICKED * counts.joined));
-            case IDS_REPEATED -> counts.reused.isHigh();
-            case LABELS_SHORT -> join.labels.alarm();
-        };
+    /** The clicked impressions that wait for the model's children. Any thread may ask. */
+    public ClickedRows clicked() {
+        return join.clicked;
+    }
+
+    /** Goes on with the clicked impressions of the join that this one replaces. */
+    public void keepClickedOf(ClickJoin replaced) {
+        join.clicked = replaced.join.clicked;
+    }
+
+    /**
+     * Takes what another join knows of the delays, if that has measured longer ones. It must not be used afterwards.
+     */
+    public void takeDelaysOf(ClickJoin other) {
+        if (other.join.measuredDelay() > join.measuredDelay()) {
+            join.lateClicks.carryOver(other.join.lateClicks, other.join.settings.stages(), join.settings.stages());
+            if (other.join.settings.stages().isSameAs(join.settings.stages())) {
+                join.staged.takeDelaysOf(other.join.staged);
+            }
+        }
     }
 
     /** How many impressions it has ever taken. Each has its number in that order. */

@@ -88,18 +88,22 @@ final class ClickMatcher {
         if (join.counts.reused.isHigh()) {
             // Clicks may have come before the impressions that show them to be for no old one.
             join.lateClicks.forgetCohorts();
+            join.staged.followed().clear();
         }
     }
 
     boolean addClick(Example click, Arrival arrival) {
         long entry = impressions.ids().find(click.id());
-        if (join.earlyClicks.contains(click.id()) || (entry >= 0 && impressions.has(entry, Fact.CLICK))) {
+        FollowedRows.Row followed = entry < 0 ? join.staged.followed().find(click.id()) : null;
+        boolean repeated = join.earlyClicks.contains(click.id())
+                || (entry >= 0 && impressions.has(entry, Fact.CLICK))
+                || (followed != null && followed.clickStage != FollowedRows.NO_CLICK);
+        IdSample.Match sampled = entry < 0 && !repeated ? join.sample.click(click.id()) : null;
+        if (repeated || (sampled != null && sampled.weight() == 0)) {
+            join.counts.repeatedClicks++;
             return false;
         }
-        IdSample.Match sampled = entry < 0 ? join.sample.click(click.id()) : null;
-        if (sampled != null && sampled.weight() == 0) {
-            return false;
-        }
+        join.values.add(click);
         checkClock(click, arrival);
         long time = click.time();
         if (time != Example.NO_TIME) {
@@ -111,7 +115,12 @@ final class ClickMatcher {
         } else if (sampled != null) {
             long age = join.lateClicks.ageOf(sampled.entry(), join.runs.clock()) - join.settings.window() / 2;
             join.counts.count(false, age, sampled.weight());
-            join.lateClicks.addLate(sampled.entry(), lateBin(age), sampled.weight());
+            join.lateClicks.addLate(sampled.entry(), stageOf(age), sampled.weight());
+            join.staged.addClick(click.id(), 0);
+        } else if (followed != null) {
+            // The sample of ids stands for this click in the estimates.
+            join.counts.count(false, join.runs.clock() - followed.clock, 0);
+            join.staged.addClick(click.id(), 0);
         } else {
             join.earlyClicks.add(click.id(), time, arrival, join.settings);
         }
@@ -140,7 +149,7 @@ final class ClickMatcher {
                 ? shownInStream
                 : Math.max(shownInStream, join.runs.of(entry).clicksFrom);
         boolean slow = shown < shownAmongClicks - skew
-                && join.counts.isSlowClock(lateBin(shownAmongClicks - shown), clicked > shown + window);
+                && join.counts.isSlowClock(stageOf(shownAmongClicks - shown), clicked > shown + window);
         long reached = Math.max(join.runs.streamTime(), join.clickClock.now());
         if (entry >= join.head && (clicked < shown - skew || (clicked > shown + window && shown <= reached + window))) {
             // First a click that is ahead of its stream, then an impression that is off its own, then a click that is
@@ -170,10 +179,13 @@ final class ClickMatcher {
         }
         join.watermark.addLag(timed ? Math.max(0, waited - delay) : waited, timed);
         long age = timed ? delay : waited - join.watermark.steadyLag();
-        impressions.set(
-                entry,
-                Fact.CLICK,
-                counts ? Impressions.IN_TIME + ClickCurve.binOf(age, window) : Impressions.LATE + lateBin(age));
+        boolean expired = !counts && age > join.settings.stages().horizon();
+        int lateFact = expired ? Impressions.EXPIRED : Impressions.LATE + stageOf(age);
+        impressions.set(entry, Fact.CLICK, counts ? Impressions.IN_TIME + ClickCurve.binOf(age, window) : lateFact);
+        if (expired) {
+            join.counts.expired++;
+            return;
+        }
         join.counts.impressionsSinceClick = 0;
         if (!impressions.has(entry, Fact.UNDONE)) {
             join.counts.count(counts, timed ? delay : waited, 1);
@@ -185,20 +197,23 @@ final class ClickMatcher {
                     timed ? 0 : impressions.arrival(join.counts.clickedEnd() - 1) - impressions.arrival(entry));
         }
         // A click that only its delivery made late says nothing about the impressions that now wait for that feed.
-        boolean slowUser = timed ? delay > window : 2 * age > window;
+        // Conversions are often delivered late as a matter of course, and the stages then allow for that too.
+        boolean slowUser = join.settings.conversions() || (timed ? delay > window : 2 * age > window);
         if (usable) {
             join.counts.missed.add(!counts && timed && !slowUser);
-            join.counts.tooLate.add(!counts);
+            join.counts.tooLate.add(!counts && !join.settings.conversions());
             join.counts.premature.add(!timed && 2 * waited < -window && !join.watermark.areClicksFirst());
         }
         if (usable && !pending && slowUser) {
             // A sender's clock may be wrong, or have stepped meanwhile. The join's does not.
-            long most = join.lateClicks.ageOf(entry, join.runs.clock());
-            join.lateClicks.addLate(entry, lateBin(Math.min(age, most)), 1);
+            int stage = stageOf(Math.min(age, join.lateClicks.ageOf(entry, join.runs.clock())));
+            join.lateClicks.addLate(entry, stage, 1);
+            // Without times, a delay includes that of the feed, for which the stages have waited too.
+            join.staged.addClick(impressions.ids().key(entry), timed ? stage : 0);
         }
     }
 
-    private int lateBin(long age) {
-        return LateClicks.binOf(age - join.settings.window(), join.settings.window());
+    private int stageOf(long age) {
+        return join.settings.stages().of(age);
     }
 }

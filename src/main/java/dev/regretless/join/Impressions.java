@@ -14,10 +14,13 @@ import java.util.function.LongPredicate;
  */
 final class Impressions {
 
-    /** {@link Fact#CLICK} is 0 for none, or one of these plus the bin of the click's delay. */
+    /** {@link Fact#CLICK} is 0 for none, or one of these plus the bin or the stage of the click's delay. */
     static final int IN_TIME = 1;
 
     static final int LATE = IN_TIME + ClickCurve.NO_BIN + 1;
+
+    /** The fact of a click beyond the horizon. */
+    static final int EXPIRED = LATE + DelayStages.COUNT;
 
     private static final double LOGIT_UNITS = 1 << 19;
     private static final long ZERO_LOGIT = 1 << 24;
@@ -97,6 +100,13 @@ final class Impressions {
     /** Its label. */
     boolean isClicked(long entry) {
         return has(entry, Fact.CLICK) && get(entry, Fact.CLICK) < LATE;
+    }
+
+    /** The stage of its click, as {@link FollowedRows} has it. */
+    int clickStage(long entry) {
+        return isClicked(entry)
+                ? FollowedRows.IN_WINDOW
+                : has(entry, Fact.CLICK) ? (int) get(entry, Fact.CLICK) - LATE : FollowedRows.NO_CLICK;
     }
 
     boolean isLeftOut(long entry) {

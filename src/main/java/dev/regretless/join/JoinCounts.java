@@ -30,7 +30,7 @@ final class JoinCounts {
 
     /** Late clicks among those whose impression was dated behind the stream, by how far: that tells senders apart. */
     private final List<RecentShare> slowClocks = Stream.generate(() -> new RecentShare(32, 0.8))
-            .limit(LateClicks.BINS)
+            .limit(DelayStages.COUNT)
             .toList();
 
     long joined;
@@ -44,6 +44,8 @@ final class JoinCounts {
     long undone;
     long droppedClicks;
     long repeats;
+    long repeatedClicks;
+    long expired;
     long downsampled;
     long futureTimes;
     long impressionsSinceClick;
@@ -70,7 +72,7 @@ final class JoinCounts {
      * Counts a click whose impression was dated behind the stream, and returns whether the sender's clock is slow. Then
      * nearly all its clicks seem late. If its impressions had only been delivered late, few would.
      *
-     * @param bin how far behind, as a bin of {@link LateClicks}
+     * @param bin how far behind, as one of the {@link DelayStages}
      */
     boolean isSlowClock(int bin, boolean late) {
         slowClocks.get(bin).add(late);
@@ -129,6 +131,8 @@ final class JoinCounts {
                 undone,
                 droppedClicks,
                 repeats,
+                repeatedClicks,
+                expired,
                 downsampled,
                 futureTimes,
                 impressionsSinceClick,
@@ -151,6 +155,8 @@ final class JoinCounts {
         undone = in.getTotal();
         droppedClicks = in.getTotal();
         repeats = in.getTotal();
+        repeatedClicks = in.getTotal();
+        expired = in.getTotal();
         downsampled = in.getTotal();
         futureTimes = in.getTotal();
         impressionsSinceClick = in.getTotal();

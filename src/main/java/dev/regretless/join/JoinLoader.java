@@ -9,6 +9,9 @@ import java.io.IOException;
 /** Fills a new join with what an earlier release stored. Impressions are given oldest first. */
 public final class JoinLoader {
 
+    /** How many stages of delay {@link #readLateClicks} expects. */
+    public static final int STAGES = DelayStages.COUNT;
+
     private final JoinState join;
 
     /** What a join has counted. The names are those of {@link JoinStatus}. */
@@ -39,7 +42,8 @@ public final class JoinLoader {
         join.impressions.set(entry, Fact.FAMILIAR, 1);
         join.impressions.set(entry, Fact.DROPPED, dropped ? 1 : 0);
         if (clickDelay > window) {
-            join.impressions.set(entry, Fact.CLICK, Impressions.LATE + LateClicks.binOf(clickDelay - window, window));
+            join.impressions.set(
+                    entry, Fact.CLICK, Impressions.LATE + join.settings.stages().of(clickDelay));
         } else if (clickDelay >= 0) {
             join.impressions.set(entry, Fact.CLICK, Impressions.IN_TIME + ClickCurve.NO_BIN);
             join.counts.addClicked(entry);

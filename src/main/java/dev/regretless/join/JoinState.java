@@ -25,7 +25,12 @@ final class JoinState {
     final JoinCounts counts = new JoinCounts();
     final IdSample sample = new IdSample();
     final LateClicks lateClicks = new LateClicks();
+    final StagedLabels staged = new StagedLabels(this);
+    final ClickValues values = new ClickValues();
     final Watermark watermark;
+
+    /** A restore keeps the live model's, since children have been given rows by their numbers. */
+    volatile ClickedRows clicked = new ClickedRows();
 
     JoinSettings settings;
     /** The oldest pending impression. */
@@ -46,6 +51,14 @@ final class JoinState {
                 : labels.baseline().rate();
     }
 
+    /**
+     * A rough click rate, for while there is no healthy past. Nothing is expected of conversions until some have come
+     * within the window, since all may be later.
+     */
+    double guessRate() {
+        return settings.conversions() && counts.joined < FIRST_CLICKS ? 0 : counts.guessRate();
+    }
+
     /** The clicks expected since the last one, if they mean that clicks have stopped, or else 0. */
     double missingClicks() {
         double expected = rate() * (double) counts.impressionsSinceClick;
@@ -54,8 +67,13 @@ final class JoinState {
 
     /** Whether the impressions after the newest clicked one should have had a click. */
     boolean isSilent() {
-        return (rate() > 0 ? rate() : counts.guessRate()) * (double) (impressions.end() - counts.clickedEnd())
+        return (rate() > 0 ? rate() : guessRate()) * (double) (impressions.end() - counts.clickedEnd())
                 >= SILENT_CLICKS;
+    }
+
+    /** The longest delay whose share of the clicks has been measured. */
+    long measuredDelay() {
+        return settings.window() + settings.stages().start(lateClicks.measured());
     }
 
     long timeOf(long entry) {
@@ -70,9 +88,9 @@ final class JoinState {
         return watermark.isPastDeadline(timeOf(entry), impressions.arrival(entry));
     }
 
-    /** The first bin of late clicks that an impression has not collected by being held. */
-    int firstLateBin(long entry) {
-        return LateClicks.binAfter(watermark.overtime(impressions.arrival(entry)), settings.window());
+    /** The first stage of late clicks that an impression has not collected by being held. */
+    int firstLateStage(long entry) {
+        return settings.stages().after(watermark.overtime(impressions.arrival(entry)));
     }
 
     void write(StateSink out) {
@@ -82,6 +100,7 @@ final class JoinState {
         labels.write(out);
         counts.write(out);
         sample.write(out);
+        values.write(out);
         out.putTimed(timed -> {
             runs.write(timed);
             clickClock.write(timed);
@@ -90,6 +109,8 @@ final class JoinState {
             watermark.write(timed);
             lateClicks.write(timed);
             earlyClicks.writeLoss(timed);
+            staged.write(timed);
+            clicked.write(timed);
         });
     }
 
@@ -100,6 +121,7 @@ final class JoinState {
         labels.read(in);
         counts.read(in);
         sample.read(in);
+        values.read(in);
         runs.read(in, head);
         clickClock.read(in);
         newValues.read(in);
@@ -107,6 +129,8 @@ final class JoinState {
         watermark.read(in);
         lateClicks.read(in);
         earlyClicks.readLoss(in);
+        staged.read(in);
+        clicked.read(in);
         long firstNeeded = runs.size() > 0 ? runs.get(0).first : head;
         StateReader.require(
                 impressions.ids().first() <= firstNeeded && counts.clickedEnd() <= impressions.end(),

@@ -7,11 +7,14 @@ import org.jspecify.annotations.Nullable;
  * The click join at one moment.
  *
  * @param pending impressions that are neither learned nor dropped yet
+ * @param followed impressions that have left their window, and are kept in case their click comes later
  * @param waitingClicks clicks that came before any impression, and still wait for one
  * @param late clicks that found their impression, but after its window
+ * @param expired clicks that found their impression, but after the horizon
  * @param orphans clicks whose impression did not come in time
  * @param withheld impressions that were dropped, because their clicks were missing
  * @param repeats impressions that were refused, because an earlier one had their id
+ * @param repeatedClicks clicks that were refused, because their id had had one
  * @param downsampled impressions without a click that were left out of the sample
  * @param missingClicks how many clicks were to be expected since the last one, or 0 if that is no cause for doubt
  * @param delays clicks by their delay, in the bins of {@link #DELAY_EDGES_SECONDS} and one beyond
@@ -21,12 +24,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record JoinStatus(
         long pending,
+        long followed,
         long waitingClicks,
         long joined,
         long late,
+        long expired,
         long orphans,
         long withheld,
         long repeats,
+        long repeatedClicks,
         long downsampled,
         double missingClicks,
         long[] delays,

@@ -10,6 +10,7 @@ import dev.regretless.table.KeyRing;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The click join of release 0.2.0. Its impressions, clicks, counts, healthy past and late clicks carry over. Today's
@@ -99,16 +100,22 @@ final class Level2Impressions {
 
     /** A cohort had its first entry, and then an entry, a time or 0 and an arrival for its start and for its end. */
     private void readLateClicks() throws IOException {
-        long[] factors = in.getLongs(2 * LATE_BINS);
+        long[] within = Arrays.copyOf(in.getLongs(LATE_BINS), JoinLoader.STAGES);
+        long[] before = Arrays.copyOf(in.getLongs(LATE_BINS), JoinLoader.STAGES);
         List<long[]> cohorts = in.getList(MAX_COHORTS, cohort -> in.getLongs(9 + LATE_BINS));
         in.getBoolean();
         in.prepend(out -> {
-            out.putLongs(factors);
+            out.putLongs(within);
+            out.putLongs(before);
+            out.putLong(IntStream.range(0, LATE_BINS)
+                    .map(bin -> within[bin] == 0 ? 0 : bin + 1)
+                    .reduce(0, Math::max));
             out.putLong(cohorts.size());
             for (long[] old : cohorts) {
                 long[] newest = cohorts.get(cohorts.size() - 1);
-                out.putLongs(new long[] {old[0], -Math.max(old[2] == 0 ? 0 : newest[2] - old[2], newest[3] - old[3])});
-                out.putLongs(Arrays.copyOfRange(old, 7, old.length));
+                long clock = -Math.max(old[2] == 0 ? 0 : newest[2] - old[2], newest[3] - old[3]);
+                out.putLongs(new long[] {old[0], clock, clock});
+                out.putLongs(Arrays.copyOfRange(old, 7, 9 + JoinLoader.STAGES));
             }
             out.putBoolean(false);
         });

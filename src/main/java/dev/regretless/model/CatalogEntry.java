@@ -31,6 +31,11 @@ public record CatalogEntry(
         return name + "." + HexFormat.of().toHexDigits(incarnation);
     }
 
+    /** Whether it takes the clicked impressions of the model with this name. */
+    public boolean isChildOf(String model) {
+        return model.equals(settings.get("parent"));
+    }
+
     public static long incarnationOf(String stream) {
         return HexFormat.fromHexDigitsToLong(stream.substring(stream.lastIndexOf('.') + 1));
     }

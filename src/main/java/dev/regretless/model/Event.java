@@ -16,7 +16,7 @@ public sealed interface Event {
      *
      * @param names those of its fields' names that the model lacked when it was sent
      * @param values the same for the values of the fields in {@code segments}
-     * @param step what took them from a source, or null if they came in a request
+     * @param step what took them from a source or from the parent, or null if they came in a request
      */
     record Rows(
             Feed feed,
@@ -69,6 +69,9 @@ public sealed interface Event {
 
     /** An operator says that a fall in clicks is real. */
     record AcceptFeeds() implements Event {}
+
+    /** Every child has the clicked impressions before a number; see {@link dev.regretless.join.ClickedRows}. */
+    record HandedOver(long through) implements Event {}
 
     /** Why a state is replaced. */
     enum Cause {

@@ -78,11 +78,30 @@ final class EventKinds {
                     Event.AcceptFeeds.class,
                     (accept, out) -> {},
                     in -> new Event.AcceptFeeds(),
-                    (model, accept) -> model.feeds().accept()));
+                    (model, accept) -> model.feeds().accept()),
+            EventKind.action(
+                    10,
+                    V3,
+                    Event.HandedOver.class,
+                    (handed, out) -> out.putLong(handed.through()),
+                    in -> new Event.HandedOver(in.getLong()),
+                    (model, handed) -> {
+                        model.clickedRows().passedThrough(handed.through());
+                        return false;
+                    }));
 
     /** The settings that an older release does not know, each as its path of keys. */
-    static final Map<List<String>, FormatLevel> SETTINGS_SINCE =
-            Map.of(List.of("learner", "recency"), V3, List.of("features", "maxAge"), V3, List.of("downsample"), V3);
+    static final Map<List<String>, FormatLevel> SETTINGS_SINCE = Map.of(
+            List.of("learner", "recency"),
+            V3,
+            List.of("features", "maxAge"),
+            V3,
+            List.of("downsample"),
+            V3,
+            List.of("horizon"),
+            V3,
+            List.of("parent"),
+            V3);
 
     private static final Map<Class<?>, EventKind<?>> BY_TYPE =
             ALL.stream().collect(Collectors.toUnmodifiableMap(EventKind::type, kind -> kind));

@@ -3,7 +3,6 @@ package dev.regretless.model;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.Feed;
-import dev.regretless.feature.Field;
 import dev.regretless.join.Arrival;
 import dev.regretless.join.ArrivalDecision;
 import dev.regretless.join.ClickJoin;
@@ -11,10 +10,12 @@ import dev.regretless.join.JoinSettings;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
+import dev.regretless.source.ParentPosition;
 import dev.regretless.source.SourceStep;
 import dev.regretless.source.Sources;
+import dev.regretless.state.StateReader;
+import java.io.IOException;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,16 +26,6 @@ final class Feeds {
     private static final int QUOTA = 256;
 
     private static final int TICK_QUOTA = 20_000;
-    private static final int REMEMBERED_IMPRESSIONS = 1_000_000;
-
-    /**
-     * Clicks that lack their impression cannot be refused, so a model's memory cap bounds how many it keeps. Each takes
-     * about a quarter of this.
-     */
-    private static final long CAP_BYTES_AN_EARLY_CLICK = 160;
-
-    private static final long LEAST_EARLY_CLICKS = 25_000;
-    private static final long MOST_EARLY_CLICKS = 1_000_000;
 
     private final Learners learners;
     private final Progress progress;
@@ -45,6 +36,7 @@ final class Feeds {
     private ClickJoin join;
     private JoinSettings joinSettings;
     private Sources sources = new Sources();
+    private ParentPosition parent = ParentPosition.START;
 
     /** The settings that the sources were last given. */
     private @Nullable ModelSettings configured;
@@ -52,7 +44,7 @@ final class Feeds {
     Feeds(Learners learners, Progress progress) {
         this.learners = learners;
         this.progress = progress;
-        this.joinSettings = joinSettingsOf(learners.settings());
+        this.joinSettings = JoinSettings.of(learners.settings());
         this.join = new ClickJoin(joinSettings);
         configure();
     }
@@ -73,6 +65,20 @@ final class Feeds {
         return sources;
     }
 
+    ParentPosition parent() {
+        return parent;
+    }
+
+    void readParent(StateReader in) throws IOException {
+        parent = ParentPosition.read(in);
+    }
+
+    /** What has passed between a parent and its children has happened, whatever state replaces either's. */
+    void keepFamilyOf(Feeds replaced) {
+        parent = replaced.parent;
+        join.keepClickedOf(replaced.join);
+    }
+
     LeftOut leftOut() {
         return leftOut;
     }
@@ -82,7 +88,7 @@ final class Feeds {
     void configure() {
         if (configured != learners.settings()) {
             configured = learners.settings();
-            joinSettings = joinSettingsOf(configured);
+            joinSettings = JoinSettings.of(configured);
             sources.configure(configured);
         }
         join.configure(joinSettings, sources.marks());
@@ -111,7 +117,10 @@ final class Feeds {
         long before = progress.version;
         var arrival = new Arrival(clock.elapsed(), time, delivery.position());
         SourceStep step = rows.step();
-        if (step != null) {
+        if (step instanceof SourceStep.FromParent handed) {
+            parent = parent.after(handed, rows.batch().count());
+            step = null;
+        } else if (step != null) {
             sources.find(step);
         }
         ExampleBatch.Cursor cursor = rows.batch().cursor();
@@ -150,7 +159,7 @@ final class Feeds {
         boolean accepted = switch (feed) {
             case EXAMPLES -> deduplicator.isNew(row.id());
             case IMPRESSIONS -> addImpression(arrival, skip);
-            case CLICKS -> join.addClick(row, arrival);
+            case CLICKS -> addClick(arrival);
         };
         progress.version += accepted ? 1 : 0;
         if (accepted && skip) {
@@ -163,6 +172,14 @@ final class Feeds {
             }
         }
         delivery.pause().run();
+    }
+
+    /** A child's impressions come a window late, so a conversion's place among them says nothing of its delay. */
+    private boolean addClick(Arrival arrival) {
+        if (joinSettings.conversions() && row.time() == Example.NO_TIME) {
+            row.setTime(arrival.wallTime());
+        }
+        return join.addClick(row, arrival);
     }
 
     /** See {@link Model#take}. */
@@ -248,17 +265,5 @@ final class Feeds {
     /** Remembers the ids and idempotency keys that the other does, and no others. */
     void takeIdsOf(Feeds other) {
         deduplicator = other.deduplicator;
-    }
-
-    private static JoinSettings joinSettingsOf(ModelSettings settings) {
-        return new JoinSettings(
-                settings.clickWindowMillis(),
-                settings.maxClickWaitMillis(),
-                REMEMBERED_IMPRESSIONS,
-                Math.max(
-                        LEAST_EARLY_CLICKS,
-                        Math.min(MOST_EARLY_CLICKS, settings.memoryBytes() / CAP_BYTES_AN_EARLY_CLICK)),
-                settings.downsample(),
-                settings.segments().stream().map(Field::tagOf).collect(Collectors.toUnmodifiableSet()));
     }
 }

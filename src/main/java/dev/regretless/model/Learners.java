@@ -7,6 +7,7 @@ import dev.regretless.feature.Hashes;
 import dev.regretless.input.Options;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
+import dev.regretless.learn.MeanValue;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Score;
 import dev.regretless.predict.JoinedClicks;
@@ -29,12 +30,16 @@ final class Learners {
     /** One example or impression in this many goes into the profile of the fields. */
     private static final int PROFILED = 32;
 
+    /** The mean values get one part in this many of the memory cap, beside it. */
+    private static final int VALUES_SHARE = 16;
+
     private final Meters meters;
     private final Challengers challengers = new Challengers();
     private ModelSettings settings;
     private Pipeline serving;
     private UndefinedLogits undefined = new UndefinedLogits("(unnamed)");
     private JoinedClicks joined = JoinedClicks.NONE;
+    private @Nullable MeanValue values;
     private volatile Predictor predictor;
 
     Learners(ModelSettings settings) {
@@ -80,7 +85,7 @@ final class Learners {
 
     void countUndefinedLogitsIn(UndefinedLogits counter) {
         undefined = counter;
-        predictor = serving.predictor(settings, undefined).knowing(joined);
+        predictor = serving.predictor(settings, undefined).knowing(joined).valuing(values);
     }
 
     /**
@@ -166,9 +171,43 @@ final class Learners {
         Score judged = Meters.judged(example, own);
         if (!scoreOnly) {
             meters.addLearned(example, otherWeight, wasServed ? judged : own, serving.input());
+            learnValue(example);
         }
         meters.add(example, otherWeight, own, judged, version);
         return judged.probability();
+    }
+
+    private void learnValue(Example example) {
+        if (example.click() && example.value() > 0 && values == null) {
+            useValues(new MeanValue(example.value(), settings.memoryBytes() / VALUES_SHARE));
+        }
+        if (example.click() && !Double.isNaN(example.value()) && values != null) {
+            values.learn(example.features(), example.value());
+        }
+    }
+
+    private void useValues(@Nullable MeanValue mean) {
+        values = mean;
+        if (mean != null) {
+            mean.table().limit(settings.memoryBytes() / VALUES_SHARE);
+        }
+        predictor = predictor.valuing(mean);
+    }
+
+    void writeValues(StateSink out) {
+        out.putBoolean(values != null);
+        if (values != null) {
+            values.writeScale(out);
+            values.table().write(out);
+        }
+    }
+
+    void readValues(StateReader in) throws IOException {
+        if (in.getBoolean()) {
+            MeanValue stored = MeanValue.readScale(in, settings.memoryBytes() / VALUES_SHARE);
+            stored.table().read(in);
+            useValues(stored);
+        }
     }
 
     /** This and the next three return whether anything changed. */
@@ -203,6 +242,7 @@ final class Learners {
     void adopt(Learners other) {
         checkAdoption(settings, challengers.pipelines().findAny().isPresent(), other.settings);
         replaceServing(settings.withLearnerOf(other.settings), other.serving);
+        useValues(other.values == null ? values : other.values);
         StateCopy.copy(other.meters.fields()::write, meters.fields()::read);
     }
 
@@ -260,6 +300,7 @@ final class Learners {
         settings = changed;
         serving = pipeline;
         predictor = serving.predictor(settings, undefined).knowing(joined);
+        useValues(values);
     }
 
     /** The bytes of all tables that the memory cap bounds. */
@@ -267,9 +308,10 @@ final class Learners {
         return pipelines().mapToLong(Pipeline::tableBytes).sum();
     }
 
-    /** The heap that no cap bounds: the learners' matrices, and the meters. */
+    /** The heap that no cap bounds: the learners' matrices, the meters and the mean values. */
     long otherBytes() {
         return meters.bytes()
+                + (values == null ? 0 : values.table().bytes())
                 + pipelines()
                         .mapToLong(pipeline -> pipeline.learner().matrixBytes())
                         .sum();

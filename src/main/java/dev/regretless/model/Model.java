@@ -5,6 +5,8 @@ import dev.regretless.feature.FieldNames;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
+import dev.regretless.join.ClickJoin;
+import dev.regretless.join.ClickedRows;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.RecentLosses;
 import dev.regretless.measure.ScoreHistogram;
@@ -179,6 +181,7 @@ public final class Model {
         } else if (cause != Event.Cause.UPLOAD) {
             nameFields(replaced.fieldNames);
         }
+        feeds.keepFamilyOf(replaced.feeds);
         progress.version = Math.max(progress.version, replaced.progress.version + 1);
         publish();
     }
@@ -236,7 +239,18 @@ public final class Model {
         });
         nameFields(other.fieldNames);
         feeds.configure();
+        takeDelaysOf(other.feeds.join());
         publish();
+    }
+
+    /** Takes what a join has measured of the delays, if that is more. The join must not be used afterwards. */
+    public void takeDelaysOf(ClickJoin other) {
+        feeds.join().takeDelaysOf(other);
+    }
+
+    /** The clicked impressions that wait for its children. Any thread may ask. */
+    public ClickedRows clickedRows() {
+        return feeds.join().clicked();
     }
 
     /** For a state that has come from another log: pending impressions that did not bring their rows are dropped. */
@@ -297,12 +311,14 @@ public final class Model {
                 new Section("evidence", 1).bind(learners::writeEvidence, learners::readEvidence),
                 new Section("expiry", 1).bind(learners::writeExpiry, learners::readExpiry),
                 new Section("prior", 1).bind(learners::writePrior, learners::readPrior),
+                new Section("values", 1).bind(learners::writeValues, learners::readValues),
                 new Section("label-order", 1).bind(meters.labelOrder()::write, meters.labelOrder()::read),
                 new Section("field-names", 1).bind(fieldNames::write, in -> fieldNames = FieldNames.read(in)),
                 new Section("field-profile", 1).bind(meters.fields()::write, meters.fields()::read),
                 new Section("ids", 1).bind(feeds.deduplicator()::write, feeds.deduplicator()::read),
                 new Section("key-ages", 1).bind(feeds.deduplicator()::writeAges, feeds.deduplicator()::readAges),
                 new Section("sources", 2).bind(feeds.sources()::write, feeds.sources()::read),
+                new Section("parent", 1).bind(out -> feeds.parent().write(out), feeds::readParent),
                 new Section("join", 3).bind(feeds.join()::write, feeds.join()::read));
     }
 

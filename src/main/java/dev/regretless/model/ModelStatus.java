@@ -10,6 +10,7 @@ import dev.regretless.join.JoinStatus;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.Tally;
 import dev.regretless.predict.ModelSettings;
+import dev.regretless.source.ParentPosition;
 import dev.regretless.source.SourceStatus;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -40,6 +41,7 @@ public record ModelStatus(
         LabelOrder.Status labelOrder,
         JoinStatus join,
         List<SourceStatus> sources,
+        ParentPosition parent,
         List<ChallengerStatus> challengers,
         FieldNames fieldNames,
         @Nullable NamedInteractions interactions,
@@ -62,6 +64,7 @@ public record ModelStatus(
                 learners.meters().labelOrder().status(),
                 join.status(),
                 feeds.sources().status(),
+                feeds.parent(),
                 learners.challengers().status(names),
                 names,
                 learners.interactions(names),

@@ -1,5 +1,6 @@
 package dev.regretless.model;
 
+import dev.regretless.feature.ExampleBatch;
 import dev.regretless.state.FormatLevel;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -40,6 +41,13 @@ public record TimedEvent(long time, Event event) {
      */
     public static void checkStorableAt(FormatLevel deployment, Class<? extends Event> kind) {
         deployment.require(EventKinds.of(kind).since(), "this call");
+    }
+
+    /** Refuses rows that have what such pods cannot read. */
+    public static void checkStorableAt(FormatLevel deployment, ExampleBatch rows) {
+        if (rows.hasValues()) {
+            deployment.require(FormatLevel.V3, "value");
+        }
     }
 
     /** Refuses settings that name a key which such pods do not know. */

@@ -4,10 +4,12 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.RowBlock;
 import dev.regretless.input.InvalidInputException;
+import dev.regretless.learn.MeanValue;
 import dev.regretless.learn.SharedContext;
 import dev.regretless.learn.SharedContext.Folded;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,15 @@ public final class AuctionScorer {
 
     private final Predictor predictor;
     private final Object weights;
+    private final HasherPool pool;
+
+    /** 0 for the model of clicks, and otherwise the place of this model among those of outcomes, from 1. */
+    private final int model;
+
+    /** These are there for a model of outcomes that has learned a value. */
+    private final @Nullable MeanValue values;
+
+    private final double[] valueTerms;
     private final RowExpander expander;
     private final FeatureHasher hasher;
     private final OptionalLong seed;
@@ -67,17 +78,39 @@ public final class AuctionScorer {
      * kept.
      */
     public AuctionScorer(ServingState state, Features context, FeatureHasher hasher, int candidates, boolean explore) {
-        this.predictor = state.predictor();
+        this(state, context, hasher, candidates, explore, state.predictor().hashers(), 0);
         if (explore && !predictor.settings().type().explores()) {
             throw new InvalidInputException("explore", "needs a learner with variances, which auto and bayes have");
         }
+    }
+
+    /** Returns a scorer of the same auction for a child of this model, which reads the rows as this one hashes them. */
+    AuctionScorer forOutcome(ServingState child, int place) {
+        return new AuctionScorer(child, context, hasher, logits.length, seed.isPresent(), pool, place);
+    }
+
+    private AuctionScorer(
+            ServingState state,
+            Features context,
+            FeatureHasher hasher,
+            int candidates,
+            boolean explore,
+            HasherPool pool,
+            int model) {
+        this.predictor = state.predictor();
+        this.pool = pool;
+        this.model = model;
+        this.values = model == 0 ? null : predictor.values();
+        this.valueTerms = new double[values == null ? 0 : candidates];
         this.weights = state.weights();
         this.folded = new Folded[candidates];
         this.logits = new double[candidates];
         this.noises = new double[candidates];
         this.expander = predictor.expander();
         this.hasher = hasher;
-        this.seed = explore ? OptionalLong.of(ThreadLocalRandom.current().nextLong()) : OptionalLong.empty();
+        this.seed = explore && predictor.settings().type().explores()
+                ? OptionalLong.of(ThreadLocalRandom.current().nextLong())
+                : OptionalLong.empty();
         this.context = context;
         hasher.finish(context, false);
         this.contextFields = new ContextFields(context);
@@ -98,12 +131,19 @@ public final class AuctionScorer {
 
     /** Takes the next candidate. */
     public void add(KeptCandidate candidate) {
-        KeptCandidate.Sums kept = candidate.sums;
+        KeptCandidate.Sums kept = candidate.sums(model);
         if (kept != null && isCurrent(kept) && fittingForms[(int) kept.fields() & (FORMS - 1)] == kept.fields()) {
-            folded[added++] = kept.folded();
+            addKept(kept);
         } else {
             addByItsRow(candidate, kept);
         }
+    }
+
+    private void addKept(KeptCandidate.Sums kept) {
+        if (values != null) {
+            valueTerms[added] = kept.valueTerm();
+        }
+        folded[added++] = kept.folded();
     }
 
     @SuppressWarnings("ReferenceEquality") // It is a token.
@@ -113,13 +153,13 @@ public final class AuctionScorer {
 
     private void addByItsRow(KeptCandidate candidate, KeptCandidate.@Nullable Sums kept) {
         try {
-            Features x = candidate.hashed(predictor.hashers(), hasher, scratch);
+            Features x = candidate.hashed(pool, hasher, scratch);
             // Another of its form may have a magnitude beside each feature.
             boolean fits = !expander.hasCrosses()
                     && 2 * x.size() + context.size() <= hasher.limits().features();
             if (fits && kept != null && isCurrent(kept) && !contextFields.overlap(x, 0, x.size())) {
                 fittingForms[(int) kept.fields() & (FORMS - 1)] = kept.fields();
-                folded[added++] = kept.folded();
+                addKept(kept);
             } else {
                 boolean keeps = fits && candidate.isReused();
                 add(x, 0, x.size(), keeps ? candidate : null, keeps ? ContextFields.hashOf(x) : 0);
@@ -130,6 +170,9 @@ public final class AuctionScorer {
     }
 
     private void add(Features x, int from, int to, @Nullable KeptCandidate keeper, long form) {
+        if (values != null) {
+            valueTerms[added] = values.termOf(x, from, to);
+        }
         if (!predictor.settings().type().rows().takesAnyRow() || contextFields.overlap(x, from, to)) {
             scoreWholeRow(x, from, to);
         } else {
@@ -153,6 +196,13 @@ public final class AuctionScorer {
             noises[i] += ThreadLocalRandom.current().nextDouble(TIE_BREAK);
         }
         return new Ranking(logits, noises, bids);
+    }
+
+    /** Returns the mean value of each candidate's conversions, which is NaN if the model has learned none. */
+    IntToDoubleFunction meanValues() {
+        double base = values == null ? Double.NaN : values.baseOf(context);
+        double[] terms = valueTerms;
+        return candidate -> Double.isNaN(base) ? base : MeanValue.of(base + terms[candidate]);
     }
 
     private void addToBlock(Features x, int from, int to) {
@@ -189,7 +239,8 @@ public final class AuctionScorer {
                 folded[places[r]] = justFolded[r];
                 KeptCandidate keeper = keepers[r];
                 if (keeper != null) {
-                    keeper.sums = new KeptCandidate.Sums(weights, forms[r], justFolded[r]);
+                    double valueTerm = values == null ? 0 : valueTerms[places[r]];
+                    keeper.keep(model, new KeptCandidate.Sums(weights, forms[r], justFolded[r], valueTerm));
                 }
             }
             block.clear();

@@ -3,6 +3,7 @@ package dev.regretless.predict;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.learn.SharedContext;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,10 @@ public abstract class KeptCandidate {
      * These are read and written with no lock or fence. Each is immutable and reached through final fields, and to lose
      * one costs only the work of making it again.
      */
-    @Nullable
-    Sums sums;
+    private @Nullable Sums sums;
+
+    /** Those of the models of outcomes, by their place in the request. */
+    private @Nullable Sums @Nullable [] outcomeSums;
 
     private @Nullable Hashed hashed;
     private boolean hashedBefore;
@@ -25,11 +28,31 @@ public abstract class KeptCandidate {
      *
      * @param weights the {@link ServingState#weights} that they are from
      * @param fields a hash of its features' fields, which tells candidates of one form
+     * @param valueTerm what it adds to the logarithm of the mean value
      */
-    record Sums(Object weights, long fields, SharedContext.Folded folded) {}
+    record Sums(Object weights, long fields, SharedContext.Folded folded, double valueTerm) {}
 
     /** The row that the hashers of one pool give. */
     private record Hashed(HasherPool by, Features row) {}
+
+    /** Takes 0 for the model of clicks, and otherwise the place of a model of outcomes, from 1. */
+    final @Nullable Sums sums(int model) {
+        @Nullable Sums[] others = outcomeSums;
+        return model == 0 ? sums : others != null && model <= others.length ? others[model - 1] : null;
+    }
+
+    final void keep(int model, Sums folded) {
+        if (model == 0) {
+            sums = folded;
+            return;
+        }
+        @Nullable Sums[] others = outcomeSums;
+        if (others == null || others.length < model) {
+            others = others == null ? new Sums[model] : Arrays.copyOf(others, model);
+            outcomeSums = others;
+        }
+        others[model - 1] = folded;
+    }
 
     /** Adds its features to a row. */
     public abstract void hash(FeatureHasher hasher, Features row);

@@ -2,6 +2,7 @@ package dev.regretless.predict;
 
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Features;
+import dev.regretless.feature.Feed;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
 import dev.regretless.learn.LearnerFactory;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param maxAgeMillis how long a feature may go unseen, or 0 for ever
  * @param negativeSampleRate the share of labelled non-clicks that is sent
  * @param downsample the share of the join's non-clicks that is learned
+ * @param horizonMillis how long after its impression a click still counts, if that is longer than the window
+ * @param parent the model whose clicked impressions are this one's impressions, if any
  * @param priorRate the rate to serve before there is evidence, or NaN
  * @param document the same as JSON-shaped data. It is what is stored and compared, so new defaults change no model.
  */
@@ -41,6 +44,8 @@ public record ModelSettings(
         long memoryBytes,
         long clickWindowMillis,
         long maxClickWaitMillis,
+        long horizonMillis,
+        @Nullable String parent,
         double priorRate,
         int regretWindow,
         double regretRadius,
@@ -51,6 +56,7 @@ public record ModelSettings(
             "memory",
             "clickWindow",
             "maxClickWait",
+            "horizon",
             "priorRate",
             "regret",
             "features",
@@ -62,6 +68,7 @@ public record ModelSettings(
     public static final Map<String, Object> DEFAULT_PRIOR = Map.of("priorRate", 0.01);
 
     private static final int WAIT_WINDOWS = 6;
+    private static final String DEFAULT_HORIZON = "30d";
 
     private static final Section SETTINGS = new Section("settings", 1);
 
@@ -89,6 +96,11 @@ public record ModelSettings(
         long memory = options.bytes("memory", "256MiB", "1MiB", "256GiB");
         long clickWindow = options.millis("clickWindow", "10m", "1ms", "30d");
         long maxClickWait = options.millis("maxClickWait", WAIT_WINDOWS * clickWindow + "ms", "1ms", "180d");
+        long horizon = options.millis("horizon", DEFAULT_HORIZON, "1ms", "90d");
+        String parent = options.has("parent") ? options.text("parent", "[a-z0-9_-]{1,64}", "a model's name") : null;
+        if (parent != null && sources.stream().anyMatch(source -> source.feed() == Feed.IMPRESSIONS)) {
+            throw options.invalid("sources", "cannot have impressions, which come from the parent");
+        }
         double priorRate =
                 options.has("priorRate") ? options.number("priorRate", 0, LEAST_RATE, 1 - LEAST_RATE) : Double.NaN;
         RegretChoice regret = options.object(
@@ -107,6 +119,8 @@ public record ModelSettings(
                 memory,
                 clickWindow,
                 maxClickWait,
+                horizon,
+                parent,
                 priorRate,
                 regret.window,
                 regret.radius,
@@ -140,7 +154,7 @@ public record ModelSettings(
     /** The settings that a follower needs, with every key that it could otherwise give another default. */
     Map<String, Object> scoringDocument() {
         var scoring = new TreeMap<>(document);
-        scoring.keySet().retainAll(List.of("learner", "features", "priorRate", "memory"));
+        scoring.keySet().retainAll(List.of("learner", "features", "priorRate", "memory", "parent"));
         return scoring;
     }
 
@@ -183,7 +197,13 @@ public record ModelSettings(
         var feed = new TreeMap<>(document);
         feed.keySet()
                 .retainAll(List.of(
-                        "negativeSampleRate", "downsample", "clickWindow", "maxClickWait", "segments", "sources"));
+                        "negativeSampleRate",
+                        "downsample",
+                        "clickWindow",
+                        "maxClickWait",
+                        "horizon",
+                        "segments",
+                        "sources"));
         return feed;
     }
 
@@ -218,6 +238,28 @@ public record ModelSettings(
         return parse(Documents.merge(changed, member("features", "maxAge", valueAt(document, "features", "maxAge"))));
     }
 
+    /**
+     * Returns a caller's document for a child of this model. The child takes this one's fields and segments, unless it
+     * names its own.
+     */
+    public Map<?, ?> forChild(Map<?, ?> given) {
+        var inherited = new TreeMap<>(document);
+        inherited.keySet().retainAll(List.of("features", "segments"));
+        Map<String, Object> child = FeatureOptions.merge(inherited, given);
+        checkChild(parse(child).features);
+        return child;
+    }
+
+    /** Refuses a child's features that the rows which this model has hashed cannot give. */
+    public void checkChild(FeatureSettings child) {
+        if (parent != null) {
+            throw new InvalidInputException("parent", "has a parent itself");
+        } else if (!child.canUseRowsOf(features)) {
+            throw new InvalidInputException(
+                    "features", "must read fields as the parent does, or ignore them, since its rows come hashed");
+        }
+    }
+
     /** Refuses a row that the learner cannot take. */
     public void check(Features x) {
         type.rows().check(x);
@@ -235,12 +277,13 @@ public record ModelSettings(
 
     /**
      * Returns a document of a model or a challenger as a log holds it. A pod of the release before must accept the same
-     * events. It runs another revision, so none is named, and it does not know {@code recency} or {@code
-     * downsample}, which are left out at their defaults.
+     * events. It runs another revision, so none is named, and it does not know {@code recency}, {@code
+     * downsample} or {@code horizon}, which are left out at their defaults.
      */
     public static Map<String, Object> logged(Map<String, Object> document) {
         Map<String, Object> logged = Documents.merge(document, member("learner", "revision", null));
         logged.remove("downsample", 1.0);
+        logged.remove("horizon", DEFAULT_HORIZON);
         return Boolean.TRUE.equals(valueAt(document, "learner", "recency"))
                 ? Documents.merge(logged, member("learner", "recency", null))
                 : logged;

@@ -11,12 +11,14 @@ import dev.regretless.feature.RowVariants;
 import dev.regretless.feature.Standardiser;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.learn.Learner;
+import dev.regretless.learn.MeanValue;
 import dev.regretless.learn.Scorer;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.FeatureTable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -50,6 +52,7 @@ public final class Predictor {
     private final RowVariants variants;
     private final UndefinedLogits undefined;
     private final @Nullable Standardiser standardiser;
+    private final @Nullable MeanValue values;
 
     /** What a feature adds to the logit. */
     public record Contribution(String field, String value, double share) {}
@@ -70,7 +73,8 @@ public final class Predictor {
                 standardiser,
                 undefined,
                 new HasherPool(settings.features()),
-                settings.priorRate());
+                settings.priorRate(),
+                null);
     }
 
     private Predictor(
@@ -80,7 +84,9 @@ public final class Predictor {
             @Nullable Standardiser standardiser,
             UndefinedLogits undefined,
             HasherPool hashers,
-            double priorRate) {
+            double priorRate,
+            @Nullable MeanValue values) {
+        this.values = values;
         this.settings = settings;
         this.scorer = scorer;
         this.evidence = evidence;
@@ -100,7 +106,29 @@ public final class Predictor {
     /** Returns the same predictor, with the prior rate of its settings moved by these clicks. */
     public Predictor knowing(JoinedClicks joined) {
         return new Predictor(
-                settings, scorer, evidence, standardiser, undefined, hashers, joined.move(settings.priorRate()));
+                settings,
+                scorer,
+                evidence,
+                standardiser,
+                undefined,
+                hashers,
+                joined.move(settings.priorRate()),
+                values);
+    }
+
+    /** Returns the same predictor, with the mean value of its conversions. */
+    public Predictor valuing(@Nullable MeanValue mean) {
+        return new Predictor(settings, scorer, evidence, standardiser, undefined, hashers, priorRate, mean);
+    }
+
+    /** Null until the model has learned a value. */
+    public @Nullable MeanValue values() {
+        return values;
+    }
+
+    /** Returns the mean value of a row's conversions, or NaN if the model has learned none. */
+    public double meanValue(Features row) {
+        return values == null ? Double.NaN : MeanValue.of(values.baseOf(row));
     }
 
     /** The settings with which a follower scores as this does. */
@@ -253,13 +281,16 @@ public final class Predictor {
 
     /** The tables that it reads, always in the same order. */
     public List<FeatureTable> tables() {
-        return Stream.concat(
-                        scorer.tables().stream(),
-                        Stream.ofNullable(standardiser).map(Standardiser::table))
-                .toList();
+        var tables = new ArrayList<>(scorer.tables());
+        Stream.ofNullable(standardiser).map(Standardiser::table).forEach(tables::add);
+        Stream.ofNullable(values).map(MeanValue::table).forEach(tables::add);
+        return tables;
     }
 
-    /** Writes all that it reads but its settings and its {@link #tables}. It must not be called during learning. */
+    /**
+     * Writes all that it reads but its settings, its {@link #values} and its {@link #tables}. It must not be called
+     * during learning.
+     */
     public void writeWeights(StateSink out) {
         evidence.write(out);
         scorer.writeWeights(out);
@@ -283,6 +314,7 @@ public final class Predictor {
                 earlier != null && earlier.settings.features().equals(features)
                         ? earlier.hashers
                         : new HasherPool(features),
-                settings.priorRate());
+                settings.priorRate(),
+                null);
     }
 }

@@ -2,6 +2,8 @@ package dev.regretless.predict;
 
 import dev.regretless.learn.math.Logistic;
 import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The scores of one auction's candidates, and the order in which to show them. */
 public final class Ranking {
@@ -12,14 +14,60 @@ public final class Ranking {
     private final double[] noises;
     private final double[] bids;
 
+    /** What a bid of 1 is worth for a candidate's click: as exploration has drawn it, and as it is expected. */
+    private final @Nullable IntToDoubleFunction drawnWorth;
+
+    private final IntToDoubleFunction worth;
+
     /**
      * @param noises how far exploration moves each logit. That changes a candidate's place, but not its probability.
      * @param bids one for each candidate, or none to rank by probability
      */
     Ranking(double[] logits, double[] noises, double[] bids) {
+        this(logits, noises, bids, null, candidate -> 1);
+    }
+
+    private Ranking(
+            double[] logits,
+            double[] noises,
+            double[] bids,
+            @Nullable IntToDoubleFunction drawnWorth,
+            IntToDoubleFunction worth) {
         this.logits = logits;
         this.noises = noises;
         this.bids = bids;
+        this.drawnWorth = drawnWorth;
+        this.worth = worth;
+    }
+
+    /**
+     * Returns this ranking with bids that are for an outcome. While its value is not known, that leaves the order
+     * alone.
+     */
+    Ranking per(Ranking outcome, IntToDoubleFunction meanValues, BidTerms terms) {
+        IntToDoubleFunction values = terms.perValue() ? meanValues : i -> 1;
+        return new Ranking(
+                logits,
+                noises,
+                bids,
+                i -> {
+                    double value = values.applyAsDouble(i);
+                    return outcome.drawn(i) * (Double.isNaN(value) ? 1 : value);
+                },
+                i -> terms.worthOf(outcome.probability(i), values.applyAsDouble(i)));
+    }
+
+    private double drawn(int candidate) {
+        return Logistic.sigmoid(logits[candidate] + noises[candidate]);
+    }
+
+    /** Returns what showing a candidate is expected to earn. With no bids, each counts as 1. */
+    public double value(int candidate) {
+        return bid(candidate) * probability(candidate) * worth.applyAsDouble(candidate);
+    }
+
+    private double bid(int candidate) {
+        return bids.length == 0 ? 1 : bids[candidate];
     }
 
     public double probability(int candidate) {
@@ -30,7 +78,11 @@ public final class Ranking {
     public int[] best(int most) {
         double[] scores = new double[logits.length];
         for (int i = 0; i < scores.length; i++) {
-            scores[i] = bids.length == 0 ? logits[i] + noises[i] : bids[i] * Logistic.sigmoid(logits[i] + noises[i]);
+            if (drawnWorth != null) {
+                scores[i] = bid(i) * drawn(i) * drawnWorth.applyAsDouble(i);
+            } else {
+                scores[i] = bids.length == 0 ? logits[i] + noises[i] : bids[i] * drawn(i);
+            }
         }
         return most <= FEW && most < scores.length
                 ? selectFew(scores, most)

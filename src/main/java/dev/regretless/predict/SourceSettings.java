@@ -28,10 +28,13 @@ public record SourceSettings(
     public static final long EARLIEST = 0;
     public static final long LATEST = -1;
 
+    /** The feed of clicks, under the name that suits a model with a parent. */
+    private static final String CONVERSIONS = "conversions";
+
     private static final int MAX_SOURCES = 8;
     private static final int MAX_IGNORED = 1000;
     private static final List<String> COLUMNS =
-            List.of("label", "clicks", "impressions", "id", "weight", "time", "probability");
+            List.of("label", "clicks", "impressions", "id", "weight", "time", "probability", "value");
 
     /** Tells it from the model's other sources. */
     public String name() {
@@ -52,13 +55,18 @@ public record SourceSettings(
                 options.text("connection", "[\\w-]{1,64}", "the name of a connection in the service's settings");
         String topic = options.text(
                 "topic", "(?!\\.\\.?$)[\\w.-]{1,249}", "a topic's name, of letters, digits, '.', '_' and '-'");
-        Feed feed = options.choice("feed", Feed.EXAMPLES);
+        boolean conversions = options.raw("feed", "").equals(CONVERSIONS);
+        Feed feed = conversions ? Feed.CLICKS : options.choice("feed", Feed.EXAMPLES);
+        options.resolve("feed", conversions ? CONVERSIONS : Options.spelling(feed));
         long from = from(options);
         var columns = new TreeMap<String, String>();
         for (String key : COLUMNS) {
             if (options.has(key)) {
                 columns.put(key, options.text(key, "(?s).{1,200}", "the name of a member of the messages"));
             }
+        }
+        if (conversions) {
+            columns.putIfAbsent("value", "value");
         }
         String clicks = columns.get("clicks");
         String impressions = columns.get("impressions");
@@ -73,6 +81,8 @@ public record SourceSettings(
                     "goes with 'impressions', which is another member, in place of 'label', in the feed examples");
         } else if (columns.containsKey("probability") && feed != Feed.IMPRESSIONS) {
             throw options.invalid("probability", "is for the feed impressions");
+        } else if (columns.containsKey("value") && feed != Feed.CLICKS) {
+            throw options.invalid("value", "is for the feeds conversions and clicks");
         }
         return new SourceSettings(connection, topic, feed, from, columns, ignored(options));
     }

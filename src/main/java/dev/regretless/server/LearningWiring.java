@@ -6,6 +6,7 @@ import dev.regretless.server.http.Profiles;
 import dev.regretless.server.metrics.ServiceMetrics;
 import dev.regretless.service.ModelService;
 import dev.regretless.service.WriteService;
+import dev.regretless.service.source.HandOver;
 import dev.regretless.service.source.SourceReaders;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -33,6 +34,11 @@ class LearningWiring {
     @Bean
     SourceReaders sourceReaders(Engine engine, WriteService writes, ServiceProperties properties) {
         return new SourceReaders(engine, writes, properties.topics());
+    }
+
+    @Bean
+    HandOver handOver(Engine engine) {
+        return HandOver.start(engine);
     }
 
     @Bean

@@ -26,8 +26,8 @@ class Wiring {
     }
 
     @Bean
-    PredictionService predictionService(Limits limits, ServiceMeters meters) {
-        return new PredictionService(limits.service(), meters, new Catalogs(limits.catalogBytes()));
+    PredictionService predictionService(Limits limits, ServiceMeters meters, ServedModels models) {
+        return new PredictionService(limits.service(), meters, new Catalogs(limits.catalogBytes()), models::find);
     }
 
     @Bean

@@ -1,7 +1,8 @@
 package dev.regretless.service;
 
 import dev.regretless.format.request.Auction;
-import dev.regretless.predict.AuctionScorer;
+import dev.regretless.predict.AuctionPricer;
+import dev.regretless.predict.Outcomes;
 import dev.regretless.predict.Ranking;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,19 +14,22 @@ final class AuctionRanking {
     private AuctionRanking() {}
 
     static Prediction.Candidates rank(
-            Auction auction, List<Object> ids, double[] bids, AuctionScorer scorer, long version, boolean warm) {
-        Ranking ranking = scorer.rank(bids);
+            Auction auction, List<Object> ids, double[] bids, AuctionPricer pricer, long version) {
+        AuctionPricer.Prices prices = pricer.price(bids);
+        Ranking ranking = prices.ranking();
         int[] order = auction.top() == 0 && !auction.explore()
                 ? IntStream.range(0, ids.size()).toArray()
                 : ranking.best(auction.top() == 0 ? ids.size() : auction.top());
         var orderedIds = new ArrayList<Object>(order.length);
+        var outcomes = new ArrayList<List<Outcomes.Forecast>>(order.length);
         double[] probabilities = new double[order.length];
         for (int place = 0; place < order.length; place++) {
             orderedIds.add(ids.get(order[place]));
+            outcomes.add(prices.forecasts().apply(order[place]));
             probabilities[place] = ranking.probability(order[place]);
         }
         double[] values = new double[bids.length == 0 ? 0 : order.length];
-        Arrays.setAll(values, place -> bids[order[place]] * probabilities[place]);
-        return new Prediction.Candidates(orderedIds, probabilities, values, version, warm);
+        Arrays.setAll(values, place -> ranking.value(order[place]));
+        return new Prediction.Candidates(orderedIds, probabilities, values, outcomes, version, prices.warm());
     }
 }

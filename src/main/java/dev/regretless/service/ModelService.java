@@ -9,6 +9,7 @@ import dev.regretless.follow.Cursor;
 import dev.regretless.follow.ServedModels;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.UserText;
+import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.SourceSettings;
 import java.io.IOException;
 import java.time.Duration;
@@ -70,7 +71,15 @@ public final class ModelService implements ServedModels {
     /** Creates a model. Returns false if it exists already and was created with the same settings. */
     public boolean create(String name, Map<?, ?> settings) throws IOException {
         checkConnections(settings);
-        boolean created = engine.create(name, settings);
+        String parentName = ModelSettings.parse(settings).parent();
+        LiveModel parent = parentName == null ? null : engine.parent(parentName);
+        boolean created = engine.create(
+                name,
+                parent == null ? settings : parent.model().status().settings().forChild(settings));
+        if (parent != null && created) {
+            // From this answer on, the parent keeps its clicked impressions.
+            parent.steering().handedOver(0);
+        }
         if (settings.get("sources") != null) {
             awaitSources(find(name));
         }
@@ -91,8 +100,11 @@ public final class ModelService implements ServedModels {
     /** Replaces the settings that {@code patch} names. */
     public void reconfigure(LiveModel model, Map<?, ?> patch, boolean force) {
         checkConnections(patch);
-        featureCheck(model.name(), force)
-                .accept(model.model().status().settings().patched(patch).features());
+        ModelSettings changed = model.model().status().settings().patched(patch);
+        if (changed.parent() != null && patch.containsKey("features")) {
+            engine.parent(changed.parent()).model().status().settings().checkChild(changed.features());
+        }
+        featureCheck(model.name(), force).accept(changed.features());
         model.steering().reconfigure(patch);
         if (patch.get("sources") != null) {
             awaitSources(model);

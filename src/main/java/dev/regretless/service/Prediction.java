@@ -1,5 +1,6 @@
 package dev.regretless.service;
 
+import dev.regretless.predict.Outcomes;
 import java.util.List;
 
 /** The result of a request for predictions. */
@@ -10,8 +11,9 @@ public sealed interface Prediction {
     /** Whether the model has learned enough for them to be bid on. */
     boolean warm();
 
-    /** The probability of a single row. */
-    record Single(double probability, long version, boolean warm) implements Prediction {}
+    /** The probability of a single row, and what the models of outcomes that were asked for expect of it. */
+    record Single(double probability, List<Outcomes.Forecast> outcomes, long version, boolean warm)
+            implements Prediction {}
 
     /** The probabilities of several rows, in the request's order. */
     record Batch(double[] probabilities, long version, boolean warm, List<String> warnings) implements Prediction {}
@@ -22,8 +24,15 @@ public sealed interface Prediction {
      *
      * @param ids each is a {@code String} or a {@code BigInteger}, as in the request
      * @param probabilities in the order of {@code ids}
-     * @param values each bid times its probability, or none if there were no bids
+     * @param values what each is expected to earn, or none if there were no bids
+     * @param outcomes for each, the forecasts of the models that were asked for
      */
-    record Candidates(List<Object> ids, double[] probabilities, double[] values, long version, boolean warm)
+    record Candidates(
+            List<Object> ids,
+            double[] probabilities,
+            double[] values,
+            List<List<Outcomes.Forecast>> outcomes,
+            long version,
+            boolean warm)
             implements Prediction {}
 }

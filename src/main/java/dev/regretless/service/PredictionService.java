@@ -11,9 +11,13 @@ import dev.regretless.format.request.Candidates;
 import dev.regretless.format.request.Tensors;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.input.InvalidInputException;
+import dev.regretless.input.Reason;
+import dev.regretless.input.Refusal;
+import dev.regretless.input.UserText;
 import dev.regretless.measure.field.AskedFields;
-import dev.regretless.predict.AuctionScorer;
+import dev.regretless.predict.AuctionPricer;
 import dev.regretless.predict.HasherPool;
+import dev.regretless.predict.Outcomes;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
 import dev.regretless.threads.CooperativeYield;
@@ -21,6 +25,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +34,7 @@ public final class PredictionService {
     private final ServiceLimits limits;
     private final ServiceMeters meters;
     private final Catalogs catalogs;
+    private final Function<String, ServedModel> models;
     private final AuditAllowance audits = new AuditAllowance();
 
     /**
@@ -39,7 +45,10 @@ public final class PredictionService {
      */
     public record Inference(@Nullable String id, Prediction.Batch batch, boolean binary) {}
 
-    public PredictionService(ServiceLimits limits, ServiceMeters meters, Catalogs catalogs) {
+    /** {@code models} finds those that a request names in {@code with}. */
+    public PredictionService(
+            ServiceLimits limits, ServiceMeters meters, Catalogs catalogs, Function<String, ServedModel> models) {
+        this.models = models;
         this.catalogs = catalogs;
         this.limits = limits;
         this.meters = meters;
@@ -101,9 +110,27 @@ public final class PredictionService {
     }
 
     private Prediction scoreJson(byte[] body, ServedModel model, ServingState state, HasherPool.Loan loan) {
+        Auction auction = Auction.read(body, loan.hasher(), new Features(), limits.request());
+        try (var outcomes = Outcomes.of(model.name(), auction.terms(), this::acquireChild)) {
+            return score(auction, model, state, outcomes, loan);
+        }
+    }
+
+    /** A 404 would say that the model in the path is gone. */
+    private ServingState acquireChild(String name) {
+        try {
+            return models.apply(name).acquire();
+        } catch (Refusal refusal) {
+            throw refusal.reason() == Reason.NOT_FOUND
+                    ? new InvalidInputException("with", "there is no model " + UserText.quote(name))
+                    : refusal;
+        }
+    }
+
+    private Prediction score(
+            Auction auction, ServedModel model, ServingState state, Outcomes outcomes, HasherPool.Loan loan) {
         FeatureHasher hasher = loan.hasher();
         boolean warm = state.predictor().isWarm();
-        Auction auction = Auction.read(body, hasher, new Features(), limits.request());
         Candidates listed = auction.candidates();
         Catalog.Chosen kept = auction.catalog() == null
                 ? null
@@ -113,14 +140,15 @@ public final class PredictionService {
             model.askedFields().add(anyRowOf(auction, kept, ids.size(), hasher), state, hasher);
         }
         if (auction.isSingle()) {
-            var single =
-                    new Prediction.Single(state.predictor().predict(auction.context(), hasher), state.version(), warm);
+            List<Outcomes.Forecast> forecasts = outcomes.of(auction.context(), hasher);
+            var single = new Prediction.Single(
+                    state.predictor().predict(auction.context(), hasher), forecasts, state.version(), warm);
             meters.predicted(model.name(), 1);
             return single;
         } else if (kept != null && !loan.isPooled()) {
             throw new InvalidInputException("ignore", "does not go with a catalog, whose candidates are hashed once");
         }
-        var scorer = new AuctionScorer(state, auction.context(), hasher, ids.size(), auction.explore());
+        var scorer = new AuctionPricer(state, outcomes, auction.context(), hasher, ids.size(), auction.explore());
         for (int i = 0; i < ids.size(); i++) {
             if (kept != null) {
                 scorer.add(kept.candidates()[i]);
@@ -134,7 +162,7 @@ public final class PredictionService {
         }
         double[] bids = kept != null ? kept.bids() : requireNonNull(listed).bids();
         meters.predicted(model.name(), ids.size());
-        return AuctionRanking.rank(auction, ids, bids, scorer, state.version(), warm);
+        return AuctionRanking.rank(auction, ids, bids, scorer, state.version());
     }
 
     /** Returns the shared features with those of one of so many candidates, which is drawn at random. */

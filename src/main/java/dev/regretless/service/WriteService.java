@@ -55,6 +55,10 @@ public final class WriteService {
     public WriteResult write(
             LiveModel model, Feed feed, byte[] body, RowOptions options, @Nullable String idempotencyKey)
             throws IOException {
+        String parent = model.model().status().settings().parent();
+        if (feed == Feed.IMPRESSIONS && parent != null) {
+            throw new Refusal(Reason.CONFLICT, "its impressions are the clicked ones of its parent, " + parent);
+        }
         Semaphore underWay = feed == Feed.CLICKS ? clicksUnderWay : othersUnderWay;
         if (!underWay.tryAcquire()) {
             throw new Refusal(Reason.BUSY, "as many writes are under way as the limit, " + limits.concurrentWrites());

@@ -59,6 +59,15 @@ public sealed interface SourceStep {
     /** Where a click came from, and its time. */
     record Click(int partition, long time) {}
 
+    /**
+     * Takes clicked impressions from the model's parent, which is no topic.
+     *
+     * @param source the parent's incarnation
+     * @param from the number that the model expected next
+     * @param first the number of the first that it takes
+     */
+    record FromParent(long source, long from, long first) implements SourceStep {}
+
     /** Takes no messages, because most of the next ones are bad. */
     record Stop(long source, List<String> faults) implements SourceStep {}
 }

@@ -15,6 +15,7 @@ public final class StoredSteps {
     private static final int SEEK = 0;
     private static final int READ = 1;
     private static final int STOP = 2;
+    private static final int FROM_PARENT = 3;
     private static final int MAX_MEMBERS = 1 << 20;
 
     private StoredSteps() {}
@@ -39,6 +40,8 @@ public final class StoredSteps {
             writeList(out, read.clicks(), it -> out.putLongs(new long[] {it.partition(), it.time()}));
             out.putLongs(new long[] {read.messages(), read.skipped(), read.untimed()});
             writeList(out, read.faults(), out::putString);
+        } else if (step instanceof SourceStep.FromParent handed) {
+            out.putLongs(new long[] {FROM_PARENT, handed.from(), handed.first()});
         } else {
             out.putLong(STOP);
             writeList(out, ((SourceStep.Stop) step).faults(), out::putString);
@@ -47,7 +50,7 @@ public final class StoredSteps {
 
     public static SourceStep read(StateReader in) throws IOException {
         long source = in.getLong();
-        return switch (in.getCount(STOP)) {
+        return switch (in.getCount(FROM_PARENT)) {
             case SEEK -> new SourceStep.Seek(source, in.getString(), in.getString(), readList(in, StoredSteps::jump));
             case READ ->
                 new SourceStep.Read(
@@ -59,6 +62,7 @@ public final class StoredSteps {
                         in.getTotal(),
                         in.getTotal(),
                         readList(in, StateReader::getString));
+            case FROM_PARENT -> new SourceStep.FromParent(source, in.getTotal(), in.getTotal());
             default -> new SourceStep.Stop(source, readList(in, StateReader::getString));
         };
     }

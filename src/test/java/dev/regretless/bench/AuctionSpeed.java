@@ -29,7 +29,7 @@ record AuctionSpeed(Path work, Workload rows, Figures figures) {
         }
     }
 
-    /** {@code main} chooses the ways that have goals, or else the other interfaces and sizes. */
+    /** {@code main} chooses the headline ways, or else the other interfaces and sizes. */
     void run(boolean main) throws Exception {
         try (var daemon = new Daemon(rows);
                 ServiceProcess service = Benchmark.service(work.resolve("auctions-" + main));
@@ -51,12 +51,59 @@ record AuctionSpeed(Path work, Workload rows, Figures figures) {
                                         "/v1/models/m/predict",
                                         100,
                                         i -> rows.auction(i, 100).replaceFirst("\\{", "{\"explore\":true,")),
-                                catalog("a catalog of 2,000, top 5", http, "m", CATALOG),
+                                catalog("a catalog of 2,000, top 5", http, "m", CATALOG, "{"),
                                 inProcess("100 kept", client.follow("m"), 100, true, false),
                                 inProcess("100 kept, with interactions", client.follow("interacting"), 100, true, true),
                                 inProcess("100 new", client.follow("m"), 100, false, false)));
             } else {
                 others(daemon, http, client);
+            }
+        }
+    }
+
+    /** Auctions whose bids are for the value of a conversion, against the same for clicks. */
+    void conversions() throws Exception {
+        try (ServiceProcess service = Benchmark.service(work.resolve("conversions"));
+                var client = RegretlessClient.builder(service.http().address())
+                        .key(Load.KEY)
+                        .build()) {
+            Http http = Benchmark.admin(service);
+            http.put("m", "{}").ok();
+            http.put("sales", "{'parent':'m'}").ok();
+            learnCriteo(http, "m");
+            http.lines(
+                            "sales/update",
+                            IntStream.range(0, rows.vw.size())
+                                    .mapToObj(
+                                            row -> rows.example(row).replace("\"label\":1", "\"value\":9,\"label\":1"))
+                                    .toList())
+                    .ok();
+            String terms = "{\"with\":[\"sales\"],\"per\":\"sales\",\"perValue\":true,";
+            Model priced = client.follow("m").perValue(client.follow("sales"));
+            String path = "/v1/models/m/predict";
+            List<Way> ways = List.of(
+                    overHttp("100 in JSON", http, path, 100, i -> rows.auction(i, 100)),
+                    overHttp(
+                            "",
+                            http,
+                            path,
+                            100,
+                            i -> terms + rows.auction(i, 100).substring(1)),
+                    catalog("a catalog of 2,000, top 5", http, "m", CATALOG, "{"),
+                    catalog("", http, "m", CATALOG, terms),
+                    inProcess("100 kept", client.follow("m"), 100, true, false),
+                    inProcess("", priced, 100, true, false),
+                    inProcess("100 new", client.follow("m"), 100, false, false),
+                    inProcess("", priced, 100, false, false));
+            for (int round = -3; round < Benchmark.ROUNDS; round++) {
+                for (int at = 0; at < ways.size(); at += 2) {
+                    int connections = round < -1 ? 1 : CONNECTIONS;
+                    (round < 0 ? new Figures() : figures)
+                            .add(
+                                    "**" + ways.get(at).name + ", time with conversions**",
+                                    ways.get(at).rate.on(connections)
+                                            / ways.get(at + 1).rate.on(connections));
+                }
             }
         }
     }
@@ -99,7 +146,7 @@ record AuctionSpeed(Path work, Workload rows, Figures figures) {
                         i -> rows.auction(i, size)));
                 ways.add(overHttp(
                         size + " whole rows to /v2", http, "/v2/models/m/infer", size, i -> rows.tensors(i, size)));
-                ways.add(catalog("a catalog of " + size + ", a sidecar", sidecar, "m", size));
+                ways.add(catalog("a catalog of " + size + ", a sidecar", sidecar, "m", size, "{"));
                 ways.add(inProcess(size + " kept", client.follow("m"), size, true, false));
                 ways.add(inProcess(size + " kept, 10M features", client.follow("large"), size, true, false));
             }
@@ -133,7 +180,8 @@ record AuctionSpeed(Path work, Workload rows, Figures figures) {
                 connections -> size * load.closed(connections, SECONDS).rate());
     }
 
-    private Way catalog(String name, Http http, String model, int size) {
+    /** {@code opening} is the start of each request, before its features. */
+    private Way catalog(String name, Http http, String model, int size, String opening) {
         String catalog = http.post(model + "/catalogs", "{\"candidates\":" + rows.candidates(0, size) + "}")
                 .ok()
                 .path("catalog")
@@ -143,7 +191,8 @@ record AuctionSpeed(Path work, Workload rows, Figures figures) {
                 http,
                 "/v1/models/" + model + "/predict",
                 size,
-                i -> "{\"features\":" + Workload.object(rows.auctionOf(i, 0).shared()) + ",\"catalog\":\"" + catalog
+                i -> opening + "\"features\":"
+                        + Workload.object(rows.auctionOf(i, 0).shared()) + ",\"catalog\":\"" + catalog
                         + "\",\"top\":5}");
     }
 

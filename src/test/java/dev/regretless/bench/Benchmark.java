@@ -43,6 +43,9 @@ public final class Benchmark {
         if (wanted.test("interfaces")) {
             new AuctionSpeed(work, rows, figures).run(false);
         }
+        if (wanted.test("conversions")) {
+            new AuctionSpeed(work, rows, figures).conversions();
+        }
         if (wanted.test("sources")) {
             new SourceSpeed(work, rows, figures).run();
         }

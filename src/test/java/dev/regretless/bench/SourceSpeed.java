@@ -91,8 +91,8 @@ record SourceSpeed(Path work, Workload rows, Figures figures) {
     }
 
     /**
-     * Times a new model from a quarter of the backlog to nine tenths. Before that it is younger than the models that are
-     * timed over HTTP, and so slower. A topic has its feed's name, or holds rare clicks.
+     * Times a new model from a quarter of the backlog to nine tenths. Before that it is younger than the models that
+     * are timed over HTTP, and so slower. A topic has its feed's name, or holds rare clicks.
      */
     private static double read(Http http, String settings, String... topics) {
         String sources = Stream.of(topics)

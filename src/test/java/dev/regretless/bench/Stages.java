@@ -25,8 +25,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The ladder from the floor to the product: what a row costs on one thread, once the code is compiled, as one duty after
- * another is added. All rungs take turns in each round, so that they meet the same noise.
+ * The ladder from the floor to the product: what a row costs on one thread, once the code is compiled, as one duty
+ * after another is added. All rungs take turns in each round, so that they meet the same noise.
  */
 final class Stages {
     private static final int PASSES = 8;

@@ -89,7 +89,7 @@ abstract class ClusterScenario {
     }
 
     @Test
-    @Order(1)
+    @Order(-1)
     void podsThatCreateOneModelAtOnceAgree() throws Exception {
         var statuses = new ConcurrentLinkedQueue<Integer>();
         Parallel.run(
@@ -203,6 +203,47 @@ abstract class ClusterScenario {
         try (Server standalone = Services.start(data)) {
             return new Http(standalone.address()).stateChecksum("m");
         }
+    }
+
+    /** The pods that are left go on handing rows over while others, and the broker, are killed. */
+    @Test
+    @Order(1)
+    void throughKillsEachClickReachesTheChildOnce() throws Exception {
+        replica(1)
+                .put("shown", "{'memory':'1MiB','clickWindow':'200ms','learner':{'type':'ftrl'}}")
+                .ok();
+        replica(2)
+                .put("sold", "{'parent':'shown','memory':'1MiB','clickWindow':'200ms'}")
+                .ok();
+        int rows = 0;
+        for (String victim : List.of("2", "kafka", "3")) {
+            for (int batch = 0; batch < 10; batch++, rows += 300) {
+                List<String> ids = IntStream.range(rows, rows + 300)
+                        .mapToObj(row -> Rows.json("{'id':%d,'time':1700000000", row))
+                        .toList();
+                sendUntilTaken("shown/clicks", ids.stream().map(id -> id + "}").toList());
+                sendUntilTaken(
+                        "shown/impressions",
+                        ids.stream().map(id -> id + ",\"features\":{\"a\":1}}").toList());
+            }
+            kill(victim);
+            start(victim);
+        }
+        int clicked = rows;
+        await().atMost(PATIENCE)
+                .until(() -> replica(3).get("sold").ok().path("examples").asInt() == clicked);
+        assertThat(replica(3).version("sold")).isEqualTo(clicked);
+        assertThat(replica(3).get("sold").ok().at("/join/repeats").asInt()).isZero();
+        agreedChecksum("sold", 3);
+        replica(3).send("DELETE", "shown", "").refused(409, "sold");
+        List.of("sold", "shown")
+                .forEach(model -> replica(3).send("DELETE", model, "").ok());
+    }
+
+    private void sendUntilTaken(String route, List<String> rows) {
+        await().atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .until(() -> replica(1).lines(route, rows).status() == 200);
     }
 
     @Test

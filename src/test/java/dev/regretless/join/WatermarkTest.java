@@ -3,8 +3,8 @@ package dev.regretless.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.feature.Example;
+import dev.regretless.support.Rows;
 import java.time.Duration;
-import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,7 +14,7 @@ class WatermarkTest {
 
     private static final long WINDOW = 1000;
     private static final long START = 1_000_000;
-    private static final JoinSettings SETTINGS = new JoinSettings(WINDOW, 6 * WINDOW, 0, 0, 1, Set.of());
+    private static final JoinSettings SETTINGS = JoinSettings.of(Rows.settings("{'clickWindow':'%dms'}", WINDOW));
 
     private final Watermark watermark = new Watermark(SETTINGS);
 
@@ -101,6 +101,6 @@ class WatermarkTest {
     void noDeadlineComesBeforeTheWindowsEnd() {
         long window = Duration.ofDays(60).toMillis();
 
-        assertThat(new JoinSettings(window, 0, 0, 0, 1, Set.of()).deadline()).isEqualTo(window);
+        assertThat(SETTINGS.forFile(window, true).deadline()).isEqualTo(window);
     }
 }

@@ -35,7 +35,7 @@ class AccessTest extends SharedService {
                     + "|POST .*/(predict|explain|infer|catalogs)|GET "
                     + "/v2(/models/.*)?|GET /v1/format|GET /actuator/prometheus",
             1,
-            "POST .*/(update|impressions|clicks)|GET .*/checksum",
+            "POST .*/(update|impressions|clicks|conversions)|GET .*/checksum",
             2);
 
     @Override

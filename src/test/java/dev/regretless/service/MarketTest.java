@@ -9,6 +9,7 @@ import dev.regretless.engine.LiveModel;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.request.RequestLimits;
+import dev.regretless.support.Following;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,7 +41,8 @@ class MarketTest extends LocalEngine {
                 @Override
                 public void partsChanged() {}
             },
-            new Catalogs(1 << 26));
+            new Catalogs(1 << 26),
+            Following::noChild);
 
     private record Outcome(long newShown, double revenue) {}
 

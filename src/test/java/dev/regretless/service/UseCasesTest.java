@@ -13,9 +13,11 @@ import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.model.Receipt;
+import dev.regretless.support.Following;
 import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -28,7 +30,8 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
 
     private final Map<String, Integer> predicted = new HashMap<>();
     private final WriteService writes = new WriteService(LIMITS);
-    private final PredictionService predictions = new PredictionService(LIMITS, this, new Catalogs(1 << 20));
+    private final PredictionService predictions =
+            new PredictionService(LIMITS, this, new Catalogs(1 << 20), Following::noChild);
 
     @Override
     public void predicted(String model, int probabilities) {
@@ -51,7 +54,7 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
         var batch = (Prediction.Batch) predictions.predict(model, bytes("a,b\nx,\ny,"), CSV);
         assertThat(batch.probabilities()[0]).isGreaterThan(batch.probabilities()[1]);
         assertThat(predictions.predict(model, bytes("{'features':{'a':'x'}}"), JSON))
-                .isEqualTo(new Prediction.Single(batch.probabilities()[0], 2, false));
+                .isEqualTo(new Prediction.Single(batch.probabilities()[0], List.of(), 2, false));
         var best = (Prediction.Candidates) predictions.predict(
                 model,
                 bytes("{'top':1,'candidates':[{'id':'y','features':{'a':'y'}},{'id':'x','features':{'a':'x'}}]}"),

@@ -43,9 +43,15 @@ public final class Following {
                 @Override
                 public void partsChanged() {}
             },
-            new Catalogs(1 << 26));
+            new Catalogs(1 << 26),
+            Following::noChild);
 
     private Following() {}
+
+    /** Finds children for tests whose requests name none. */
+    public static ServedModel noChild(String name) {
+        throw new AssertionError("a request has named " + name);
+    }
 
     public static void write(LiveModel model, Feed feed, List<String> rows) throws IOException {
         new WriteService(LIMITS)

@@ -42,6 +42,8 @@ public final class GivenInteractions {
                 real.memoryBytes(),
                 real.clickWindowMillis(),
                 real.maxClickWaitMillis(),
+                real.horizonMillis(),
+                real.parent(),
                 real.priorRate(),
                 real.regretWindow(),
                 real.regretRadius(),

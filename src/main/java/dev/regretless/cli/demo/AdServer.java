@@ -31,11 +31,12 @@ public final class AdServer {
     private final SplittableRandom random = new SplittableRandom();
     private final Market market = new Market(random);
     private final PriorityQueue<Click> clicks = new PriorityQueue<>(Comparator.comparingLong(Click::due));
+    private final PriorityQueue<Click> sales = new PriorityQueue<>(Comparator.comparingLong(Click::due));
     private double errors;
     private double trueRates;
     private long shown;
 
-    private record Click(String id, long due) {}
+    private record Click(Map<String, Object> event, long due) {}
 
     public AdServer(PatientCalls service, Reports reports, PrintWriter out) {
         this.service = service;
@@ -44,8 +45,8 @@ public final class AdServer {
     }
 
     /**
-     * Creates two models. {@code ads} serves the auctions and has a challenger. {@code ads-ons} learns from labelled
-     * examples, and demonstrates the lifetime regret.
+     * Creates three models. {@code ads} serves the auctions and has a challenger. Its child {@code ads-sales} learns
+     * which clicks lead to a sale. {@code ads-ons} learns from labelled examples, and demonstrates the lifetime regret.
      */
     public void createModels() throws IOException, InterruptedException {
         create("ads", Map.of("clickWindow", "5s", "segments", List.of("site")), List.of(Feed.IMPRESSIONS, Feed.CLICKS));
@@ -53,6 +54,7 @@ public final class AdServer {
                 "PUT",
                 "ads/challengers/crossed",
                 Map.of("learner", Map.of("type", "auto"), "crosses", List.of(List.of("site", "product"))));
+        create("ads-sales", Map.of("parent", "ads", "clickWindow", "10s", "horizon", "10m"), List.of(Feed.CLICKS));
         create("ads-ons", Map.of("learner", Map.of("type", "ons")), List.of(Feed.EXAMPLES));
         // Warm the model up. Untrained, it would predict 0.5 until its first click window ended.
         List<?> earlier = Stream.generate(market::visit)
@@ -137,20 +139,35 @@ public final class AdServer {
             impressions.add(Map.of("id", id, "features", features, "probability", served));
             examples.add(Map.of("id", id, "features", features, "label", clicked));
             if (clicked) {
-                clicks.add(new Click(
-                        id, System.currentTimeMillis() + Math.round(MEAN_DELAY_MILLIS * random.nextExponential())));
+                click(id, ad);
             }
             errors += Math.abs(served - rate);
             trueRates += rate;
             shown++;
         }
-        var due = new ArrayList<Map<String, Object>>();
-        while (!clicks.isEmpty() && clicks.element().due <= System.currentTimeMillis()) {
-            due.add(Map.of("id", clicks.remove().id));
-        }
         reports.send("ads", Feed.IMPRESSIONS, impressions);
-        reports.send("ads", Feed.CLICKS, due);
+        reports.send("ads", Feed.CLICKS, due(clicks));
+        reports.send("ads-sales", Feed.CLICKS, due(sales));
         reports.send("ads-ons", Feed.EXAMPLES, examples);
+    }
+
+    private void click(String id, Market.Ad ad) {
+        long clicked = System.currentTimeMillis() + Math.round(MEAN_DELAY_MILLIS * random.nextExponential());
+        clicks.add(new Click(Map.of("id", id), clicked));
+        Market.Sales expected = Market.sales(ad);
+        if (random.nextDouble() < expected.rate()) {
+            sales.add(new Click(
+                    Map.of("id", id, "value", expected.meanValue() * random.nextExponential()),
+                    clicked + Math.round(expected.meanDelayMillis() * random.nextExponential())));
+        }
+    }
+
+    private static List<Map<String, Object>> due(PriorityQueue<Click> waiting) {
+        var due = new ArrayList<Map<String, Object>>();
+        while (!waiting.isEmpty() && waiting.element().due <= System.currentTimeMillis()) {
+            due.add(waiting.remove().event);
+        }
+        return due;
     }
 
     private void report() throws IOException, InterruptedException {

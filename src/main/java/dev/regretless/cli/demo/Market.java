@@ -21,6 +21,9 @@ final class Market {
 
     record Ad(String ad, String product) {}
 
+    /** What follows a click on an ad. */
+    record Sales(double rate, double meanValue, double meanDelayMillis) {}
+
     Market(SplittableRandom random) {
         this.random = random;
     }
@@ -48,6 +51,13 @@ final class Market {
                 + 0.3 * effect(visit.device)
                 + 0.4 * effect(ad.ad)
                 + 0.7 * effect(visit.site + ad.product));
+    }
+
+    /** Dearer products take longer to decide on. */
+    static Sales sales(Ad ad) {
+        double dearness = Math.exp(effect(ad.product));
+        return new Sales(
+                Logistic.sigmoid(-1 + 0.5 * effect("sales of " + ad.product)), 40 * dearness, 10_000 * dearness);
     }
 
     private static double effect(String of) {

@@ -15,6 +15,9 @@ final class Chunk {
     /** Each row's time, so that the next one's is known before it is read. */
     final long[] times = new long[MAX_ROWS];
 
+    /** When each row's click came, if the file says so and it had one. */
+    final long[] outcomeTimes = new long[MAX_ROWS];
+
     /** Each row's baseline probability, or NaN. */
     final double[] baselines = new double[MAX_ROWS];
 

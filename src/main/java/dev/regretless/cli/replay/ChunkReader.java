@@ -30,6 +30,8 @@ final class ChunkReader implements RowSource.Sink {
 
     private final Plan plan;
     private final RowSource source;
+    private final OutcomeColumns outcomes;
+    private final long horizonMillis;
     private final List<String> kept;
     private final TimeOrder order;
     private final BlockingQueue<Chunk> blank = new ArrayBlockingQueue<>(CHUNKS);
@@ -46,8 +48,11 @@ final class ChunkReader implements RowSource.Sink {
     ChunkReader(Plan plan, RowSource source) {
         this.plan = plan;
         this.source = source;
-        this.kept = Stream.of(plan.baseline(), plan.by())
-                .flatMap(Stream::ofNullable)
+        this.outcomes = source.reading().outcomes();
+        this.horizonMillis = source.horizonMillis();
+        this.kept = Stream.concat(
+                        outcomes.names().stream(),
+                        Stream.of(plan.baseline(), plan.by()).flatMap(Stream::ofNullable))
                 .toList();
         this.order = new TimeOrder(plan.delay());
         Stream.generate(Chunk::new).limit(CHUNKS - 1).forEach(blank::add);
@@ -62,7 +67,7 @@ final class ChunkReader implements RowSource.Sink {
                         plan.training(),
                         unlabelled ? RowKind.TEST : RowKind.EXAMPLE,
                         context(unlabelled, loaded),
-                        plan.hasTest() ? List.of() : kept,
+                        plan.hasTest() ? outcomes.names() : kept,
                         this);
                 order.warnings().forEach(source::warn);
             }
@@ -126,6 +131,11 @@ final class ChunkReader implements RowSource.Sink {
             startChunk(chunk.isTest);
         }
         int at = chunk.batch.count();
+        try {
+            chunk.outcomeTimes[at] = outcomes.read(row, from.taps()::text, horizonMillis);
+        } catch (InvalidInputException e) {
+            throw from.rows().locate(e);
+        }
         if (chunk.isTest == plan.hasTest()) {
             if (plan.noLabel()) {
                 row.setCounts(0, 0);
@@ -161,7 +171,7 @@ final class ChunkReader implements RowSource.Sink {
     }
 
     private double baseline(String column, OpenFile from) {
-        String text = from.taps().text(0);
+        String text = from.taps().text(outcomes.names().size());
         double number = Decimal.parse(text);
         if (number >= 0 && number <= 1) {
             return number;

@@ -21,10 +21,12 @@ public record FileOptions(
         ReadOptions options,
         List<String> ignored,
         @Nullable String time,
+        OutcomeColumns outcomes,
         boolean skipInvalid) {
-    public static final FileOptions DEFAULT = new FileOptions(null, UTF_8, ReadOptions.DEFAULT, List.of(), null, false);
+    public static final FileOptions DEFAULT =
+            new FileOptions(null, UTF_8, ReadOptions.DEFAULT, List.of(), null, OutcomeColumns.NONE, false);
 
     FileOptions withoutTime() {
-        return new FileOptions(format, encoding, options, ignored, null, skipInvalid);
+        return new FileOptions(format, encoding, options, ignored, null, outcomes, skipInvalid);
     }
 }

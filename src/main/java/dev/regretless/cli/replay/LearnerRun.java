@@ -3,6 +3,7 @@ package dev.regretless.cli.replay;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.regret.Regret;
 import dev.regretless.model.Model;
 import dev.regretless.service.view.SummaryView;
@@ -15,7 +16,6 @@ public final class LearnerRun {
 
     private final String name;
     private final Model model;
-    private final boolean loaded;
     private final Scorecard training = new Scorecard();
     private final Scorecard test = new Scorecard();
     private final Judgement judgement = new Judgement();
@@ -24,11 +24,20 @@ public final class LearnerRun {
     private @Nullable LateLabels delayed;
     private long repeats;
 
+    /** Whether the model's own meters have seen earlier rows too, or only a sample of these. */
+    private boolean metersDiffer;
+
+    /** Over the clicks that had a value and a forecast of it: the sums of the two. */
+    private double forecastValue;
+
+    private double trueValue;
+
     /** Takes the name that it is shown under, and a model that is new or has been loaded. */
     public LearnerRun(String name, Model model) {
         this.name = name;
         this.model = model;
-        this.loaded = model.status().version() > 0;
+        this.metersDiffer =
+                model.status().version() > 0 || model.status().settings().downsample() < 1;
         this.sampleRate = model.status().settings().negativeSampleRate();
     }
 
@@ -40,8 +49,9 @@ public final class LearnerRun {
         return name;
     }
 
-    void delayLabels(Duration delay, long maxBytes) {
-        delayed = new LateLabels(model, delay, maxBytes);
+    void delayLabels(Duration delay, boolean hasOutcomeTimes, long maxBytes) {
+        delayed = new LateLabels(model, delay, !hasOutcomeTimes, maxBytes);
+        metersDiffer |= hasOutcomeTimes;
     }
 
     /** Scores each row of a chunk, and learns it now or later unless it is a test row. Fills in the probabilities. */
@@ -59,7 +69,11 @@ public final class LearnerRun {
             // The test comes after every label. One row's time is not trusted beyond that of the next.
             delayed.reach(chunk.isTest ? END_OF_TIME : Math.max(0, Math.min(row.time(), chunk.timeAfter(at))));
         }
-        double probability = counted && !chunk.isTest ? learn(row) : model.score(row);
+        if (counted && judged && !Double.isNaN(row.value()) && model.predictor().values() != null) {
+            forecastValue += model.predictor().meanValue(row.features());
+            trueValue += row.value();
+        }
+        double probability = counted && !chunk.isTest ? learn(row, chunk.outcomeTimes[at]) : model.score(row);
         if (counted) {
             (chunk.isTest ? test : training).add(row, row.weight() / sampleRate, probability);
             if (judged) {
@@ -69,15 +83,16 @@ public final class LearnerRun {
         return probability;
     }
 
-    private double learn(Example given) {
+    private double learn(Example given, long clickTime) {
         given.setId(0);
-        return delayed == null ? model.take(given) : delayed.show(given);
+        return delayed == null ? model.take(given) : delayed.show(given, clickTime);
     }
 
     /** Learns the labels that are still to come. */
     void finish(FieldNames names) {
         if (delayed != null) {
             delayed.reach(END_OF_TIME);
+            delayed.finish();
         }
         model.nameFields(names);
         model.publish();
@@ -88,9 +103,14 @@ public final class LearnerRun {
         return repeats;
     }
 
+    /** The forecast over the true value of the judged clicks, or null if none had both. */
+    @Nullable
+    Double valueCalibration() {
+        return ScoreSums.ratio(forecastValue, trueValue);
+    }
+
     SummaryView summary(Regret regret) {
-        // The model's own meters have seen earlier rows too, or only a sample of these.
-        return loaded || model.status().settings().downsample() < 1
+        return metersDiffer
                 ? SummaryView.of(model.status(), training.tally(), training.figures(), regret)
                 : SummaryView.of(model, regret);
     }

@@ -23,10 +23,14 @@ public record Outcome(String learner, Result result, Map<String, Double> influen
      *
      * @param summary of the rows that were learned. Its members appear directly in this object.
      * @param delaySeconds how late labels came, which is 0 for at once
+     * @param valueCalibration the predicted over the observed value of the clicks that had one
      */
     public record Result(
             @JsonUnwrapped SummaryView summary,
             double delaySeconds,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Double valueCalibration,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             Figures test,

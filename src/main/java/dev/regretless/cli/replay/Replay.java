@@ -46,8 +46,10 @@ public final class Replay {
             runs.forEach(run -> run.model().growFast());
         }
         Optional.ofNullable(plan.delay())
-                .ifPresent(delay -> runs.forEach(
-                        run -> run.delayLabels(delay, Runtime.getRuntime().maxMemory() / 3 / runs.size())));
+                .ifPresent(delay -> runs.forEach(run -> run.delayLabels(
+                        delay,
+                        reading.outcomes().time() != null,
+                        Runtime.getRuntime().maxMemory() / 3 / runs.size())));
     }
 
     Plan plan() {
@@ -91,7 +93,10 @@ public final class Replay {
     }
 
     private void take(Chunk chunk, @Nullable Writer predictions) throws IOException {
-        boolean judged = chunk.isTest == plan.hasTest() && (plan.baseline() != null || plan.by() != null);
+        boolean judged = chunk.isTest == plan.hasTest()
+                && (plan.baseline() != null
+                        || plan.by() != null
+                        || source.reading().outcomes().value() != null);
         for (int r = 0; r < runs.size(); r++) {
             runs.get(r).take(chunk, judged, probabilities[r]);
         }
@@ -151,6 +156,7 @@ public final class Replay {
                 new Outcome.Result(
                         run.summary(regret),
                         delay == null ? 0 : (double) delay.toMillis() / 1000,
+                        run.valueCalibration(),
                         plan.hasTest() ? run.test().figures() : null,
                         plan.baseline() == null ? null : run.judgement().baseline(),
                         plan.by() == null

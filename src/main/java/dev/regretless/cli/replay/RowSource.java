@@ -69,6 +69,14 @@ public final class RowSource {
         return hashings.get(0).features().declares(field);
     }
 
+    /** The longest that any of the models lets a click take. */
+    long horizonMillis() {
+        return settings.stream()
+                .mapToLong(it -> Math.max(it.horizonMillis(), it.clickWindowMillis()))
+                .max()
+                .orElseThrow();
+    }
+
     FileOptions reading() {
         return reading;
     }
@@ -101,7 +109,9 @@ public final class RowSource {
             try (var open = new OpenFile()) {
                 var known = new ReadOptions.Context(
                         context.noLabel(), context.learned(), file.partition(), context.maxBytes());
-                open.open(file, own, reading.options().in(kind, known), hashings, kept);
+                // Beside the times of outcomes, a column of labels is not needed, and must not become a feature.
+                RowKind readAs = reading.outcomes().time() == null ? kind : RowKind.TEST;
+                open.open(file, own, reading.options().in(readAs, known), hashings, kept);
                 checkColumns(file, open.rows(), Stream.concat(kept.stream(), Stream.ofNullable(own.time())), kind);
                 for (Example row = sink.blank(); open.next(row); row = sink.blank()) {
                     sink.accept(row, open);

@@ -119,6 +119,9 @@ public final class Tables {
             figures.put("Test: clicks", show("%,d", result.test().clicks()));
             add(figures, "Test: ", result.test());
         }
+        if (result.valueCalibration() != null) {
+            figures.put("Value (predicted / observed)", show("%.3f", result.valueCalibration()));
+        }
         Judgement.Baseline baseline = result.baseline();
         if (baseline != null) {
             add(figures, "Baseline: ", baseline.figures());

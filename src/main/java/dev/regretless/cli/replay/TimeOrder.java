@@ -26,8 +26,8 @@ final class TimeOrder {
     void add(Example row, RowReader from) {
         if (row.time() == Example.NO_TIME) {
             if (delay != null) {
-                throw from.locate(
-                        new InvalidInputException("it has no time, which --delay needs; name its column with --time"));
+                throw from.locate(new InvalidInputException(
+                        "it has no time, which --delay and --outcome-time need; name its column with --time"));
             }
             return;
         }

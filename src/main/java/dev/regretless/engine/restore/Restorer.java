@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -132,6 +133,9 @@ public final class Restorer {
                 (settings, learnerOnly) -> {
                     if (learnerOnly) {
                         status.checkAdoption(settings);
+                    } else if (!Objects.equals(
+                            settings.parent(), status.settings().parent())) {
+                        throw new Refusal(Reason.CONFLICT, "the snapshot differs in its parent, so add ?only=learner");
                     }
                     upload.check().accept(settings.features());
                     // The challengers that stay beside an uploaded learner get its cap too.

@@ -10,6 +10,7 @@ import dev.regretless.feature.ValueListener;
 import dev.regretless.format.row.Counts;
 import dev.regretless.format.row.Labels;
 import dev.regretless.format.row.RowKind;
+import dev.regretless.format.row.Values;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
 import dev.regretless.input.UserText;
@@ -65,6 +66,9 @@ public final class JsonExamples {
         } else if (kind == RowKind.EXAMPLE && !into.labelled()) {
             throw new InvalidInputException(Labels.FIELD, "is missing");
         }
+        if (into.value() > 0 && into.labelled() && (!into.click() || into.hasCounts())) {
+            throw new InvalidInputException(Values.FIELD, "goes with the label 1");
+        }
         if (into.weight() == 0) {
             throw new InvalidInputException("weight", "must be above 0");
         }
@@ -94,6 +98,7 @@ public final class JsonExamples {
             case "label" -> into.setLabel(Labels.parse(key, scalar(json, key)));
             case Counts.CLICKS -> clicks = Counts.parse(key, scalar(json, key), false);
             case Counts.IMPRESSIONS -> impressions = Counts.parse(key, scalar(json, key), false);
+            case Values.FIELD -> into.setValue(Values.parse(key, scalar(json, key)));
             case "id" -> hasher.setId(into, scalar(json, key));
             case "time" -> into.setTime(EventTimes.parse(key, json.getString(), System.currentTimeMillis()));
             case "probability" -> {

@@ -7,6 +7,7 @@ import dev.regretless.format.json.Json;
 import dev.regretless.format.json.JsonExamples;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
+import dev.regretless.predict.BidTerms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.DoubleStream;
@@ -27,10 +28,25 @@ public record Auction(
         @Nullable Candidates candidates,
         @Nullable Selection catalog,
         int top,
-        boolean explore) {
+        boolean explore,
+        BidTerms terms) {
     /** An example may be scored as it is, so its other keys are allowed and not used. */
     private static final List<String> KEYS = List.of(
-            "features", "candidates", "catalog", "ids", "bids", "top", "explore", "time", "id", "label", "weight");
+            "features",
+            "candidates",
+            "catalog",
+            "ids",
+            "bids",
+            "top",
+            "explore",
+            "with",
+            "per",
+            "perValue",
+            "time",
+            "id",
+            "label",
+            "weight",
+            "value");
 
     /**
      * Some or all of a catalog.
@@ -57,6 +73,9 @@ public record Auction(
             int top = 0;
             boolean explore = false;
             boolean hasFeatures = false;
+            List<String> with = List.of();
+            String per = null;
+            boolean perValue = false;
             for (String key = json.nextName(); key != null; key = json.nextName()) {
                 if (json.nextToken() == JsonToken.VALUE_NULL && KEYS.contains(key)) {
                     continue;
@@ -66,19 +85,27 @@ public record Auction(
                     case "features" -> JsonExamples.readFeatures(json, hasher, context);
                     case "candidates" -> candidates = Candidates.read(json, hasher, body.length, limits);
                     case "catalog" -> catalog = Candidates.readId(json, hasher, key);
-                    case "ids" -> ids = readIds(json, hasher, limits);
+                    case "ids" -> ids = readIds(json, hasher, limits, key);
+                    case "with" -> with = readIds(json, hasher, limits, key);
+                    case "per" -> per = Candidates.readId(json, hasher, key);
+                    case "perValue" -> perValue = readFlag(json, key);
                     case "bids" -> bids = readBids(json, limits);
                     case "top" -> top = readTop(json);
                     case "explore" -> explore = readFlag(json, key);
                     case "time" -> context.setTime(EventTimes.parseUpTo2200(key, JsonExamples.scalar(json, key)));
-                    case "id", "label", "weight" -> json.skipChildren();
+                    case "id", "label", "weight", "value" -> json.skipChildren();
                     default -> throw new InvalidInputException(key, Options.unknownKey(key, KEYS));
                 }
             }
             Json.requireEnd(json);
-            var auction =
-                    new Auction(context, candidates, select(catalog, ids, bids, candidates != null), top, explore);
-            if (auction.isSingle() && (!hasFeatures || top > 0 || explore)) {
+            var auction = new Auction(
+                    context,
+                    candidates,
+                    select(catalog, ids, bids, candidates != null),
+                    top,
+                    explore,
+                    new BidTerms(with, per, perValue));
+            if (auction.isSingle() && (!hasFeatures || top > 0 || explore || per != null)) {
                 throw new InvalidInputException(hasFeatures ? "candidates" : "features", "is missing");
             }
             return auction;
@@ -97,12 +124,12 @@ public record Auction(
         return catalog == null ? null : new Selection(catalog, ids, bids);
     }
 
-    private static List<String> readIds(JsonParser json, FeatureHasher hasher, RequestLimits limits) {
-        Json.require(json, JsonToken.START_ARRAY, "ids", "must be a list");
+    private static List<String> readIds(JsonParser json, FeatureHasher hasher, RequestLimits limits, String key) {
+        Json.require(json, JsonToken.START_ARRAY, key, "must be a list");
         var ids = new ArrayList<String>();
         while (json.nextToken() != JsonToken.END_ARRAY) {
             limits.checkCandidates(ids.size() + 1);
-            ids.add(Candidates.readId(json, hasher, "ids"));
+            ids.add(Candidates.readId(json, hasher, key));
         }
         return ids;
     }

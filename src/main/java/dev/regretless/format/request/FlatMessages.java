@@ -7,6 +7,7 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.format.row.CountColumns;
 import dev.regretless.format.row.ReadOptions;
 import dev.regretless.format.row.RowKind;
+import dev.regretless.format.row.Values;
 import dev.regretless.format.table.FlatJsonObjects;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.predict.SourceSettings;
@@ -22,6 +23,7 @@ final class FlatMessages {
     private final String id;
     private final @Nullable String time;
     private final @Nullable String probability;
+    private final @Nullable String worth;
 
     /** A feed that has no labels leaves out the column that is named for them. */
     private final @Nullable String unusedLabel;
@@ -34,6 +36,7 @@ final class FlatMessages {
         this.id = named.getOrDefault("id", "id");
         this.time = examples ? named.get("time") : named.getOrDefault("time", "time");
         this.probability = kind == RowKind.IMPRESSION ? named.getOrDefault("probability", "probability") : null;
+        this.worth = named.get(Values.FIELD);
         this.unusedLabel = examples ? null : named.get("label");
         this.objects = new FlatJsonObjects(
                 hasher,
@@ -65,6 +68,8 @@ final class FlatMessages {
             into.setTime(isAbsent(value) ? Example.NO_TIME : EventTimes.parse(name, value, System.currentTimeMillis()));
         } else if (is(name, probability)) {
             into.setServed(isAbsent(value) ? Double.NaN : probability(name, value));
+        } else if (is(name, worth)) {
+            into.setValue(isAbsent(value) ? Double.NaN : Values.parse(name, value));
         } else {
             return kind == RowKind.CLICK || is(name, unusedLabel);
         }

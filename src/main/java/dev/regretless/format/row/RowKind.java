@@ -13,10 +13,18 @@ public enum RowKind {
     IMPRESSION,
     CLICK;
 
-    private static final List<String> EXAMPLE_KEYS =
-            List.of("features", "label", "id", "weight", "time", "probability", Counts.CLICKS, Counts.IMPRESSIONS);
+    private static final List<String> EXAMPLE_KEYS = List.of(
+            "features",
+            "label",
+            "id",
+            "weight",
+            "time",
+            "probability",
+            Counts.CLICKS,
+            Counts.IMPRESSIONS,
+            Values.FIELD);
     private static final List<String> IMPRESSION_KEYS = List.of("id", "features", "probability", "weight", "time");
-    private static final List<String> CLICK_KEYS = List.of("id", "time");
+    private static final List<String> CLICK_KEYS = List.of("id", "time", Values.FIELD);
 
     public static RowKind of(Feed feed) {
         return switch (feed) {

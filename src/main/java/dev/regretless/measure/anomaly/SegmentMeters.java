@@ -10,6 +10,7 @@ import dev.regretless.measure.ScoreSums;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,6 +64,11 @@ public final class SegmentMeters {
 
     public boolean hasName(long key) {
         return names.containsKey(key);
+    }
+
+    /** The text of its values, by their keys. */
+    public Map<Long, String> names() {
+        return Collections.unmodifiableMap(names);
     }
 
     public void name(ValueNames given) {

@@ -105,6 +105,10 @@ final class History {
     /** Adds a row, a share of which is in the top tenth, with the key that {@link RowObserver#scored} describes. */
     void add(ScoreSums row, double topShare, long key) {
         Entry minute = key >= 0 ? minuteOfVersion(key) : minuteOf(-1 - key);
+        if (key < 0 && -1 - key < minute.firstImpression) {
+            // A late click may be older than every minute that is kept.
+            return;
+        }
         minute.sums.add(row);
         minute.topPredicted += topShare * row.predictedClicks();
         minute.topClicks += topShare * row.clicks();

@@ -3,6 +3,7 @@ package dev.regretless.model.monitor;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
+import dev.regretless.feature.ValueNames;
 import dev.regretless.join.Parts;
 import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.TopTenth;
@@ -27,8 +28,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -191,6 +194,16 @@ public final class Monitor implements RowObserver {
     /** Whether it has the text of a segmented field's value. It takes no lock. */
     public boolean hasName(long key) {
         return segments.stream().anyMatch(segment -> segment.hasName(key));
+    }
+
+    /** Returns the texts that it has and that another lacks. It takes no lock. */
+    public ValueNames namesMissingFrom(Monitor other) {
+        return new ValueNames(segments.stream()
+                .filter(segment -> other.segments.stream().anyMatch(theirs -> theirs.field() == segment.field()))
+                .flatMap(segment -> segment.names().entrySet().stream())
+                .filter(name -> !other.hasName(name.getKey()))
+                .limit(ValueNames.MAX)
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, again) -> first)));
     }
 
     /** Returns what overlaps a range of epoch milliseconds, with both ends included. */

@@ -62,7 +62,7 @@ record Route(Role role, Operation operation, String model, boolean isAudited, bo
             case "explain" -> scoring(Operation.EXPLAIN, model);
             case "update" -> writing(Operation.UPDATE, model);
             case "impressions" -> writing(Operation.IMPRESSIONS, model);
-            case "clicks" -> writing(Operation.CLICKS, model);
+            case "clicks", "conversions" -> writing(Operation.CLICKS, model);
             default -> managing(method, model, action, slash < 0);
         };
     }

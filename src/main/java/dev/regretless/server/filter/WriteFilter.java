@@ -16,7 +16,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
-/** Answers the routes {@code update}, {@code impressions} and {@code clicks}. */
+/** Answers the routes {@code update}, {@code impressions}, and {@code clicks} or {@code conversions}. */
 final class WriteFilter extends HotRouteFilter {
     private final Backlog backlog;
     private final Bodies bodies;

@@ -126,6 +126,14 @@ final class LearningMetrics {
                 (double) it.join().joined());
         count("clicks.late", "Clicks that came after their impression's window", it ->
                 (double) it.join().late());
+        count("clicks.expired", "Clicks that came after the horizon", it ->
+                (double) it.join().expired());
+        count("clicks.repeated", "Clicks refused because their id had had one", it ->
+                (double) it.join().repeatedClicks());
+        count("impressions.missed", "Clicked impressions that the parent dropped before this model took them", it ->
+                (double) it.parent().missed());
+        group.gauge("impressions.followed", "Impressions that are kept past their window for late clicks", status(it ->
+                (double) it.join().followed()));
         count("clicks.orphan", "Clicks whose impression never came", it ->
                 (double) it.join().orphans());
         group.gauge(
@@ -161,6 +169,10 @@ final class LearningMetrics {
                 "clicks.late.share",
                 "Share of clicks after the window, which is corrected for",
                 feeds(FeedStatus::lateShare));
+        group.gauge(
+                "delay.unseen.seconds",
+                "The last part of the horizon, whose share of the clicks has not been measured yet",
+                feeds(it -> (double) it.unseenDelayMillis() / 1000));
         count("future.times", "Events whose time was ahead of the service's clock", it ->
                 (double) it.join().feeds().futureTimes());
     }

@@ -19,6 +19,7 @@ public record FeedsView(
         double lateShare,
         double correction,
         @Nullable Double windowFor99PercentSeconds,
+        double unseenDelaySeconds,
         long futureTimes) {
 
     static FeedsView of(JoinStatus join) {
@@ -31,6 +32,7 @@ public record FeedsView(
                 feeds.lateShare(),
                 feeds.correction(),
                 feeds.windowFor99Millis() == 0 ? null : (double) feeds.windowFor99Millis() / 1000,
+                (double) feeds.unseenDelayMillis() / 1000,
                 feeds.futureTimes());
     }
 }

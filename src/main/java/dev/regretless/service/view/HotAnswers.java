@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.format.json.Json;
 import dev.regretless.model.Receipt;
+import dev.regretless.predict.Outcomes;
 import dev.regretless.service.Prediction;
 import dev.regretless.service.WriteResult;
 import java.io.ByteArrayOutputStream;
@@ -25,15 +26,14 @@ public final class HotAnswers {
 
     public static byte[] of(Prediction prediction) {
         if (prediction instanceof Prediction.Single single) {
-            return object(
-                    BYTES_PER_PREDICTION,
-                    json -> json.writeNumberProperty("probability", single.probability())
-                            .writeNumberProperty("version", single.version())
-                            .writeBooleanProperty("warm", single.warm()));
+            var text = new StringBuilder(BYTES_PER_PREDICTION).append('{');
+            return end(
+                    appendOutcomes(appendNumber(text, "\"probability\":", single.probability()), single.outcomes()),
+                    single);
         }
         return prediction instanceof Prediction.Candidates candidates
-                ? list(candidates.ids(), candidates.probabilities(), candidates.values(), prediction)
-                : list(null, ((Prediction.Batch) prediction).probabilities(), new double[0], prediction);
+                ? list(candidates, candidates.probabilities(), prediction)
+                : list(null, ((Prediction.Batch) prediction).probabilities(), prediction);
     }
 
     public static byte[] of(WriteResult result) {
@@ -61,21 +61,46 @@ public final class HotAnswers {
     }
 
     private static byte[] list(
-            @Nullable List<Object> ids, double[] probabilities, double[] values, Prediction prediction) {
+            Prediction.@Nullable Candidates candidates, double[] probabilities, Prediction prediction) {
         // A generator's bookkeeping for each candidate would cost as much as scoring it.
         var text = new StringBuilder(BYTES_PER_PREDICTION * (probabilities.length + 1)).append("{\"predictions\":[");
         for (int i = 0; i < probabilities.length; i++) {
             text.append(i == 0 ? "{" : ",{");
-            if (ids != null) {
-                appendId(text.append("\"id\":"), ids.get(i)).append(',');
+            if (candidates != null) {
+                appendId(text.append("\"id\":"), candidates.ids().get(i)).append(',');
             }
-            text.append("\"probability\":").append(NumberOutput.toString(probabilities[i], true));
-            if (values.length > 0) {
-                text.append(",\"value\":").append(NumberOutput.toString(values[i], true));
+            appendNumber(text, "\"probability\":", probabilities[i]);
+            if (candidates != null && candidates.values().length > 0) {
+                appendNumber(text, ",\"value\":", candidates.values()[i]);
             }
-            text.append('}');
+            appendOutcomes(
+                            text,
+                            candidates == null
+                                    ? List.of()
+                                    : candidates.outcomes().get(i))
+                    .append('}');
         }
-        text.append("],\"version\":")
+        return end(text.append(']'), prediction);
+    }
+
+    /** A model's name needs no escapes. */
+    private static StringBuilder appendOutcomes(StringBuilder text, List<Outcomes.Forecast> outcomes) {
+        for (int at = 0; at < outcomes.size(); at++) {
+            Outcomes.Forecast forecast = outcomes.get(at);
+            text.append(at == 0 ? ",\"outcomes\":{\"" : ",\"").append(forecast.model());
+            appendNumber(text, "\":{\"probability\":", forecast.probability());
+            appendNumber(text, ",\"meanValue\":", forecast.meanValue());
+            text.append(",\"warm\":").append(forecast.warm()).append(at == outcomes.size() - 1 ? "}}" : "}");
+        }
+        return text;
+    }
+
+    private static StringBuilder appendNumber(StringBuilder text, String before, double number) {
+        return text.append(before).append(Double.isNaN(number) ? "null" : NumberOutput.toString(number, true));
+    }
+
+    private static byte[] end(StringBuilder text, Prediction prediction) {
+        text.append(",\"version\":")
                 .append(prediction.version())
                 .append(",\"warm\":")
                 .append(prediction.warm());

@@ -67,7 +67,7 @@ public record ModelView(
                 live.memoryBytes(),
                 status.evictions(),
                 staleness.compareTo(STALE) > 0 ? (double) staleness.toSeconds() : null,
-                JoinView.of(status.join()),
+                JoinView.of(status),
                 feeds,
                 sources,
                 status.challengers().stream().map(ChallengerView::of).toList());
