@@ -177,9 +177,12 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
     public boolean mends(ByteBuffer event, long haltedAt) {
         try {
             // One that keeps a part of the live state must come from a replica that has halted at the same place.
+            // A parent and a child always keep what has passed between them.
+            Model live = model;
+            boolean related = entry.settings().containsKey("parent")
+                    || (live != null && live.clickedRows().isOpen());
             return StoredState.event(event, level()).event() instanceof Event.Restore restore
-                    && (restore.cause().isRebuilt()
-                            || restore.cause() == Event.Cause.UPLOAD
+                    && ((!related && (restore.cause().isRebuilt() || restore.cause() == Event.Cause.UPLOAD))
                             || restore.undone().failed().contains(haltedAt));
         } catch (IOException | RuntimeException unreadable) {
             return false;

@@ -31,7 +31,7 @@ record SmallState(Cursor cursor, byte[] bytes) {
             Documents.write(out, state.predictor().scoringDocument());
             state.predictor().writeWeights(out);
             state.fieldNames().write(out);
-            MeanValue values = state.predictor().values();
+            MeanValue values = state.predictor().followedValues();
             if (values != null) {
                 VALUES.begin(out);
                 values.writeScale(out);

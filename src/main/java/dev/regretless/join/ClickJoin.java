@@ -242,8 +242,10 @@ public final class ClickJoin {
         return join.clicked;
     }
 
-    /** Goes on with the clicked impressions of the join that this one replaces. */
+    /** Goes on with the clicked impressions of the join that this one replaces, and those that it was still holding. */
     public void keepClickedOf(ClickJoin replaced) {
+        replaced.join.clicked.addFrom(
+                join.clicked, id -> replaced.impressions.ids().find(id) >= replaced.join.head);
         join.clicked = replaced.join.clicked;
     }
 

@@ -8,6 +8,8 @@ import dev.regretless.state.StateSink;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Iterator;
+import java.util.List;
+import java.util.function.LongPredicate;
 
 /**
  * A parent's clicked impressions, numbered in the order in which they left their window, until its children have them.
@@ -63,6 +65,15 @@ public final class ClickedRows {
             handed.setWeight(impression.weight());
             handed.setTime(clickTime);
             keep(ExampleBatch.pack(handed));
+        }
+    }
+
+    /** Adds those of another's rows whose ids pass a test. */
+    synchronized void addFrom(ClickedRows other, LongPredicate wanted) {
+        for (byte[] packed : List.copyOf(other.rows)) {
+            if (open && wanted.test(ExampleBatch.unpack(packed, handed).id())) {
+                keep(packed);
+            }
         }
     }
 

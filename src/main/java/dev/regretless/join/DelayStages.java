@@ -46,6 +46,11 @@ public final class DelayStages {
         return stage == 0 ? 0 : ends[stage - 1];
     }
 
+    /** Whether it lies beyond the horizon. */
+    boolean isEmpty(int stage) {
+        return start(stage) == end(stage);
+    }
+
     long end(int stage) {
         return ends[stage];
     }

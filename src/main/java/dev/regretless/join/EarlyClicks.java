@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
  *
  * <p>They also show the health of the impression feed. Each click is judged when it has waited a window, and a {@link
  * Cusum} compares the share that is still unmatched with its healthy value. While that is in doubt, no click is counted
- * as an orphan before the deadline.
+ * as an orphan before the deadline. Nor is any conversion, which may have to wait for the parent's window.
  */
 final class EarlyClicks {
 
@@ -112,7 +112,7 @@ final class EarlyClicks {
         if (now - healthyAt >= settings.acceptAfter()) {
             accept();
         }
-        long arrivedBy = now - (test.sum() > 0 ? settings.deadline() : settings.window());
+        long arrivedBy = now - (test.sum() > 0 || settings.conversions() ? settings.deadline() : settings.window());
         while (firstWaiting < firstUnjudged
                 && (isJoined(firstWaiting) || hasWaited(firstWaiting, arrivedBy, settings))) {
             orphans += isJoined(firstWaiting++) ? 0 : 1;

@@ -64,18 +64,18 @@ final class RowDelays {
     private double scale;
 
     /**
-     * Gives each stage the share of a row's clicks that comes before it, and gives the place after the last a 1.
-     *
-     * @param conversions whether most come late. The ladder's first stages then have too few, and the stages that have
-     *     not been measured yet are guessed from the last that has.
+     * Gives each stage the share of a row's clicks that comes before it, and gives the place after the last a 1. The
+     * ladder's first stages have too few conversions to go by. For those, the stages that have not been measured yet
+     * are guessed from the last that has.
      */
-    void shares(Features row, LateClicks ladder, boolean conversions, double[] before) {
+    void shares(Features row, LateClicks ladder, JoinSettings settings, double[] before) {
+        boolean conversions = settings.conversions();
         int guessedFrom = conversions ? Math.max(1, ladder.measured()) : STAGES;
         boolean hasLogits = false;
         double hazard = 0;
         for (int stage = 0; stage < STAGES; stage++) {
             if (stage >= guessedFrom) {
-                hazard = Math.min(hazard, MAX_TAIL_HAZARD);
+                hazard = settings.stages().isEmpty(stage) ? 0 : Math.min(hazard, MAX_TAIL_HAZARD);
                 hazard *= TAIL_FACTOR * hazard;
             } else if (gains[stage] >= LEAST_GAIN || (conversions && clicks[stage] >= FIRST_CLICKS)) {
                 if (!hasLogits) {

@@ -2,7 +2,6 @@ package dev.regretless.join;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
-import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
 import dev.regretless.join.Impressions.Fact;
 import dev.regretless.join.Runs.Run;
@@ -18,7 +17,8 @@ import java.io.IOException;
  * stage. When the stage ends, the row is learned as a click if it had one in it. If it has had none yet, it is learned
  * as a non-click with the chance F' − F, and with the weight (1 − p) / (1 − pF'), which is the chance that no click is
  * still to come (Yasui et al. 2020). The window is the first stage. Each stage is unbiased by itself, so later ones may
- * be sampled or left out. Both labels then weigh more, so that the meters still describe all the traffic.
+ * be sampled or left out. Both labels then weigh more, so that the meters still describe all the traffic. Conversions
+ * are too rare for that: heavy ones pull their price down, so there the meters describe the sample.
  *
  * <p>One draw for each id decides all its stages, so a row is a non-click about once.
  */
@@ -26,6 +26,7 @@ final class StagedLabels {
     private static final int STAGES = DelayStages.COUNT;
     private static final long DRAW_SALT = Hashes.of("stage");
     private static final double MAX_WEIGHT = 10;
+    private static final double MOST = 0.9;
     private static final double MAX_WEIGHTING_PROBABILITY = 0.9;
 
     /** No row is followed while a smaller share of the clicks is late. */
@@ -75,7 +76,7 @@ final class StagedLabels {
             kept.clickStage = impressions.clickStage(entry);
             followed.add(kept, 0, maxBytes());
         }
-        double weight = weigh(row.features(), first);
+        double weight = weigh(row, first);
         double otherWeight = nonClickWeight(row.id(), 0, before[first], weight, p) / join.settings.downsample();
         teach(row, weight, otherWeight, score, entry, scoreOnly, sink);
     }
@@ -105,7 +106,7 @@ final class StagedLabels {
         int stage = row.stage;
         ExampleBatch.unpack(row.packed, late).setLabel(row.clickStage == stage);
         if (row.clickStage >= stage && teachesLaterStages()) {
-            double weight = weigh(late.features(), row.firstStage);
+            double weight = weigh(late, row.firstStage);
             double otherWeight = nonClickWeight(row.id, before[stage], before[stage + 1], weight, row.score);
             // The last stage of the learner compares scores of one age, so an old one is of no use to it.
             teach(late, weight, otherWeight, Double.NaN, row.entry, false, sink);
@@ -120,9 +121,12 @@ final class StagedLabels {
         return join.settings.conversions() || delays.differ();
     }
 
-    /** Fills in {@link #before} for a row, and returns the inverse of the share of its clicks that is learned. */
-    private double weigh(Features row, int firstStage) {
-        delays.shares(row, join.lateClicks, join.settings.conversions(), before);
+    /** Fills in {@link #before} for a row, and returns the weight of its labels, or 0 if it is left out. */
+    private double weigh(Example row, int firstStage) {
+        delays.shares(row.features(), join.lateClicks, join.settings, before);
+        if (join.settings.conversions()) {
+            return isSampledThroughout(row.id()) ? 1 : 0;
+        }
         double learned = before[firstStage];
         double share = 1;
         for (int stage = 0, depth = teachesLaterStages() ? depth() : 0; stage < depth; stage++) {
@@ -131,6 +135,20 @@ final class StagedLabels {
                     stage < firstStage ? 0 : (before[stage + 1] - before[stage]) * share * join.settings.downsample();
         }
         return Math.min(MAX_WEIGHT, 1 / learned);
+    }
+
+    /**
+     * Whether a row is in the sample of each stage until most of its conversions have come. Were a slow row's first
+     * stages learned in full beside a thin sample of the rest, its price would rest on their tiny shares, which are the
+     * least sure.
+     */
+    private boolean isSampledThroughout(long id) {
+        for (int stage = 0, depth = depth(); stage < depth && before[stage] < MOST; stage++) {
+            if (!followed.samples(id, stage)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Returns 0 if the row is not drawn for the part of its delay between two shares of its clicks. */
@@ -147,7 +165,7 @@ final class StagedLabels {
             long entry,
             boolean scoreOnly,
             ClickJoin.Sink sink) {
-        if (row.click() || otherWeight > 0) {
+        if (row.click() ? weight > 0 : otherWeight > 0) {
             double own = row.weight();
             row.setWeight(own * weight);
             if (row.click() && Double.isNaN(row.value())) {

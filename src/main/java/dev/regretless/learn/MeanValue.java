@@ -31,6 +31,9 @@ public final class MeanValue {
     /** What each conversion adds to a weight's variance, so that it follows a change. */
     private static final double DRIFT = 4e-6;
 
+    /** The same for the overall logarithm. It learns from every conversion, so it can afford a longer memory. */
+    private static final double OWN_DRIFT = DRIFT / 16;
+
     /** One value moves a weight up by at most so many of its standard deviations. */
     private static final double MAX_STEP = 1;
 
@@ -53,7 +56,7 @@ public final class MeanValue {
         this.scale = scale;
     }
 
-    /** Returns what a range of features adds to the logarithm of the mean. The parts of a row add up. */
+    /** Returns what a range of sorted features adds to the logarithm of the mean. The parts of a row add up. */
     public double termOf(Features x, int from, int to) {
         return sum(categories(x, from, to, new Features(to - from)));
     }
@@ -76,8 +79,7 @@ public final class MeanValue {
         Slots slots = table.find(x);
         double sum = 0;
         for (int i = 0; i < x.size(); i++) {
-            // Sums in fixed point are the same in any order, and candidates are not sorted.
-            sum += Math.rint(slots.of(i).get(WEIGHT) * 0x1p32) * 0x1p-32;
+            sum += slots.of(i).get(WEIGHT);
         }
         return sum;
     }
@@ -108,7 +110,8 @@ public final class MeanValue {
             // For a weight that has all the variance, this step makes the estimate a running mean.
             double step = Logarithm.of(1 + s / (spread + DISPERSION) * (ratio - 1));
             slot.set(WEIGHT, slot.get(WEIGHT) + Math.min(step, MAX_STEP * Math.sqrt(s)));
-            slot.set(VARIANCE, s - s * s * information / (spread * information + DISPERSION) + DRIFT);
+            double drift = i == terms.size() - 1 ? OWN_DRIFT : DRIFT;
+            slot.set(VARIANCE, s - s * s * information / (spread * information + DISPERSION) + drift);
         }
     }
 

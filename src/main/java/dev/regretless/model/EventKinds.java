@@ -103,6 +103,9 @@ final class EventKinds {
             List.of("parent"),
             V3);
 
+    /** An older release cannot read a row that has a value. */
+    static final FormatLevel VALUES_SINCE = V3;
+
     private static final Map<Class<?>, EventKind<?>> BY_TYPE =
             ALL.stream().collect(Collectors.toUnmodifiableMap(EventKind::type, kind -> kind));
     private static final Map<Integer, EventKind<?>> BY_CODE =

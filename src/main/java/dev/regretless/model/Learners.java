@@ -182,7 +182,7 @@ final class Learners {
             useValues(new MeanValue(example.value(), settings.memoryBytes() / VALUES_SHARE));
         }
         if (example.click() && !Double.isNaN(example.value()) && values != null) {
-            values.learn(example.features(), example.value());
+            values.learn(predictor.selected(example.features()), example.value());
         }
     }
 

@@ -46,7 +46,7 @@ public record TimedEvent(long time, Event event) {
     /** Refuses rows that have what such pods cannot read. */
     public static void checkStorableAt(FormatLevel deployment, ExampleBatch rows) {
         if (rows.hasValues()) {
-            deployment.require(FormatLevel.V3, "value");
+            deployment.require(EventKinds.VALUES_SINCE, "value");
         }
     }
 

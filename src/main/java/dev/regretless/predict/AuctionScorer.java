@@ -70,6 +70,7 @@ public final class AuctionScorer {
 
     private final double[] logits;
     private final double[] noises;
+    private boolean ignoresMore;
     private int added;
     private long work;
 
@@ -86,7 +87,14 @@ public final class AuctionScorer {
 
     /** Returns a scorer of the same auction for a child of this model, which reads the rows as this one hashes them. */
     AuctionScorer forOutcome(ServingState child, int place) {
-        return new AuctionScorer(child, context, hasher, logits.length, seed.isPresent(), pool, place);
+        Features ownContext = child.predictor().selected(context);
+        var scorer = new AuctionScorer(child, ownContext, hasher, logits.length, seed.isPresent(), pool, place);
+        scorer.ignoresMore = !child.predictor()
+                .settings()
+                .features()
+                .fields()
+                .equals(predictor.settings().features().fields());
+        return scorer;
     }
 
     private AuctionScorer(
@@ -170,9 +178,17 @@ public final class AuctionScorer {
     }
 
     private void add(Features x, int from, int to, @Nullable KeptCandidate keeper, long form) {
-        if (values != null) {
-            valueTerms[added] = values.termOf(x, from, to);
+        if (ignoresMore) {
+            own.clear();
+            own.addRange(x, from, to);
+            Features selected = predictor.selected(own);
+            addSelected(selected, 0, selected.size(), keeper, form);
+        } else {
+            addSelected(x, from, to, keeper, form);
         }
+    }
+
+    private void addSelected(Features x, int from, int to, @Nullable KeptCandidate keeper, long form) {
         if (!predictor.settings().type().rows().takesAnyRow() || contextFields.overlap(x, from, to)) {
             scoreWholeRow(x, from, to);
         } else {
@@ -180,6 +196,12 @@ public final class AuctionScorer {
             keepers[block.rows()] = keeper;
             forms[block.rows()] = form;
             addToBlock(x, from, to);
+            if (values != null) {
+                valueTerms[added] = values.termOf(
+                        block.features(),
+                        block.start(block.rows() - 1),
+                        block.features().size());
+            }
         }
         added++;
         if (block.rows() == BLOCK_ROWS || block.features().size() >= BLOCK_FEATURES) {
@@ -256,6 +278,9 @@ public final class AuctionScorer {
         row.set(context);
         row.addRange(x, from, to);
         work += predictor.finish(row, hasher);
+        if (values != null) {
+            valueTerms[added] = values.baseOf(row) - values.baseOf(context);
+        }
         logits[added] = predictor.learnerLogit(row);
         noises[added] = seed.isPresent() ? predictor.scorer().noise(row, seed.getAsLong()) : 0;
     }

@@ -101,6 +101,9 @@ public record ModelSettings(
         if (parent != null && sources.stream().anyMatch(source -> source.feed() == Feed.IMPRESSIONS)) {
             throw options.invalid("sources", "cannot have impressions, which come from the parent");
         }
+        if (parent != null && !learner.type.rows().takesAnyRow()) {
+            throw options.invalid("parent", "needs a learner that takes any row");
+        }
         double priorRate =
                 options.has("priorRate") ? options.number("priorRate", 0, LEAST_RATE, 1 - LEAST_RATE) : Double.NaN;
         RegretChoice regret = options.object(
@@ -239,15 +242,12 @@ public record ModelSettings(
     }
 
     /**
-     * Returns a caller's document for a child of this model. The child takes this one's fields and segments, unless it
-     * names its own.
+     * Returns a caller's document with this model's fields and segments, unless it names its own.
      */
-    public Map<?, ?> forChild(Map<?, ?> given) {
+    public Map<?, ?> inheritedBy(Map<?, ?> given) {
         var inherited = new TreeMap<>(document);
         inherited.keySet().retainAll(List.of("features", "segments"));
-        Map<String, Object> child = FeatureOptions.merge(inherited, given);
-        checkChild(parse(child).features);
-        return child;
+        return FeatureOptions.merge(inherited, given);
     }
 
     /** Refuses a child's features that the rows which this model has hashed cannot give. */

@@ -61,7 +61,7 @@ public final class Outcomes implements AutoCloseable {
         var forecasts = new ArrayList<Forecast>(children.size());
         for (ServingState child : children) {
             Predictor predictor = child.predictor();
-            Features own = row.copy();
+            Features own = predictor.selected(row);
             predictor.finish(own, hasher);
             double meanValue = predictor.meanValue(own);
             forecasts.add(new Forecast(

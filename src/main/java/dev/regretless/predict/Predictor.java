@@ -128,7 +128,7 @@ public final class Predictor {
 
     /** Returns the mean value of a row's conversions, or NaN if the model has learned none. */
     public double meanValue(Features row) {
-        return values == null ? Double.NaN : MeanValue.of(values.baseOf(row));
+        return values == null ? Double.NaN : MeanValue.of(values.baseOf(selected(row)));
     }
 
     /** The settings with which a follower scores as this does. */
@@ -181,6 +181,11 @@ public final class Predictor {
     /** Returns the log-odds for a row as the log holds it, and overwrites {@code scratch} in its place. */
     public double loggedLogit(Features logged, Features scratch) {
         return logit(variants.select(logged, scratch));
+    }
+
+    /** Returns a copy of a row that another model may have hashed, without the fields that this one ignores. */
+    public Features selected(Features row) {
+        return variants.select(row, new Features(row.size()));
     }
 
     /** Returns which of a row's categories the learner has learned anything about. */
@@ -279,11 +284,18 @@ public final class Predictor {
         return new Explanation(Logistic.sigmoid(logit), logit, bias, contributions);
     }
 
+    /**
+     * Followers get the {@link #values} only of a child, so that clients of the release before can follow any other.
+     */
+    public @Nullable MeanValue followedValues() {
+        return settings.parent() == null ? null : values;
+    }
+
     /** The tables that it reads, always in the same order. */
     public List<FeatureTable> tables() {
         var tables = new ArrayList<>(scorer.tables());
         Stream.ofNullable(standardiser).map(Standardiser::table).forEach(tables::add);
-        Stream.ofNullable(values).map(MeanValue::table).forEach(tables::add);
+        Stream.ofNullable(followedValues()).map(MeanValue::table).forEach(tables::add);
         return tables;
     }
 

@@ -73,9 +73,7 @@ public final class ModelService implements ServedModels {
         checkConnections(settings);
         String parentName = ModelSettings.parse(settings).parent();
         LiveModel parent = parentName == null ? null : engine.parent(parentName);
-        boolean created = engine.create(
-                name,
-                parent == null ? settings : parent.model().status().settings().forChild(settings));
+        boolean created = engine.create(name, parent == null ? settings : asChild(name, settings, parent));
         if (parent != null && created) {
             // From this answer on, the parent keeps its clicked impressions.
             parent.steering().handedOver(0);
@@ -86,9 +84,35 @@ public final class ModelService implements ServedModels {
         return created;
     }
 
-    /** Returns what refuses feature settings that a model's recent rows could not pass, unless they are forced. */
+    /** A repeated call must find the child that it created, even if the parent has changed since. */
+    private Map<?, ?> asChild(String name, Map<?, ?> given, LiveModel parent) {
+        ModelSettings parents = parent.model().status().settings();
+        for (LiveModel known : engine.models()) {
+            if (known.name().equals(name)) {
+                return ModelSettings.parse(known.entry().settings()).inheritedBy(given);
+            }
+        }
+        Map<?, ?> child = parents.inheritedBy(given);
+        parents.checkChild(ModelSettings.parse(child).features());
+        return child;
+    }
+
+    /**
+     * Returns what refuses feature settings that do not fit a model's parent. Unless they are forced, it also refuses
+     * those that its recent rows could not pass.
+     */
     public Consumer<FeatureSettings> featureCheck(String model, boolean force) {
-        return force ? features -> {} : features -> writes.checkFeatures(find(model), features);
+        return features -> {
+            LiveModel live = find(model);
+            ModelSettings present = live.model().status().settings();
+            if (present.parent() != null
+                    && features.hashing() != present.features().hashing()) {
+                engine.parent(present.parent()).model().status().settings().checkChild(features);
+            }
+            if (!force) {
+                writes.checkFeatures(live, features);
+            }
+        };
     }
 
     /** Makes a challenger the serving learner. */
@@ -100,11 +124,8 @@ public final class ModelService implements ServedModels {
     /** Replaces the settings that {@code patch} names. */
     public void reconfigure(LiveModel model, Map<?, ?> patch, boolean force) {
         checkConnections(patch);
-        ModelSettings changed = model.model().status().settings().patched(patch);
-        if (changed.parent() != null && patch.containsKey("features")) {
-            engine.parent(changed.parent()).model().status().settings().checkChild(changed.features());
-        }
-        featureCheck(model.name(), force).accept(changed.features());
+        featureCheck(model.name(), force)
+                .accept(model.model().status().settings().patched(patch).features());
         model.steering().reconfigure(patch);
         if (patch.get("sources") != null) {
             awaitSources(model);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +19,11 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class JoinPropertiesTest {
 
-    private static final String LEARNER = ",'learner':{'type':'ftrl'},'memory':'1MiB'";
+    private static final String CLICKS = ",'learner':{'type':'ftrl'},'memory':'1MiB'";
+
+    /** With room to follow every row, since any one more would have a thinned sample drawn differently. */
+    private static final String CONVERSIONS = ",'learner':{'type':'ftrl'},'memory':'64MiB'" + ConversionMarket.CHILD;
+
     /** Seeds that once failed. */
     private static final long[] FOUND = {
         235, 430, 443, 464, 798, 1044, 1291, 1436, 1857, 1973, 2357, 2966, 3042, 3334, 3368, 3500, 3719, 3846, 3960,
@@ -27,18 +32,25 @@ class JoinPropertiesTest {
 
     @Test
     void theyHoldOnTwoHundredSeeds() {
-        assertHold(LongStream.concat(LongStream.range(0, 200), LongStream.of(FOUND)));
+        assertHold(LongStream.concat(LongStream.range(0, 200), LongStream.of(FOUND))
+                .mapToObj(Scenario::draw));
+    }
+
+    @Test
+    void theyHoldForConversions() {
+        assertHold(LongStream.range(0, 100).mapToObj(seed -> Scenario.draw(seed).ofConversions()));
     }
 
     @Test
     @Tag("long")
     void theyHoldOnTwentyThousandSeeds() {
-        assertHold(LongStream.range(Long.getLong("regretless.from", 0), Long.getLong("regretless.until", 20_000)));
+        assertHold(LongStream.range(Long.getLong("regretless.from", 0), Long.getLong("regretless.until", 20_000))
+                .mapToObj(Scenario::draw));
     }
 
-    private static void assertHold(LongStream seeds) {
-        List<String> failures = seeds.parallel()
-                .mapToObj(Scenario::draw)
+    private static void assertHold(Stream<Scenario> scenarios) {
+        List<String> failures = scenarios
+                .parallel()
                 .flatMap(scenario -> breach(scenario).map(it -> it + " in " + scenario + "\n").stream())
                 .toList();
         assertThat(failures).isEmpty();
@@ -54,7 +66,7 @@ class JoinPropertiesTest {
                 assertUnbiasedOrShown(scenario, live);
             }
             if (scenario.times() == Scenario.Times.BOTH && scenario.delay() == 0) {
-                Delivered.Way way = scenario.seed() % 2 == 0 || scenario.wrongClocks() > 0
+                Delivered.Way way = scenario.seed() % 2 == 0 || scenario.wrongClocks() > 0 || scenario.conversions()
                         ? Delivered.Way.BACKLOG
                         : Delivered.Way.TOPICS;
                 Delivered backlog = deliver(way, scenario, reports).settle();
@@ -72,7 +84,7 @@ class JoinPropertiesTest {
 
     private static Delivered deliver(Delivered.Way way, Scenario scenario, List<Reports.Report> reports)
             throws IOException {
-        return new Delivered(way, LEARNER + ",'priorRate':" + scenario.rate())
+        return new Delivered(way, (scenario.conversions() ? CONVERSIONS : CLICKS) + ",'priorRate':" + scenario.rate())
                 .send(reports, 0, scenario.momentOf(scenario.windows()));
     }
 

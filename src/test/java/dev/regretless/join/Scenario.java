@@ -1,7 +1,9 @@
 package dev.regretless.join;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
@@ -10,13 +12,25 @@ import java.util.SplittableRandom;
  *
  * @param clicks in a window, before any change
  * @param lateShare the share of clicks that come one to four windows after their impression
+ * @param conversions whether the model is a child, whose impressions come from its parent
  */
 record Scenario(
-        long seed, double windows, double rate, double clicks, double lateShare, Times times, List<Upset> upsets) {
+        long seed,
+        double windows,
+        double rate,
+        double clicks,
+        double lateShare,
+        Times times,
+        List<Upset> upsets,
+        boolean conversions) {
 
     static final int SITES = 5;
     static final int NEW_SITE = 4;
     static final int ALL = -1;
+
+    Scenario(long seed, double windows, double rate, double clicks, double lateShare, Times times, List<Upset> upsets) {
+        this(seed, windows, rate, clicks, lateShare, times, upsets, false);
+    }
 
     /** Which events say when they happened. */
     enum Times {
@@ -102,10 +116,20 @@ record Scenario(
         };
     }
 
+    /** The same as a child has it. A parent hands over each row once, in order and with its time. */
+    Scenario ofConversions() {
+        Set<Kind> ofImpressions = EnumSet.of(
+                Kind.IMPRESSIONS_LOST, Kind.IMPRESSIONS_LATE, Kind.CLOCK, Kind.IMPRESSION_CLOCK, Kind.IDS_RESTART);
+        List<Upset> left =
+                upsets.stream().filter(it -> !ofImpressions.contains(it.kind)).toList();
+        Times dated = times == Times.BOTH || times == Times.CLICKS ? Times.BOTH : Times.IMPRESSIONS;
+        return new Scenario(seed, windows, rate, clicks, lateShare, dated, left, true);
+    }
+
     /** The same traffic on feeds that work. */
     Scenario clean() {
         List<Upset> real = upsets.stream().filter(it -> !it.kind.isFault()).toList();
-        return new Scenario(seed, windows, rate, clicks, lateShare, times, real);
+        return new Scenario(seed, windows, rate, clicks, lateShare, times, real, conversions);
     }
 
     /** For how many windows events may be delivered late. */

@@ -10,6 +10,7 @@ final class StatedPower {
     /** Whether a fault costs clicks, but too few of them, or too early, for the guard to be sure to see it.  */
     static boolean mayMiss(Scenario scenario) {
         return isAmbiguous(scenario)
+                || lagPassesForDelay(scenario)
                 || scenario.upsets().stream().anyMatch(upset -> {
                     double lost = lostShare(scenario, upset);
                     return lost > 0 && !isSeen(scenario, upset, lost);
@@ -33,6 +34,11 @@ final class StatedPower {
                                 && it.size() > 0
                                 && (it.kind() == Scenario.Kind.CLICK_CLOCK
                                         || it.kind() == Scenario.Kind.IMPRESSION_CLOCK));
+    }
+
+    /** Whether conversions with no times are delivered late, which nothing tells from their being slow. */
+    private static boolean lagPassesForDelay(Scenario scenario) {
+        return scenario.conversions() && scenario.times() != Scenario.Times.BOTH && scenario.delay() > 0;
     }
 
     /** Whether two clocks are wrong, or an id is used again whose first impression was lost and whose click was not. */

@@ -164,6 +164,32 @@ class ConversionsApiTest extends SharedService {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "{'features':{'fields':{'ad':'ignore'}}}"})
+    void anAuctionGivesWhatEachRowWouldGetAlone(String patch) {
+        report(0);
+        http.send("PATCH", child, Rows.json(patch)).ok();
+        JsonNode alone = http.post(m + "/predict", "{'features':{'site':'s','ad':['a1','a1']},'with':['%s']}", child)
+                .ok()
+                .at("/outcomes/" + child);
+
+        assertThat(alone.path("probability"))
+                .isEqualTo(http.post(child + "/predict", "{'features':{'site':'s','ad':['a1','a1']}}")
+                        .ok()
+                        .path("probability"));
+        for (String parts : List.of(
+                "{'site':'s'},'candidates':[{'id':1,'features':{'ad':['a1','a1']}}]",
+                "{'site':'s','ad':'a1'},'candidates':[{'id':1,'features':{'ad':'a1'}}]")) {
+            JsonNode inAuction = http.post(m + "/predict", "{'features':%s,'with':['%s']}", parts, child)
+                    .ok()
+                    .at("/predictions/0/outcomes/" + child);
+            for (String figure : List.of("probability", "meanValue")) {
+                assertThat(inAuction.path(figure).asDouble())
+                        .isCloseTo(alone.path(figure).asDouble(), withinPercentage(1e-6));
+            }
+        }
+    }
+
     @Test
     void aValueThatIsNotKnownYetIsWorthNothing() {
         JsonNode answer = http.post(m + "/predict", auction(CANDIDATES + ",'per':'%s','perValue':true"), child)
@@ -225,6 +251,9 @@ class ConversionsApiTest extends SharedService {
         http.post(m + "/predict", auction(CANDIDATES + ",'per':'x'")).refused(400, "per");
         http.post(m + "/predict", auction(CANDIDATES + ",'perValue':true")).refused(400, "perValue");
         http.post(child + "/update", "{'features':{},'label':0,'value':1}").refused(400, "value", "label 1");
+        http.put(child + "/challengers/c", "{'fields':{'ad':'list'}}").ok();
+        http.post(child + "/challengers/c/promote?force=true", "").refused(400, "as the parent does");
+        http.send("PATCH", m, Rows.json("{'segments':[]}")).ok();
         assertThat(http.put(child, "{'parent':'%s','clickWindow':'300ms','memory':'4MiB'}", m)
                         .status())
                 .isEqualTo(200);
