@@ -5,7 +5,7 @@ import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Logistic;
 
 /**
- * A logit with all that the meters take from it, so that a row costs them one exponential and one logarithm.
+ * A logit with all that the meters take from it, so that each figure is worked out once for a row.
  *
  * @param leastLoss the log loss of the likelier label
  */
@@ -14,7 +14,7 @@ public record Score(double logit, double probability, double leastLoss) {
 
     public static Score of(double logit) {
         double odds = Exponential.of(-Math.abs(logit));
-        return new Score(logit, (logit < 0 ? odds : 1) / (1 + odds), Logistic.logOnePlus(odds));
+        return new Score(logit, Logistic.sigmoid(logit), Logistic.logOnePlus(odds));
     }
 
     /** No probability counts as exactly 0 or 1, so that every loss is finite. */

@@ -136,12 +136,15 @@ class HealthyFeedsTest {
                 .withVolume(at -> 400_000)
                 .withDelay(random -> random.nextDouble() < 0.4 ? random.nextDouble(4, 4.6) : random.nextDouble(0.5));
         var simulation = new FeedSimulation("ftrl", 1, heavy, FeedPipeline.CLEAN, true);
+        simulation.runUntil(6.9);
+        // Each late click came after its impression had left the last million, and none yet for a row that is followed.
+        // So only the sample of ids knew one in eight.
+        JoinStatus early = simulation.join();
+        assertThat(early.estimatedLate()).isPositive().isEqualTo(8.0 * early.late());
         simulation.runUntil(7.5);
         JoinStatus join = simulation.join();
         assertThat(join.feeds().lateShare()).isCloseTo(0.4, within(0.02));
         assertThat(join.feeds().windowFor99Millis()).isEqualTo(5 * 20_000);
-        // Every late click came after its impression had left the last million, so only the sample knew one in eight.
-        assertThat(join.estimatedLate()).isEqualTo(8.0 * join.late());
     }
 
     @Test
