@@ -1,7 +1,7 @@
 // What each poll reads about a model. In a cluster, each request may reach another replica.
 import { call, serviceNow } from "./api.js";
 
-/** An older version is a replica's lag for this long. After that, the model has been created anew. */
+/** An older version is a replica's lag. Once every answer for this long has had one, the model has been created anew. */
 const LAG_MILLIS = 6000;
 /** Each replica samples only its own predictions, so what one has flagged is held while the others answer. */
 const HELD_MILLIS = 30_000;
@@ -12,10 +12,11 @@ export const latestAction = (history) => history?.actions.at(-1)?.version ?? 0;
 
 function modelReader(name) {
   let newest;
-  let readAt;
+  let behindSince;
   return async () => {
     const model = await call("GET", name);
-    if (!newest || model.version >= newest.version || Date.now() - readAt > LAG_MILLIS) [newest, readAt] = [model, Date.now()];
+    behindSince = model.version < newest?.version ? behindSince ?? Date.now() : undefined;
+    if (!behindSince || Date.now() - behindSince > LAG_MILLIS) [newest, behindSince] = [model, undefined];
     return newest;
   };
 }
