@@ -1,6 +1,7 @@
 package dev.regretless.learn;
 
 import dev.regretless.feature.Features;
+import dev.regretless.feature.RowBlock;
 import dev.regretless.feature.RowVariants;
 import dev.regretless.feature.Tags;
 import dev.regretless.learn.math.Exponential;
@@ -8,6 +9,7 @@ import dev.regretless.learn.math.Logarithm;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.FeatureTable;
+import dev.regretless.table.KeyList;
 import dev.regretless.table.Slot;
 import dev.regretless.table.Slots;
 import java.io.IOException;
@@ -20,7 +22,9 @@ import java.io.IOException;
 public final class MeanValue {
     private static final int WEIGHT = 0;
     private static final int VARIANCE = 1;
-    private static final long OWN_KEY = Features.INTERCEPT_KEY;
+
+    /** The key of the overall logarithm. */
+    private static final KeyList OWN = KeyList.of(Features.INTERCEPT_KEY);
 
     /** The prior variance of the overall logarithm, and of the sum of a row's other weights. */
     private static final double PRIOR_VARIANCE = 4;
@@ -56,47 +60,44 @@ public final class MeanValue {
         this.scale = scale;
     }
 
-    /** Returns what a range of sorted features adds to the logarithm of the mean. The parts of a row add up. */
-    public double termOf(Features x, int from, int to) {
-        return sum(categories(x, from, to, new Features(to - from)));
+    /** Returns the mean for a row of sorted features. */
+    public double of(Features x) {
+        return exponential(scale
+                + sum(x, table.find(x), 0, RowVariants.ownSize(x))
+                + table.find(OWN).of(0).get(WEIGHT));
     }
 
-    /**
-     * Returns the logarithm of the mean for a row that has these features, to which the terms of others may be added.
-     */
-    public double baseOf(Features x) {
-        Features all = categories(x, 0, RowVariants.ownSize(x), new Features(x.size() + 1));
-        all.add(OWN_KEY, 0, 1);
-        return scale + sum(all);
+    /** Returns the factor by which each row of a block changes the mean of an auction's context. */
+    public double[] factorsOf(RowBlock rows) {
+        Slots slots = table.find(rows.features());
+        double[] factors = new double[rows.rows()];
+        for (int r = 0; r < factors.length; r++) {
+            factors[r] = exponential(sum(rows.features(), slots, rows.start(r), rows.end(r)));
+        }
+        return factors;
     }
 
-    /** Returns the mean that a logarithm stands for. */
-    public static double of(double logarithm) {
+    private static double exponential(double logarithm) {
         return Exponential.of(Math.max(-MAX_LOGARITHM, Math.min(MAX_LOGARITHM, logarithm)));
     }
 
-    private double sum(Features x) {
-        Slots slots = table.find(x);
+    private static double sum(Features x, Slots slots, int from, int to) {
         double sum = 0;
-        for (int i = 0; i < x.size(); i++) {
-            sum += slots.of(i).get(WEIGHT);
+        for (int i = from; i < to; i++) {
+            sum += Tags.isLinear(x.tag(i)) ? 0 : slots.of(i).get(WEIGHT);
         }
         return sum;
     }
 
-    private static Features categories(Features x, int from, int to, Features into) {
-        into.clear();
-        for (int i = from; i < to; i++) {
+    public void learn(Features x, double value) {
+        double ratio = value / of(x);
+        terms.clear();
+        for (int i = 0, size = RowVariants.ownSize(x); i < size; i++) {
             if (!Tags.isLinear(x.tag(i))) {
-                into.add(x.key(i), 0, 1);
+                terms.add(x.key(i), 0, 1);
             }
         }
-        return into;
-    }
-
-    public void learn(Features x, double value) {
-        double ratio = value / of(baseOf(x));
-        categories(x, 0, RowVariants.ownSize(x), terms).add(OWN_KEY, 0, 1);
+        terms.add(OWN.keys()[0], 0, 1);
         table.claim(terms, claimed);
         double spread = 0;
         for (int i = 0; i < terms.size(); i++) {

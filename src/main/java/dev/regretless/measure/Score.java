@@ -13,8 +13,8 @@ public record Score(double logit, double probability, double leastLoss) {
     private static final double LEAST = Logistic.sigmoid(-Logistic.MAX_LOGIT);
 
     public static Score of(double logit) {
-        double odds = Exponential.of(-Math.abs(logit));
-        return new Score(logit, Logistic.sigmoid(logit), Logistic.logOnePlus(odds));
+        double oddsAgainst = Exponential.of(-logit);
+        return new Score(logit, 1 / (1 + oddsAgainst), Logistic.logOnePlus(logit < 0 ? 1 / oddsAgainst : oddsAgainst));
     }
 
     /** No probability counts as exactly 0 or 1, so that every loss is finite. */

@@ -1,7 +1,6 @@
 package dev.regretless.measure;
 
 import dev.regretless.feature.Example;
-import dev.regretless.learn.math.Logarithm;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
@@ -43,15 +42,14 @@ public final class ScoreSums {
     }
 
     /** Becomes the sums of one row. */
-    public void set(Example row, double otherWeight, double probability) {
+    public void set(Example row, double otherWeight, Score score) {
         double others = row.others() * Math.max(LEAST_WEIGHT, otherWeight);
         examples = row.impressions();
         clickCount = row.clicks();
         clicks = row.clicks() * Math.max(LEAST_WEIGHT, row.weight());
         weight = clicks + others;
-        predicted = weight * probability;
-        loss = (clicks > 0 && probability > 0 ? -clicks * Logarithm.of(probability) : 0)
-                + (others > 0 && probability < 1 ? -others * Logarithm.of(1 - probability) : 0);
+        predicted = weight * score.probability();
+        loss = clicks * score.loss(true) + others * score.loss(false);
     }
 
     public void add(ScoreSums other) {

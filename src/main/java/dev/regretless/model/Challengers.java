@@ -94,11 +94,14 @@ final class Challengers {
         byName.values().forEach(it -> it.pipeline().configure(it.chosen().settings()));
     }
 
-    void take(Example row, double otherWeight, double servingLogit, boolean frozen, UndefinedLogits undefined) {
+    void take(LabelledBlock block, UndefinedLogits undefined, Runnable pause) {
         for (Challenger challenger : byName.values()) {
-            challenger.pipeline().countRefusal(row);
-            double z = undefined.replace(challenger.pipeline().take(row, otherWeight, Double.NaN, frozen));
-            challenger.contest().add(servingLogit, z, row, otherWeight);
+            for (LabelledBlock.Row row : block) {
+                challenger.pipeline().countRefusal(row.example);
+                double z = challenger.pipeline().take(row.example, row.otherWeight, Double.NaN, row.scoreOnly);
+                challenger.contest().add(row.own.logit(), undefined.replace(z), row.example, row.otherWeight);
+                pause.run();
+            }
         }
     }
 

@@ -7,15 +7,13 @@ import dev.regretless.join.Arrival;
 import dev.regretless.join.ArrivalDecision;
 import dev.regretless.join.ClickJoin;
 import dev.regretless.join.JoinSettings;
-import dev.regretless.learn.math.Logistic;
 import dev.regretless.predict.ModelSettings;
-import dev.regretless.predict.Predictor;
 import dev.regretless.source.ParentPosition;
 import dev.regretless.source.SourceStep;
 import dev.regretless.source.Sources;
 import dev.regretless.state.StateReader;
 import java.io.IOException;
-import java.util.List;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +28,7 @@ final class Feeds {
     private final Learners learners;
     private final Progress progress;
     private final Example row = new Example();
+    private final LabelledBlock block = new LabelledBlock();
     private final LeftOut leftOut = new LeftOut();
     private Deduplicator deduplicator = new Deduplicator();
     private ModelClock clock = new ModelClock();
@@ -104,13 +103,32 @@ final class Feeds {
     }
 
     private void learnDue(long quota, Delivery delivery) {
-        join.advance(clock.elapsed(), quota, delivery.log(), (impression, otherWeight, own, key, cameFrozen) -> {
-            learners.meters().regret().markDelayed();
-            // Nobody knows the label when an impression is sent, so negativeSampleRate cannot apply.
-            double probability = learners.learn(impression, otherWeight, own, key, progress.scoresOnly() || cameFrozen);
-            delivery.observer().scored(impression, otherWeight, probability, key);
-            delivery.pause().run();
-        });
+        try {
+            join.advance(clock.elapsed(), quota, delivery.log(), (impression, otherWeight, own, key, cameFrozen) -> {
+                learners.meters().regret().markDelayed();
+                block.blank().set(impression);
+                // Nobody knows the label when an impression is sent, so negativeSampleRate cannot apply.
+                if (block.add(otherWeight, own, key, progress.scoresOnly() || cameFrozen)) {
+                    learnBlock(delivery);
+                }
+            });
+        } catch (UncheckedIOException unreadLog) {
+            // The impressions in the block have left the join, and will not come again when the event does.
+            learnBlock(delivery);
+            throw unreadLog;
+        }
+        learnBlock(delivery);
+    }
+
+    private void learnBlock(Delivery delivery) {
+        learners.learn(block, delivery.pause());
+        for (LabelledBlock.Row it : block) {
+            if (it.isExample()) {
+                join.observeLabels(it.example, it.otherWeight, it.judged.probability(), clock.mark());
+            }
+            delivery.observer().scored(it.example, it.otherWeight, it.judged, it.key);
+        }
+        block.clear();
     }
 
     Receipt apply(Event.Rows rows, long time, Delivery delivery) {
@@ -123,11 +141,11 @@ final class Feeds {
         } else if (step != null) {
             sources.find(step);
         }
-        ExampleBatch.Cursor cursor = rows.batch().cursor();
-        for (boolean fresh = deduplicator.isNew(rows, arrival); fresh && cursor.next(row); ) {
-            if (step == null || rows.feed() != Feed.IMPRESSIONS || reach(cursor.position(), delivery)) {
-                applyRow(rows.feed(), arrival, delivery);
-            }
+        boolean fresh = deduplicator.isNew(rows, arrival);
+        if (fresh && rows.feed() == Feed.EXAMPLES) {
+            learnExamples(rows.batch(), time, delivery);
+        } else if (fresh) {
+            join(rows, step != null, arrival, delivery);
         }
         if (step != null) {
             sources.take(step, rows.batch().count(), arrival, joinSettings);
@@ -153,25 +171,35 @@ final class Feeds {
         return number == sources.reachedRow();
     }
 
-    private void applyRow(Feed feed, Arrival arrival, Delivery delivery) {
-        List<EventRange> undone = delivery.undone();
-        boolean skip = feed != Feed.CLICKS && LeftOut.isIn(undone, progress.version + 1, arrival.wallTime());
-        boolean accepted = switch (feed) {
-            case EXAMPLES -> deduplicator.isNew(row.id());
-            case IMPRESSIONS -> addImpression(arrival, skip);
-            case CLICKS -> addClick(arrival);
-        };
-        progress.version += accepted ? 1 : 0;
-        if (accepted && skip) {
-            leftOut.add(undone, progress.version, arrival.wallTime());
-        } else if (accepted && feed != Feed.CLICKS) {
-            learners.profile(row.features(), progress.version);
-            delivery.observer().arrived(row.features());
-            if (feed == Feed.EXAMPLES) {
-                learnLabelled(row, delivery.observer());
+    /** Takes the examples of a request, a topic or a file. */
+    void learnExamples(ExampleBatch batch, long time, Delivery delivery) {
+        for (ExampleBatch.Cursor cursor = batch.cursor(); cursor.next(block.blank()); ) {
+            Example example = block.blank();
+            if (!example.labelled() || !deduplicator.isNew(example.id())) {
+                learnBlock(delivery);
+                delivery.observer().passedOver(example);
+            } else if (LeftOut.isIn(delivery.undone(), ++progress.version, time)) {
+                leftOut.add(delivery.undone(), progress.version, time);
+            } else {
+                delivery.observer().arrived(example);
+                double otherWeight = example.weight() / learners.settings().negativeSampleRate();
+                if (block.add(otherWeight, example.served(), progress.version, progress.scoresOnly())) {
+                    learnBlock(delivery);
+                }
             }
         }
-        delivery.pause().run();
+        learnBlock(delivery);
+    }
+
+    private void join(Event.Rows rows, boolean fromSource, Arrival arrival, Delivery delivery) {
+        for (ExampleBatch.Cursor cursor = rows.batch().cursor(); cursor.next(row); ) {
+            if (rows.feed() == Feed.CLICKS) {
+                progress.version += addClick(arrival) ? 1 : 0;
+            } else if (!fromSource || reach(cursor.position(), delivery)) {
+                addImpression(arrival, delivery);
+            }
+            delivery.pause().run();
+        }
     }
 
     /** A child's impressions come a window late, so a conversion's place among them says nothing of its delay. */
@@ -182,31 +210,28 @@ final class Feeds {
         return join.addClick(row, arrival);
     }
 
-    /** See {@link Model#take}. */
-    double take(Example example) {
-        if (example.labelled() && deduplicator.isNew(example.id())) {
-            progress.version++;
-            learners.profile(example.features(), progress.version);
-            return learnLabelled(example, RowObserver.NONE);
-        }
-        return Logistic.sigmoid(learners.score(example));
-    }
-
     /** An impression is scored now. By the time it is learned, the model has seen a window of labels more. */
-    private boolean addImpression(Arrival arrival, boolean undone) {
+    private void addImpression(Arrival arrival, Delivery delivery) {
+        boolean undone = LeftOut.isIn(delivery.undone(), progress.version + 1, arrival.wallTime());
         long given = row.time();
         long time = given == Example.NO_TIME ? arrival.wallTime() : given;
-        Predictor predictor = learners.predictor();
         row.setTime(time);
         double logit = undone ? Double.NaN : learners.score(row);
         row.setTime(given);
-        boolean accepted = join.addImpression(
-                row, arrival, new ArrivalDecision(undone, progress.scoresOnly(), logit, predictor.isWarm()));
-        if (accepted && !undone) {
+        var decision = new ArrivalDecision(
+                undone, progress.scoresOnly(), logit, learners.predictor().isWarm());
+        if (!join.addImpression(row, arrival, decision)) {
+            return;
+        }
+        progress.version++;
+        if (undone) {
+            leftOut.add(delivery.undone(), progress.version, arrival.wallTime());
+        } else {
             row.setTime(time);
             noteShowing(row);
+            learners.profile(row.features(), progress.version);
+            delivery.observer().arrived(row);
         }
-        return accepted;
     }
 
     /** See {@link Model#show}. */
@@ -221,16 +246,6 @@ final class Feeds {
         if (!progress.scoresOnly()) {
             learners.show(impression);
         }
-    }
-
-    private double learnLabelled(Example example, RowObserver observer) {
-        learners.reach(example, progress.scoresOnly());
-        double otherWeight = example.weight() / learners.settings().negativeSampleRate();
-        double probability =
-                learners.learn(example, otherWeight, example.served(), progress.version, progress.scoresOnly());
-        join.observeLabels(example, otherWeight, probability, clock.mark());
-        observer.scored(example, otherWeight, probability, progress.version);
-        return probability;
     }
 
     /** Always counts as a change, since it also begins a new healthy past. */

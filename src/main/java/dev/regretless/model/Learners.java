@@ -149,15 +149,22 @@ final class Learners {
                 pipelines().map(it -> it.features().hashing()).collect(Collectors.toSet()));
     }
 
-    /**
-     * Has every learner score an example and, unless {@code scoreOnly}, learn it. Returns the probability that the
-     * meters counted.
-     *
-     * @param otherWeight the weight that the example would have as a non-click
-     * @param scored the probability that the serving learner gave this very row when it was shown, or NaN
-     * @param version that of the event which brought it
-     */
-    double learn(Example example, double otherWeight, double scored, long version, boolean scoreOnly) {
+    /** Has every learner score each row and, unless it is only to be scored, learn it. The meters then count it. */
+    void learn(LabelledBlock block, Runnable pause) {
+        for (LabelledBlock.Row row : block) {
+            learn(row);
+            pause.run();
+        }
+        challengers.take(block, undefined, pause);
+        block.forEach(meters::add);
+    }
+
+    private void learn(LabelledBlock.Row row) {
+        Example example = row.example;
+        if (row.isExample()) {
+            profile(example.features(), row.key);
+            reach(example, row.scoreOnly);
+        }
         boolean wasServed = !Double.isNaN(example.served());
         if (wasServed) {
             // The meters judge what was served, which no theorem on the learner's regret covers.
@@ -165,16 +172,12 @@ final class Learners {
         } else if (predictor.usesPrior()) {
             example.setServed(Logistic.sigmoid(score(example)));
         }
-        double z = undefined.replace(serving.take(example, otherWeight, scored, scoreOnly));
-        challengers.take(example, otherWeight, z, scoreOnly, undefined);
-        var own = Score.of(z);
-        Score judged = Meters.judged(example, own);
-        if (!scoreOnly) {
-            meters.addLearned(example, otherWeight, wasServed ? judged : own, serving.input());
+        row.own = Score.of(undefined.replace(serving.take(example, row.otherWeight, row.shownScore, row.scoreOnly)));
+        row.judged = Double.isNaN(example.served()) ? row.own : Score.ofProbability(example.served());
+        if (!row.scoreOnly) {
+            meters.addLearned(example, row.otherWeight, wasServed ? row.judged : row.own, serving.input());
             learnValue(example);
         }
-        meters.add(example, otherWeight, own, judged, version);
-        return judged.probability();
     }
 
     private void learnValue(Example example) {

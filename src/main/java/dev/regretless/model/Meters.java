@@ -13,8 +13,8 @@ import dev.regretless.measure.regret.RegretMeter;
 
 /** Everything that scores the serving learner. */
 final class Meters {
-    /** The histogram of scores, the recent losses, and the small objects of a model. */
-    private static final long FIXED_BYTES = 400_000;
+    /** The histogram of scores, the recent losses, the block of rows, and the small objects of a model. */
+    private static final long FIXED_BYTES = 450_000;
 
     private final Tally tally = new Tally();
     private final ScoreHistogram scores = new ScoreHistogram();
@@ -27,29 +27,16 @@ final class Meters {
         regret = new RegretMeter(learner, regretWindow);
     }
 
-    /** The score by which a row is judged: the served one if that is known, or else the learner's own. */
-    static Score judged(Example row, Score own) {
-        return Double.isNaN(row.served()) ? own : Score.ofProbability(row.served());
-    }
-
-    /**
-     * Counts a row's examples.
-     *
-     * @param otherWeight the weight of one non-click
-     * @param own the learner's own score, by which an undo is judged
-     * @param judged see {@link #judged}
-     */
-    void add(Example row, double otherWeight, Score own, Score judged, long version) {
-        double clicks = row.clicks() * row.weight();
-        double others = row.others() * otherWeight;
+    /** Counts the examples of a row that has been scored. */
+    void add(LabelledBlock.Row row) {
+        Example example = row.example;
+        double clicks = example.clicks() * example.weight();
+        double others = example.others() * row.otherWeight;
         double weight = clicks + others;
-        recent.add(
-                version,
-                clicks / weight * own.loss(true) + others / weight * own.loss(false),
-                weight,
-                row.impressions());
-        tally.add(row, otherWeight, judged);
-        scores.add(row, otherWeight, judged.logit());
+        double loss = clicks / weight * row.own.loss(true) + others / weight * row.own.loss(false);
+        recent.add(row.key, loss, weight, example.impressions());
+        tally.add(example, row.otherWeight, row.judged);
+        scores.add(example, row.otherWeight, row.judged.logit());
     }
 
     /** Counts a row that the learner has just learned as {@code input}, and whose regret is that of the score. */

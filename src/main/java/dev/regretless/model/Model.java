@@ -1,12 +1,15 @@
 package dev.regretless.model;
 
 import dev.regretless.feature.Example;
+import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
+import dev.regretless.join.Arrival;
 import dev.regretless.join.ClickJoin;
 import dev.regretless.join.ClickedRows;
+import dev.regretless.join.RowLog;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.RecentLosses;
 import dev.regretless.measure.ScoreHistogram;
@@ -103,12 +106,9 @@ public final class Model {
         }
     }
 
-    /**
-     * Takes one row outside any log, as an example event would, and returns the probability that it was given. A row
-     * with no label is only scored. {@link #status} catches up at the next {@link #publish}.
-     */
-    public double take(Example example) {
-        return feeds.take(example);
+    /** Takes examples outside any log, as their event would. {@link #status} catches up at the next {@link #publish}. */
+    public void take(ExampleBatch examples, RowObserver observer) {
+        feeds.learnExamples(examples, 0, new Delivery(Arrival.NO_LOG, RowLog.NONE, List.of(), () -> {}, observer));
     }
 
     /** Returns the probability that a row would be served with. For the writer, who is faster at it than a reader. */

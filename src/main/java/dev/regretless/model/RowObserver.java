@@ -1,7 +1,7 @@
 package dev.regretless.model;
 
 import dev.regretless.feature.Example;
-import dev.regretless.feature.Features;
+import dev.regretless.measure.Score;
 
 /** Watches what a model does with its rows, and changes nothing in it. The model's writer calls it. */
 public interface RowObserver {
@@ -17,12 +17,15 @@ public interface RowObserver {
     default void begin(long time, ModelStatus before, long impressions) {}
 
     /** An example or impression has been accepted. */
-    default void arrived(Features row) {}
+    default void arrived(Example row) {}
+
+    /** An example has no label, or its id has come before. The rows before it have been {@link #scored}. */
+    default void passedOver(Example row) {}
 
     /**
-     * A row has its label, and the meters have counted it with this probability.
+     * A row has its label, and the meters have counted it with this score.
      *
      * @param key its version, or else −1 minus the join's number for the impression
      */
-    default void scored(Example row, double otherWeight, double probability, long key) {}
+    default void scored(Example row, double otherWeight, Score score, long key) {}
 }

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.Stream;
 
 /** Scores one auction with a model and the {@link Outcomes} that were asked for, each by an {@link AuctionScorer}. */
 public final class AuctionPricer {
@@ -56,7 +57,8 @@ public final class AuctionPricer {
 
     /** See {@link AuctionScorer#work}. */
     public long work() {
-        return clicks.work();
+        return clicks.work()
+                + Stream.of(children).mapToLong(AuctionScorer::work).sum();
     }
 
     /** Returns the prices, once every candidate has been added. There is a bid for each, or none. */

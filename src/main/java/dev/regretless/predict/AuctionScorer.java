@@ -26,6 +26,8 @@ public final class AuctionScorer {
 
     private static final int BLOCK_ROWS = 32;
 
+    private static final double[] NO_FACTORS = new double[BLOCK_ROWS];
+
     /** So many forms of kept candidates are remembered to fit the context. It is a power of two. */
     private static final int FORMS = 8;
 
@@ -34,7 +36,7 @@ public final class AuctionScorer {
 
     private final Predictor predictor;
     private final Object weights;
-    private final HasherPool pool;
+    private final CandidateRows rows;
 
     /** 0 for the model of clicks, and otherwise the place of this model among those of outcomes, from 1. */
     private final int model;
@@ -42,7 +44,8 @@ public final class AuctionScorer {
     /** These are there for a model of outcomes that has learned a value. */
     private final @Nullable MeanValue values;
 
-    private final double[] valueTerms;
+    private final double contextValue;
+    private final double[] valueFactors;
     private final RowExpander expander;
     private final FeatureHasher hasher;
     private final OptionalLong seed;
@@ -52,7 +55,6 @@ public final class AuctionScorer {
     private final SharedContext shared;
     private final Features row = new Features(0);
     private final Features own = new Features(0);
-    private final Features scratch = new Features(0);
     private final long[] fittingForms = new long[FORMS];
 
     /**
@@ -79,7 +81,7 @@ public final class AuctionScorer {
      * kept.
      */
     public AuctionScorer(ServingState state, Features context, FeatureHasher hasher, int candidates, boolean explore) {
-        this(state, context, hasher, candidates, explore, state.predictor().hashers(), 0);
+        this(state, context, new CandidateRows(state.predictor().hashers(), hasher), candidates, explore, 0);
         if (explore && !predictor.settings().type().explores()) {
             throw new InvalidInputException("explore", "needs a learner with variances, which auto and bayes have");
         }
@@ -88,7 +90,7 @@ public final class AuctionScorer {
     /** Returns a scorer of the same auction for a child of this model, which reads the rows as this one hashes them. */
     AuctionScorer forOutcome(ServingState child, int place) {
         Features ownContext = child.predictor().selected(context);
-        var scorer = new AuctionScorer(child, ownContext, hasher, logits.length, seed.isPresent(), pool, place);
+        var scorer = new AuctionScorer(child, ownContext, rows, logits.length, seed.isPresent(), place);
         scorer.ignoresMore = !child.predictor()
                 .settings()
                 .features()
@@ -98,29 +100,24 @@ public final class AuctionScorer {
     }
 
     private AuctionScorer(
-            ServingState state,
-            Features context,
-            FeatureHasher hasher,
-            int candidates,
-            boolean explore,
-            HasherPool pool,
-            int model) {
+            ServingState state, Features context, CandidateRows rows, int candidates, boolean explore, int model) {
         this.predictor = state.predictor();
-        this.pool = pool;
+        this.rows = rows;
         this.model = model;
         this.values = model == 0 ? null : predictor.values();
-        this.valueTerms = new double[values == null ? 0 : candidates];
+        this.valueFactors = new double[values == null ? 0 : candidates];
         this.weights = state.weights();
         this.folded = new Folded[candidates];
         this.logits = new double[candidates];
         this.noises = new double[candidates];
         this.expander = predictor.expander();
-        this.hasher = hasher;
+        this.hasher = rows.hasher();
         this.seed = explore && predictor.settings().type().explores()
                 ? OptionalLong.of(ThreadLocalRandom.current().nextLong())
                 : OptionalLong.empty();
         this.context = context;
         hasher.finish(context, false);
+        this.contextValue = values == null ? Double.NaN : values.of(context);
         this.contextFields = new ContextFields(context);
         this.standardised = predictor.standardises() ? predictor.standardise(context.copy()) : context;
         var common = new Features(context.size() + 1);
@@ -149,7 +146,7 @@ public final class AuctionScorer {
 
     private void addKept(KeptCandidate.Sums kept) {
         if (values != null) {
-            valueTerms[added] = kept.valueTerm();
+            valueFactors[added] = kept.valueFactor();
         }
         folded[added++] = kept.folded();
     }
@@ -161,7 +158,7 @@ public final class AuctionScorer {
 
     private void addByItsRow(KeptCandidate candidate, KeptCandidate.@Nullable Sums kept) {
         try {
-            Features x = candidate.hashed(pool, hasher, scratch);
+            Features x = rows.of(candidate);
             // Another of its form may have a magnitude beside each feature.
             boolean fits = !expander.hasCrosses()
                     && 2 * x.size() + context.size() <= hasher.limits().features();
@@ -196,12 +193,6 @@ public final class AuctionScorer {
             keepers[block.rows()] = keeper;
             forms[block.rows()] = form;
             addToBlock(x, from, to);
-            if (values != null) {
-                valueTerms[added] = values.termOf(
-                        block.features(),
-                        block.start(block.rows() - 1),
-                        block.features().size());
-            }
         }
         added++;
         if (block.rows() == BLOCK_ROWS || block.features().size() >= BLOCK_FEATURES) {
@@ -222,9 +213,9 @@ public final class AuctionScorer {
 
     /** Returns the mean value of each candidate's conversions, which is NaN if the model has learned none. */
     IntToDoubleFunction meanValues() {
-        double base = values == null ? Double.NaN : values.baseOf(context);
-        double[] terms = valueTerms;
-        return candidate -> Double.isNaN(base) ? base : MeanValue.of(base + terms[candidate]);
+        double base = contextValue;
+        double[] factors = valueFactors;
+        return candidate -> Double.isNaN(base) ? base : base * factors[candidate];
     }
 
     private void addToBlock(Features x, int from, int to) {
@@ -257,12 +248,15 @@ public final class AuctionScorer {
     private void foldBlock() {
         if (block.rows() > 0) {
             shared.fold(block, justFolded);
+            double[] factors = values == null ? NO_FACTORS : values.factorsOf(block);
             for (int r = 0; r < block.rows(); r++) {
                 folded[places[r]] = justFolded[r];
+                if (values != null) {
+                    valueFactors[places[r]] = factors[r];
+                }
                 KeptCandidate keeper = keepers[r];
                 if (keeper != null) {
-                    double valueTerm = values == null ? 0 : valueTerms[places[r]];
-                    keeper.keep(model, new KeptCandidate.Sums(weights, forms[r], justFolded[r], valueTerm));
+                    keeper.keep(new KeptCandidate.Sums(model, weights, forms[r], justFolded[r], factors[r], null));
                 }
             }
             block.clear();
@@ -279,7 +273,7 @@ public final class AuctionScorer {
         row.addRange(x, from, to);
         work += predictor.finish(row, hasher);
         if (values != null) {
-            valueTerms[added] = values.baseOf(row) - values.baseOf(context);
+            valueFactors[added] = values.of(row) / contextValue;
         }
         logits[added] = predictor.learnerLogit(row);
         noises[added] = seed.isPresent() ? predictor.scorer().noise(row, seed.getAsLong()) : 0;

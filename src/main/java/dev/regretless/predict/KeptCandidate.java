@@ -3,7 +3,6 @@ package dev.regretless.predict;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.learn.SharedContext;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,41 +16,50 @@ public abstract class KeptCandidate {
      */
     private @Nullable Sums sums;
 
-    /** Those of the models of outcomes, by their place in the request. */
-    private @Nullable Sums @Nullable [] outcomeSums;
-
     private @Nullable Hashed hashed;
     private boolean hashedBefore;
 
     /**
      * Its sums under some weights.
      *
+     * @param place that of their model in the auction; see {@link AuctionScorer}
      * @param weights the {@link ServingState#weights} that they are from
      * @param fields a hash of its features' fields, which tells candidates of one form
-     * @param valueTerm what it adds to the logarithm of the mean value
+     * @param valueFactor see {@link dev.regretless.learn.MeanValue#factorsOf}
+     * @param next the sums for a later place
      */
-    record Sums(Object weights, long fields, SharedContext.Folded folded, double valueTerm) {}
+    record Sums(
+            int place,
+            Object weights,
+            long fields,
+            SharedContext.Folded folded,
+            double valueFactor,
+            @Nullable Sums next) {
+        /** Returns a list with these sums in place of any that it has for their place. */
+        private Sums into(@Nullable Sums list) {
+            return list != null && list.place < place
+                    ? list.before(into(list.next))
+                    : before(list != null && list.place == place ? list.next : list);
+        }
+
+        private Sums before(@Nullable Sums others) {
+            return new Sums(place, weights, fields, folded, valueFactor, others);
+        }
+    }
 
     /** The row that the hashers of one pool give. */
     private record Hashed(HasherPool by, Features row) {}
 
-    /** Takes 0 for the model of clicks, and otherwise the place of a model of outcomes, from 1. */
-    final @Nullable Sums sums(int model) {
-        @Nullable Sums[] others = outcomeSums;
-        return model == 0 ? sums : others != null && model <= others.length ? others[model - 1] : null;
+    final @Nullable Sums sums(int place) {
+        Sums found = sums;
+        while (found != null && found.place != place) {
+            found = found.next;
+        }
+        return found;
     }
 
-    final void keep(int model, Sums folded) {
-        if (model == 0) {
-            sums = folded;
-            return;
-        }
-        @Nullable Sums[] others = outcomeSums;
-        if (others == null || others.length < model) {
-            others = others == null ? new Sums[model] : Arrays.copyOf(others, model);
-            outcomeSums = others;
-        }
-        others[model - 1] = folded;
+    final void keep(Sums folded) {
+        sums = folded.into(sums);
     }
 
     /** Adds its features to a row. */

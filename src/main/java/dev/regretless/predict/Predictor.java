@@ -128,7 +128,7 @@ public final class Predictor {
 
     /** Returns the mean value of a row's conversions, or NaN if the model has learned none. */
     public double meanValue(Features row) {
-        return values == null ? Double.NaN : MeanValue.of(values.baseOf(selected(row)));
+        return values == null ? Double.NaN : values.of(selected(row));
     }
 
     /** The settings with which a follower scores as this does. */

@@ -45,8 +45,6 @@ final class ChangedKeys {
 
     /** Returns the keys in a range of the list. */
     KeyList range(int from, int to) {
-        return new Range(Arrays.copyOfRange(keys, from, to), to - from);
+        return KeyList.of(Arrays.copyOfRange(keys, from, to));
     }
-
-    private record Range(long[] keys, int size) implements KeyList {}
 }

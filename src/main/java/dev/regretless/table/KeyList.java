@@ -9,4 +9,10 @@ public interface KeyList {
      * changed.
      */
     long[] keys();
+
+    /** Returns a list of these keys, which are not copied. */
+    static KeyList of(long... keys) {
+        record Whole(long[] keys, int size) implements KeyList {}
+        return new Whole(keys, keys.length);
+    }
 }

@@ -12,6 +12,7 @@ import dev.regretless.format.row.Format;
 import dev.regretless.format.row.ReadOptions;
 import dev.regretless.learn.Learner;
 import dev.regretless.model.Model;
+import dev.regretless.model.RowObserver;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.table.FeatureTable;
 import dev.regretless.table.Slots;
@@ -126,6 +127,6 @@ final class Stages {
         rungs.put(
                 type + ": and the learner",
                 () -> batch.forEach(row, it -> learner.learn(it.features(), it.click(), 1)));
-        rungs.put(type + ": and the meters and the regret window", () -> batch.forEach(row, model::take));
+        rungs.put(type + ": and the meters and the regret window", () -> model.take(batch, RowObserver.NONE));
     }
 }

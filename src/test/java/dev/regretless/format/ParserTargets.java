@@ -184,7 +184,7 @@ public final class ParserTargets {
         var model = new Model(PARSED);
         try {
             for (var row = new Example(); rows.next(row); ) {
-                requireProbability(model.take(row));
+                requireProbability(Rows.take(model, row));
             }
         } catch (UnreadableInputException | InvalidInputException e) {
             throw new AssertionError("one message has stopped the rest", e);
@@ -198,7 +198,7 @@ public final class ParserTargets {
         var rowReader = new ValidatingRowReader(reader, hasher, PARSED::check, body.length % 2 * 100);
         var model = new Model(PARSED);
         for (var row = new Example(); rowReader.next(row); ) {
-            requireProbability(model.take(row));
+            requireProbability(Rows.take(model, row));
             requireDefinedLogits(model);
         }
     }

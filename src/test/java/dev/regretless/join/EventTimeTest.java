@@ -106,7 +106,7 @@ class EventTimeTest {
 
     private static void assertLearnedAsIfLabelled(LoggedModel model, List<Example> rows) {
         var twin = new Model(SETTINGS);
-        rows.forEach(row -> twin.take(new Example().set(row)));
+        rows.forEach(row -> Rows.take(twin, row));
         assertThat(model.join())
                 .extracting(JoinStatus::pending, JoinStatus::withheld, JoinStatus::late)
                 .containsOnly(0L);

@@ -97,7 +97,7 @@ class StagedLabelsTest {
         for (ConversionMarket.Click click : clicks) {
             for (; clicks.get(told).time() + window <= click.time(); told++) {
                 row.set(clicks.get(told).row()).setLabel(clicks.get(told).convertsWithin(window));
-                model.take(row);
+                Rows.take(model, row);
             }
             loss += loss(click, model.score(click.row()));
         }

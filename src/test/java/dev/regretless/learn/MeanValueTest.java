@@ -37,7 +37,7 @@ class MeanValueTest {
 
     private static double served(MeanValue mean, int advertiser) {
         return LongStream.range(30_000, 30_030)
-                .mapToDouble(user -> MeanValue.of(mean.baseOf(row(advertiser, user))))
+                .mapToDouble(user -> mean.of(row(advertiser, user)))
                 .average()
                 .orElseThrow();
     }

@@ -52,7 +52,7 @@ class RecencyTest {
         double[] served = new double[rows.size()];
         for (int i = 0; i < served.length; i++) {
             if (i >= LAG_ROWS) {
-                model.take(rows.get(i - LAG_ROWS));
+                Rows.take(model, rows.get(i - LAG_ROWS));
             }
             served[i] = model.show(rows.get(i));
         }

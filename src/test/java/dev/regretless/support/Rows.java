@@ -19,8 +19,10 @@ import dev.regretless.format.row.ReadOptions;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.format.text.UnreadableInputException;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.measure.Score;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
+import dev.regretless.model.RowObserver;
 import dev.regretless.predict.AuctionScorer;
 import dev.regretless.predict.ModelSettings;
 import java.io.ByteArrayInputStream;
@@ -171,7 +173,7 @@ public final class Rows {
     /** Takes each row, and returns what it was scored. */
     public static double[] train(Model model, Format format, String text) {
         double[] scores = read(model.status().settings(), format, text).stream()
-                .mapToDouble(model::take)
+                .mapToDouble(row -> take(model, row))
                 .toArray();
         model.publish();
         return scores;
@@ -220,5 +222,24 @@ public final class Rows {
         var block = new RowBlock(0);
         rows.forEach(block::add);
         return block;
+    }
+
+    /** Has a model take one row outside any log, and returns the probability that it was given. */
+    public static double take(Model model, Example row) {
+        var batch = new ExampleBatch(0);
+        batch.add(row);
+        double[] given = new double[1];
+        model.take(batch, new RowObserver() {
+            @Override
+            public void passedOver(Example example) {
+                given[0] = model.score(example);
+            }
+
+            @Override
+            public void scored(Example example, double otherWeight, Score score, long key) {
+                given[0] = score.probability();
+            }
+        });
+        return given[0];
     }
 }

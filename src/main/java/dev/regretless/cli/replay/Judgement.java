@@ -7,6 +7,7 @@ import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Contest;
 import dev.regretless.measure.Figures;
 import dev.regretless.measure.PairedDifference;
+import dev.regretless.measure.Score;
 import dev.regretless.service.view.ChallengerView;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -55,7 +56,7 @@ public final class Judgement {
 
         void addBaseline(Example row, double otherWeight, double probability) {
             baseline = baseline == null ? new Scorecard() : baseline;
-            baseline.add(row, otherWeight, probability);
+            baseline.add(row, otherWeight, Score.ofProbability(probability));
         }
     }
 
@@ -63,14 +64,14 @@ public final class Judgement {
     void add(Example row, double otherWeight, double probability, double baseline, @Nullable String value) {
         Judged group = value == null ? null : group(value);
         if (group != null) {
-            group.learner.add(row, otherWeight, probability);
+            group.learner.add(row, otherWeight, Score.ofProbability(probability));
         }
         if (Double.isNaN(baseline)) {
             withoutBaseline++;
             return;
         }
 
-        baselineCard.add(row, otherWeight, baseline);
+        baselineCard.add(row, otherWeight, Score.ofProbability(baseline));
         contest.add(logit(baseline), logit(probability), row, otherWeight);
         if (group != null) {
             group.addBaseline(row, otherWeight, baseline);

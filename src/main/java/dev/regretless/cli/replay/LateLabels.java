@@ -14,6 +14,7 @@ import dev.regretless.join.RowLog;
 import dev.regretless.join.SourceMarks;
 import dev.regretless.measure.Score;
 import dev.regretless.model.Model;
+import dev.regretless.model.RowObserver;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;
@@ -38,16 +39,15 @@ final class LateLabels implements RowLog {
     /** The clicks that are still to come, where the file has their times. */
     private final PriorityQueue<Click> clicks = new PriorityQueue<>(Comparator.comparingLong(Click::time));
 
+    private final ExampleBatch due = new ExampleBatch();
     private final Example shown = new Example();
     private final Example click = new Example();
-    private final boolean labelled;
 
     private record Click(long id, long time, double value) {}
 
     /** Rows either bring their labels, which wait for the window, or else each click comes at its own time. */
     LateLabels(Model model, Duration window, boolean labelled, long maxBytes) {
         this.model = model;
-        this.labelled = labelled;
         this.settings = JoinSettings.of(model.status().settings()).forFile(window.toMillis(), labelled);
         this.join = new ClickJoin(settings);
         this.maxBytes = maxBytes;
@@ -59,6 +59,7 @@ final class LateLabels implements RowLog {
         Example row = shown.set(given);
         row.setServed(model.show(row));
         row.setId(Hashes.pair(join.numbered(), 1));
+        boolean labelled = !settings.conversions();
         if (!labelled) {
             if (row.click()) {
                 clicks.add(new Click(row.id(), clickTime, row.value()));
@@ -102,8 +103,19 @@ final class LateLabels implements RowLog {
         join.advance(0, Integer.MAX_VALUE, this, (row, otherWeight, score, key, scoreOnly) -> {
             row.setId(0);
             row.setWeight(row.click() ? row.weight() : otherWeight);
-            model.take(row);
+            due.add(row);
+            if (due.byteCount() > RECORD_BYTES) {
+                learnDue();
+            }
         });
+        learnDue();
+    }
+
+    private void learnDue() {
+        if (due.count() > 0) {
+            model.take(due, RowObserver.NONE);
+            due.clear();
+        }
     }
 
     /** Leaves the delays that have been measured in the model, so that a service starts with them. */

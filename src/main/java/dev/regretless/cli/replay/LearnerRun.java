@@ -1,11 +1,12 @@
 package dev.regretless.cli.replay;
 
 import dev.regretless.feature.Example;
-import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.measure.Score;
 import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.regret.Regret;
 import dev.regretless.model.Model;
+import dev.regretless.model.RowObserver;
 import dev.regretless.service.view.SummaryView;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +25,6 @@ public final class LearnerRun {
     private @Nullable LateLabels delayed;
     private long repeats;
 
-    /** Whether the model's own meters have seen earlier rows too, or only a sample of these. */
-    private boolean metersDiffer;
-
     /** Over the clicks that had a value and a forecast of it: the sums of the two. */
     private double forecastValue;
 
@@ -36,8 +34,6 @@ public final class LearnerRun {
     public LearnerRun(String name, Model model) {
         this.name = name;
         this.model = model;
-        this.metersDiffer =
-                model.status().version() > 0 || model.status().settings().downsample() < 1;
         this.sampleRate = model.status().settings().negativeSampleRate();
     }
 
@@ -51,41 +47,70 @@ public final class LearnerRun {
 
     void delayLabels(Duration delay, boolean hasOutcomeTimes, long maxBytes) {
         delayed = new LateLabels(model, delay, !hasOutcomeTimes, maxBytes);
-        metersDiffer |= hasOutcomeTimes;
     }
 
     /** Scores each row of a chunk, and learns it now or later unless it is a test row. Fills in the probabilities. */
     void take(Chunk chunk, boolean judged, double[] probabilities) {
-        ExampleBatch.Cursor rows = chunk.batch.cursor();
-        for (int at = 0; rows.next(row); at++) {
-            probabilities[at] = take(chunk, at, judged);
+        var meters = new ChunkMeters(chunk, judged, probabilities);
+        if (delayed == null && !chunk.isTest) {
+            model.take(chunk.batch, meters);
+        } else {
+            chunk.batch.forEach(row, it -> scoreOnly(chunk, meters));
         }
     }
 
-    private double take(Chunk chunk, int at, boolean judged) {
-        boolean counted = row.labelled() && (chunk.isTest || model.remember(row.id()));
-        repeats += row.labelled() && !counted ? 1 : 0;
+    /** Takes a row that is learned later or never. */
+    private void scoreOnly(Chunk chunk, ChunkMeters meters) {
+        int at = meters.at;
         if (delayed != null) {
             // The test comes after every label. One row's time is not trusted beyond that of the next.
             delayed.reach(chunk.isTest ? END_OF_TIME : Math.max(0, Math.min(row.time(), chunk.timeAfter(at))));
         }
-        if (counted && judged && !Double.isNaN(row.value()) && model.predictor().values() != null) {
-            forecastValue += model.predictor().meanValue(row.features());
-            trueValue += row.value();
+        if (!row.labelled() || !(chunk.isTest || model.remember(row.id()))) {
+            meters.passedOver(row);
+            return;
         }
-        double probability = counted && !chunk.isTest ? learn(row, chunk.outcomeTimes[at]) : model.score(row);
-        if (counted) {
-            (chunk.isTest ? test : training).add(row, row.weight() / sampleRate, probability);
-            if (judged) {
-                judgement.add(row, row.weight() / sampleRate, probability, chunk.baselines[at], chunk.groups[at]);
-            }
-        }
-        return probability;
+        meters.arrived(row);
+        double probability =
+                delayed == null || chunk.isTest ? model.score(row) : delayed.show(row, chunk.outcomeTimes[at]);
+        meters.scored(row, row.weight() / sampleRate, Score.ofProbability(probability), 0);
     }
 
-    private double learn(Example given, long clickTime) {
-        given.setId(0);
-        return delayed == null ? model.take(given) : delayed.show(given, clickTime);
+    /** Is told of each row of a chunk in turn. */
+    private final class ChunkMeters implements RowObserver {
+        private final Chunk chunk;
+        private final boolean judged;
+        private final double[] probabilities;
+        private int at;
+
+        ChunkMeters(Chunk chunk, boolean judged, double[] probabilities) {
+            this.chunk = chunk;
+            this.judged = judged;
+            this.probabilities = probabilities;
+        }
+
+        @Override
+        public void arrived(Example example) {
+            if (judged && !Double.isNaN(example.value()) && model.predictor().values() != null) {
+                forecastValue += model.predictor().meanValue(example.features());
+                trueValue += example.value();
+            }
+        }
+
+        @Override
+        public void passedOver(Example example) {
+            repeats += example.labelled() ? 1 : 0;
+            probabilities[at++] = model.score(example);
+        }
+
+        @Override
+        public void scored(Example example, double otherWeight, Score score, long key) {
+            (chunk.isTest ? test : training).add(example, otherWeight, score);
+            if (judged) {
+                judgement.add(example, otherWeight, score.probability(), chunk.baselines[at], chunk.groups[at]);
+            }
+            probabilities[at++] = score.probability();
+        }
     }
 
     /** Learns the labels that are still to come. */
@@ -110,9 +135,7 @@ public final class LearnerRun {
     }
 
     SummaryView summary(Regret regret) {
-        return metersDiffer
-                ? SummaryView.of(model.status(), training.tally(), training.figures(), regret)
-                : SummaryView.of(model, regret);
+        return SummaryView.of(model.status(), training.tally(), training.figures(), regret);
     }
 
     Scorecard training() {

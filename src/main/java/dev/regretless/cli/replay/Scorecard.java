@@ -31,8 +31,7 @@ final class Scorecard {
     record Point(long examples, long time, double weight, double loss, double constantLoss) {}
 
     /** Adds a labelled row, whose non-clicks each weigh {@code otherWeight}. */
-    void add(Example row, double otherWeight, double probability) {
-        var score = Score.ofProbability(probability);
+    void add(Example row, double otherWeight, Score score) {
         tally.add(row, otherWeight, score);
         scores.add(row, otherWeight, score.logit());
         time = Math.max(time, row.time());

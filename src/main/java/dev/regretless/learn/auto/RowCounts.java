@@ -48,15 +48,8 @@ final class RowCounts {
     /** The clock at which the newest counts will be too old. Until there are any, a prediction looks nothing up. */
     private double expiry;
 
-    private record Key(long[] keys) implements KeyList {
-        static Key of(long hashSum, double rowOffset) {
-            return new Key(new long[] {Hashes.pair(hashSum, Double.doubleToLongBits(rowOffset + 0.0))});
-        }
-
-        @Override
-        public int size() {
-            return 1;
-        }
+    private static KeyList keyOf(long hashSum, double rowOffset) {
+        return KeyList.of(Hashes.pair(hashSum, Double.doubleToLongBits(rowOffset + 0.0)));
     }
 
     FeatureTable table() {
@@ -78,7 +71,7 @@ final class RowCounts {
 
     /** Returns what the row's own counts add to the model's logit. */
     double correction(long hashSum, double rowOffset, double logit) {
-        Labels counts = aged(table.find(Key.of(hashSum, rowOffset)).of(0));
+        Labels counts = aged(table.find(keyOf(hashSum, rowOffset)).of(0));
         if (counts.weight() == 0) {
             return 0;
         }
@@ -90,7 +83,7 @@ final class RowCounts {
     /** Adds a row's counts. They replace old ones that they contradict. */
     void add(long hashSum, double rowOffset, Labels labels, double usualCurvature) {
         clock += DRIFT_A_ROW;
-        Key key = Key.of(hashSum, rowOffset);
+        KeyList key = keyOf(hashSum, rowOffset);
         Labels old = aged(table.find(key).of(0));
         if (old.weight() == 0 && labels.weight() * usualCurvature < LEAST_INFORMATION) {
             return;

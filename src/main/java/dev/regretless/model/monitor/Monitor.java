@@ -1,10 +1,10 @@
 package dev.regretless.model.monitor;
 
 import dev.regretless.feature.Example;
-import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.ValueNames;
 import dev.regretless.join.Parts;
+import dev.regretless.measure.Score;
 import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.TopTenth;
 import dev.regretless.measure.anomaly.Anomaly;
@@ -102,19 +102,19 @@ public final class Monitor implements RowObserver {
     }
 
     @Override
-    public void arrived(Features features) {
+    public void arrived(Example example) {
         if (!segments.isEmpty()) {
             synchronized (this) {
-                segments.forEach(segment -> segment.arrived(features, all));
+                segments.forEach(segment -> segment.arrived(example.features(), all));
             }
         }
     }
 
     @Override
-    public synchronized void scored(Example example, double otherWeight, double probability, long key) {
-        row.set(example, otherWeight, probability);
+    public synchronized void scored(Example example, double otherWeight, Score score, long key) {
+        row.set(example, otherWeight, score);
         all.add(row);
-        history.add(row, top.add(probability, row.weight()), key);
+        history.add(row, top.add(score.probability(), row.weight()), key);
         for (SegmentMeters segment : segments) {
             segment.scored(example.features(), row, all, now);
         }

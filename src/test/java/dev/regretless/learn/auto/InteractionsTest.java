@@ -218,14 +218,14 @@ class InteractionsTest {
                 Format.CSV,
                 new SimulatedLog(SimulatedLog.Kind.HABIT, 17_000, 60, 60, 2).csv());
         int split = rows.size() - 3000;
-        rows.subList(0, split).forEach(model::take);
+        rows.subList(0, split).forEach(row -> Rows.take(model, row));
         Interactions found = model.publish().interactions().found();
         assertThat(found.crosses()).isNotEmpty();
         assertThat(found.factors().active()).isTrue();
         Model resumed = Rows.restarted(model);
         for (Example row : rows.subList(split, rows.size())) {
             double predicted = resumed.predictor().probability(row.features().copy());
-            assertThat(List.of(model.take(row), resumed.take(row))).containsOnly(predicted);
+            assertThat(List.of(Rows.take(model, row), Rows.take(resumed, row))).containsOnly(predicted);
         }
         assertThat(resumed.stateChecksum()).isEqualTo(model.stateChecksum());
     }
