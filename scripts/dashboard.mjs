@@ -23,6 +23,7 @@ const latency = (operation) => Object.fromEntries([50, 99, 99.9].map((percent) =
   `histogram_quantile(${percent}/100, sum by (le, operation) (${rate("request_seconds_bucket", `operation=~"${operation}"`)}))`]));
 const byValue = (name, more) => ({ "{{field}} {{value}}": `max by (field, value) (${series(name, more)})` });
 const byTopic = (query) => `max by (topic) (${query})`;
+const byArm = (name) => `max by (arm) (${series(`arm_${name}`)})`;
 const delays = (within) => `max by (within) (${rate("click_delay_total", `within=~"${within}"`)})`;
 
 /** Rows of panels. A panel is its title, its unit, and its queries by their legend. */
@@ -55,6 +56,11 @@ const ROWS = {
     ["The regret window", "short", { examples: `max(${series("regret_window_examples")})`, radius: `max(${series("regret_window_radius")})` }],
     ["Lifetime regret (dense learners)", "short", regret("lifetime_.*|bound")],
   ],
+  "Live test": [
+    ["Earnings for each unit, less those of serving", "none", { "{{arm}} {{estimate}}": `max by (arm, estimate) (${series("arm_difference")})` }],
+    ["Click rate by arm", "percentunit", { "{{arm}}": `${byArm("clicks")} / ${byArm("impressions")}` }],
+    ["Shares, and split faults (1 while one holds)", "none", { "{{arm}}": byArm("share"), "{{arm}} fault": byArm("split_fault") }],
+  ],
   "When and where": [
     ["Unusual minutes (1 while recent and not undone)", "none", { "{{kind}}": `max by (kind) (${series("anomaly_start_seconds")}) > bool 0` }],
     ["Segments: surprise, in nats", "none", byValue("segment_surprise")],
@@ -77,6 +83,11 @@ const ROWS = {
     ["Share of clicks by delay", "percentunit", { "within {{within}} s": `${delays("10|60|300|600|3600")} / scalar(${delays(".Inf")})` }],
     ["Lag of the click feed", "s", { lag: `max(${series("clicks_lag_seconds")})` }],
     ["Share of clicks after the window, which is corrected for", "percentunit", { late: `max(${series("clicks_late_share")})` }],
+    ["Followed for late clicks or conversions", "short", { impressions: `max(${series("impressions_followed")})` }],
+    ["Part of the horizon that is not measured yet", "s", { unseen: `max(${series("delay_unseen_seconds")})` }],
+    ["Conversions and clicks that teach nothing", "ops", {
+      "after the horizon": learned("clicks_expired"), repeated: learned("clicks_repeated"), "missed from the parent": learned("impressions_missed"),
+    }],
     ["Times ahead of the clock", "ops", { events: learned("future_times") }],
   ],
   Sources: [

@@ -120,6 +120,14 @@ groups:
         annotations:
           summary: "{{ $labels.model }} has had {{ $labels.kind }} in the minutes from {{ $value | humanizeTimestamp }}."
           runbook: docs/runbook.md#regretlessunusualminutes
+      - alert: RegretlessSplitMismatch
+        expr: |
+          max by (namespace, job, model, arm) (regretless_arm_split_fault) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The impressions of the arm {{ $labels.arm }} of {{ $labels.model }} do not match its share."
+          runbook: docs/runbook.md#regretlesssplitmismatch
       - alert: RegretlessSegmentFault
         expr: |
           max by (namespace, job, model, field, value, status) (regretless_segment_fault) > 0

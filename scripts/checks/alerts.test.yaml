@@ -159,6 +159,19 @@ tests:
             exp_annotations:
               summary: bad has had clicks-up in the minutes from 1970-01-01 00:30:00 +0000 UTC.
               runbook: docs/runbook.md#regretlessunusualminutes
+  - name: RegretlessSplitMismatch
+    interval: 1m
+    input_series:
+      - {series: 'regretless_arm_split_fault{model="m",arm="new"}', values: 1+0x60}
+      - {series: 'regretless_arm_split_fault{model="m",arm="serving"}', values: 0+0x60}
+    alert_rule_test:
+      - alertname: RegretlessSplitMismatch
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {model: m, arm: new, severity: warning}
+            exp_annotations:
+              summary: The impressions of the arm new of m do not match its share.
+              runbook: docs/runbook.md#regretlesssplitmismatch
   - name: RegretlessSegmentFault
     interval: 1m
     input_series:

@@ -205,4 +205,27 @@ describe("steering", TOGETHER, () => {
     await sees("price: scaled", panel("Kinds and crosses"));
     await sees("Kept until", panel("Snapshots"));
   });
+
+  test("a challenger is given a share, and promoted once its arm earns more", async (t) => {
+    const model = await createModel("arms");
+    await model.send("PUT", "/challengers/new", {});
+    const { page, panel, button, press, confirm, sees } = await open(t, model.url);
+    await page.getByLabel("Units to serve").fill("50");
+    await press("Set share");
+    await confirm("Set share");
+    await panel("Challengers").getByRole("row", { name: "new 50% 0 0 0 – undecided" }).waitFor();
+    assert.ok(await button("Promote").isDisabled());
+
+    const events = [];
+    for (let user = 0; user < 400; user++) {
+      const { arm } = await model.send("POST", "/predict", { features: {}, unit: `u${user}` });
+      events.push({ features: {}, label: arm === "new" || user % 9 === 0, arm, unit: `u${user}` });
+    }
+    await model.send("POST", "/update", { events });
+    await panel("Challengers").getByRole("row", { name: /^new 50% .* better$/ }).waitFor();
+    await press("Promote");
+    await sees("The verdict on its earnings is better.");
+    await confirm("Promote");
+    await sees("new now serves");
+  });
 });

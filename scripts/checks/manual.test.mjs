@@ -47,7 +47,7 @@ test("the README goes from a CSV to a report and a served model", async () => {
 });
 
 test("the integration page's commands work", async () => {
-  assert.match(await follow("docs/integrating.md"), /"predictions":\[\{"id"[^]*"accepted":1/);
+  assert.match(await follow("docs/integrating.md"), /"predictions":\[\{"id"[^]*"accepted":1[^]*"name":"crossed","share":0.5,[^}]*},"verdict":"better"/);
 });
 
 test("the page on conversions prices an auction by the value of a sale", async () => {

@@ -367,7 +367,7 @@ paths:
     put:
       tags: [Challengers]
       operationId: addChallenger
-      summary: Start a learner that sees the same events and serves nothing
+      summary: "Start a learner that sees the same events, or change its share"
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ChallengerSettings"}}}}
       responses:
         "200": {$ref: "#/components/responses/Challenger"}
@@ -613,7 +613,7 @@ components:
       properties:
         name: {type: string}
         version: &count {type: integer, format: int64}
-        status: {type: string, description: "learning, halted, storage-failing, frozen, requests-refused, clicks-stopped, clicks-short, clicks-behind, impressions-behind, joins-short, ids-repeated, source- with a source's fault, following, loading or failed"}
+        status: {type: string, description: "learning, halted, storage-failing, frozen, split-mismatch, requests-refused, clicks-stopped, clicks-short, clicks-behind, impressions-behind, joins-short, ids-repeated, source- with a source's fault, following, loading or failed"}
         follows: {type: string, description: "On a follower, the address that it follows"}
         stalenessSeconds: {type: number, format: double, description: "The time since it was last known to be current. A replica gives it only when it is over 10"}
         problem: {type: string, nullable: true, description: "On a follower, why the last request for weights failed"}
@@ -641,6 +641,7 @@ components:
         feeds: {$ref: "#/components/schemas/Feeds"}
         sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
         challengers: {type: array, items: {$ref: "#/components/schemas/Challenger"}}
+        arms: {type: array, items: {$ref: "#/components/schemas/Arm"}, description: "Those of the live test, serving first. Empty while no challenger has a share."}
         snapshotBefore: {type: string, description: "After a rollback, an upload, a promotion or an unfreeze that learns, the snapshot to which that can be rolled back"}
         learnedAfterVersion: {type: integer, format: int64, description: "After an unfreeze that learns, the version from which it could"}
     Scores:
@@ -825,6 +826,10 @@ components:
         time: {type: string, description: "For impressions and clicks, time by default"}
         probability: {type: string, description: "What was served, for impressions (probability)"}
         value: {type: string, description: "What a conversion was worth (value, in the feed conversions)"}
+        arm: {type: string}
+        unit: {type: string}
+        bid: {type: string}
+        propensity: {type: string}
         ignore: {type: array, items: {type: string}, description: "Fields to drop, in any format"}
     Source:
       type: object
@@ -863,7 +868,9 @@ components:
         ids: {type: array, nullable: true, items: {type: string}, description: "Those of the catalog that take part, if not all"}
         bids: {type: array, nullable: true, items: *number, description: "One for each of ids, or else for each of the catalog, in place of its own"}
         top: {type: integer, minimum: 1, description: "Return only so many, best first"}
-        explore: {type: boolean, description: Order by a Thompson sample; the probabilities stay as they are}
+        explore: {description: "true orders by a Thompson sample, and a number from 0 to 100 scales its width. The probabilities stay as they are."}
+        unit: {type: string, description: "A user or a request, which the challengers' shares give an arm"}
+        challenger: {type: string, description: "The arm to score with, whatever the unit"}
         with: {type: array, nullable: true, items: {type: string}, description: "Up to eight models whose parent is this one, for outcomes"}
         per: {type: string, description: "One of those. A bid is then for its conversion."}
         perValue: {type: boolean, description: A bid is for each unit of that conversion's value}
@@ -889,6 +896,7 @@ components:
         probability: *number
         outcomes: &outcomes {type: object, description: By the models in with, additionalProperties: {$ref: "#/components/schemas/Outcome"}}
         predictions: {type: array, items: {$ref: "#/components/schemas/Prediction"}}
+        arm: {type: string, description: "With unit or challenger: the challenger that scored, or serving"}
         version: *count
         warm: *warm
         warnings: &warnings {type: array, items: {type: string}, description: "About a file's columns and values, if there are any"}
@@ -900,6 +908,7 @@ components:
         probability: *number
         value: {type: number, format: double, description: "The bid times the probability, and times what per and perValue name"}
         outcomes: *outcomes
+        propensity: {type: number, format: double, description: "With explore, the first prediction's chance to come first"}
     Outcome:
       type: object
       required: [probability]
@@ -924,6 +933,10 @@ components:
         weight: *number
         probability: &served {type: number, format: double, description: "What this model served for it, which the meters and the last stage of auto then use"}
         value: &worth {type: number, format: double, minimum: 0, maximum: 1.0e+15, description: "What a conversion, or an example with the label 1, was worth"}
+        arm: &arm {type: string, description: As predict gave it}
+        unit: &unit {type: string, description: As predict was given it}
+        bid: &bid {type: number, format: double, minimum: 0, description: What a click earns its arm (1)}
+        propensity: &propensity {type: number, format: double, description: "As predict gave it: above 0, and up to 1"}
         time: &eventTime
           type: string
           description: >-
@@ -944,6 +957,10 @@ components:
         id: {type: string}
         features: {$ref: "#/components/schemas/Features"}
         probability: *served
+        arm: *arm
+        unit: *unit
+        bid: *bid
+        propensity: *propensity
         weight: *number
         time: *eventTime
     ImpressionsRequest:
@@ -1051,6 +1068,7 @@ components:
         crosses: *crosses
         fields: *kinds
         start: {type: string, enum: [empty, copy], description: "With copy it starts from the serving learner's state, and must have its settings"}
+        share: {type: number, format: double, minimum: 0, maximum: 1, description: The share of units that it serves (0). Send it alone to change it.}
     Unfreezing:
       type: object
       example: {learn: true}
@@ -1060,7 +1078,7 @@ components:
       type: object
       example: {}
       properties:
-        require: {type: string, enum: [better], description: 409 unless that is the verdict}
+        require: {type: string, enum: [better, earns-more], description: "409 unless better is the verdict on its log loss, or on its arm's earnings"}
     Challenger:
       type: object
       properties:
@@ -1073,6 +1091,22 @@ components:
         warm: *warm
         refusedRows: {type: integer, format: int64, description: "Rows that its kinds or crosses would have refused. With any, require refuses."}
         interactions: {$ref: "#/components/schemas/Interactions"}
+    Arm:
+      type: object
+      properties:
+        name: {type: string}
+        share: *number
+        impressions: *count
+        clicks: *count
+        earnings: {type: number, format: double, description: The sum of its clicks' bids}
+        difference: {$ref: "#/components/schemas/ArmDifference"}
+        verdict: {type: string, nullable: true, description: "better, worse or undecided; null for serving"}
+        splitFault: {type: string, nullable: true, description: Why its impressions do not match its share}
+    ArmDifference:
+      type: object
+      nullable: true
+      description: Its earnings for each unit less those of serving, with a 95% interval that may be looked at any time.
+      properties: {mean: *number, lower: *number, upper: *number}
     Difference:
       type: object
       nullable: true

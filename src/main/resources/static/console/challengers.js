@@ -1,16 +1,15 @@
 // Challengers: adding, comparing, promoting and removing them.
 import { call, request } from "./api.js";
+import { armsTable } from "./arms.js";
 import { confirmed } from "./dialogs.js";
-import { details, element, hint, input, labelled, notice, paragraph, rebuild, section, select, setText, submit } from "./dom.js";
+import { details, element, hint, inline, input, labelled, notice, paragraph, rebuild, section, select, setText, submit } from "./dom.js";
 import { KINDS } from "./features.js";
 import { terms } from "./interactions.js";
 import { LEARNERS, nameInput } from "./list.js";
 import { outcome } from "./outcome.js";
-import { counted, cross, figure, listed, parseCrosses, sameCross } from "./text.js";
+import { counted, cross, interval, listed, parseCrosses, percent, sameCross } from "./text.js";
 
 const STARTS = [["copy", "As a copy of the serving learner"], ["empty", "Empty"]];
-
-const interval = ({ mean, lower, upper }) => `${figure(mean, 2)} (${figure(lower, 2)} to ${figure(upper, 2)})`;
 
 const crossesText = (crosses) => crosses.map(cross).join(", ") || "none";
 
@@ -38,12 +37,16 @@ function parseKinds(text) {
   }));
 }
 
-function consequences({ settings, examples, challengers }, challenger) {
+/** Where a challenger has an arm, its earnings decide. */
+const hasWon = (challenger, arms) => challenger.refusedRows === 0 && (arms.find((it) => it.name === challenger.name) ?? challenger).verdict === "better";
+
+function consequences({ settings, examples, challengers, arms }, challenger) {
+  const arm = arms.find((it) => it.name === challenger.name);
   const lostCrosses = settings.features.crosses.filter((fields) => !challenger.settings.crosses.some((it) => sameCross(it, fields)));
   const kinds = kindsText(challenger.settings.fields);
   const learned = challenger.settings.start === "copy" ? "began as a copy, and has been compared on" : "began empty, and has been compared on";
   return [
-    challenger.verdict !== "better" && `Its verdict is ${challenger.verdict}, so predictions may get worse.`,
+    arm ? `The verdict on its earnings is ${arm.verdict}.` : challenger.verdict !== "better" && `Its verdict is ${challenger.verdict}, so predictions may get worse.`,
     refusedText(challenger),
     challenger.warm === false && "It is not warm: its probabilities may be far off, and near 50% if it has learned nothing.",
     `The serving ${settings.learner.type} learner is dropped, with what it has learned. The model has had ${counted(examples, "example")}.`,
@@ -58,6 +61,7 @@ function consequences({ settings, examples, challengers }, challenger) {
 export function challengersPanel(model, changed) {
   const { node, form, button } = outcome();
   const list = element("div");
+  const test = armsTable();
   let entries = [];
 
   async function add({ name, start, learner, crosses, kinds }) {
@@ -80,9 +84,17 @@ export function challengersPanel(model, changed) {
     if (!challenger) throw new Error(`There is no challenger ${name} any more.`);
     const [question, verb] = forced ? [`Let ${name} serve ${model}, whatever its verdict?`, "Force promotion"] : [`Let ${name} serve ${model}?`, "Promote"];
     if (await confirmed(question, verb, consequences(present, challenger))) {
-      await call("POST", `${model}/challengers/${name}/promote?force=${forced}`, forced ? {} : { require: "better" });
+      await call("POST", `${model}/challengers/${name}/promote?force=${forced}`, forced ? {} : { require: present.arms.some((it) => it.name === name) ? "earns-more" : "better" });
       await changed();
       return paragraph(`${name} now serves.`);
+    }
+  }
+
+  async function share(name, fields) {
+    const part = Number(fields.share.value) / 100;
+    if (await confirmed(`Let ${name} serve ${percent(part)} of units?`, "Set share", ["The live test starts again, for every arm."])) {
+      await call("PUT", `${model}/challengers/${name}`, { share: part });
+      await changed();
     }
   }
 
@@ -102,21 +114,25 @@ export function challengersPanel(model, changed) {
       node: element("div", { className: "entry", role: "group", ariaLabel: name },
         element("strong", {}, `${name} (${settings.learner.type}, ${settings.start === "copy" ? "a copy" : "started empty"})`),
         paragraph(`Crosses: ${crossesText(settings.crosses)}.${kinds && ` Kinds: ${kinds}.`}`),
-        text, refused, promotion, button("Force promotion", () => promote(name, true), "danger"), button("Remove", () => remove(name), "danger")),
-      show(challenger) {
+        text, refused,
+        form((fields) => share(name, fields), inline(labelled("Units to serve, in %",
+          input("share", { type: "number", required: true, min: 0, max: 100, step: 0.01, value: Math.round(1e4 * (settings.share ?? 0)) / 100 })), submit("Set share"))),
+        promotion, button("Force promotion", () => promote(name, true), "danger"), button("Remove", () => remove(name), "danger")),
+      show(challenger, arms) {
         setText(text, standing(challenger));
         setText(refused, refusedText(challenger));
-        promotion.disabled = challenger.verdict !== "better" || challenger.refusedRows > 0;
+        promotion.disabled = !hasWon(challenger, arms);
       },
     };
   }
 
-  function update({ model: { challengers } }) {
+  function update({ model: { challengers, arms } }) {
+    test.show(arms);
     rebuild(list, JSON.stringify(challengers.map((it) => [it.name, it.settings])), () => {
       entries = challengers.map(entry);
-      return entries.length ? entries.map((it) => it.node) : hint("None. A challenger learns from the same events and serves nothing.");
+      return entries.length ? entries.map((it) => it.node) : hint("None. A challenger learns from the same events and serves nothing until it is given a share.");
     });
-    challengers.forEach((it, i) => entries[i].show(it));
+    challengers.forEach((it, i) => entries[i].show(it, arms));
   }
 
   const learner = Object.assign(labelled("Learner", select("learner", LEARNERS)), { hidden: true });
@@ -129,5 +145,5 @@ export function challengersPanel(model, changed) {
     labelled("Kinds to change (optional)", input("kinds", { placeholder: "price=scaled, tags=list" })),
     hint(`The kinds are ${KINDS.join(", ")}.`),
     submit("Add challenger"));
-  return { node: section("Challengers", list, details("New challenger", adder), node), update };
+  return { node: section("Challengers", test.node, list, details("New challenger", adder), node), update };
 }

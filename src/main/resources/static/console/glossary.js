@@ -17,7 +17,8 @@ const TERMS = {
   Kind: "How a field is read: as a category, as a number (numeric), as a standardised number (scaled), as several categories (list), "
     + "as numbers by position (vector), as an hour and a weekday (time), by its form (auto) or not at all.",
   Cross: "A feature for each combination of the values of some fields, such as site × ad.",
-  Challenger: "A second learner that learns from the same events and serves nothing.",
+  Challenger: "A second learner that learns from the same events and serves only its share of units.",
+  Arm: "The units, such as users, that one learner serves in a live test. Its earnings are the bids of its clicks.",
   Follower: "An ad server or a sidecar that scores with a copy of the weights, about a second behind, and learns nothing.",
   "Window regret": "How much more loss the model had on the latest examples than the best fixed weights within the radius would have had.",
   Source: "A Kafka topic that the model reads. Skipped messages were bad, and missed ones were deleted before they were read.",

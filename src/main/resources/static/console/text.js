@@ -9,6 +9,8 @@ export const counted = (number, noun) => `${count(number)} ${noun}${number === 1
 
 export const figure = (number, digits = 4) => number?.toPrecision(digits) ?? "–";
 
+export const interval = ({ mean, lower, upper }) => `${figure(mean, 2)} (${figure(lower, 2)} to ${figure(upper, 2)})`;
+
 export const percent = (share, digits = 3) => (share == null ? "–" : `${Number((100 * share).toPrecision(digits))}%`);
 
 /** The service's messages begin in lower case and have no full stop. */

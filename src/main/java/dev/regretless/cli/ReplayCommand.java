@@ -69,6 +69,20 @@ final class ReplayCommand extends Subcommand {
     @Nullable
     String baseline;
 
+    @Option(
+            names = "--propensity",
+            paramLabel = "COLUMN",
+            description = "The chance that each row's action had. Estimates the click rate of the model's own choices.")
+    @Nullable
+    String propensity;
+
+    @Option(
+            names = "--action",
+            paramLabel = "FIELD",
+            description = "The field whose value was chosen with that chance.")
+    @Nullable
+    String action;
+
     @Option(names = "--by", paramLabel = "FIELD", description = "Break the figures down by this field's values.")
     @Nullable
     String by;
@@ -147,14 +161,15 @@ final class ReplayCommand extends Subcommand {
                                                 delay,
                                                 baseline,
                                                 by,
+                                                propensity,
                                                 learners.load,
                                                 readingOptions.outcomeTime,
                                                 readingOptions.value)
                                         .allMatch(Objects::isNull)
                                 && tests.isEmpty()
                                 && !readingOptions.noLabel),
-                "--delay, --test, --load, --baseline, --by, --outcome-time, --value and --no-label do not"
-                        + " go with --server");
+                "--delay, --test, --load, --baseline, --by, --propensity, --outcome-time, --value and"
+                        + " --no-label do not go with --server");
         require(learners.load == null || !learners.hasSettings(), "--load brings its own learner and settings");
         require(
                 Stream.concat(files.stream(), tests.stream())
@@ -166,6 +181,7 @@ final class ReplayCommand extends Subcommand {
         require(
                 readingOptions.outcomeTime == null || (!readingOptions.noLabel && readingOptions.clicks == null),
                 "--outcome-time gives each row's label, so it does not go with --no-label or --clicks");
+        require((propensity == null) == (action == null), "--propensity and --action go together");
         require(!align || predictions != null, "--align goes with --predictions");
         require(
                 !readingOptions.noLabel || learners.load != null || !tests.isEmpty(),
@@ -186,7 +202,7 @@ final class ReplayCommand extends Subcommand {
         String late = delay;
         Duration given = late == null ? null : usage(() -> Durations.parse("--delay", late));
         List<String> notFeatures = Stream.concat(
-                        Stream.of(reading.time(), baseline).flatMap(Stream::ofNullable),
+                        Stream.of(reading.time(), baseline, propensity).flatMap(Stream::ofNullable),
                         reading.outcomes().names().stream())
                 .toList();
         boolean timed = reading.outcomes().time() != null;
@@ -201,6 +217,7 @@ final class ReplayCommand extends Subcommand {
                         : given,
                 baseline,
                 by,
+                propensity == null || action == null ? null : new Plan.Choices(propensity, action),
                 align,
                 report != null);
         require(tests.isEmpty() || !plan.test().isEmpty(), "there is no file in the folder for --test");

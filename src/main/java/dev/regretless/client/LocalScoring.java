@@ -7,7 +7,6 @@ import dev.regretless.follow.ModelCopy;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Refusal;
 import dev.regretless.predict.AuctionPricer;
-import dev.regretless.predict.BidTerms;
 import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.Outcomes;
 import dev.regretless.predict.ServingState;
@@ -15,19 +14,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Scores with a copy of the model, by the service's own code. {@code children} finds the models in the terms. */
-record LocalScoring(ModelCopy copy, BidTerms terms, Function<String, ServingState> children) implements Scoring {
+record LocalScoring(ModelCopy copy, Asking asking, Function<String, ServingState> children) implements Scoring {
     private interface Work<T> {
-        T with(ServingState state, Outcomes outcomes, FeatureHasher hasher);
+        T with(ServingState state, Prediction.@Nullable Arm arm, Outcomes outcomes, FeatureHasher hasher);
     }
 
     @Override
     public Prediction predict(Fields features) {
-        return score((state, outcomes, hasher) -> {
+        return score((state, arm, outcomes, hasher) -> {
             var row = new Features();
             features.hash(hasher, row);
-            if (copy.askedFields().wants(0)) {
+            if (state.place() == 0 && copy.askedFields().wants(0)) {
                 copy.askedFields().add(row, state, hasher);
             }
             Map<String, Outcome> forecasts = Outcome.byModel(outcomes.of(row, hasher));
@@ -37,6 +37,8 @@ record LocalScoring(ModelCopy copy, BidTerms terms, Function<String, ServingStat
                     probability,
                     probability,
                     forecasts,
+                    Double.NaN,
+                    arm,
                     state.version(),
                     state.predictor().isWarm());
         });
@@ -44,31 +46,37 @@ record LocalScoring(ModelCopy copy, BidTerms terms, Function<String, ServingStat
 
     @Override
     public List<Prediction> rank(Auction auction) {
-        return score((state, outcomes, hasher) -> {
+        return score((state, arm, outcomes, hasher) -> {
             List<Candidate> candidates = auction.candidates();
             var context = new Features();
             auction.context().hash(hasher, context);
-            var scorer = new AuctionPricer(state, outcomes, context, hasher, candidates.size(), auction.explore());
+            var scorer = new AuctionPricer(
+                    state, outcomes, context, hasher, candidates.size(), auction.explore() ? asking.width() : 0);
             for (int i = 0; i < candidates.size(); i++) {
                 scorer.add(candidates.get(i).features());
             }
             AuctionPricer.Prices prices = scorer.price(auction.bids());
-            if (!candidates.isEmpty() && copy.askedFields().wants(0)) {
+            if (!candidates.isEmpty()
+                    && state.place() == 0
+                    && copy.askedFields().wants(0)) {
                 candidates
                         .get(ThreadLocalRandom.current().nextInt(candidates.size()))
                         .features()
                         .hash(hasher, context);
                 copy.askedFields().add(context, state, hasher);
             }
-            return new Ranked(candidates, prices, auction.top(), state.version());
+            return new Ranked(candidates, prices, auction.top(), arm, state.version());
         });
     }
 
     private <T> T score(Work<T> work) {
-        try (ServingState state = copy.acquire();
-                var outcomes = Outcomes.of(copy.name(), terms, children);
-                HasherPool.Loan loan = state.predictor().hashers().borrow(InputLimits.DEFAULT)) {
-            return work.with(state, outcomes, loan.hasher());
+        try (ServingState all = copy.acquire();
+                var outcomes = Outcomes.of(copy.name(), asking.terms(), children)) {
+            String arm = all.arms().nameOf(asking.arm());
+            ServingState state = all.ofArm(arm);
+            try (HasherPool.Loan loan = state.predictor().hashers().borrow(InputLimits.DEFAULT)) {
+                return work.with(state, asking.answeredBy(arm), outcomes, loan.hasher());
+            }
         } catch (InvalidInputException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         } catch (Refusal e) {

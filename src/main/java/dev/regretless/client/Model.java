@@ -3,9 +3,12 @@ package dev.regretless.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.regretless.feature.Example;
+import dev.regretless.feature.InputLimits;
 import dev.regretless.follow.ModelCopy;
 import dev.regretless.follow.WeightsPoller;
+import dev.regretless.predict.ArmChoice;
 import dev.regretless.predict.BidTerms;
+import dev.regretless.predict.Exploration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -100,8 +103,55 @@ public final class Model {
         if (more.size() > BidTerms.MAX_MODELS) {
             throw new IllegalArgumentException("a model scores with at most " + BidTerms.MAX_MODELS + " children");
         }
-        return new Model(
-                name, reporter, remote.on(new BidTerms(List.copyOf(more.keySet()), per, perValue)), poller, more);
+        var terms = new BidTerms(List.copyOf(more.keySet()), per, perValue);
+        return asking(new Asking(terms, remote.asking().arm(), remote.asking().width()), more);
+    }
+
+    /**
+     * Returns this model as one unit of a live test has it: scored by the challenger whose share has the unit, or else
+     * by the serving learner. {@link #impression(String, Map, Prediction)} then reports the arm, the unit and the bid.
+     * It is cheap, so it may be done for each auction.
+     *
+     * @param unit a user or a request
+     * @return the model for that unit
+     */
+    public Model forUnit(String unit) {
+        if (unit.isEmpty() || unit.length() > InputLimits.DEFAULT.textBytes()) {
+            throw new IllegalArgumentException("the unit is empty, or longer than the limit for text");
+        }
+        return asking(new ArmChoice(remote.asking().arm().challenger(), unit));
+    }
+
+    /**
+     * Returns this model, such that one of its challengers scores. A copy in this process has only those with a share.
+     *
+     * @param challenger its name, or {@code serving}
+     * @return the model, to be kept
+     */
+    public Model challenger(String challenger) {
+        return asking(
+                new ArmChoice(requireNonNull(challenger), remote.asking().arm().unit()));
+    }
+
+    /**
+     * Returns this model, such that {@link #explore} tries uncertain candidates more or less readily.
+     *
+     * @param width above 0 and up to 100, where 1 is the default
+     * @return the model, to be kept
+     */
+    public Model exploringBy(double width) {
+        if (!(width > 0 && width <= Exploration.MAX_WIDTH)) {
+            throw new IllegalArgumentException("the width must be above 0 and up to 100, and is " + width);
+        }
+        return asking(new Asking(remote.terms(), remote.asking().arm(), width), children);
+    }
+
+    private Model asking(ArmChoice arm) {
+        return asking(new Asking(remote.terms(), arm, remote.asking().width()), children);
+    }
+
+    private Model asking(Asking asking, Map<String, Model> scoredWith) {
+        return new Model(name, reporter, remote.on(asking), poller, scoredWith);
     }
 
     /**
@@ -150,7 +200,7 @@ public final class Model {
     }
 
     /**
-     * Orders an auction by one Thompson sample of the weights, so that new candidates get their chance. The
+     * Orders an auction by Thompson sampling, so that new candidates get their chance. The
      * probabilities are still the calibrated ones. It needs the learner {@code auto} or {@code bayes}.
      *
      * @param context the features that all candidates share
@@ -163,7 +213,7 @@ public final class Model {
     }
 
     /**
-     * Orders an auction of a catalog's candidates by one Thompson sample of the weights.
+     * Orders an auction of a catalog's candidates by Thompson sampling.
      *
      * @param context the features that all candidates share
      * @param catalog a whole one, or {@linkplain Catalog#only a part}
@@ -176,7 +226,7 @@ public final class Model {
 
     /**
      * Reports that the winner of an auction was shown, with the very features and the probability that it was scored
-     * with.
+     * with, and with its arm and its propensity if it has them.
      *
      * @param id what its click will name; no other impression of the model may have it
      * @param context the features that were given to {@link #rank}, {@link #explore} or {@link #predict}
@@ -188,7 +238,8 @@ public final class Model {
         return impression(
                 id,
                 candidate == null ? Fields.of(context) : Fields.of(context).and(candidate.features()),
-                shown.probability());
+                shown.probability(),
+                shown::writeChoice);
     }
 
     /**
@@ -200,14 +251,15 @@ public final class Model {
      * @return false if the report is lost because the buffer is full or the client is closed
      */
     public boolean impression(String id, Map<String, ?> features, double probability) {
-        return impression(id, Fields.of(features), probability);
+        return impression(id, Fields.of(features), probability, json -> {});
     }
 
-    private boolean impression(String id, Fields features, double probability) {
+    private boolean impression(String id, Fields features, double probability, Consumer<JsonGenerator> more) {
         checkServed(probability);
-        return report(
-                Feed.IMPRESSIONS,
-                json -> features.write(writeId(json, id).writeNumberProperty("probability", probability)));
+        return report(Feed.IMPRESSIONS, json -> {
+            more.accept(writeId(json, id).writeNumberProperty("probability", probability));
+            features.write(json);
+        });
     }
 
     /**
@@ -328,7 +380,7 @@ public final class Model {
         return local
                 ? new LocalScoring(
                         copy(),
-                        remote.terms(),
+                        remote.asking(),
                         child -> requireNonNull(children.get(child)).copy().acquire())
                 : remote;
     }

@@ -18,12 +18,19 @@ final class Ranked extends AbstractList<Prediction> implements RandomAccess {
     private final List<Candidate> candidates;
     private final Ranking ranking;
     private final int size;
+    private final Prediction.@Nullable Arm arm;
     private final long version;
     private final AuctionPricer.Prices prices;
     private final int[] first;
     private volatile int @Nullable [] all;
 
-    Ranked(List<Candidate> candidates, AuctionPricer.Prices prices, int top, long version) {
+    Ranked(
+            List<Candidate> candidates,
+            AuctionPricer.Prices prices,
+            int top,
+            Prediction.@Nullable Arm arm,
+            long version) {
+        this.arm = arm;
         this.candidates = candidates;
         this.ranking = prices.ranking();
         this.size = Math.min(top, candidates.size());
@@ -45,6 +52,8 @@ final class Ranked extends AbstractList<Prediction> implements RandomAccess {
                 ranking.probability(chosen),
                 ranking.value(chosen),
                 Outcome.byModel(prices.forecasts().apply(chosen)),
+                place == 0 ? ranking.propensity() : Double.NaN,
+                arm,
                 version,
                 prices.warm());
     }

@@ -10,7 +10,6 @@ import dev.regretless.follow.http.ServiceAddress;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Names;
 import dev.regretless.input.UserText;
-import dev.regretless.predict.BidTerms;
 import dev.regretless.threads.Latches;
 import java.net.URI;
 import java.time.Duration;
@@ -74,8 +73,7 @@ public final class RegretlessClient implements AutoCloseable {
      * @throws IllegalArgumentException if no model can have that name
      */
     public synchronized Model model(String name) {
-        return new Model(
-                name, reporter(name), new RemoteScoring(calls, name, timeout, BidTerms.CLICKS), null, Map.of());
+        return new Model(name, reporter(name), new RemoteScoring(calls, name, timeout, Asking.USUAL), null, Map.of());
     }
 
     /**
@@ -98,7 +96,7 @@ public final class RegretlessClient implements AutoCloseable {
             poller = pollers.computeIfAbsent(name, first -> WeightsPoller.start(new ModelCopy(name, copies), upstream));
         }
         Latches.reached(poller.settled(), FIRST_COPY);
-        return new Model(name, reporter, new RemoteScoring(calls, name, timeout, BidTerms.CLICKS), poller, Map.of());
+        return new Model(name, reporter, new RemoteScoring(calls, name, timeout, Asking.USUAL), poller, Map.of());
     }
 
     private Reporter reporter(String name) {

@@ -2,6 +2,7 @@ package dev.regretless.client;
 
 import dev.regretless.follow.http.RefusedCall;
 import dev.regretless.input.Reason;
+import dev.regretless.predict.ArmChoice;
 import dev.regretless.predict.BidTerms;
 import dev.regretless.predict.Outcomes;
 import java.io.IOException;
@@ -19,9 +20,13 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
 /** Scores by the service's route {@code predict}. */
-record RemoteScoring(Calls calls, String model, Duration timeout, BidTerms terms) implements Scoring {
-    RemoteScoring on(BidTerms other) {
+record RemoteScoring(Calls calls, String model, Duration timeout, Asking asking) implements Scoring {
+    RemoteScoring on(Asking other) {
         return new RemoteScoring(calls, model, timeout, other);
+    }
+
+    BidTerms terms() {
+        return asking.terms();
     }
 
     @Override
@@ -98,22 +103,33 @@ record RemoteScoring(Calls calls, String model, Duration timeout, BidTerms terms
     private byte[] request(Auction auction, Consumer<JsonGenerator> candidates) {
         return Calls.object(json -> {
             auction.context().write(writeWith(json));
-            if (terms.per() != null) {
-                json.writeStringProperty("per", terms.per()).writeBooleanProperty("perValue", terms.perValue());
+            if (terms().per() != null) {
+                json.writeStringProperty("per", terms().per()).writeBooleanProperty("perValue", terms().perValue());
             }
-            candidates.accept(
-                    json.writeNumberProperty("top", auction.top()).writeBooleanProperty("explore", auction.explore()));
+            if (auction.explore() && asking.width() != 1) {
+                json.writeNumberProperty("explore", asking.width());
+            } else {
+                json.writeBooleanProperty("explore", auction.explore());
+            }
+            candidates.accept(json.writeNumberProperty("top", auction.top()));
         });
     }
 
-    /** A service of the release before knows no such key, so it is sent only where it is needed. */
+    /** A service of the release before knows none of these keys, so each is sent only where it is needed. */
     private JsonGenerator writeWith(JsonGenerator json) {
-        if (!terms.with().isEmpty()) {
+        if (!terms().with().isEmpty()) {
             json.writeName("with")
                     .writeArray(
-                            terms.with().toArray(String[]::new), 0, terms.with().size());
+                            terms().with().toArray(String[]::new),
+                            0,
+                            terms().with().size());
         }
-        return json;
+        if (asking.arm().challenger() != null) {
+            json.writeStringProperty("challenger", asking.arm().challenger());
+        }
+        return asking.arm().unit() == null
+                ? json
+                : json.writeStringProperty("unit", asking.arm().unit());
     }
 
     private static void writeCandidates(JsonGenerator json, List<Candidate> candidates, IntFunction<String> id) {
@@ -160,7 +176,7 @@ record RemoteScoring(Calls calls, String model, Duration timeout, BidTerms terms
         double probability = Calls.member(entry, "probability", Number.class).doubleValue();
         double worth = 1;
         var forecasts = new ArrayList<Outcomes.Forecast>();
-        for (String name : terms.with()) {
+        for (String name : terms().with()) {
             Map<?, ?> own = Calls.member(Calls.member(entry, "outcomes", Map.class), name, Map.class);
             var forecast = new Outcomes.Forecast(
                     name,
@@ -168,8 +184,8 @@ record RemoteScoring(Calls calls, String model, Duration timeout, BidTerms terms
                     own.get("meanValue") instanceof Number value ? value.doubleValue() : Double.NaN,
                     Calls.member(own, "warm", Boolean.class));
             forecasts.add(forecast);
-            worth = candidate != null && name.equals(terms.per())
-                    ? terms.worthOf(forecast.probability(), forecast.meanValue())
+            worth = candidate != null && name.equals(terms().per())
+                    ? terms().worthOf(forecast.probability(), forecast.meanValue())
                     : worth;
         }
         return new Prediction(
@@ -177,6 +193,9 @@ record RemoteScoring(Calls calls, String model, Duration timeout, BidTerms terms
                 probability,
                 (candidate == null || Double.isNaN(candidate.bid()) ? 1 : candidate.bid()) * probability * worth,
                 Outcome.byModel(forecasts),
+                ((Map<?, ?>) entry).get("propensity") instanceof Number chance ? chance.doubleValue() : Double.NaN,
+                asking.answeredBy(
+                        asking.arm().equals(ArmChoice.NONE) ? null : Calls.member(answer, "arm", String.class)),
                 Calls.member(answer, "version", Number.class).longValue(),
                 Calls.member(answer, "warm", Boolean.class));
     }

@@ -4,22 +4,21 @@ import dev.regretless.engine.restore.Restored;
 import dev.regretless.engine.restore.UndoResult;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.input.Names;
-import dev.regretless.input.Options;
-import dev.regretless.input.Reason;
-import dev.regretless.input.Refusal;
 import dev.regretless.log.replica.SnapshotId;
-import dev.regretless.measure.Contest;
 import dev.regretless.model.ChallengerStatus;
 import dev.regretless.model.Event;
 import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ChallengerSettings;
+import dev.regretless.state.Documents;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What an operator changes in a live model, short of replacing its state. Each change is one event in its log. */
 public final class Steering {
@@ -68,13 +67,24 @@ public final class Steering {
         return frozen || before.isPresent() ? Optional.of(live.restorer().thaw(before.orElse(0))) : Optional.empty();
     }
 
-    public Receipt addChallenger(String name, Map<?, ?> settings) {
-
+    /**
+     * Adds a challenger, or changes its share. For one that exists, the share may be given alone.
+     *
+     * @param check may refuse the features of one that is to serve
+     */
+    public Receipt addChallenger(String name, Map<?, ?> settings, Consumer<FeatureSettings> check) {
         synchronized (context.budget()) {
             ModelStatus status = live.model().status();
-            var event = new Event.AddChallenger(
-                    Names.checked(name),
-                    ChallengerSettings.parse(settings, status.settings()).loggedDocument(status.settings()));
+            Map<?, ?> given = status.challenger(Names.checked(name))
+                    .filter(known -> settings.keySet().equals(Set.of("share")))
+                    .<Map<?, ?>>map(known -> Documents.merge(known.chosen().document(), settings))
+                    .orElse(settings);
+            var chosen = ChallengerSettings.parse(given, status.settings());
+            if (chosen.share() > 0) {
+                live.model().servingState().arms().split().with(name, chosen.share());
+                check.accept(chosen.settings().features());
+            }
+            var event = new Event.AddChallenger(name, chosen.loggedDocument(status.settings()));
             TimedEvent.checkStorableAt(context.formatLevel().get(), event.settings());
             if (status.challenger(name).isEmpty()) {
                 context.budget().admitCaps(status.settings().memoryBytes());
@@ -90,32 +100,19 @@ public final class Steering {
     /**
      * Makes a challenger the serving learner, after taking a snapshot to which the promotion can be rolled back.
      *
-     * @param onlyIfBetter whether it is refused unless that is the challenger's verdict
+     * @param required what must be beyond doubt, if anything
      * @param check may refuse the challenger's features
      */
-    public Restored promote(String name, boolean onlyIfBetter, Consumer<FeatureSettings> check) throws IOException {
-        ChallengerStatus challenger = live.currentStatus().requireChallenger(Names.checked(name));
+    public Restored promote(String name, @Nullable Requirement required, Consumer<FeatureSettings> check)
+            throws IOException {
+        ModelStatus status = live.currentStatus();
+        ChallengerStatus challenger = status.requireChallenger(Names.checked(name));
         TimedEvent.checkStorableAt(context.formatLevel().get(), Event.Promote.class);
-        if (onlyIfBetter) {
-            requireBetter(challenger);
+        if (required != null) {
+            required.check(challenger, status);
         }
         check.accept(challenger.chosen().settings().features());
         SnapshotId before = live.snapshots().keep();
         return new Restored(live.submit(new Event.Promote(name)).version(), before);
-    }
-
-    private static void requireBetter(ChallengerStatus challenger) {
-        Contest.Verdict verdict = challenger.standing().verdict();
-        if (challenger.refusedRows() > 0) {
-            throw new Refusal(
-                    Reason.CONFLICT,
-                    "the kinds or crosses of challenger " + challenger.name() + " would have refused "
-                            + challenger.refusedRows() + " rows, with the requests that had them");
-        } else if (verdict != Contest.Verdict.BETTER) {
-            throw new Refusal(
-                    Reason.CONFLICT,
-                    "the verdict on challenger " + challenger.name() + " is " + Options.spelling(verdict)
-                            + ", not better");
-        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.regretless.feature;
 
+import org.jspecify.annotations.Nullable;
+
 /** One row: its features before crossing, and what happened. It is reused from row to row, by one thread. */
 public final class Example {
     /** The {@link #time} of a row whose sender gave none. */
@@ -8,7 +10,7 @@ public final class Example {
     /** The most {@link #impressions} that one row may have. */
     public static final int MAX_IMPRESSIONS = 1_000_000_000;
 
-    /** The most that a conversion may be worth. */
+    /** The most that a conversion or a bid may be worth. */
     public static final double MAX_VALUE = 1e15;
 
     private final Features features = new Features();
@@ -19,6 +21,8 @@ public final class Example {
     private double weight = 1;
     private double served = Double.NaN;
     private double value = Double.NaN;
+    private double propensity = Double.NaN;
+    private @Nullable Assignment assignment;
 
     public void clear() {
         features.clear();
@@ -28,6 +32,8 @@ public final class Example {
         weight = 1;
         served = Double.NaN;
         value = Double.NaN;
+        propensity = Double.NaN;
+        assignment = null;
     }
 
     /** Becomes a copy of {@code other}. */
@@ -39,6 +45,8 @@ public final class Example {
         weight = other.weight;
         served = other.served;
         value = other.value;
+        propensity = other.propensity;
+        assignment = other.assignment;
 
         return this;
     }
@@ -111,6 +119,24 @@ public final class Example {
         value = worth;
     }
 
+    /** The chance that its sender's policy had of choosing it, or NaN. No batch keeps it, since no model uses it. */
+    public double propensity() {
+        return propensity;
+    }
+
+    public void setPropensity(double chance) {
+        propensity = chance;
+    }
+
+    /** Null unless its sender named an arm. */
+    public @Nullable Assignment assignment() {
+        return assignment;
+    }
+
+    public void assign(@Nullable Assignment given) {
+        assignment = given;
+    }
+
     /** When it happened, in epoch milliseconds, or {@link #NO_TIME}. */
     public long time() {
         return features.time();
@@ -132,6 +158,7 @@ public final class Example {
     public boolean isSound() {
         boolean sound = weight > 0 && Double.isFinite(weight + features.offset()) && !(served < 0 || served > 1);
         sound &= !(value < 0 || value > MAX_VALUE);
+        sound &= assignment == null || (assignment.bid() >= 0 && assignment.bid() <= MAX_VALUE);
         for (int i = 0; i < features.size(); i++) {
             sound &= features.key(i) != 0 && Double.isFinite(features.value(i));
         }

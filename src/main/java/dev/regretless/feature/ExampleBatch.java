@@ -12,9 +12,9 @@ import java.util.function.Consumer;
  * Examples in the form that the log stores, about nine bytes a feature. Numbers are little-endian.
  *
  * <p>An example is a byte of flags; its id, weight, offset, served probability, time and counts, where the flags say
- * so; a count, whose top bit says that a value follows; and its features. A feature is a one-byte code for its tag, its
- * key and, unless it is 1, its value. The first time that a tag occurs, the code is preceded by an escape and followed
- * by the tag. So a batch is read from its start.
+ * so; a count, whose top bits say that a value and an {@link Assignment} follow; and its features. A feature is a
+ * one-byte code for its tag, its key and, unless it is 1, its value. The first time that a tag occurs, the code is
+ * preceded by an escape and followed by the tag. So a batch is read from its start.
  */
 public final class ExampleBatch {
     private static final int LABELLED = 1;
@@ -31,10 +31,12 @@ public final class ExampleBatch {
     /** The bit of the count of features that says that the example's value follows. */
     private static final int HAS_WORTH = Integer.MIN_VALUE;
 
+    private static final int HAS_ASSIGNMENT = 1 << 30;
+
     private static final int CODES = 255;
     private static final int ESCAPE = 255;
     private static final int CODES_TRIED = 4;
-    private static final int MAX_HEAD_BYTES = 61;
+    private static final int MAX_HEAD_BYTES = 85;
     private static final int MAX_FEATURE_BYTES = 22;
 
     /**
@@ -135,8 +137,14 @@ public final class ExampleBatch {
                         HAS_COUNTS));
         boolean valued = !Double.isNaN(example.value());
         hasValues |= valued;
-        putInt(valued ? x.size() | HAS_WORTH : x.size());
+        Assignment assignment = example.assignment();
+        putInt(x.size() | (valued ? HAS_WORTH : 0) | (assignment != null ? HAS_ASSIGNMENT : 0));
         putIf(valued, Double.doubleToLongBits(example.value()), HAS_WORTH);
+        if (assignment != null) {
+            putLong(assignment.arm());
+            putLong(assignment.unit());
+            putLong(Double.doubleToLongBits(assignment.bid()));
+        }
         putFeatures(x);
         count++;
     }
@@ -213,10 +221,14 @@ public final class ExampleBatch {
         end += Integer.BYTES;
     }
 
+    private void putLong(long value) {
+        LONG.set(bytes, end, value);
+        end += Long.BYTES;
+    }
+
     private int putIf(boolean present, long value, int flag) {
         if (present) {
-            LONG.set(bytes, end, value);
-            end += Long.BYTES;
+            putLong(value);
         }
         return present ? flag : 0;
     }
@@ -251,7 +263,10 @@ public final class ExampleBatch {
             }
             int size = getInt();
             into.setValue(getDoubleIf(size & HAS_WORTH, Double.NaN));
-            getFeatures(x, size & ~HAS_WORTH);
+            if ((size & HAS_ASSIGNMENT) != 0) {
+                into.assign(new Assignment(getLong(), getLong(), Double.longBitsToDouble(getLong())));
+            }
+            getFeatures(x, size & ~(HAS_WORTH | HAS_ASSIGNMENT));
             read++;
             return true;
         }

@@ -89,8 +89,7 @@ record Answer(@Nullable Weights copy, List<Delta> deltas, long currentAfterNanos
     }
 
     private static List<TableCopy> allocate(StateReader in, SmallState start, Room room) throws IOException {
-        List<FeatureTable> empty =
-                start.parse(null, new UndefinedLogits("")).predictor().tables();
+        List<FeatureTable> empty = start.parse(null, new UndefinedLogits("")).tables();
         int[] sizes = new int[empty.size()];
         long needed = 0;
         for (int i = 0; i < sizes.length; i++) {

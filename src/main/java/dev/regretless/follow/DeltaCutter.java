@@ -1,6 +1,5 @@
 package dev.regretless.follow;
 
-import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
 import dev.regretless.table.FeatureTable;
 import dev.regretless.table.TableExport;
@@ -44,7 +43,7 @@ public final class DeltaCutter {
     public void passed(ServingState state, long stamp) {
         long most = Math.min(
                 MAX_DELTA_BYTES, DeltaRing.bytesFor(state.predictor().settings().memoryBytes()) / RING_PARTS);
-        if (tracked == null || !tracked.isFollowed() || !tracks(state.predictor())) {
+        if (tracked == null || !tracked.isFollowed() || !tracks(state)) {
             stop();
         } else if (stampCount == Delta.MAX_STAMPS
                 || tables.stream().mapToLong(TableExport::changedBytes).sum() >= most) {
@@ -59,9 +58,9 @@ public final class DeltaCutter {
         DeltaRing ring = feed.ring();
         long now = System.nanoTime();
         DeltaRing.Newest last = ring.newest();
-        if (last == null || !tracks(state.predictor())) {
+        if (last == null || !tracks(state)) {
             stop();
-            tables = state.predictor().tables().stream().map(TableExport::new).toList();
+            tables = state.tables().stream().map(TableExport::new).toList();
             tables.forEach(TableExport::track);
             tracked = feed;
             ring.restart(new DeltaRing.Newest(SmallState.of(state, stamp), tables, now));
@@ -111,8 +110,8 @@ public final class DeltaCutter {
         stampCount = 0;
     }
 
-    private boolean tracks(Predictor predictor) {
-        List<FeatureTable> read = predictor.tables();
+    private boolean tracks(ServingState state) {
+        List<FeatureTable> read = state.tables();
         return read.size() == tables.size()
                 && IntStream.range(0, read.size()).allMatch(i -> tables.get(i).isOf(read.get(i)));
     }

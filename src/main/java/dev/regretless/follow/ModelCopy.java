@@ -55,14 +55,7 @@ public final class ModelCopy implements ServedModel {
     private record Served(ServingState state, AtomicInteger readers) {
         static Served of(ServingState state) {
             var readers = new AtomicInteger();
-            return new Served(
-                    new ServingState(
-                            state.version(),
-                            state.predictor(),
-                            state.fieldNames(),
-                            state.weights(),
-                            readers::decrementAndGet),
-                    readers);
+            return new Served(state.releasedBy(readers::decrementAndGet), readers);
         }
     }
 
@@ -248,7 +241,7 @@ public final class ModelCopy implements ServedModel {
     private void advance(Delta delta) throws IOException {
         Answer.Weights held = requireNonNull(weights);
         ServingState next = parse(new Answer.Weights(delta.to(), held.tables()));
-        List<FeatureTable> views = next.predictor().tables();
+        List<FeatureTable> views = next.tables();
         for (int i = 0; i < views.size(); i++) {
             held.tables().get(i).showIn(views.get(i), delta.tables().get(i));
         }
@@ -272,9 +265,9 @@ public final class ModelCopy implements ServedModel {
 
     private ServingState parse(Answer.Weights next) throws IOException {
         Served now = served;
-        ServingState state = next.state().parse(now == null ? null : now.state.predictor(), undefined);
+        ServingState state = next.state().parse(now == null ? null : now.state, undefined);
         StateReader.require(
-                state.predictor().tables().stream()
+                state.tables().stream()
                         .map(FeatureTable::width)
                         .toList()
                         .equals(next.tables().stream()
@@ -285,7 +278,7 @@ public final class ModelCopy implements ServedModel {
     }
 
     private static void show(Answer.Weights from, ServingState in) {
-        List<FeatureTable> views = in.predictor().tables();
+        List<FeatureTable> views = in.tables();
         for (int i = 0; i < views.size(); i++) {
             from.tables().get(i).showIn(views.get(i));
         }

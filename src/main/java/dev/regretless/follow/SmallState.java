@@ -4,9 +4,11 @@ import dev.regretless.feature.FieldNames;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.UserText;
 import dev.regretless.learn.MeanValue;
+import dev.regretless.predict.Arms;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
+import dev.regretless.predict.Split;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.state.Documents;
 import dev.regretless.state.Section;
@@ -16,6 +18,7 @@ import dev.regretless.state.StateWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,30 +28,50 @@ import org.jspecify.annotations.Nullable;
 record SmallState(Cursor cursor, byte[] bytes) {
     private static final int MAX_BYTES = 64 << 20;
     private static final Section VALUES = new Section("values", 1);
+    private static final Section ARMS = new Section("arms", 1);
 
     static SmallState of(ServingState state, long stamp) {
         return new SmallState(new Cursor(state.version(), stamp), StateWriter.toBytes(Frame.LEVEL, out -> {
-            Documents.write(out, state.predictor().scoringDocument());
-            state.predictor().writeWeights(out);
+            write(out, state.predictor());
             state.fieldNames().write(out);
             MeanValue values = state.predictor().followedValues();
             if (values != null) {
                 VALUES.begin(out);
                 values.writeScale(out);
             }
+            if (!state.arms().shared().isEmpty()) {
+                ARMS.begin(out);
+                state.arms().split().write(out);
+                state.arms().shared().forEach(challenger -> write(out, challenger));
+            }
         }));
     }
 
-    /** Returns a state whose tables are empty. */
-    ServingState parse(@Nullable Predictor earlier, UndefinedLogits undefined) throws IOException {
+    private static void write(StateSink out, Predictor predictor) {
+        Documents.write(out, predictor.scoringDocument());
+        predictor.writeWeights(out);
+    }
+
+    /** Returns a state whose tables are empty. It takes over the hashers of an earlier one. */
+    ServingState parse(@Nullable ServingState earlier, UndefinedLogits undefined) throws IOException {
         return StateReader.read(ByteBuffer.wrap(bytes), in -> {
-            Predictor predictor = Predictor.readWeights(in, settings(Documents.read(in)), earlier, undefined);
+            Predictor own = read(in, earlier == null ? null : earlier.predictor(), undefined);
             FieldNames names = FieldNames.read(in);
-            return new ServingState(
-                    cursor.version(),
-                    VALUES.enter(in) ? predictor.valuing(MeanValue.readScale(in, 0)) : predictor,
-                    names);
+            Predictor serving = VALUES.enter(in) ? own.valuing(MeanValue.readScale(in, 0)) : own;
+            Split split = ARMS.enter(in) ? Split.read(in) : Split.NONE;
+            var challengers = new TreeMap<String, Predictor>();
+            for (String name : split.buckets().keySet()) {
+                Predictor before =
+                        earlier == null ? null : earlier.arms().challengers().get(name);
+                challengers.put(name, read(in, before, undefined).beside(serving));
+            }
+            return new ServingState(cursor.version(), serving, new Arms(split, challengers), names);
         });
+    }
+
+    private static Predictor read(StateReader in, @Nullable Predictor earlier, UndefinedLogits undefined)
+            throws IOException {
+        return Predictor.readWeights(in, settings(Documents.read(in)), earlier, undefined);
     }
 
     /** Weights mean something only to the revision that wrote them, so an older one is refused as a newer one is. */

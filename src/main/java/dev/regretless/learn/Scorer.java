@@ -6,7 +6,6 @@ import dev.regretless.learn.math.Logistic;
 import dev.regretless.state.StateSink;
 import dev.regretless.table.FeatureTable;
 import java.util.List;
-import java.util.OptionalLong;
 
 /**
  * The read-only side of a {@link Learner}. Its methods change nothing and take no lock, so any thread may call them
@@ -33,12 +32,8 @@ public interface Scorer {
      */
     double logit(Features x);
 
-    /**
-     * Begins an auction whose candidates have these features in common.
-     *
-     * @param seed that of the sample of the weights, if it explores. Only {@code auto} and {@code bayes} can.
-     */
-    default SharedContext sharing(Features context, OptionalLong seed) {
+    /** Begins an auction whose candidates have these features in common. */
+    default SharedContext sharing(Features context) {
         return new WholeRows(this, context);
     }
 
@@ -61,18 +56,18 @@ public interface Scorer {
     }
 
     /**
-     * Returns the change in the logit under one sample of the weights from the posterior, for Thompson sampling. The
-     * same seed gives the same sample. Only {@code auto} and {@code bayes} have a posterior.
+     * Returns the posterior variance of what some features add to a logit. Only {@code auto} and {@code bayes} have
+     * one.
      */
-    default double noise(Features x, long seed) {
-        SharedContext auction = sharing(x, OptionalLong.of(seed));
-        var nothing = new RowBlock(0);
-        nothing.endRow();
+    default double variance(Features x) {
+        SharedContext auction = sharing(new Features(0));
+        var rows = new RowBlock(x.size());
+        rows.add(x);
         var candidate = new SharedContext.Folded[1];
-        double[] noise = new double[1];
-        auction.fold(nothing, candidate);
-        auction.score(candidate, new double[1], noise);
-        return noise[0];
+        double[] variance = new double[1];
+        auction.fold(rows, candidate);
+        auction.score(candidate, new double[1], variance);
+        return variance[0];
     }
 
     /** Returns which of a row's categories it has learned anything about, and not evicted since. */

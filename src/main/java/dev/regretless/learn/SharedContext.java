@@ -21,8 +21,8 @@ public interface SharedContext {
     boolean canUse(Folded kept);
 
     /**
-     * Gives each candidate its logit and, if the auction explores, how far its sample of the weights moves that. It
-     * passes over the places that are null.
+     * Gives each candidate its logit and, unless there is no room for them, the variance that its own terms add to
+     * that. It passes over the places that are null.
      */
-    void score(@Nullable Folded[] candidates, double[] logits, double[] noises);
+    void score(@Nullable Folded[] candidates, double[] logits, double[] variances);
 }

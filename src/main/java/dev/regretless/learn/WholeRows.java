@@ -26,7 +26,7 @@ record WholeRows(Scorer scorer, Features context) implements SharedContext {
     }
 
     @Override
-    public void score(@Nullable Folded[] candidates, double[] logits, double[] noises) {
+    public void score(@Nullable Folded[] candidates, double[] logits, double[] variances) {
         var row = new Features();
         for (int i = 0; i < candidates.length; i++) {
             if (candidates[i] instanceof Own own) {

@@ -6,8 +6,10 @@ import dev.regretless.input.Names;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.measure.Contest;
+import dev.regretless.predict.Arms;
 import dev.regretless.predict.ChallengerSettings;
 import dev.regretless.predict.ModelSettings;
+import dev.regretless.predict.Predictor;
 import dev.regretless.predict.UndefinedLogits;
 import dev.regretless.state.BadStateException;
 import dev.regretless.state.Documents;
@@ -21,26 +23,39 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Other learners that see every example and serve nothing. */
+/** Other learners that see every example, and serve only their {@link Shares}. */
 final class Challengers {
-    private static final int MAX = 8;
+    private static final int MAX = Arms.MAX_CHALLENGERS;
 
     private final TreeMap<String, Challenger> byName = new TreeMap<>();
+    private final Shares shares = new Shares();
 
-    /** Returns false if it is there already. */
+    /** Adds a challenger or changes its share. Returns false if it is there already as it is given. */
     boolean add(String name, Map<String, Object> given, ModelSettings model, Pipeline serving) {
         Challenger known = byName.get(name);
         var chosen = ChallengerSettings.parse(given, model);
-        if (known != null && !known.chosen().document().equals(chosen.document())) {
+        if (known != null && !known.chosen().learnsAs(chosen)) {
             throw new Refusal(Reason.CONFLICT, "challenger " + name + " exists with other settings");
         }
         if (known == null && byName.size() == MAX) {
             throw new Refusal(Reason.LIMIT, "a model may have " + MAX + " challengers");
         }
-        if (known == null) {
-            byName.put(name, new Challenger(chosen, start(chosen, model, serving), new Contest()));
-        }
-        return known == null;
+        Pipeline pipeline = known == null ? start(chosen, model, serving) : known.pipeline();
+        shares.set(name, chosen.share());
+        byName.put(name, new Challenger(chosen, pipeline, known == null ? new Contest() : known.contest()));
+        return known == null || known.chosen().share() != chosen.share();
+    }
+
+    Shares shares() {
+        return shares;
+    }
+
+    /** Returns what scores with each, beside the serving predictor. */
+    Arms arms(Predictor serving, UndefinedLogits undefined) {
+        var predictors = new TreeMap<String, Predictor>();
+        byName.forEach((name, it) -> predictors.put(
+                name, it.pipeline().predictor(it.chosen().settings(), undefined).beside(serving)));
+        return new Arms(shares.split(), predictors);
     }
 
     private static Pipeline start(ChallengerSettings chosen, ModelSettings model, Pipeline serving) {
@@ -69,11 +84,13 @@ final class Challengers {
 
     void remove(String name) {
         byName.remove(name, get(name));
+        shares.set(name, 0);
     }
 
     /** Starts every comparison again, for when the serving learner has changed. */
     void restartContests() {
         byName.replaceAll((name, old) -> new Challenger(old.chosen(), old.pipeline(), new Contest()));
+        shares.restart();
     }
 
     /** Gives the model's new crosses to the challengers that had its old ones, so that no promotion takes them back. */
@@ -103,6 +120,7 @@ final class Challengers {
                 pause.run();
             }
         }
+        shares.add(block);
     }
 
     void show(Example row) {
@@ -145,6 +163,11 @@ final class Challengers {
             challenger.pipeline().setRefusedRows(in.getTotal());
             challenger.contest().read(in);
         }
+    }
+
+    void readShares(StateReader in) throws IOException {
+        shares.read(in);
+        StateReader.require(byName.keySet().containsAll(shares.split().buckets().keySet()), "its shares do not add up");
     }
 
     /** Adds an empty challenger, for the caller to load. */

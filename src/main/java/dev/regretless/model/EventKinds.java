@@ -90,18 +90,21 @@ final class EventKinds {
                         return false;
                     }));
 
-    /** The settings that an older release does not know, each as its path of keys. */
-    static final Map<List<String>, FormatLevel> SETTINGS_SINCE = Map.of(
-            List.of("learner", "recency"),
+    /** The settings that an older release does not know, each as its dotted key. */
+    static final Map<FormatLevel, List<String>> SETTINGS_SINCE = Map.of(
             V3,
-            List.of("features", "maxAge"),
-            V3,
-            List.of("downsample"),
-            V3,
-            List.of("horizon"),
-            V3,
-            List.of("parent"),
-            V3);
+            List.of(
+                    "learner.recency",
+                    "features.maxAge",
+                    "downsample",
+                    "horizon",
+                    "parent",
+                    "share",
+                    "sources.value",
+                    "sources.arm",
+                    "sources.unit",
+                    "sources.bid",
+                    "sources.propensity"));
 
     /** An older release cannot read a row that has a value. */
     static final FormatLevel VALUES_SINCE = V3;

@@ -91,6 +91,7 @@ final class Feeds {
             sources.configure(configured);
         }
         join.configure(joinSettings, sources.marks());
+        learners.challengers().shares().noteImpressions(join.numbered());
     }
 
     /** Learns the impressions that are due by the time of an event. */

@@ -10,6 +10,7 @@ import dev.regretless.input.Refusal;
 import dev.regretless.learn.MeanValue;
 import dev.regretless.learn.math.Logistic;
 import dev.regretless.measure.Score;
+import dev.regretless.predict.Arms;
 import dev.regretless.predict.JoinedClicks;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
@@ -42,6 +43,11 @@ final class Learners {
     private @Nullable MeanValue values;
     private volatile Predictor predictor;
 
+    /** The challengers' predictors, and the serving one that they were made beside. That is null once they change. */
+    private Arms arms = Arms.NONE;
+
+    private @Nullable Predictor armsBeside;
+
     Learners(ModelSettings settings) {
         this.settings = settings;
         this.serving = new Pipeline(settings);
@@ -58,8 +64,21 @@ final class Learners {
         return predictor;
     }
 
+    Arms arms() {
+        if (!predictor.equals(armsBeside)) {
+            armsBeside = predictor;
+            arms = challengers.arms(predictor, undefined);
+        }
+        return arms;
+    }
+
     Meters meters() {
         return meters;
+    }
+
+    /** Is called when the challengers change, or have been loaded. */
+    void forgetArms() {
+        armsBeside = null;
     }
 
     Challengers challengers() {
@@ -226,10 +245,12 @@ final class Learners {
     }
 
     boolean addChallenger(String name, Map<String, Object> given) {
+        forgetArms();
         return challengers.add(name, given, settings, serving);
     }
 
     boolean removeChallenger(String name) {
+        forgetArms();
         challengers.remove(name);
         return true;
     }
@@ -237,8 +258,7 @@ final class Learners {
     boolean promote(String name) {
         Challenger winner = challengers.get(name);
         replaceServing(winner.chosen().in(settings).settings(), winner.pipeline());
-        challengers.remove(name);
-        return true;
+        return removeChallenger(name);
     }
 
     /** Serves the other's learner with its feature settings. The other must not be used afterwards. */
@@ -314,6 +334,7 @@ final class Learners {
     /** The heap that no cap bounds: the learners' matrices, the meters and the mean values. */
     long otherBytes() {
         return meters.bytes()
+                + challengers.shares().bytes()
                 + (values == null ? 0 : values.table().bytes())
                 + pipelines()
                         .mapToLong(pipeline -> pipeline.learner().matrixBytes())

@@ -106,7 +106,9 @@ public final class Model {
         }
     }
 
-    /** Takes examples outside any log, as their event would. {@link #status} catches up at the next {@link #publish}. */
+    /**
+     * Takes examples outside any log, as their event would. {@link #status} catches up at the next {@link #publish}.
+     */
     public void take(ExampleBatch examples, RowObserver observer) {
         feeds.learnExamples(examples, 0, new Delivery(Arrival.NO_LOG, RowLog.NONE, List.of(), () -> {}, observer));
     }
@@ -308,6 +310,8 @@ public final class Model {
                 new Section("recent-losses", 2).bind(meters.recent()::write, meters.recent()::read),
                 new Section("regret", 2).bind(meters.regret()::write, meters.regret()::read),
                 new Section("challengers", 3).bind(learners.challengers()::write, learners::readChallengers),
+                new Section("shares", 1)
+                        .bind(learners.challengers().shares()::write, learners.challengers()::readShares),
                 new Section("evidence", 1).bind(learners::writeEvidence, learners::readEvidence),
                 new Section("expiry", 1).bind(learners::writeExpiry, learners::readExpiry),
                 new Section("prior", 1).bind(learners::writePrior, learners::readPrior),
@@ -340,7 +344,7 @@ public final class Model {
     /** Brings {@link #status} up to date, and returns it. Every event does so by itself. */
     public ModelStatus publish() {
         status = ModelStatus.of(progress.version, feeds.clock().mark(), progress.frozen, learners, feeds, fieldNames);
-        serving = new ServingState(progress.version, predictor(), fieldNames);
+        serving = new ServingState(progress.version, predictor(), learners.arms(), fieldNames);
         return status;
     }
 }

@@ -33,6 +33,7 @@ public final class ModelParts {
         try {
             loader.load(new ModelParts(model));
             model.feeds().configure();
+            model.learners().forgetArms();
         } catch (IndexOutOfBoundsException | InvalidInputException | Refusal e) {
             throw new BadStateException("its content does not add up: " + e.getMessage());
         }

@@ -7,6 +7,7 @@ import dev.regretless.input.Refusal;
 import dev.regretless.input.UserText;
 import dev.regretless.join.ClickJoin;
 import dev.regretless.join.JoinStatus;
+import dev.regretless.measure.ArmStanding;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.Tally;
 import dev.regretless.predict.ModelSettings;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param logFrom the position from which the log holds rows of pending impressions, or {@link Long#MAX_VALUE}
  * @param expiresAt when an event is needed for features to expire, or {@link Long#MAX_VALUE}
  * @param time the wall-clock time up to which click windows have been counted
+ * @param arms empty while no challenger has a share
  * @param interactions those of the serving learner, or null if it does not look for any
  * @param tableBytes what the memory cap bounds, for the serving learner and each challenger
  * @param otherBytes remembered event ids and idempotency keys, the names of fields, meters and matrices
@@ -43,6 +45,7 @@ public record ModelStatus(
         List<SourceStatus> sources,
         ParentPosition parent,
         List<ChallengerStatus> challengers,
+        List<ArmStanding> arms,
         FieldNames fieldNames,
         @Nullable NamedInteractions interactions,
         long features,
@@ -66,6 +69,7 @@ public record ModelStatus(
                 feeds.sources().status(),
                 feeds.parent(),
                 learners.challengers().status(names),
+                learners.challengers().shares().standings(),
                 names,
                 learners.interactions(names),
                 learners.servingTable().size(),

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event with the time at which it was sent to the log. Its stored form is a byte for the lowest format level that
@@ -52,14 +53,17 @@ public record TimedEvent(long time, Event event) {
 
     /** Refuses settings that name a key which such pods do not know. */
     public static void checkStorableAt(FormatLevel deployment, Map<String, Object> logged) {
-        EventKinds.SETTINGS_SINCE.forEach((path, since) -> {
-            Object value = logged;
-            for (String key : path) {
-                value = value instanceof Map<?, ?> group ? group.get(key) : null;
-            }
-            if (value != null) {
-                deployment.require(since, String.join(".", path));
-            }
-        });
+        EventKinds.SETTINGS_SINCE.forEach((since, keys) ->
+                keys.stream().filter(key -> has(logged, key)).forEach(key -> deployment.require(since, key)));
+    }
+
+    /** A dotted key leads through groups, and through each group of a list. */
+    private static boolean has(@Nullable Object settings, String key) {
+        if (settings instanceof List<?> groups) {
+            return groups.stream().anyMatch(group -> has(group, key));
+        }
+        String[] steps = key.split("\\.", 2);
+        return settings instanceof Map<?, ?> group
+                && (steps.length == 1 ? group.get(key) != null : has(group.get(steps[0]), steps[1]));
     }
 }

@@ -5,6 +5,7 @@ import dev.regretless.feature.Features;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
@@ -15,6 +16,7 @@ public final class AuctionPricer {
     private final AuctionScorer[] children;
     private final Outcomes outcomes;
     private final boolean warm;
+    private final double width;
 
     /**
      * The result, which needs none of the models any more.
@@ -24,17 +26,18 @@ public final class AuctionPricer {
      */
     public record Prices(Ranking ranking, boolean warm, IntFunction<List<Outcomes.Forecast>> forecasts) {}
 
-    /** Takes what {@link AuctionScorer} does. */
+    /** Takes what {@link AuctionScorer} does, and what scales the width of {@link Exploration}, which is 0 for none. */
     public AuctionPricer(
             ServingState state,
             Outcomes outcomes,
             Features context,
             FeatureHasher hasher,
             int candidates,
-            boolean explore) {
+            double width) {
+        this.width = width;
         this.warm = state.predictor().isWarm();
         this.outcomes = outcomes;
-        this.clicks = new AuctionScorer(state, context, hasher, candidates, explore);
+        this.clicks = new AuctionScorer(state, context, hasher, candidates, width > 0);
         this.children = new AuctionScorer[outcomes.children().size()];
         Arrays.setAll(children, at -> clicks.forOutcome(outcomes.children().get(at), at + 1));
     }
@@ -80,7 +83,7 @@ public final class AuctionPricer {
             }
         }
         return new Prices(
-                ranking,
+                width > 0 ? ranking.explored(width, ThreadLocalRandom.current()) : ranking,
                 allWarm,
                 i -> forecasters.isEmpty()
                         ? List.of()

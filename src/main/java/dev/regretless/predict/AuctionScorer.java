@@ -7,8 +7,6 @@ import dev.regretless.input.InvalidInputException;
 import dev.regretless.learn.MeanValue;
 import dev.regretless.learn.SharedContext;
 import dev.regretless.learn.SharedContext.Folded;
-import java.util.OptionalLong;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -31,14 +29,11 @@ public final class AuctionScorer {
     /** So many forms of kept candidates are remembered to fit the context. It is a power of two. */
     private static final int FORMS = 8;
 
-    /** When exploring, up to this much is added to each logit at random, so that candidates that tie take turns. */
-    private static final double TIE_BREAK = 1e-9;
-
     private final Predictor predictor;
     private final Object weights;
     private final CandidateRows rows;
 
-    /** 0 for the model of clicks, and otherwise the place of this model among those of outcomes, from 1. */
+    /** 0 for the serving model, from 1 for the models of outcomes, and after those for challengers. */
     private final int model;
 
     /** These are there for a model of outcomes that has learned a value. */
@@ -48,7 +43,6 @@ public final class AuctionScorer {
     private final double[] valueFactors;
     private final RowExpander expander;
     private final FeatureHasher hasher;
-    private final OptionalLong seed;
     private final Features context;
     private final Features standardised;
     private final ContextFields contextFields;
@@ -71,7 +65,10 @@ public final class AuctionScorer {
     private final @Nullable Folded[] folded;
 
     private final double[] logits;
-    private final double[] noises;
+
+    /** Empty unless the auction explores. */
+    private final double[] variances;
+
     private boolean ignoresMore;
     private int added;
     private long work;
@@ -81,7 +78,14 @@ public final class AuctionScorer {
      * kept.
      */
     public AuctionScorer(ServingState state, Features context, FeatureHasher hasher, int candidates, boolean explore) {
-        this(state, context, new CandidateRows(state.predictor().hashers(), hasher), candidates, explore, 0);
+        this(
+                state,
+                context,
+                new CandidateRows(state.predictor().hashers(), hasher),
+                candidates,
+                explore,
+                state.place(),
+                null);
         if (explore && !predictor.settings().type().explores()) {
             throw new InvalidInputException("explore", "needs a learner with variances, which auto and bayes have");
         }
@@ -89,8 +93,22 @@ public final class AuctionScorer {
 
     /** Returns a scorer of the same auction for a child of this model, which reads the rows as this one hashes them. */
     AuctionScorer forOutcome(ServingState child, int place) {
+        if (model > 0
+                && !child.predictor()
+                        .settings()
+                        .features()
+                        .canUseRowsOf(predictor.settings().features())) {
+            throw new InvalidInputException("with", "names a model that cannot read rows as this challenger does");
+        }
         Features ownContext = child.predictor().selected(context);
-        var scorer = new AuctionScorer(child, ownContext, rows, logits.length, seed.isPresent(), place);
+        var scorer = new AuctionScorer(
+                child,
+                ownContext,
+                rows,
+                logits.length,
+                variances.length > 0,
+                place,
+                child.predictor().values());
         scorer.ignoresMore = !child.predictor()
                 .settings()
                 .features()
@@ -100,21 +118,24 @@ public final class AuctionScorer {
     }
 
     private AuctionScorer(
-            ServingState state, Features context, CandidateRows rows, int candidates, boolean explore, int model) {
+            ServingState state,
+            Features context,
+            CandidateRows rows,
+            int candidates,
+            boolean explore,
+            int model,
+            @Nullable MeanValue values) {
         this.predictor = state.predictor();
         this.rows = rows;
         this.model = model;
-        this.values = model == 0 ? null : predictor.values();
+        this.values = values;
         this.valueFactors = new double[values == null ? 0 : candidates];
         this.weights = state.weights();
         this.folded = new Folded[candidates];
         this.logits = new double[candidates];
-        this.noises = new double[candidates];
+        this.variances = new double[explore ? candidates : 0];
         this.expander = predictor.expander();
         this.hasher = rows.hasher();
-        this.seed = explore && predictor.settings().type().explores()
-                ? OptionalLong.of(ThreadLocalRandom.current().nextLong())
-                : OptionalLong.empty();
         this.context = context;
         hasher.finish(context, false);
         this.contextValue = values == null ? Double.NaN : values.of(context);
@@ -122,7 +143,7 @@ public final class AuctionScorer {
         this.standardised = predictor.standardises() ? predictor.standardise(context.copy()) : context;
         var common = new Features(context.size() + 1);
         common.set(standardised);
-        this.shared = predictor.scorer().sharing(expander.addIntercept(common), seed);
+        this.shared = predictor.scorer().sharing(expander.addIntercept(common));
     }
 
     /** Takes the next candidate, whose own features are a range of {@code x}, in any order. */
@@ -203,12 +224,9 @@ public final class AuctionScorer {
     /** Returns the scores, once every candidate has been added. There is a bid for each, or none. */
     public Ranking rank(double[] bids) {
         foldBlock();
-        shared.score(folded, logits, noises);
+        shared.score(folded, logits, variances);
         predictor.serve(logits);
-        for (int i = 0; seed.isPresent() && i < noises.length; i++) {
-            noises[i] += ThreadLocalRandom.current().nextDouble(TIE_BREAK);
-        }
-        return new Ranking(logits, noises, bids);
+        return new Ranking(logits, variances, bids);
     }
 
     /** Returns the mean value of each candidate's conversions, which is NaN if the model has learned none. */
@@ -276,6 +294,11 @@ public final class AuctionScorer {
             valueFactors[added] = values.of(row) / contextValue;
         }
         logits[added] = predictor.learnerLogit(row);
-        noises[added] = seed.isPresent() ? predictor.scorer().noise(row, seed.getAsLong()) : 0;
+        if (variances.length > 0) {
+            own.clear();
+            own.addRange(x, from, to);
+            hasher.finish(own, false);
+            variances[added] = predictor.scorer().variance(predictor.standardise(own));
+        }
     }
 }

@@ -121,6 +121,13 @@ public final class Predictor {
         return new Predictor(settings, scorer, evidence, standardiser, undefined, hashers, priorRate, mean);
     }
 
+    /** Returns this predictor as a challenger of another, with its prior, its values and, if they fit, its hashers. */
+    public Predictor beside(Predictor serving) {
+        HasherPool pool = settings.features().equals(serving.settings.features()) ? serving.hashers : hashers;
+        return new Predictor(
+                settings, scorer, evidence, standardiser, undefined, pool, serving.priorRate, serving.values);
+    }
+
     /** Null until the model has learned a value. */
     public @Nullable MeanValue values() {
         return values;
@@ -291,11 +298,10 @@ public final class Predictor {
         return settings.parent() == null ? null : values;
     }
 
-    /** The tables that it reads, always in the same order. */
+    /** The tables that it reads but for its {@link #values}, always in the same order. */
     public List<FeatureTable> tables() {
         var tables = new ArrayList<>(scorer.tables());
         Stream.ofNullable(standardiser).map(Standardiser::table).forEach(tables::add);
-        Stream.ofNullable(followedValues()).map(MeanValue::table).forEach(tables::add);
         return tables;
     }
 

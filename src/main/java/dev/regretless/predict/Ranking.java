@@ -1,8 +1,10 @@
 package dev.regretless.predict;
 
+import dev.regretless.learn.math.Logarithm;
 import dev.regretless.learn.math.Logistic;
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** The scores of one auction's candidates, and the order in which to show them. */
@@ -11,33 +13,40 @@ public final class Ranking {
     private static final int FEW = 32;
 
     private final double[] logits;
-    private final double[] noises;
     private final double[] bids;
 
-    /** What a bid of 1 is worth for a candidate's click: as exploration has drawn it, and as it is expected. */
-    private final @Nullable IntToDoubleFunction drawnWorth;
+    /** The variance of the logarithm of each candidate's value. Only an auction that explores may ask. */
+    private final IntToDoubleFunction variance;
 
-    private final IntToDoubleFunction worth;
+    private final @Nullable Worth worth;
+    private final Exploration.@Nullable Draw draw;
+
+    /** What a bid of 1 is worth for a candidate's click: as it is expected, and as it counts for the order. */
+    private record Worth(IntToDoubleFunction expected, IntToDoubleFunction ranked) {}
 
     /**
-     * @param noises how far exploration moves each logit. That changes a candidate's place, but not its probability.
+     * @param variances those of the logits, or none if it does not explore
      * @param bids one for each candidate, or none to rank by probability
      */
-    Ranking(double[] logits, double[] noises, double[] bids) {
-        this(logits, noises, bids, null, candidate -> 1);
+    Ranking(double[] logits, double[] variances, double[] bids) {
+        this(logits, bids, i -> variances[i] * square(Logistic.sigmoid(-logits[i])), null, null);
     }
 
     private Ranking(
             double[] logits,
-            double[] noises,
             double[] bids,
-            @Nullable IntToDoubleFunction drawnWorth,
-            IntToDoubleFunction worth) {
+            IntToDoubleFunction variance,
+            @Nullable Worth worth,
+            Exploration.@Nullable Draw draw) {
         this.logits = logits;
-        this.noises = noises;
         this.bids = bids;
-        this.drawnWorth = drawnWorth;
+        this.variance = variance;
         this.worth = worth;
+        this.draw = draw;
+    }
+
+    private static double square(double x) {
+        return x * x;
     }
 
     /**
@@ -46,24 +55,39 @@ public final class Ranking {
      */
     Ranking per(Ranking outcome, IntToDoubleFunction meanValues, BidTerms terms) {
         IntToDoubleFunction values = terms.perValue() ? meanValues : i -> 1;
+        var ofOutcome = new Worth(i -> terms.worthOf(outcome.probability(i), values.applyAsDouble(i)), i -> {
+            double value = values.applyAsDouble(i);
+            return outcome.probability(i) * (Double.isNaN(value) ? 1 : value);
+        });
         return new Ranking(
-                logits,
-                noises,
-                bids,
-                i -> {
-                    double value = values.applyAsDouble(i);
-                    return outcome.drawn(i) * (Double.isNaN(value) ? 1 : value);
-                },
-                i -> terms.worthOf(outcome.probability(i), values.applyAsDouble(i)));
+                logits, bids, i -> variance.applyAsDouble(i) + outcome.variance.applyAsDouble(i), ofOutcome, null);
     }
 
-    private double drawn(int candidate) {
-        return Logistic.sigmoid(logits[candidate] + noises[candidate]);
+    /** Returns this ranking in an order that {@link Exploration} has drawn. No probability or value changes. */
+    Ranking explored(double width, RandomGenerator random) {
+        double[] means = new double[logits.length];
+        double[] deviations = new double[logits.length];
+        for (int i = 0; i < means.length; i++) {
+            means[i] = Logarithm.of(Math.max(Double.MIN_NORMAL, rankedValue(i)));
+            deviations[i] = width * Math.sqrt(variance.applyAsDouble(i));
+        }
+        return means.length == 0
+                ? this
+                : new Ranking(logits, bids, variance, worth, new Exploration(means, deviations).draw(random));
+    }
+
+    /** Returns the chance that the first candidate had of coming first, or NaN if the order was not drawn. */
+    public double propensity() {
+        return draw == null ? Double.NaN : draw.propensity();
+    }
+
+    private double rankedValue(int candidate) {
+        return bid(candidate) * probability(candidate) * (worth == null ? 1 : worth.ranked.applyAsDouble(candidate));
     }
 
     /** Returns what showing a candidate is expected to earn. With no bids, each counts as 1. */
     public double value(int candidate) {
-        return bid(candidate) * probability(candidate) * worth.applyAsDouble(candidate);
+        return bid(candidate) * probability(candidate) * (worth == null ? 1 : worth.expected.applyAsDouble(candidate));
     }
 
     private double bid(int candidate) {
@@ -76,17 +100,23 @@ public final class Ranking {
 
     /** Returns the indexes of the best few candidates, the best first. Those that tie keep their order. */
     public int[] best(int most) {
-        double[] scores = new double[logits.length];
-        for (int i = 0; i < scores.length; i++) {
-            if (drawnWorth != null) {
-                scores[i] = bid(i) * drawn(i) * drawnWorth.applyAsDouble(i);
-            } else {
-                scores[i] = bids.length == 0 ? logits[i] + noises[i] : bids[i] * drawn(i);
-            }
-        }
+        double[] scores = scores();
         return most <= FEW && most < scores.length
                 ? selectFew(scores, most)
                 : Arrays.copyOf(sort(scores), Math.min(most, scores.length));
+    }
+
+    private double[] scores() {
+        if (draw != null) {
+            return draw.scores();
+        } else if (bids.length == 0 && worth == null) {
+            return logits;
+        }
+        double[] scores = new double[logits.length];
+        for (int i = 0; i < scores.length; i++) {
+            scores[i] = rankedValue(i);
+        }
+        return scores;
     }
 
     /** Keeps the best so far in order. Nearly every other score is only compared with the last of those. */

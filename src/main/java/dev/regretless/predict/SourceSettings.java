@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * A topic that a model reads one feed from.
@@ -33,8 +34,19 @@ public record SourceSettings(
 
     private static final int MAX_SOURCES = 8;
     private static final int MAX_IGNORED = 1000;
-    private static final List<String> COLUMNS =
-            List.of("label", "clicks", "impressions", "id", "weight", "time", "probability", "value");
+    private static final List<String> COLUMNS = List.of(
+            "label",
+            "clicks",
+            "impressions",
+            "id",
+            "weight",
+            "time",
+            "probability",
+            "value",
+            "arm",
+            "unit",
+            "bid",
+            "propensity");
 
     /** Tells it from the model's other sources. */
     public String name() {
@@ -81,6 +93,8 @@ public record SourceSettings(
                     "goes with 'impressions', which is another member, in place of 'label', in the feed examples");
         } else if (columns.containsKey("probability") && feed != Feed.IMPRESSIONS) {
             throw options.invalid("probability", "is for the feed impressions");
+        } else if (feed == Feed.CLICKS && Stream.of("arm", "unit", "bid").anyMatch(columns::containsKey)) {
+            throw options.invalid("feed", "must be impressions or examples, with 'arm', 'unit' or 'bid'");
         } else if (columns.containsKey("value") && feed != Feed.CLICKS) {
             throw options.invalid("value", "is for the feeds conversions and clicks");
         }

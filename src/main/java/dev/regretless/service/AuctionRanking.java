@@ -8,16 +8,22 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the candidates of an auction in the order that its request asks for. */
 final class AuctionRanking {
     private AuctionRanking() {}
 
     static Prediction.Candidates rank(
-            Auction auction, List<Object> ids, double[] bids, AuctionPricer pricer, long version) {
+            Auction auction,
+            List<Object> ids,
+            double[] bids,
+            AuctionPricer pricer,
+            @Nullable String arm,
+            long version) {
         AuctionPricer.Prices prices = pricer.price(bids);
         Ranking ranking = prices.ranking();
-        int[] order = auction.top() == 0 && !auction.explore()
+        int[] order = auction.top() == 0 && auction.width() == 0
                 ? IntStream.range(0, ids.size()).toArray()
                 : ranking.best(auction.top() == 0 ? ids.size() : auction.top());
         var orderedIds = new ArrayList<Object>(order.length);
@@ -30,6 +36,7 @@ final class AuctionRanking {
         }
         double[] values = new double[bids.length == 0 ? 0 : order.length];
         Arrays.setAll(values, place -> ranking.value(order[place]));
-        return new Prediction.Candidates(orderedIds, probabilities, values, outcomes, version, prices.warm());
+        return new Prediction.Candidates(
+                orderedIds, probabilities, values, outcomes, ranking.propensity(), arm, version, prices.warm());
     }
 }

@@ -2,6 +2,7 @@ package dev.regretless.service;
 
 import dev.regretless.engine.Engine;
 import dev.regretless.engine.LiveModel;
+import dev.regretless.engine.Requirement;
 import dev.regretless.engine.SourceCondition;
 import dev.regretless.engine.restore.Restored;
 import dev.regretless.feature.FeatureSettings;
@@ -21,6 +22,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Finds models, and creates and changes them with the checks that their sources and their rows need. */
 public final class ModelService implements ServedModels {
@@ -115,10 +117,24 @@ public final class ModelService implements ServedModels {
         };
     }
 
+    /** Adds a challenger or changes its share. One that serves must read rows so that the model's children can too. */
+    public void addChallenger(LiveModel model, String name, Map<?, ?> settings) {
+        model.steering().addChallenger(name, settings, features -> {
+            featureCheck(model.name(), true).accept(features);
+            for (LiveModel child : engine.models()) {
+                if (model.name().equals(child.entry().settings().get("parent"))
+                        && !child.model().status().settings().features().canUseRowsOf(features)) {
+                    throw new InvalidInputException(
+                            "share", "needs fields that are read as the child " + child.name() + " reads them");
+                }
+            }
+        });
+    }
+
     /** Makes a challenger the serving learner. */
-    public Restored promote(LiveModel model, String challenger, boolean onlyIfBetter, boolean force)
+    public Restored promote(LiveModel model, String challenger, @Nullable Requirement required, boolean force)
             throws IOException {
-        return model.steering().promote(challenger, onlyIfBetter, featureCheck(model.name(), force));
+        return model.steering().promote(challenger, required, featureCheck(model.name(), force));
     }
 
     /** Replaces the settings that {@code patch} names. */

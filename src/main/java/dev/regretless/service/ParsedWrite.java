@@ -1,12 +1,14 @@
 package dev.regretless.service;
 
 import dev.regretless.engine.LiveModel;
+import dev.regretless.feature.Assignment;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.feature.Hashes;
 import dev.regretless.feature.ValueNames;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.input.InvalidInputException;
@@ -16,6 +18,7 @@ import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.predict.Predictor;
 import dev.regretless.predict.ServingState;
+import dev.regretless.predict.Split;
 import dev.regretless.threads.CooperativeYield;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,6 +31,8 @@ import java.util.List;
 public record ParsedWrite(
         Event.Rows event, long unlabelled, long skipped, List<InvalidInputException> faults, List<String> warnings) {
     /** Added to the body's length for a batch's first capacity, since a very short row grows when it is hashed. */
+    private static final long SERVING_ARM = Hashes.of(Split.SERVING);
+
     private static final int SPARE_BATCH_BYTES = 96;
 
     /** What a caller sent to one feed. */
@@ -70,6 +75,7 @@ public record ParsedWrite(
                     rows,
                     withVariants ? variants(request, status, state, limits) : List.of(),
                     request.feed == Feed.CLICKS ? List.of() : CrossLimit.of(status, limits),
+                    !status.arms().isEmpty(),
                     limits);
 
             // Text is never a reason to refuse rows. What cannot be stored now comes with a later request.
@@ -99,19 +105,26 @@ public record ParsedWrite(
             RequestRows rows,
             List<VariantRows> variants,
             List<CrossLimit> crosses,
+            boolean testing,
             ServiceLimits limits)
             throws IOException {
         var batch = new ExampleBatch(request.body.length + SPARE_BATCH_BYTES);
         var yielding = new CooperativeYield();
         for (var row = new Example(); rows.next(row); yielding.offer()) {
             if (row.labelled() || request.feed != Feed.EXAMPLES) {
-
                 for (VariantRows variant : variants) {
                     variant.appendTo(row.features(), rows);
                 }
                 for (CrossLimit limit : crosses) {
                     limit.check(row.features());
                 }
+                Assignment assignment = row.assignment();
+                if (assignment != null && assignment.arm() != SERVING_ARM) {
+                    // The serving learner is neither judged nor corrected by what a challenger served.
+                    row.setServed(Double.NaN);
+                }
+                // Only a live test has a use for it, and the release before, which has none, could not read it.
+                row.assign(testing ? assignment : null);
                 batch.add(row);
             }
             if (batch.byteCount() > limits.recordBytes()) {

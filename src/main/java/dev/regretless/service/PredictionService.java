@@ -15,6 +15,7 @@ import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
 import dev.regretless.input.UserText;
 import dev.regretless.measure.field.AskedFields;
+import dev.regretless.predict.ArmChoice;
 import dev.regretless.predict.AuctionPricer;
 import dev.regretless.predict.HasherPool;
 import dev.regretless.predict.Outcomes;
@@ -58,13 +59,9 @@ public final class PredictionService {
     public Prediction predict(ServedModel model, byte[] body, RowOptions options) throws IOException {
         CooperativeYield.expectPredictions();
         try (ServingState state = model.acquire();
-                HasherPool.Loan loan = state.predictor()
-                        .hashers()
-                        .borrow(
-                                limits.input(),
-                                options.droppedFrom(state.predictor().settings().features()))) {
+                HasherPool.Loan loan = borrow(state, options)) {
             return options.isJson()
-                    ? scoreJson(body, model, state, loan)
+                    ? scoreJson(body, options, model, state, loan)
                     : scoreFile(new RequestRows.Body(body, options, RowKind.QUERY), model, state, loan.hasher());
         }
     }
@@ -91,8 +88,12 @@ public final class PredictionService {
         row.keepNames();
         try (ServingState state = model.acquire();
                 HasherPool.Loan loan = state.predictor().hashers().borrow(limits.input())) {
-            if (!Auction.read(body, loan.hasher(), row, limits.request()).isSingle()) {
+            Auction asked = Auction.read(body, loan.hasher(), row, limits.request());
+            if (!asked.isSingle()) {
                 throw new InvalidInputException("candidates", "cannot be explained together; send one row's features");
+            } else if (!asked.arm().equals(ArmChoice.NONE)) {
+                throw new InvalidInputException(
+                        "only the serving learner explains, so leave out 'challenger' and 'unit'");
             }
             state.predictor().finish(row, loan.hasher());
             return state.predictor().explain(row);
@@ -109,10 +110,35 @@ public final class PredictionService {
         }
     }
 
-    private Prediction scoreJson(byte[] body, ServedModel model, ServingState state, HasherPool.Loan loan) {
-        Auction auction = Auction.read(body, loan.hasher(), new Features(), limits.request());
+    private HasherPool.Loan borrow(ServingState state, RowOptions options) {
+        Predictor predictor = state.predictor();
+        return predictor
+                .hashers()
+                .borrow(limits.input(), options.droppedFrom(predictor.settings().features()));
+    }
+
+    private Prediction scoreJson(
+            byte[] body, RowOptions options, ServedModel model, ServingState state, HasherPool.Loan loan) {
+        Auction auction = read(body, loan);
+        String arm = state.arms().nameOf(auction.arm());
+        ServingState chosen = state.ofArm(arm);
+        if (chosen.predictor().hashers().equals(state.predictor().hashers())) {
+            return score(auction, model, chosen, arm, loan);
+        }
+        // The arm is known only once the body has been read, and this one has other kinds or crosses.
+        try (HasherPool.Loan own = borrow(chosen, options)) {
+            return score(read(body, own), model, chosen, arm, own);
+        }
+    }
+
+    private Auction read(byte[] body, HasherPool.Loan loan) {
+        return Auction.read(body, loan.hasher(), new Features(), limits.request());
+    }
+
+    private Prediction score(
+            Auction auction, ServedModel model, ServingState state, @Nullable String arm, HasherPool.Loan loan) {
         try (var outcomes = Outcomes.of(model.name(), auction.terms(), this::acquireChild)) {
-            return score(auction, model, state, outcomes, loan);
+            return score(auction, model, state, arm, outcomes, loan);
         }
     }
 
@@ -128,7 +154,12 @@ public final class PredictionService {
     }
 
     private Prediction score(
-            Auction auction, ServedModel model, ServingState state, Outcomes outcomes, HasherPool.Loan loan) {
+            Auction auction,
+            ServedModel model,
+            ServingState state,
+            @Nullable String arm,
+            Outcomes outcomes,
+            HasherPool.Loan loan) {
         FeatureHasher hasher = loan.hasher();
         boolean warm = state.predictor().isWarm();
         Candidates listed = auction.candidates();
@@ -136,19 +167,19 @@ public final class PredictionService {
                 ? null
                 : catalogs.find(model, auction.catalog().name()).choose(auction.catalog());
         List<Object> ids = listed != null ? listed.ids() : kept != null ? kept.ids() : List.of();
-        if (model.askedFields().wants(0)) {
+        if (state.place() == 0 && model.askedFields().wants(0)) {
             model.askedFields().add(anyRowOf(auction, kept, ids.size(), hasher), state, hasher);
         }
         if (auction.isSingle()) {
             List<Outcomes.Forecast> forecasts = outcomes.of(auction.context(), hasher);
             var single = new Prediction.Single(
-                    state.predictor().predict(auction.context(), hasher), forecasts, state.version(), warm);
+                    state.predictor().predict(auction.context(), hasher), forecasts, arm, state.version(), warm);
             meters.predicted(model.name(), 1);
             return single;
         } else if (kept != null && !loan.isPooled()) {
             throw new InvalidInputException("ignore", "does not go with a catalog, whose candidates are hashed once");
         }
-        var scorer = new AuctionPricer(state, outcomes, auction.context(), hasher, ids.size(), auction.explore());
+        var scorer = new AuctionPricer(state, outcomes, auction.context(), hasher, ids.size(), auction.width());
         for (int i = 0; i < ids.size(); i++) {
             if (kept != null) {
                 scorer.add(kept.candidates()[i]);
@@ -162,7 +193,7 @@ public final class PredictionService {
         }
         double[] bids = kept != null ? kept.bids() : requireNonNull(listed).bids();
         meters.predicted(model.name(), ids.size());
-        return AuctionRanking.rank(auction, ids, bids, scorer, state.version());
+        return AuctionRanking.rank(auction, ids, bids, scorer, arm, state.version());
     }
 
     /** Returns the shared features with those of one of so many candidates, which is drawn at random. */

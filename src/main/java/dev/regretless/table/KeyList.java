@@ -12,7 +12,16 @@ public interface KeyList {
 
     /** Returns a list of these keys, which are not copied. */
     static KeyList of(long... keys) {
-        record Whole(long[] keys, int size) implements KeyList {}
-        return new Whole(keys, keys.length);
+        return new KeyList() {
+            @Override
+            public int size() {
+                return keys.length;
+            }
+
+            @Override
+            public long[] keys() {
+                return keys;
+            }
+        };
     }
 }

@@ -48,7 +48,8 @@ class InteractionsShownTest {
                         90));
         Path log = Files.writeString(
                 directory.resolve("log.csv"), "click,<b>User</b>,Item,site,hour" + "\n1,u,i,s,h\n0,v,j,s,h".repeat(20));
-        var plan = new Plan(InputFile.all(List.of(log.toString())), List.of(), false, null, null, null, false, true);
+        var plan =
+                new Plan(InputFile.all(List.of(log.toString())), List.of(), false, null, null, null, null, false, true);
         var run = new LearnerRun("ftrl", new Model(GivenInteractions.settings(found)));
         var replay = new Replay(plan, FileOptions.DEFAULT, List.of(run), new PrintWriter(new StringWriter()));
         replay.run(null);

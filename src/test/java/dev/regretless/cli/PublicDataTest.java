@@ -125,6 +125,20 @@ class PublicDataTest {
     }
 
     @Test
+    void theOpenBanditSampleHasTooFewClicksToJudgeAPolicyAndSaysSo() {
+        Cli run = Cli.run(
+                "replay",
+                PublicData.file("as-published/open-bandit.csv.gz"),
+                "--json",
+                "--propensity",
+                "propensity_score",
+                "--action",
+                "item_id");
+        assertThat(run.json().at("/offPolicy/unsupported").asString()).contains("count for only");
+        assertThat(run.json().at("/offPolicy/loggedClickRate").asDouble()).isBetween(0.0068, 0.007);
+    }
+
+    @Test
     void theColumnThatGivesTheLabelAwayEarnsAWarning() {
         Cli run = Cli.run(
                 "replay",

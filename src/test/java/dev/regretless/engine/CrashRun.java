@@ -234,8 +234,8 @@ final class CrashRun {
                 expect(add ? new Event.AddChallenger("c", CHALLENGER) : new Event.Promote("c"));
                 assertThat(
                                 add
-                                        ? engine.model("m").steering().addChallenger("c", CHALLENGER)
-                                        : engine.model("m").steering().promote("c", false, features -> {}))
+                                        ? engine.model("m").steering().addChallenger("c", CHALLENGER, features -> {})
+                                        : engine.model("m").steering().promote("c", null, features -> {}))
                         .isNotNull();
             }
             case EXAMPLES -> send(Rows.event(Feed.EXAMPLES, Rows.examples(from, from + random.nextInt(1, 40))));

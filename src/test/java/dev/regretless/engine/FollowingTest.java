@@ -194,9 +194,9 @@ class FollowingTest {
                 model.restorer().rollback(snapshot);
             }
             case PROMOTION -> {
-                model.steering().addChallenger("c", Rows.document("{'learner':{'type':'auto'}}"));
+                model.steering().addChallenger("c", Rows.document("{'learner':{'type':'auto'}}"), features -> {});
                 Following.write(model, Feed.EXAMPLES, Following.rows(from, 2000));
-                model.steering().promote("c", false, features -> {});
+                model.steering().promote("c", null, features -> {});
             }
             case DELETION -> {
                 replicas.get(writer).delete("m");

@@ -119,7 +119,7 @@ class FormatLevelTest {
             List<String> stored = files(model);
             List<ThrowableAssert.ThrowingCallable> calls = List.of(
                     () -> model.restorer().undo(new EventRange(false, 500, 510), false),
-                    () -> model.steering().promote("bayes", false, features -> {}),
+                    () -> model.steering().promote("bayes", null, features -> {}),
                     () -> model.restorer().rollback(snapshot),
                     () -> model.restorer()
                             .upload(new Upload(
@@ -127,9 +127,26 @@ class FormatLevelTest {
                     () -> model.steering().reconfigure(Map.of("features", Map.of("maxAge", "30d"))),
                     () -> model.steering().reconfigure(Map.of("downsample", 0.1)),
                     () -> pod.create("sampled", Map.of("downsample", 0.1)),
+                    () -> model.steering().addChallenger("live", Map.of("share", 0.1), features -> {}),
+                    () -> pod.create(
+                            "read",
+                            Map.of(
+                                    "sources",
+                                    List.of(Map.of(
+                                            "connection",
+                                            "main",
+                                            "topic",
+                                            "shown",
+                                            "feed",
+                                            "impressions",
+                                            "id",
+                                            "id",
+                                            "arm",
+                                            "arm")))),
                     () -> pod.create("aged", Map.of("features", Map.of("maxAge", "30d"))),
                     () -> pod.create("plain", Map.of("learner", Map.of("recency", false))),
-                    () -> model.steering().addChallenger("plain", Map.of("learner", Map.of("recency", false))),
+                    () -> model.steering()
+                            .addChallenger("plain", Map.of("learner", Map.of("recency", false)), features -> {}),
                     () -> pod.upload("restored-2", Upload.of(new ByteArrayInputStream(file))),
                     () -> pod.upload("new", Upload.of(new ByteArrayInputStream(file))));
 

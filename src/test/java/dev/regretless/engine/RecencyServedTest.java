@@ -94,13 +94,13 @@ class RecencyServedTest {
             model.restorer().undo(new EventRange(false, ROWS, ROWS + 500), false);
             assertThat(model.checksums().checksum()).isEqualTo(twin.checksums().checksum());
 
-            model.steering().addChallenger("copy", Map.of("start", "copy"));
+            model.steering().addChallenger("copy", Map.of("start", "copy"), features -> {});
             List<String> impressions = market.examples(100).stream()
                     .map(row -> row.replaceFirst(",\"label\":\\w+", ""))
                     .toList();
             Following.write(model, Feed.IMPRESSIONS, impressions);
             Following.write(twin, Feed.IMPRESSIONS, impressions);
-            model.steering().promote("copy", false, features -> {});
+            model.steering().promote("copy", null, features -> {});
             assertThat(model.checksums().checksum()).isEqualTo(twin.checksums().checksum());
         }
     }

@@ -111,12 +111,12 @@ public final class ReleasedData {
         engine.upload("events", Upload.of(new ByteArrayInputStream(seed)));
         engine.upload("events", Upload.of(new ByteArrayInputStream(seed)));
         LiveModel model = engine.model("events");
-        model.steering().addChallenger("kept", Map.of("learner", Map.of("type", "bayes")));
+        model.steering().addChallenger("kept", Map.of("learner", Map.of("type", "bayes")), features -> {});
         model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(0, 20)));
         model.restorer().rollback(model.snapshots().take().name());
         model.steering().reconfigure(Map.of("negativeSampleRate", 0.5));
-        model.steering().addChallenger("winner", Map.of("crosses", List.of(List.of("site", "ad"))));
-        model.steering().addChallenger("loser", Map.of());
+        model.steering().addChallenger("winner", Map.of("crosses", List.of(List.of("site", "ad"))), features -> {});
+        model.steering().addChallenger("loser", Map.of(), features -> {});
         model.send(Rows.event(Feed.CLICKS, Rows.clicks(0, 40)));
         long version = Engines.learn(model, 0, 50).version();
         clock.advance(1500);
@@ -125,7 +125,7 @@ public final class ReleasedData {
         Engines.learn(model, 50, 60);
         model.steering().freeze(false);
         model.steering().removeChallenger("loser");
-        model.steering().promote("winner", false, features -> {});
+        model.steering().promote("winner", null, features -> {});
         model.restorer().undo(new EventRange(false, version - 10, version), false);
         model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(20, 40)));
     }
@@ -186,7 +186,8 @@ public final class ReleasedData {
                 Rows.document("{'memory':'1MiB','segments':['site'],'priorRate':0.1,'regret':{'window':20},"
                         + "'features':{'fields':{'tags':'list','at':'time','v':'vector','once':'ignore'}}}"));
         LiveModel model = engine.model("steering");
-        model.steering().addChallenger("copy", Rows.document("{'start':'copy','fields':{'price':'ignore'}}"));
+        model.steering()
+                .addChallenger("copy", Rows.document("{'start':'copy','fields':{'price':'ignore'}}"), features -> {});
         for (int half = 0; half < 2; half++) {
             Following.write(model, Feed.EXAMPLES, Following.rows(2500 * half, 2500));
             Following.write(

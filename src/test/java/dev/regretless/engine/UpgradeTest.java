@@ -107,7 +107,10 @@ class UpgradeTest {
                 }
                 assertThat(engine.model("events")
                                 .steering()
-                                .addChallenger("kept", Rows.document("{'learner':{'type':'bayes'},'crosses':[]}"))
+                                .addChallenger(
+                                        "kept",
+                                        Rows.document("{'learner':{'type':'bayes'},'crosses':[]}"),
+                                        features -> {})
                                 .accepted())
                         .isZero();
                 boolean normalizes = engine.model("auto")

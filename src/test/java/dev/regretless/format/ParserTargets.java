@@ -77,7 +77,7 @@ public final class ParserTargets {
                 "+1 3:1 1:7:.5 # why\n",
                 Rows.json("{'events':[{'label':'no','features':{'site':'a','n':1}},{'label':1,'features':{}}]}"),
                 Rows.json("{'features':{'f':'a'},'candidates':[{'id':1,'features':{'f':2,'n':3}}],'top':1,"
-                        + "'explore':true}"),
+                        + "'explore':1.5,'unit':'u1'}"),
                 Rows.json("{'id':'r','inputs':[{'name':'n','shape':[2,1],'datatype':'FP64','data':[[1],[2.5]]}]}"),
                 Rows.json(SETTINGS.replace("{'memory'", "{'learner':{'type':'ons','radius':2},'memory'")));
         var seeds = new ArrayList<byte[]>();
@@ -139,7 +139,7 @@ public final class ParserTargets {
                         auction.candidates() == null
                                 ? new RowBlock(0)
                                 : auction.candidates().rows(),
-                        auction.explore())) {
+                        auction.width() > 0)) {
                     requireProbability(probability);
                 }
                 requireDefinedLogits(model);

@@ -19,7 +19,6 @@ import dev.regretless.support.Rows;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
@@ -189,7 +188,7 @@ class EveryLearnerTest {
         x.setOffset(Double.NaN);
         assertThat(learner.logit(x)).isNaN();
         double[] logits = new double[1];
-        SharedContext auction = learner.sharing(x, OptionalLong.empty());
+        SharedContext auction = learner.sharing(x);
         var folded = new SharedContext.Folded[1];
         auction.fold(Rows.block(Stream.of(new Features())), folded);
         auction.score(folded, logits, new double[1]);

@@ -54,7 +54,7 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
         var batch = (Prediction.Batch) predictions.predict(model, bytes("a,b\nx,\ny,"), CSV);
         assertThat(batch.probabilities()[0]).isGreaterThan(batch.probabilities()[1]);
         assertThat(predictions.predict(model, bytes("{'features':{'a':'x'}}"), JSON))
-                .isEqualTo(new Prediction.Single(batch.probabilities()[0], List.of(), 2, false));
+                .isEqualTo(new Prediction.Single(batch.probabilities()[0], List.of(), null, 2, false));
         var best = (Prediction.Candidates) predictions.predict(
                 model,
                 bytes("{'top':1,'candidates':[{'id':'y','features':{'a':'y'}},{'id':'x','features':{'a':'x'}}]}"),
@@ -83,7 +83,7 @@ class UseCasesTest extends LocalEngine implements ServiceMeters {
         var writes = new WriteService(
                 new ServiceLimits(InputLimits.DEFAULT, new RequestLimits(100, 3, 1000), 1 << 20, 3000, 1));
         byte[] rows = ("click,a,b,c\n" + "1,x,y,z\n".repeat(70)).getBytes(UTF_8);
-        model.steering().addChallenger("c", Map.of("fields", Map.of("a", "category")));
+        model.steering().addChallenger("c", Map.of("fields", Map.of("a", "category")), features -> {});
         assertThat(writes.write(model, Feed.EXAMPLES, rows, RowOptions.of(RowFormat.DETECTED), null)
                         .receipt()
                         .accepted())

@@ -23,6 +23,8 @@ public final class AdServer {
     private static final int WARM_UP_EXAMPLES = 10_000;
     private static final int ROUNDS_A_SECOND = 5;
     private static final int ROUNDS_A_REPORT = 10 * ROUNDS_A_SECOND;
+    private static final int USERS = 100_000;
+    private static final double CHALLENGER_SHARE = 0.3;
     private static final double MEAN_DELAY_MILLIS = 1000;
 
     private final PatientCalls service;
@@ -45,15 +47,16 @@ public final class AdServer {
     }
 
     /**
-     * Creates three models. {@code ads} serves the auctions and has a challenger. Its child {@code ads-sales} learns
-     * which clicks lead to a sale. {@code ads-ons} learns from labelled examples, and demonstrates the lifetime regret.
+     * Creates three models. {@code ads} serves the auctions and tests a challenger live. Its child {@code ads-sales}
+     * learns which clicks lead to a sale. {@code ads-ons} learns from labelled examples, and demonstrates the lifetime
+     * regret.
      */
     public void createModels() throws IOException, InterruptedException {
         create("ads", Map.of("clickWindow", "5s", "segments", List.of("site")), List.of(Feed.IMPRESSIONS, Feed.CLICKS));
         service.send(
                 "PUT",
                 "ads/challengers/crossed",
-                Map.of("learner", Map.of("type", "auto"), "crosses", List.of(List.of("site", "product"))));
+                Map.of("crosses", List.of(List.of("site", "product")), "share", CHALLENGER_SHARE));
         create("ads-sales", Map.of("parent", "ads", "clickWindow", "10s", "horizon", "10m"), List.of(Feed.CLICKS));
         create("ads-ons", Map.of("learner", Map.of("type", "ons")), List.of(Feed.EXAMPLES));
         // Warm the model up. Untrained, it would predict 0.5 until its first click window ended.
@@ -126,17 +129,27 @@ public final class AdServer {
             List<?> candidates = IntStream.range(0, ads.size())
                     .mapToObj(i -> Map.of("id", i, "features", ads.get(i)))
                     .toList();
-            JsonNode best = service.send(
-                            "POST", "ads/predict", Map.of("features", visit, "candidates", candidates, "top", 1))
-                    .path("predictions")
-                    .path(0);
+            String user = "user" + random.nextInt(USERS);
+            JsonNode answer = service.send(
+                    "POST", "ads/predict", Map.of("features", visit, "candidates", candidates, "top", 1, "unit", user));
+            JsonNode best = answer.path("predictions").path(0);
             Market.Ad ad = ads.get(best.path("id").asInt());
             double served = best.path("probability").asDouble();
             double rate = Market.clickRate(visit, ad);
             boolean clicked = random.nextDouble() < rate;
             String id = Long.toHexString(random.nextLong());
             Map<String, Object> features = features(visit, ad);
-            impressions.add(Map.of("id", id, "features", features, "probability", served));
+            impressions.add(Map.of(
+                    "id",
+                    id,
+                    "features",
+                    features,
+                    "probability",
+                    served,
+                    "arm",
+                    answer.path("arm").asString(),
+                    "unit",
+                    user));
             examples.add(Map.of("id", id, "features", features, "label", clicked));
             if (clicked) {
                 click(id, ad);

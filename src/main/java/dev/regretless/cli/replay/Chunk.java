@@ -21,6 +21,9 @@ final class Chunk {
     /** Each row's baseline probability, or NaN. */
     final double[] baselines = new double[MAX_ROWS];
 
+    /** Each row's propensity, if the plan has a column for it. */
+    final double[] propensities = new double[MAX_ROWS];
+
     /** Each row's value of the field that is broken down by, if there is one. */
     final @Nullable String[] groups = new String[MAX_ROWS];
 

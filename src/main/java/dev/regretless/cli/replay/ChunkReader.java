@@ -6,6 +6,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.Hashes;
+import dev.regretless.format.row.ChoiceMembers;
 import dev.regretless.format.row.ReadOptions;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.input.InvalidInputException;
@@ -52,7 +53,13 @@ final class ChunkReader implements RowSource.Sink {
         this.horizonMillis = source.horizonMillis();
         this.kept = Stream.concat(
                         outcomes.names().stream(),
-                        Stream.of(plan.baseline(), plan.by()).flatMap(Stream::ofNullable))
+                        Stream.of(
+                                        plan.baseline(),
+                                        plan.choices() == null
+                                                ? null
+                                                : plan.choices().propensity(),
+                                        plan.by())
+                                .flatMap(Stream::ofNullable))
                 .toList();
         this.order = new TimeOrder(plan.delay());
         Stream.generate(Chunk::new).limit(CHUNKS - 1).forEach(blank::add);
@@ -120,6 +127,9 @@ final class ChunkReader implements RowSource.Sink {
 
     @Override
     public void accept(Example row, OpenFile from) throws InterruptedException {
+        if (plan.choices() != null && chunk.isTest == plan.hasTest() && !readPropensity(plan.choices(), row, from)) {
+            return;
+        }
         if (row.features().names() != null) {
             sample.addLast(sample.size() == SAMPLE_ROWS ? sample.removeFirst() : new Features());
             sample.getLast().set(row.features());
@@ -143,7 +153,8 @@ final class ChunkReader implements RowSource.Sink {
             addGap(from.rows().rowsRead() - 1);
             misaligned |= gaps > 0;
             chunk.baselines[at] = plan.baseline() == null ? Double.NaN : baseline(plan.baseline(), from);
-            chunk.groups[at] = plan.by() == null ? null : from.taps().text(kept.size() - 1);
+            chunk.propensities[at] = row.propensity();
+            chunk.groups[at] = plan.by() == null ? null : from.taps().text(kept.indexOf(plan.by()));
         }
         chunk.add(row);
         rowsOfFile = from.rows().rowsRead();
@@ -170,8 +181,22 @@ final class ChunkReader implements RowSource.Sink {
         chunk.clear(test);
     }
 
+    /** Returns false for a row that is skipped. A JSON event may have brought its own. */
+    private boolean readPropensity(Plan.Choices choices, Example row, OpenFile from) {
+        String text = from.taps().text(kept.indexOf(choices.propensity()));
+        try {
+            if (!text.isEmpty() || Double.isNaN(row.propensity())) {
+                row.setPropensity(ChoiceMembers.propensity(choices.propensity(), text));
+            }
+            return true;
+        } catch (InvalidInputException e) {
+            from.refuse(e);
+            return false;
+        }
+    }
+
     private double baseline(String column, OpenFile from) {
-        String text = from.taps().text(outcomes.names().size());
+        String text = from.taps().text(kept.indexOf(column));
         double number = Decimal.parse(text);
         if (number >= 0 && number <= 1) {
             return number;

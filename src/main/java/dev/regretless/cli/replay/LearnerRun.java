@@ -2,6 +2,7 @@ package dev.regretless.cli.replay;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.measure.DoublyRobust;
 import dev.regretless.measure.Score;
 import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.regret.Regret;
@@ -23,6 +24,7 @@ public final class LearnerRun {
     private final Example row = new Example();
     private final double sampleRate;
     private @Nullable LateLabels delayed;
+    private @Nullable OwnChoices choices;
     private long repeats;
 
     /** Over the clicks that had a value and a forecast of it: the sums of the two. */
@@ -47,6 +49,15 @@ public final class LearnerRun {
 
     void delayLabels(Duration delay, boolean hasOutcomeTimes, long maxBytes) {
         delayed = new LateLabels(model, delay, !hasOutcomeTimes, maxBytes);
+    }
+
+    void judgeChoicesOf(String field) {
+        choices = new OwnChoices(model, field);
+    }
+
+    /** Null unless its own choices are judged. */
+    DoublyRobust.@Nullable Estimate offPolicy() {
+        return choices == null ? null : choices.estimate();
     }
 
     /** Scores each row of a chunk, and learns it now or later unless it is a test row. Fills in the probabilities. */
@@ -81,7 +92,11 @@ public final class LearnerRun {
         private final Chunk chunk;
         private final boolean judged;
         private final double[] probabilities;
+
+        /** How many rows have been scored, and how many have arrived. A block of rows lies between the two. */
         private int at;
+
+        private int arrived;
 
         ChunkMeters(Chunk chunk, boolean judged, double[] probabilities) {
             this.chunk = chunk;
@@ -95,10 +110,15 @@ public final class LearnerRun {
                 forecastValue += model.predictor().meanValue(example.features());
                 trueValue += example.value();
             }
+            if (judged && choices != null) {
+                choices.add(example, example.weight() / sampleRate, chunk.propensities[arrived]);
+            }
+            arrived++;
         }
 
         @Override
         public void passedOver(Example example) {
+            arrived++;
             repeats += example.labelled() ? 1 : 0;
             probabilities[at++] = model.score(example);
         }

@@ -117,6 +117,11 @@ final class OpenFile implements Closeable {
         return true;
     }
 
+    /** See {@link ValidatingRowReader#refuse}. */
+    void refuse(InvalidInputException fault) {
+        passes.get(0).checked.refuse(fault);
+    }
+
     FileRows rows() {
         return passes.get(0).rows;
     }

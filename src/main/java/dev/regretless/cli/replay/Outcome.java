@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.regretless.format.json.Json;
 import dev.regretless.input.UserText;
+import dev.regretless.measure.DoublyRobust;
 import dev.regretless.measure.Figures;
 import dev.regretless.service.view.SummaryView;
 import java.util.LinkedHashMap;
@@ -24,6 +25,7 @@ public record Outcome(String learner, Result result, Map<String, Double> influen
      * @param summary of the rows that were learned. Its members appear directly in this object.
      * @param delaySeconds how late labels came, which is 0 for at once
      * @param valueCalibration the predicted over the observed value of the clicks that had one
+     * @param offPolicy the click rate that the model's own choices would have had
      */
     public record Result(
             @JsonUnwrapped SummaryView summary,
@@ -31,6 +33,8 @@ public record Outcome(String learner, Result result, Map<String, Double> influen
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             Double valueCalibration,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) DoublyRobust.@Nullable Estimate offPolicy,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             Figures test,
@@ -57,10 +61,18 @@ public record Outcome(String learner, Result result, Map<String, Double> influen
     /** The warnings about the figures. Learners that saw the same rows share them. */
     public static List<String> warnings(List<Outcome> outcomes) {
         return outcomes.stream()
-                .flatMap(outcome -> Stream.ofNullable(outcome.summary().labelOrder()))
-                .flatMap(order -> Stream.ofNullable(order.warning()))
+                .flatMap(Outcome::ownWarnings)
                 .map(UserText::printable)
                 .distinct()
                 .toList();
+    }
+
+    private Stream<String> ownWarnings() {
+        return Stream.concat(
+                Stream.ofNullable(summary().labelOrder()).flatMap(order -> Stream.ofNullable(order.warning())),
+                Stream.ofNullable(result.offPolicy)
+                        .flatMap(estimate -> Stream.ofNullable(estimate.unsupported()))
+                        .map(reason ->
+                                "the log cannot support an estimate for the choices of " + learner + ": " + reason));
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param delay how long after its time each row is learned, or null if that is at once
  * @param baseline the column that has another model's probabilities, if any
  * @param by the field that the figures are broken down by, if any
+ * @param choices how the rows were chosen, if the model's own choices are to be judged
  * @param align whether predictions have an empty line for each row that has none
  * @param explained whether some rows are kept, to tell which fields matter
  */
@@ -22,8 +23,12 @@ public record Plan(
         @Nullable Duration delay,
         @Nullable String baseline,
         @Nullable String by,
+        @Nullable Choices choices,
         boolean align,
         boolean explained) {
+    /** The column that has each row's propensity, and the field whose value was chosen with it. */
+    public record Choices(String propensity, String action) {}
+
     boolean hasTest() {
         return !test.isEmpty();
     }

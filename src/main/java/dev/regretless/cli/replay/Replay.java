@@ -45,6 +45,7 @@ public final class Replay {
                 < Runtime.getRuntime().maxMemory() / 2.0) {
             runs.forEach(run -> run.model().growFast());
         }
+        Optional.ofNullable(plan.choices()).ifPresent(it -> runs.forEach(run -> run.judgeChoicesOf(it.action())));
         Optional.ofNullable(plan.delay())
                 .ifPresent(delay -> runs.forEach(run -> run.delayLabels(
                         delay,
@@ -96,6 +97,7 @@ public final class Replay {
         boolean judged = chunk.isTest == plan.hasTest()
                 && (plan.baseline() != null
                         || plan.by() != null
+                        || plan.choices() != null
                         || source.reading().outcomes().value() != null);
         for (int r = 0; r < runs.size(); r++) {
             runs.get(r).take(chunk, judged, probabilities[r]);
@@ -157,6 +159,7 @@ public final class Replay {
                         run.summary(regret),
                         delay == null ? 0 : (double) delay.toMillis() / 1000,
                         run.valueCalibration(),
+                        run.offPolicy(),
                         plan.hasTest() ? run.test().figures() : null,
                         plan.baseline() == null ? null : run.judgement().baseline(),
                         plan.by() == null

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.regretless.cli.plot.Plot;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.input.UserText;
+import dev.regretless.measure.DoublyRobust;
 import dev.regretless.measure.Figures;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.measure.PairedDifference;
@@ -122,6 +123,9 @@ public final class Tables {
         if (result.valueCalibration() != null) {
             figures.put("Value (predicted / observed)", show("%.3f", result.valueCalibration()));
         }
+        if (result.offPolicy() != null) {
+            add(figures, result.offPolicy());
+        }
         Judgement.Baseline baseline = result.baseline();
         if (baseline != null) {
             add(figures, "Baseline: ", baseline.figures());
@@ -147,6 +151,16 @@ public final class Tables {
         into.put(prefix + "AUC", show("%.4f", figures.auc()));
         into.put(prefix + "calibration", show("%.3f", figures.calibration()));
         into.put(prefix + "calibration of the top tenth", show("%.3f", figures.topCalibration()));
+    }
+
+    private static void add(Map<String, String> into, DoublyRobust.Estimate own) {
+        boolean supported = own.unsupported() == null;
+        into.put("Click rate of the log", show("%.5f", own.loggedClickRate()));
+        into.put("Own choices: click rate", supported ? show("%.5f", own.clickRate()) : "not supported");
+        into.put(
+                "Own choices: 95% interval",
+                supported ? show("%.5f", own.lower()) + " to " + show("%.5f", own.upper()) : "-");
+        into.put("Own choices: effective sample size", show("%,.0f", own.effectiveSampleSize()));
     }
 
     private static Map<String, String> training(SummaryView summary) {

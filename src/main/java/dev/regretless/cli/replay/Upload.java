@@ -73,7 +73,9 @@ public final class Upload implements RowSource.Sink {
         service.get(model + "/regret");
         SummaryView summary = new JsonMapper().treeToValue(service.get(model), SummaryView.class);
         return new Outcome(
-                Options.spelling(settings.type()), new Outcome.Result(summary, 0, null, null, null, null), Map.of());
+                Options.spelling(settings.type()),
+                new Outcome.Result(summary, 0, null, null, null, null, null),
+                Map.of());
     }
 
     @Override

@@ -75,16 +75,26 @@ public final class ValidatingRowReader {
                 good++;
                 return true;
             } catch (InvalidInputException e) {
-                if (maxSkipped == 0 || e.isTooLarge()) {
-                    throw reader.locate(e);
-                }
-                if (skipped == maxSkipped) {
-                    throw InvalidInputException.tooLarge("there are more bad rows than the limit, " + maxSkipped);
-                }
-                if (skipped++ < KEPT_FAULTS) {
-                    faults.add(reader.locate(e));
-                }
+                skip(e);
             }
+        }
+    }
+
+    /** Treats the row that was just read as a bad one: it is counted as skipped, or else this throws. */
+    public void refuse(InvalidInputException fault) {
+        good--;
+        skip(fault);
+    }
+
+    private void skip(InvalidInputException fault) {
+        if (maxSkipped == 0 || fault.isTooLarge()) {
+            throw reader.locate(fault);
+        }
+        if (skipped == maxSkipped) {
+            throw InvalidInputException.tooLarge("there are more bad rows than the limit, " + maxSkipped);
+        }
+        if (skipped++ < KEPT_FAULTS) {
+            faults.add(reader.locate(fault));
         }
     }
 

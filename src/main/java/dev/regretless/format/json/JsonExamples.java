@@ -7,6 +7,7 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.ValueListener;
+import dev.regretless.format.row.ChoiceMembers;
 import dev.regretless.format.row.Counts;
 import dev.regretless.format.row.Labels;
 import dev.regretless.format.row.RowKind;
@@ -24,6 +25,7 @@ public final class JsonExamples {
 
     private final FeatureHasher hasher;
     private final RowKind kind;
+    private final ChoiceMembers choice = new ChoiceMembers();
     private boolean hasFeatures;
     private int clicks;
     private int impressions;
@@ -42,11 +44,12 @@ public final class JsonExamples {
     /** Reads the rest of an object whose first key has been read. */
     void readFrom(JsonParser json, @Nullable String firstKey, Example into) {
         hasFeatures = false;
+        choice.clear();
         clicks = ABSENT;
         impressions = ABSENT;
         for (String key = firstKey; key != null; key = json.nextName()) {
             boolean absent = json.nextToken() == JsonToken.VALUE_NULL;
-            if (!kind.keys().contains(key)) {
+            if (!kind.keys().contains(key) && !kind.takesChoice(key)) {
                 boolean count = key.equals(Counts.CLICKS) || key.equals(Counts.IMPRESSIONS);
                 throw new InvalidInputException(
                         key,
@@ -107,7 +110,8 @@ public final class JsonExamples {
                     throw new InvalidInputException(key, "must be from 0 to 1");
                 }
             }
-            default -> hasher.setWeight(into, number(json, key));
+            case "weight" -> hasher.setWeight(into, number(json, key));
+            default -> choice.read(key, key, scalar(json, key), into);
         }
     }
 

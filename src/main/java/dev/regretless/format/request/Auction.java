@@ -7,7 +7,9 @@ import dev.regretless.format.json.Json;
 import dev.regretless.format.json.JsonExamples;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
+import dev.regretless.predict.ArmChoice;
 import dev.regretless.predict.BidTerms;
+import dev.regretless.predict.Exploration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.DoubleStream;
@@ -21,6 +23,7 @@ import tools.jackson.core.JsonToken;
  *
  * @param candidates those that it lists, if it does
  * @param catalog those that it names in their place, if it does
+ * @param width what scales exploration, or 0 for none
  * @param top how many of the best to return, or 0 for all in the request's order
  */
 public record Auction(
@@ -28,8 +31,9 @@ public record Auction(
         @Nullable Candidates candidates,
         @Nullable Selection catalog,
         int top,
-        boolean explore,
-        BidTerms terms) {
+        double width,
+        BidTerms terms,
+        ArmChoice arm) {
     /** An example may be scored as it is, so its other keys are allowed and not used. */
     private static final List<String> KEYS = List.of(
             "features",
@@ -42,11 +46,16 @@ public record Auction(
             "with",
             "per",
             "perValue",
+            "challenger",
+            "unit",
             "time",
             "id",
             "label",
             "weight",
-            "value");
+            "value",
+            "arm",
+            "bid",
+            "propensity");
 
     /**
      * Some or all of a catalog.
@@ -71,7 +80,9 @@ public record Auction(
             List<String> ids = null;
             double[] bids = null;
             int top = 0;
-            boolean explore = false;
+            double width = 0;
+            String challenger = null;
+            String unit = null;
             boolean hasFeatures = false;
             List<String> with = List.of();
             String per = null;
@@ -91,9 +102,11 @@ public record Auction(
                     case "perValue" -> perValue = readFlag(json, key);
                     case "bids" -> bids = readBids(json, limits);
                     case "top" -> top = readTop(json);
-                    case "explore" -> explore = readFlag(json, key);
+                    case "explore" -> width = readWidth(json, key);
+                    case "challenger" -> challenger = Candidates.readId(json, hasher, key);
+                    case "unit" -> unit = Candidates.readId(json, hasher, key);
                     case "time" -> context.setTime(EventTimes.parseUpTo2200(key, JsonExamples.scalar(json, key)));
-                    case "id", "label", "weight", "value" -> json.skipChildren();
+                    case "id", "label", "weight", "value", "arm", "bid", "propensity" -> json.skipChildren();
                     default -> throw new InvalidInputException(key, Options.unknownKey(key, KEYS));
                 }
             }
@@ -103,9 +116,10 @@ public record Auction(
                     candidates,
                     select(catalog, ids, bids, candidates != null),
                     top,
-                    explore,
-                    new BidTerms(with, per, perValue));
-            if (auction.isSingle() && (!hasFeatures || top > 0 || explore || per != null)) {
+                    width,
+                    new BidTerms(with, per, perValue),
+                    new ArmChoice(challenger, unit));
+            if (auction.isSingle() && (!hasFeatures || top > 0 || width > 0 || per != null)) {
                 throw new InvalidInputException(hasFeatures ? "candidates" : "features", "is missing");
             }
             return auction;
@@ -150,6 +164,16 @@ public record Auction(
             throw new InvalidInputException("top", "must be a whole number above 0");
         }
         return (int) top;
+    }
+
+    private static double readWidth(JsonParser json, String key) {
+        double width = json.currentToken().isNumeric()
+                ? JsonExamples.number(json, key)
+                : json.currentToken().isBoolean() ? (json.getBooleanValue() ? 1 : 0) : Double.NaN;
+        if (!(width >= 0 && width <= Exploration.MAX_WIDTH)) {
+            throw new InvalidInputException(key, "must be true or false, or a number from 0 to 100");
+        }
+        return width;
     }
 
     private static boolean readFlag(JsonParser json, String key) {

@@ -4,6 +4,7 @@ import dev.regretless.feature.Decimal;
 import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
+import dev.regretless.format.row.ChoiceMembers;
 import dev.regretless.format.row.CountColumns;
 import dev.regretless.format.row.ReadOptions;
 import dev.regretless.format.row.RowKind;
@@ -24,12 +25,14 @@ final class FlatMessages {
     private final @Nullable String time;
     private final @Nullable String probability;
     private final @Nullable String worth;
+    private final Map<String, String> named;
+    private final ChoiceMembers choice = new ChoiceMembers();
 
     /** A feed that has no labels leaves out the column that is named for them. */
     private final @Nullable String unusedLabel;
 
     FlatMessages(SourceSettings source, FeatureHasher hasher) {
-        Map<String, String> named = source.columns();
+        this.named = source.columns();
         this.hasher = hasher;
         this.kind = RowKind.of(source.feed());
         boolean examples = kind == RowKind.EXAMPLE;
@@ -50,6 +53,7 @@ final class FlatMessages {
     }
 
     void read(byte[] text, int from, int to, Example into) {
+        choice.clear();
         List<String> found = objects.split(text, from, to, (name, value) -> take(name, value, into));
         if (kind != RowKind.EXAMPLE && into.id() == 0) {
             throw new InvalidInputException(id, "is missing; name the member that has the id with the option 'id'");
@@ -71,9 +75,21 @@ final class FlatMessages {
         } else if (is(name, worth)) {
             into.setValue(isAbsent(value) ? Double.NaN : Values.parse(name, value));
         } else {
-            return kind == RowKind.CLICK || is(name, unusedLabel);
+            return kind == RowKind.CLICK || is(name, unusedLabel) || takeChoice(name, value, into);
         }
         return true;
+    }
+
+    private boolean takeChoice(String name, String value, Example into) {
+        for (String key : ChoiceMembers.KEYS) {
+            if (is(name, named.get(key))) {
+                if (!isAbsent(value)) {
+                    choice.read(key, name, value, into);
+                }
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean is(String name, @Nullable String column) {

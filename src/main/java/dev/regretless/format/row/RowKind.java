@@ -34,6 +34,11 @@ public enum RowKind {
         };
     }
 
+    /** Whether it may also have the {@link ChoiceMembers}. Those do not make a flat object an event. */
+    public boolean takesChoice(String key) {
+        return this != CLICK && ChoiceMembers.KEYS.contains(key);
+    }
+
     public List<String> keys() {
         return this == CLICK ? CLICK_KEYS : this == IMPRESSION ? IMPRESSION_KEYS : EXAMPLE_KEYS;
     }

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,8 +83,8 @@ public final class Auto implements Learner {
     }
 
     @Override
-    public SharedContext sharing(Features context, OptionalLong seed) {
-        return new FoldedContext(linear, recency, scorer(), context, seed);
+    public SharedContext sharing(Features context) {
+        return new FoldedContext(linear, recency, scorer(), context);
     }
 
     @Override

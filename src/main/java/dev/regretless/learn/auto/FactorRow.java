@@ -1,7 +1,6 @@
 package dev.regretless.learn.auto;
 
 import dev.regretless.feature.Features;
-import dev.regretless.feature.Hashes;
 import dev.regretless.learn.math.Vectors;
 import dev.regretless.table.Halves;
 import dev.regretless.table.KeyList;
@@ -106,24 +105,13 @@ final class FactorRow implements KeyList {
         linear += values[i] * Halves.first(slot.bits(LINEAR));
     }
 
-    /**
-     * Adds to {@code change} what one sample of the vectors adds to the {@link #sum}. Returns the product of each
-     * feature's change with its own u, which is no part of any pair.
-     */
-    double sample(double[] scales, long seed, double[] change) {
-        double own = 0;
+    /** Returns the variance of each entry of the {@link #sum}. */
+    double variance(double[] scales) {
+        double variance = 0;
         for (int i = 0; i < size; i++) {
-            Slot slot = slots.of(i);
             double scale = scales[groups[i]] * values[i];
-            double deviation = scale * Math.sqrt(Halves.first(slot.bits(VARIANCE)));
-            long signs = Hashes.pair(~seed, keys[i]);
-            for (int k = 0; k < RANK; k++) {
-                double entry = k % 2 == 0 ? Halves.first(slot.bits(k / 2)) : Halves.second(slot.bits(k / 2));
-                double step = deviation * (1 - 2 * (signs >> k & 1));
-                change[k] += step;
-                own += step * scale * entry;
-            }
+            variance += scale * scale * Halves.first(slots.of(i).bits(VARIANCE));
         }
-        return own;
+        return variance;
     }
 }

@@ -109,9 +109,9 @@ final class Factors {
         return 1 + blend.weights()[SCORE];
     }
 
-    /** See {@link FactorRow#sample}. */
-    double sample(FactorRow row, long seed, double[] change) {
-        return row.sample(groups.scales, seed, change);
+    /** See {@link FactorRow#variance}. */
+    double variance(FactorRow row) {
+        return row.variance(groups.scales);
     }
 
     /**

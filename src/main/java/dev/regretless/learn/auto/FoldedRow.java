@@ -1,8 +1,6 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.learn.Deviations;
 import dev.regretless.learn.SharedContext;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a context or a candidate adds to {@link Auto}'s logit by itself: its features, the crosses and the recency of
@@ -29,12 +27,8 @@ final class FoldedRow extends LinearSums implements SharedContext.Folded {
 
     double factorShare;
 
-    /** Null unless it was folded for an auction that explores. */
-    @Nullable
-    Deviations deviations;
+    /** The squared length of that sum, and the variance of each of its entries. */
+    double vectorSquare;
 
-    /** What that very auction's sample adds to {@link #vector}, and to the products of its own pairs. */
-    double[] vectorChange = NO_VECTOR;
-
-    double pairChange;
+    double vectorVariance;
 }

@@ -1,6 +1,5 @@
 package dev.regretless.learn.auto;
 
-import dev.regretless.learn.Deviations;
 import dev.regretless.learn.math.Logistic;
 
 /** One row as the {@link LinearModel} reads it: a {@link Term} for each feature, and their sums. For one thread. */
@@ -115,17 +114,6 @@ final class LinearRow extends LinearSums {
             imputed += x * term.imputed;
         }
         return imputed;
-    }
-
-    /** Returns the narrow filter's deviations. */
-    Deviations deviations() {
-        long[] keys = new long[to - from];
-        double[] sizes = new double[keys.length];
-        for (int i = from; i < to; i++) {
-            keys[i - from] = term(i).key;
-            sizes[i - from] = Math.sqrt(term(i).narrowVariance) * value(i);
-        }
-        return new Deviations(keys, sizes);
     }
 
     /** Returns a feature's share of the {@link #score}. */

@@ -24,6 +24,10 @@ class LinearSums {
         fieldTerms = a.fieldTerms + b.fieldTerms;
     }
 
+    final void add(LinearSums other) {
+        setSum(this, other);
+    }
+
     /** Returns the logit minus its offset. The base learners' logits are all higher by {@code lag}. */
     final double score(double[] blend, double lag) {
         return blend[Inputs.GRADIENT] * (gradient + lag)

@@ -4,7 +4,6 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.RowBlock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,40 +15,32 @@ final class OpenTerms {
 
     private final TermReader reader;
     private final LinearRow row;
-    private final OptionalLong seed;
     private final OpenPairs crosses;
     private final OpenPairs tracks;
     private final @Nullable OpenTracks histories;
-    private final @Nullable NoisySums[] remembered = new NoisySums[REMEMBERED];
+    private final @Nullable OwnedSums[] remembered = new OwnedSums[REMEMBERED];
 
     /** The sums that have been asked for and not yet read, each with a row of crosses and one of tracks. */
-    private final List<NoisySums> unread = new ArrayList<>(REMEMBERED / 2);
+    private final List<OwnedSums> unread = new ArrayList<>(REMEMBERED / 2);
 
     private final RowBlock crossTerms = new RowBlock(REMEMBERED / 2);
     private final RowBlock trackPairs = new RowBlock(0);
 
-    OpenTerms(
-            TermReader reader,
-            LinearRow row,
-            OptionalLong seed,
-            OpenPairs crosses,
-            OpenPairs tracks,
-            @Nullable OpenTracks histories) {
+    OpenTerms(TermReader reader, LinearRow row, OpenPairs crosses, OpenPairs tracks, @Nullable OpenTracks histories) {
         this.reader = reader;
         this.row = row;
-        this.seed = seed;
         this.crosses = crosses;
         this.tracks = tracks;
         this.histories = histories;
     }
 
     /** Returns what one of a candidate's {@link Members} adds. It is filled in by the next {@link #read}. */
-    NoisySums ask(long[] members, int at) {
+    OwnedSums ask(long[] members, int at) {
         long identity = Members.identity(members, at);
         int place = (int) identity & (REMEMBERED - 1);
-        NoisySums sums = remembered[place];
+        OwnedSums sums = remembered[place];
         if (sums == null || sums.owner != identity) {
-            sums = new NoisySums(identity);
+            sums = new OwnedSums(identity);
             remembered[place] = sums;
             unread.add(sums);
             crosses.addTerms(members, at, crossTerms);
@@ -66,10 +57,10 @@ final class OpenTerms {
             histories.find(trackPairs.features());
         }
         for (int r = 0; r < unread.size(); r++) {
-            NoisySums sums = unread.get(r);
+            OwnedSums sums = unread.get(r);
             if (crossTerms.end(r) > crossTerms.start(r)) {
                 reader.read(terms, crossTerms.start(r), crossTerms.end(r), row);
-                sums.add(row, seed);
+                sums.add(row);
             }
             for (int i = trackPairs.start(r); histories != null && i < trackPairs.end(r); i++) {
                 sums.add(histories.termsOf(trackPairs.features(), i));

@@ -3,7 +3,6 @@ package dev.regretless.learn.auto;
 import dev.regretless.feature.Features;
 import dev.regretless.table.FeatureTable;
 import dev.regretless.table.Slots;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,26 +17,24 @@ final class OpenTracks {
     private final CrossSet tracks;
     private final RecencyClock.Reading clock;
     private final long time;
-    private final OptionalLong seed;
     private final Slots slots = new Slots();
     private final Features bin = new Features(1);
     private final LinearRow row;
     private final double[] aspects = new double[History.ASPECTS];
 
     /** By place, aspect and the low bits of the bin. */
-    private final @Nullable NoisySums[] bins;
+    private final @Nullable OwnedSums[] bins;
 
-    private final @Nullable NoisySums[] unseen = new NoisySums[CrossSet.PLACES];
+    private final @Nullable OwnedSums[] unseen = new OwnedSums[CrossSet.PLACES];
 
-    OpenTracks(LinearModel linear, Recency recency, CrossSet tracks, long time, OptionalLong seed) {
+    OpenTracks(LinearModel linear, Recency recency, CrossSet tracks, long time) {
         this.reader = new TermReader(linear);
         this.table = recency.table();
         this.tracks = tracks;
         this.clock = recency.clock().reading();
         this.time = time;
-        this.seed = seed;
         this.row = new LinearRow(linear);
-        this.bins = new NoisySums[tracks.span() * History.ASPECTS * CACHED_BINS];
+        this.bins = new OwnedSums[tracks.span() * History.ASPECTS * CACHED_BINS];
     }
 
     /** Looks up some pairs, each of which has the tag of its place. */
@@ -46,11 +43,11 @@ final class OpenTracks {
     }
 
     /** Returns the terms of one of the pairs that were looked up. */
-    NoisySums termsOf(Features pairs, int i) {
+    OwnedSums termsOf(Features pairs, int i) {
         int place = CrossSet.placeOf(pairs.tag(i));
-        NoisySums sums = slots.holds(i) ? null : unseen[place];
+        OwnedSums sums = slots.holds(i) ? null : unseen[place];
         if (sums == null) {
-            sums = new NoisySums(0);
+            sums = new OwnedSums(0);
             History.read(slots.of(i), time, clock, aspects);
             for (int aspect = 0; aspect < History.ASPECTS; aspect++) {
                 sums.add(ofBin(place, aspect, History.bin(aspects, aspect)));
@@ -60,16 +57,16 @@ final class OpenTracks {
         return sums;
     }
 
-    private NoisySums ofBin(int place, int aspect, long number) {
+    private OwnedSums ofBin(int place, int aspect, long number) {
         int at = (place * History.ASPECTS + aspect) * CACHED_BINS + (int) (number & (CACHED_BINS - 1));
-        NoisySums term = bins[at];
+        OwnedSums term = bins[at];
         if (term == null || term.owner != number) {
             bin.clear();
             bin.add(RecencyTerms.keyOf(tracks, place, aspect, number), RecencyTerms.tagOf(place, aspect), 1);
             reader.find(bin);
             reader.read(bin, 0, 1, row);
-            term = new NoisySums(number);
-            term.add(row, seed);
+            term = new OwnedSums(number);
+            term.add(row);
             bins[at] = term;
         }
         return term;

@@ -9,7 +9,6 @@ import dev.regretless.learn.math.Logistic;
 import dev.regretless.learn.math.Vectors;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -112,45 +111,32 @@ final class RowScorer {
         return rowCounts.isEmpty() ? logit : Logistic.limit(logit + rowCounts.correction(hashSum, rowOffset, logit));
     }
 
-    /**
-     * Folds each row of a block, after one look-up of all their features.
-     *
-     * @param seed that of the auction's sample, if it explores.
-     */
-    void fold(RowBlock rows, long time, OptionalLong seed, SharedContext.Folded[] into) {
+    /** Folds each row of a block, after one look-up of all their features. */
+    void fold(RowBlock rows, long time, SharedContext.Folded[] into) {
         RowBlock expanded = terms.expand(rows, time);
         Features all = expanded.features();
         reader.find(all);
         for (int r = 0; r < rows.rows(); r++) {
             into[r] = fold(
-                    all,
-                    expanded.start(r),
-                    expanded.start(r) + rows.end(r) - rows.start(r),
-                    expanded.end(r),
-                    time,
-                    seed);
+                    all, expanded.start(r), expanded.start(r) + rows.end(r) - rows.start(r), expanded.end(r), time);
         }
     }
 
     /** The row's own features end at {@code ownEnd}, and its found terms follow. */
-    private FoldedRow fold(Features all, int from, int ownEnd, int to, long time, OptionalLong seed) {
+    private FoldedRow fold(Features all, int from, int ownEnd, int to, long time) {
         var folded = new FoldedRow();
         reader.read(all, from, to, linearRow);
-        folded.setSum(folded, linearRow);
+        folded.add(linearRow);
         folded.form = form;
         folded.hashSum = rowCounts.isEmpty() ? 0 : RowCounts.hashSum(linearRow, ownEnd);
         folded.members = Members.of(all, from, ownEnd, terms.crosses(), terms.tracks());
         folded.time = to > ownEnd && RecencyTerms.placeOf(all.tag(to - 1)) >= 0 ? time : FoldedRow.ANY_TIME;
-        folded.deviations = seed.isEmpty() ? null : linearRow.deviations();
         if (factors != null && factorRow != null) {
             factors.read(linearRow, ownEnd, factorRow);
             folded.vector = factorRow.sum.clone();
             folded.factorShare = factors.share(factorRow);
-            if (seed.isPresent()) {
-                folded.vectorChange = new double[FactorRow.RANK];
-                double unpaired = factors.sample(factorRow, seed.getAsLong(), folded.vectorChange);
-                folded.pairChange = Vectors.dot(folded.vector, folded.vectorChange) - unpaired;
-            }
+            folded.vectorSquare = Vectors.dot(folded.vector, folded.vector);
+            folded.vectorVariance = factors.variance(factorRow);
         }
         return folded;
     }

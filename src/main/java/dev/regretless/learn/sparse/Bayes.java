@@ -1,7 +1,6 @@
 package dev.regretless.learn.sparse;
 
 import dev.regretless.feature.Features;
-import dev.regretless.learn.Deviations;
 import dev.regretless.learn.Learner;
 import dev.regretless.learn.SharedContext;
 import dev.regretless.learn.math.Logistic;
@@ -12,7 +11,6 @@ import dev.regretless.table.Slots;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
 
 /**
  * Keeps a Gaussian posterior for each weight, with mean μ and variance s, by assumed-density filtering. Each update
@@ -95,19 +93,12 @@ public final class Bayes implements Learner {
     }
 
     @Override
-    public SharedContext sharing(Features context, OptionalLong seed) {
+    public SharedContext sharing(Features context) {
         var slots = new Slots();
-        return new SummedContext(context, seed, x -> {
+        return new SummedContext(context, x -> {
             table.find(x, slots);
-            return new SummedContext.Sums(
-                    mean(x, slots), logitVariance(x, slots), seed.isEmpty() ? null : deviations(x, slots));
+            return new SummedContext.Sums(mean(x, slots), logitVariance(x, slots));
         });
-    }
-
-    private Deviations deviations(Features x, Slots slots) {
-        double[] sizes = new double[x.size()];
-        Arrays.setAll(sizes, i -> Math.sqrt(variance(slots, i)) * x.value(i));
-        return new Deviations(Arrays.copyOf(x.keys(), x.size()), sizes);
     }
 
     /**

@@ -13,7 +13,6 @@ import dev.regretless.table.Slots;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
 
 /**
  * FTRL-Proximal (McMahan et al., "Ad click prediction: a view from the trenches", KDD 2013).
@@ -132,12 +131,10 @@ public final class Ftrl implements Learner {
     }
 
     @Override
-    public SharedContext sharing(Features context, OptionalLong seed) {
+    public SharedContext sharing(Features context) {
         var slots = new Slots();
         return new SummedContext(
-                context,
-                seed,
-                x -> new SummedContext.Sums(sum(0, x, table.find(x, slots), new double[x.size()]), 0, null));
+                context, x -> new SummedContext.Sums(sum(0, x, table.find(x, slots), new double[x.size()]), 0));
     }
 
     private double score(Features x, Slots slots, double[] w) {

@@ -59,11 +59,9 @@ class ChallengerController {
     ResponseEntity<ChallengerView> add(
             @PathVariable String model, @PathVariable String challenger, HttpServletRequest request)
             throws IOException {
-        boolean added = engine.model(model)
-                        .steering()
-                        .addChallenger(challenger, bodies.document(request))
-                        .accepted()
-                > 0;
+        LiveModel live = engine.model(model);
+        boolean added = live.currentStatus().challenger(challenger).isEmpty();
+        models.addChallenger(live, challenger, bodies.document(request));
         meters.partsChanged();
         return ResponseEntity.status(added ? HttpStatus.CREATED : HttpStatus.OK).body(read(model, challenger));
     }
@@ -80,7 +78,7 @@ class ChallengerController {
             throws IOException {
         LiveModel live = engine.model(model);
         PromoteRequest promotion = PromoteRequest.read(bodies.document(request));
-        Restored done = models.promote(live, challenger, promotion.onlyIfBetter(), new AdminQuery(request).force());
+        Restored done = models.promote(live, challenger, promotion.required(), new AdminQuery(request).force());
         meters.partsChanged();
         return ChangedModelView.of(live, done);
     }

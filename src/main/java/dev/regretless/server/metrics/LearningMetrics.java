@@ -34,8 +34,10 @@ final class LearningMetrics {
         this.model = model;
         this.group = group;
 
-        this.parts =
-                List.of(new ChallengerMetrics(model).in(group.sibling()), new SourceMetrics(model).in(group.sibling()));
+        this.parts = List.of(
+                new ChallengerMetrics(model).in(group.sibling()),
+                new ArmMetrics(model).in(group.sibling()),
+                new SourceMetrics(model).in(group.sibling()));
         addLearning();
         InteractionMetrics.add(group, this::status);
         addRegret();

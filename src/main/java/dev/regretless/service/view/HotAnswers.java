@@ -73,6 +73,9 @@ public final class HotAnswers {
             if (candidates != null && candidates.values().length > 0) {
                 appendNumber(text, ",\"value\":", candidates.values()[i]);
             }
+            if (i == 0 && candidates != null && !Double.isNaN(candidates.propensity())) {
+                appendNumber(text, ",\"propensity\":", candidates.propensity());
+            }
             appendOutcomes(
                             text,
                             candidates == null
@@ -104,6 +107,9 @@ public final class HotAnswers {
                 .append(prediction.version())
                 .append(",\"warm\":")
                 .append(prediction.warm());
+        if (prediction.arm() != null) {
+            text.append(",\"arm\":\"").append(prediction.arm()).append('"');
+        }
         if (prediction instanceof Prediction.Batch batch && !batch.warnings().isEmpty()) {
             text.append(",\"warnings\":").append(Json.write(batch.warnings()));
         }

@@ -39,7 +39,8 @@ public record ModelView(
         JoinView join,
         FeedsView feeds,
         List<SourceView> sources,
-        List<ChallengerView> challengers)
+        List<ChallengerView> challengers,
+        List<ArmView> arms)
         implements ListedModel {
     private static final Duration STALE = Duration.ofSeconds(10);
     private static final Condition FROZEN =
@@ -70,10 +71,11 @@ public record ModelView(
                 JoinView.of(status),
                 feeds,
                 sources,
-                status.challengers().stream().map(ChallengerView::of).toList());
+                status.challengers().stream().map(ChallengerView::of).toList(),
+                status.arms().stream().map(ArmView::of).toList());
     }
 
-    /** Refused requests come last, since another fault is often their cause. */
+    /** Refused requests and a wrong split come last, since another fault is often their cause. */
     private static Condition conditionOf(
             Map<ModelFault, String> faults, ModelStatus status, List<SourceView> sources, FeedsView feeds) {
         Function<ModelFault, Stream<Condition>> own = fault ->
@@ -87,7 +89,10 @@ public record ModelView(
                         status.join().feeds().faults().stream()
                                 .filter(fault -> fault != FeedFault.LABELS_SHORT)
                                 .map(fault -> new Condition(Options.spelling(fault), explain(fault, status, feeds))),
-                        own.apply(ModelFault.REQUESTS_REFUSED))
+                        own.apply(ModelFault.REQUESTS_REFUSED),
+                        status.arms().stream()
+                                .flatMap(arm -> Stream.ofNullable(arm.splitFault()))
+                                .map(reason -> new Condition("split-mismatch", reason)))
                 .flatMap(conditions -> conditions)
                 .findFirst()
                 .orElse(new Condition("learning", null));

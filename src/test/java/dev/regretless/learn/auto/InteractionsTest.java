@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -179,14 +178,7 @@ class InteractionsTest {
         log.progressiveLoss(withCross);
         log.progressiveLoss(without);
         Features unmet = features(habit, "'user':'v99','item':'v399'");
-        assertThat(spread(withCross, unmet)).isGreaterThan(2 * spread(without, unmet));
-    }
-
-    private static double spread(Learner learner, Features x) {
-        return LongStream.range(0, 500)
-                .mapToDouble(seed -> Math.pow(learner.noise(x, seed), 2))
-                .average()
-                .orElseThrow();
+        assertThat(withCross.variance(unmet)).isGreaterThan(2 * without.variance(unmet));
     }
 
     @Test

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Hashes;
+import dev.regretless.feature.RowBlock;
 import dev.regretless.feature.Tags;
+import dev.regretless.learn.SharedContext;
 import dev.regretless.learn.math.Logistic;
+import dev.regretless.predict.Exploration;
 import dev.regretless.predict.RowExpander;
 import dev.regretless.support.Rows;
 import java.util.ArrayDeque;
@@ -124,22 +127,49 @@ class MarketTest {
         }
 
         private List<Campaign> rank(List<Campaign> candidates, int site) {
-            long draw = chance.nextLong();
+            double[] scores = policy == Policy.EXPLORING
+                    ? explore(candidates, site)
+                    : candidates.stream()
+                            .mapToDouble(ad -> ad.bid * price(ad, site))
+                            .toArray();
             double[] values = new double[CAMPAIGNS];
-            candidates.forEach(ad -> values[ad.id] = ad.bid * price(ad, site, draw));
+            IntStream.range(0, scores.length).forEach(at -> values[candidates.get(at).id] = scores[at]);
             return candidates.stream()
                     .sorted(Comparator.comparingDouble(ad -> -values[ad.id]))
                     .toList();
         }
 
-        private double price(Campaign ad, int site, long draw) {
+        /** A row's first two features are the candidate's own. */
+        private double[] explore(List<Campaign> candidates, int site) {
+            Features whole = row(candidates.get(0), site, 0);
+            var context = new Features();
+            context.addRange(whole, 2, whole.size());
+            var own = new RowBlock(0);
+            for (Campaign ad : candidates) {
+                own.features().addRange(row(ad, site, 0), 0, 2);
+                own.endRow();
+            }
+            SharedContext auction = auto.sharing(context);
+            var folded = new SharedContext.Folded[own.rows()];
+            double[] means = new double[own.rows()];
+            double[] deviations = new double[own.rows()];
+            auction.fold(own, folded);
+            auction.score(folded, means, deviations);
+            for (int at = 0; at < means.length; at++) {
+                double p = Logistic.sigmoid(means[at]);
+                means[at] = Math.log(candidates.get(at).bid * p);
+                deviations[at] = (1 - p) * Math.sqrt(deviations[at]);
+            }
+            return new Exploration(means, deviations).draw(chance).scores();
+        }
+
+        private double price(Campaign ad, int site) {
             return switch (policy) {
                 case ORACLE -> rate(ad, site, 0);
                 case SMOOTHED_COUNT ->
                     (clicks[ad.id] + 100 * (clicks[CAMPAIGNS] + 1) / (showings[CAMPAIGNS] + 30))
                             / (showings[ad.id] + 100);
-                case GREEDY -> Logistic.sigmoid(auto.logit(row(ad, site, 0)));
-                case EXPLORING -> Logistic.sigmoid(auto.logit(row(ad, site, 0)) + auto.noise(row(ad, site, 0), draw));
+                case GREEDY, EXPLORING -> Logistic.sigmoid(auto.logit(row(ad, site, 0)));
             };
         }
 
