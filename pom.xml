@@ -79,6 +79,11 @@
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.7</version>
+    </dependency>
     <!-- Commons Compress needs these for zstd, xz and Brotli. -->
     <dependency>
       <groupId>com.github.luben</groupId>

@@ -43,6 +43,7 @@ describe("the pages", TOGETHER, () => {
     await drop({ "bad.csv": "click,a\n<img src=x>,1" });
     await sees("line 2: field 'click': '<img src=x>' is not a label");
     await drop({ "<i>log.csv": clickLog(3000) });
+    await press("Learn");
     await sees("Learned 3,000 rows of <i>log.csv");
 
     await page.getByLabel("Features, as JSON").fill('{"site": "sport", "<b>hour</b>": 3}');
@@ -53,6 +54,7 @@ describe("the pages", TOGETHER, () => {
     await press("Take a snapshot");
     await sees("version 3,001");
     await drop({ "more.csv": clickLog(500) });
+    await press("Learn");
     await shows("Examples", "3,500");
     await page.getByLabel("After version").fill("3001");
     await page.getByLabel("Through version").fill("3101");

@@ -79,7 +79,7 @@ export function modelAt(address, name) {
 }
 
 /** The address of a service that the tests share. */
-export const sharedService = () => (shared ??= regretless("serve").address());
+export const sharedService = () => (shared ??= process.env.CONSOLE_ADDRESS ?? regretless("serve").address());
 
 export async function createModel(name, settings = {}) {
   const model = modelAt(await sharedService(), name);
@@ -94,7 +94,8 @@ export async function openModel(t, name, prepare) {
   const model = await createModel(name, { learner: { type: "ftrl" } });
   const view = await open(t, model.url, { prepare });
   await view.shows("Examples", 0);
-  return { ...view, model, entry: (file) => view.page.getByRole("group", { name: file }).last(), examples: async () => (await model.read()).examples };
+  const entry = (file) => view.page.getByRole("group", { name: file }).last();
+  return { ...view, model, entry, examples: async () => (await model.read()).examples };
 }
 
 /** Changes the service's real answers to GET on their way to the page. */

@@ -1,110 +1,108 @@
-// Files that are dropped on the console are learned whole, and once.
+// Files that are dropped on the console are checked first, learned once, and can be taken back.
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { lines, openModel, TOGETHER } from "./console-support.mjs";
-import { clickLog } from "./support.mjs";
+import { clickLog, eventually, work } from "./support.mjs";
 
 describe("training", TOGETHER, () => {
-  test("several files are all learned, in parts, however they were saved", async (t) => {
-    const { page, sees, drop, model } = await openModel(t, "several");
-    const row = (i) => `"a ""b""\r\n0;c;${i % 3}";${+(i % 5 === 0)};5" disk\r\n`;
-    const report = `\uFEFFClicks, by day\r\n\r\nnote;Click;size\r\n${lines(50_005, row)}`;
-    let parts = 0;
-    await page.route("**/update?*", async (route) => {
-      if (++parts === 2) await Promise.all([sees("Sending report.csv.gz: 20,000 rows so far"), page.getByRole("progressbar").waitFor()]);
-      await route.continue();
-    });
-    await drop({
-      "report.csv.gz": gzipSync(report),
+  test("files of each kind go as they are, and one that is no log is named", async (t) => {
+    const { sees, drop, press, entry, examples } = await openModel(t, "several");
+    const files = {
+      "report.csv.gz": gzipSync(`\uFEFFClicks, by day\r\n\r\nnote;Click\r\n${lines(50_005, (i) => `"a\r\n${i % 3}";${+(i % 5 === 0)}\r\n`)}`),
       "excel.txt": Buffer.from(`\uFEFFsize\tclick\r\n${lines(20, (i) => `é\t${+(i % 5 === 0)}\r\n`)}`, "utf16le"),
-      "events": lines(20_005, (i) => `{"features": {"size": "\\""}, "label": ${+(i % 5 === 0)}}\n`).trim(),
-      "pandas.csv": ",click,size\n,0,small\n",
-      "latin.csv": Buffer.from("click,size\n1,é\n", "latin1"),
-      "header.csv": "click,size\n",
-    });
-    await sees("Learned 50,005 rows of report.csv.gz: 0 skipped, 0 repeated.");
-    await sees("Learned 20 rows of excel.txt");
-    await sees("Learned 20,005 rows of events");
-    await sees("Learned 1 row of pandas.csv");
-    await sees("It is not UTF-8 text");
-    await sees("header.csv has no rows");
-    const { examples, clicks } = await model.read();
-    assert.deepEqual([examples, clicks, parts], [70_031, 14_006, 7]);
-    assert.deepEqual((await model.read("/fields")).fields.map((it) => it.name).filter((it) => it !== "note"), ["size"]);
-  });
-
-  test("a file that is dropped again after a lost answer is learned once, on plain HTTP", async (t) => {
-    // Plain HTTP has these only on loopback.
-    const insecure = (page) => page.addInitScript("delete Crypto.prototype.subtle; delete Crypto.prototype.randomUUID");
-    const { page, sees, drop, examples } = await openModel(t, "again", insecure);
-    assert.equal(await page.evaluate("typeof crypto.subtle"), "undefined");
-    // Its first two parts are equal, and both count.
-    const files = { "log.csv": `click,site\n${lines(45_000, (i) => `${+(i % 4 === 0)},news\n`)}` };
-    let parts = 0;
-    await page.route("**/update?*", async (route) => {
-      if (++parts !== 2) return route.continue();
-      await route.fetch();
-      await route.abort();
-    });
-    await drop(files);
-    await sees("may or may not have been carried out");
-    assert.equal(await examples(), 40_000);
-    await page.reload();
-    await sees("40,000");
-    await drop(files);
-    await sees("Learned 5,000 rows of log.csv: 0 skipped, 40,000 repeated");
-    assert.equal(await examples(), 45_000);
-  });
-
-  test("a part that is over a lowered limit is halved, and a busy service can be tried again", async (t) => {
-    const { page, press, sees, drop, examples } = await openModel(t, "limited");
-    let accepted = 0;
-    await page.route("**/update?*", (route) => {
-      if (route.request().postData().split("\n").length > 300) return route.fulfill({ status: 413, json: { detail: "send it in parts" } });
-      return ++accepted === 3 ? route.fulfill({ status: 429, json: { detail: "it is busy" } }) : route.continue();
-    });
-    await drop({ "log.csv": clickLog(1000) });
-    await sees("It is busy.");
-    await sees("Learned 500 rows");
-    await press("Try again");
-    await sees("Learned 1,000 rows of log.csv: 0 skipped, 0 repeated");
-    assert.equal(await examples(), 1000);
-  });
-
-  test("a bad row is named by its line in the file, and can be skipped", async (t) => {
-    const { press, sees, drop, entry, examples } = await openModel(t, "skipping");
-    const files = { "log.csv": `Title\nclick,site\n0,"two\nlines"\n${clickLog(20_500).replace(/.*\n/, "").replace(/,\d\n/g, "\n")}maybe,news\n1,news\n` };
-    await drop(files);
-    await sees("line 20505: field 'click': 'maybe' is not a label");
-    await press("Skip bad rows");
-    await sees("Learned 20,502 rows of log.csv: 1 skipped, 0 repeated");
-    await sees("line 20505", entry("log.csv").getByRole("list"));
-    assert.equal(await examples(), 20_502);
-  });
-
-  test("the label and id columns can be picked, and repeats and columns' warnings are shown", async (t) => {
-    const { page, press, sees, drop, examples, hasNoMarkup } = await openModel(t, "picked");
-    await drop({ "log.csv": `event,<b>tapped</b>,paid,site\n${lines(330, (i) => `e${i % 300},${+(i % 3 === 0)},${i % 3 ? "no" : "yes"},s${i % 7}\n`)}` });
-    await page.getByLabel("Column with the label").selectOption("<b>tapped</b>");
-    await page.getByLabel("Column with ids").selectOption("event");
-    await hasNoMarkup();
-    await press("Learn");
-    await sees("Learned 300 rows of log.csv: 0 skipped, 30 repeated");
-    await sees(/column 'paid' gives the label away.*Columns to ignore/);
-    assert.equal(await examples(), 300);
-  });
-
-  test("a frozen model is sent nothing unless that is chosen, and then is not said to have learned", async (t) => {
-    const { press, sees, drop, entry, model, examples } = await openModel(t, "frozen");
-    await model.send("POST", "/freeze");
-    await drop({ "scored.csv": clickLog(50), "later.csv": clickLog(50) });
-    await sees("The model is frozen", entry("later.csv"));
+      "log.parquet": readFileSync("src/test/resources/parquet/snappy.parquet"),
+      "nested.json": '[{"click": 1, "site": {"domain": "<b>a</b>"}}]',
+    };
+    await drop({ ...files, "data.db": "SQLite format 3\0\x10\0\x01\x01", "header.csv": "click,size\n" });
+    await sees("It is an SQLite database", entry("data.db"));
+    await sees("header.csv has 0 rows");
+    await entry("nested.json").getByRole("columnheader", { name: "site.domain" }).waitFor();
+    await entry("nested.json").getByRole("cell", { name: "<b>a</b>" }).waitFor();
     assert.equal(await examples(), 0);
-    await press("Score without learning", entry("scored.csv"));
-    await sees("Learned 0 rows of scored.csv: 50 scored and not learned");
-    await model.send("POST", "/unfreeze");
-    await press("Try again", entry("later.csv"));
-    await sees("Learned 50 rows of later.csv");
+    for (const name of Object.keys(files)) {
+      await press("Learn", entry(name));
+      await sees(/^Learned/, entry(name));
+    }
+    assert.equal(await examples(), 50_029);
   });
+
+  test("a warning, an unknown label and an encoding are all settled before a row is learned", async (t) => {
+    const { page, press, sees, drop, model, examples, hasNoMarkup, shoot } = await openModel(t, "picked");
+    await drop({ "log.csv": Buffer.from(`<b>tapped</b>,paid,site\n${lines(330, (i) => `${+(i % 3 === 0)},${i % 3 ? "no" : "yes"},é${i % 7}\n`)}`, "latin1") });
+    await sees(/name it under Options\. The columns are '<b>tapped<\/b>'/);
+    await page.getByLabel("Label column").fill("<b>tapped</b>");
+    await press("Check again");
+    await sees("Choose its encoding under Options");
+    await page.getByLabel("Encoding").selectOption("windows-1252");
+    await press("Check again");
+    await sees(/column 'paid' gives the label away.*Columns to ignore/);
+    await hasNoMarkup();
+    await page.getByText("Options", { exact: true }).click();
+    await page.getByLabel("Columns to ignore").fill("paid");
+    await shoot("preview");
+    await press("Check again");
+    await page.getByRole("cell", { name: "é0" }).waitFor();
+    assert.equal(await examples(), 0);
+    await press("Learn");
+    await sees("Learned 330 rows of log.csv: 0 skipped, 0 repeated");
+    assert.deepEqual((await model.read("/fields")).fields.map((it) => it.name), ["site"]);
+  });
+
+  test("a bad row after 20,000 is named before any is learned, and can be skipped", async (t) => {
+    const { press, sees, drop, examples } = await openModel(t, "skipping");
+    await drop({ "log.csv": `${clickLog(20_500)}maybe,news,1\n` });
+    await sees("line 20502: field 'click': 'maybe' is not a label");
+    assert.equal(await examples(), 0);
+    await press("Learn, and skip the bad rows");
+    await sees("Learned 20,500 rows of log.csv: 1 skipped, 0 repeated");
+  });
+
+  test("a file is learned once, is taken back in a click without what came since, and can then be learned again", async (t) => {
+    const { press, sees, drop, entry, model, examples } = await openModel(t, "again");
+    const files = { "log.csv": clickLog(3000) };
+    await drop(files);
+    await press("Learn");
+    await sees("Learned 3,000 rows");
+    await model.learn(clickLog(70));
+    await drop(files);
+    await sees("This file has been learned already");
+    await press("Learn", entry("log.csv"));
+    await sees("Learned 0 rows of log.csv: 0 skipped, 3,000 repeated");
+    await press("Take it back");
+    await sees("Took back 3,000 rows");
+    assert.equal(await examples(), 70);
+    await drop(files);
+    await press("Learn", entry("log.csv"));
+    await sees("Learned 3,000 rows");
+  });
+
+  test("a frozen model is not said to have learned", async (t) => {
+    const { press, sees, drop, model } = await openModel(t, "frozen");
+    await model.send("POST", "/freeze");
+    await drop({ "scored.csv": clickLog(50) });
+    await press("Score without learning");
+    await sees("Learned 0 rows of scored.csv: 50 scored and not learned");
+  });
+});
+
+// By itself, since a service does one undo at a time.
+test("a million rows can be stopped, gone on with, and taken back", async (t) => {
+  const { page, press, sees, examples } = await openModel(t, "million");
+  writeFileSync(join(work, "million.csv"), clickLog(1_000_000));
+  await page.getByLabel("Files").setInputFiles(join(work, "million.csv"));
+  await press("Learn");
+  await sees(/learning, [1-9][\d,]* of 1,000,000 rows/);
+  await press("Stop");
+  await sees("has stopped before its end");
+  let last;
+  await eventually(async () => last === (last = await page.waitForTimeout(1000).then(examples)), () => "it goes on learning");
+  assert.ok(last < 1_000_000);
+  await press("Try again");
+  await sees(`Learned ${(1_000_000 - last).toLocaleString("en")} rows`);
+  assert.equal(await examples(), 1_000_000);
+  await press("Take it back");
+  await sees("Took back 1,000,000 rows");
 });

@@ -3,5 +3,5 @@ import "./console-pages.mjs";
 import "./console-monitoring.mjs";
 import "./console-steering.mjs";
 import "./console-training.mjs";
-import "./console-files.mjs";
 import "./console-trouble.mjs";
+import "./console-truth.mjs";

@@ -101,6 +101,9 @@ paths:
         - {name: ignore, in: query, description: "Fields to leave out, between commas", schema: {type: string}}
         - {name: warnings, in: query, description: "Whether the rows are checked for warnings. By default files are, while that costs little", schema: {type: boolean}}
         - {name: header, in: query, description: Whether a table has a header, schema: {type: boolean}}
+        - {name: separator, in: query, description: "A table's separator, or tab", schema: {type: string}}
+        - {name: decimal, in: query, description: A table's decimal mark, schema: {type: string}}
+        - {name: timeFormat, in: query, description: "day-first, month-first, or a pattern such as dd/MM/yyyy HH:mm", schema: {type: string}}
       requestBody:
         required: true
         content:
@@ -113,6 +116,29 @@ paths:
           application/octet-stream: {schema: {type: string, format: binary}}
       responses:
         "200": {$ref: "#/components/responses/Receipt"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/models/{model}/files:
+    parameters: [{$ref: "#/components/parameters/Model"}]
+    post:
+      tags: [Serving]
+      operationId: learnFile
+      summary: Check all of a file of any size, and then learn it
+      description: >-
+        It also takes the query of update. With Accept set to application/x-ndjson the answer has a line for each step, and
+        closing the connection stops the work. The same file with the same options is a retry for 15 minutes, unless it has
+        another Idempotency-Key.
+      parameters:
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+        - {$ref: "#/components/parameters/SkipInvalid"}
+        - {name: dryRun, in: query, description: Only check it, schema: {type: boolean}}
+        - {name: name, in: query, description: "Its name, whose ending may tell its format", schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/octet-stream: {schema: {type: string, format: binary}}
+          text/csv: {schema: {type: string}, example: "click,site,hour\n1,news,14\n"}
+      responses:
+        "200": {description: What came of it, content: {application/json: {schema: {$ref: "#/components/schemas/FileReport"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /v1/models/{model}/impressions:
     parameters: [{$ref: "#/components/parameters/Model"}]
@@ -398,6 +424,14 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Model"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/role:
+    get:
+      tags: [Operations]
+      operationId: getRoles
+      summary: The roles of the caller's key
+      responses:
+        "200": {description: "With no keys set, admin", content: {application/json: {schema: {$ref: "#/components/schemas/Roles"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/format:
     get:
       tags: [Upgrades]
@@ -549,8 +583,8 @@ components:
     Features:
       type: object
       description: >-
-        Fields and their values. A value is a string, a number, a boolean, an object of names to numbers, or a list of
-        these; null and "" are absent.
+        Fields and their values. A value is a string, a number, a boolean, an object, or a list of these; null, NaN
+        and "" are absent. An object that has more than numbers gives dotted fields, such as site.domain.
       additionalProperties: true
       example: {site: news, hour: 14, tags: [a, b]}
     Settings:
@@ -601,6 +635,7 @@ components:
         crosses: &crosses {type: array, items: {type: array, items: {type: string}}}
         intercept: {type: boolean}
         nulls: {type: array, nullable: true, items: {type: string}, description: "Values that mean absent (\\N, NULL, null, NaN, nan, N/A, #N/A)"}
+        listSeparators: {type: string, description: "The characters at which the kind list splits text (|,;)"}
         normalize: {type: boolean, description: Whether text is put in Unicode's form NFC and loses invisible spaces at its ends (true)}
         maxAge: {type: string, nullable: true, description: "A feature that has not been learned for this long is dropped, as in 30d (none)"}
     RegretSettings: {type: object, properties: {window: {type: integer}, radius: *number}}
@@ -614,6 +649,7 @@ components:
         name: {type: string}
         version: &count {type: integer, format: int64}
         status: {type: string, description: "learning, halted, storage-failing, frozen, split-mismatch, requests-refused, clicks-stopped, clicks-short, clicks-behind, impressions-behind, joins-short, ids-repeated, source- with a source's fault, following, loading or failed"}
+        id: {type: string, description: Tells it from any earlier model of the same name}
         follows: {type: string, description: "On a follower, the address that it follows"}
         stalenessSeconds: {type: number, format: double, description: "The time since it was last known to be current. A replica gives it only when it is over 10"}
         problem: {type: string, nullable: true, description: "On a follower, why the last request for weights failed"}
@@ -695,6 +731,8 @@ components:
         kind: {type: string, description: "clicks-up, clicks-down, loss-up or clicks-missing"}
         usual: {$ref: "#/components/schemas/Scores"}
         ongoing: {type: boolean}
+        accepted: {type: boolean, description: Whether it is a fall that was accepted as real}
+        undoneShare: {type: number, format: double, description: The share of its events that the model does not have. From 0.95 it is undone.}
     Segment: {type: object, properties: {field: {type: string}, values: {type: array, items: {$ref: "#/components/schemas/SegmentValue"}}}}
     SegmentValue:
       type: object
@@ -828,6 +866,7 @@ components:
         value: {type: string, description: "What a conversion was worth (value, in the feed conversions)"}
         arm: {type: string}
         unit: {type: string}
+        timeFormat: {type: string}
         bid: {type: string}
         propensity: {type: string}
         ignore: {type: array, items: {type: string}, description: "Fields to drop, in any format"}
@@ -868,7 +907,7 @@ components:
         ids: {type: array, nullable: true, items: {type: string}, description: "Those of the catalog that take part, if not all"}
         bids: {type: array, nullable: true, items: *number, description: "One for each of ids, or else for each of the catalog, in place of its own"}
         top: {type: integer, minimum: 1, description: "Return only so many, best first"}
-        explore: {description: "true orders by a Thompson sample, and a number from 0 to 100 scales its width. The probabilities stay as they are."}
+        explore: {type: boolean, description: "Order by a Thompson sample. A number from 0 to 100 is taken too, and scales its width. The probabilities stay as they are."}
         unit: {type: string, description: "A user or a request, which the challengers' shares give an arm"}
         challenger: {type: string, description: "The arm to score with, whatever the unit"}
         with: {type: array, nullable: true, items: {type: string}, description: "Up to eight models whose parent is this one, for outcomes"}
@@ -993,6 +1032,36 @@ components:
         warnings: *warnings
         skipped: {type: integer}
         errors: {type: array, items: {type: string}, description: Why the first ten skipped rows were}
+    FileReport:
+      type: object
+      properties:
+        stage: {type: string, description: "checking, learning, and at the end checked, learned or failed"}
+        digest: {type: string, description: A hash of its bytes}
+        upload: {type: string, description: "With afterVersion, what undo needs to take it back"}
+        afterVersion: *count
+        rows: {type: integer, format: int64, description: Those that can be learned}
+        unlabelled: *count
+        skipped: *count
+        errors: {type: array, items: {type: string}}
+        warnings: *warnings
+        firstRows: {type: array, items: {$ref: "#/components/schemas/ReadRow"}}
+        accepted: *count
+        duplicates: *count
+        frozen: {type: boolean}
+    ReadRow:
+      type: object
+      properties:
+        clicks: *count
+        impressions: *count
+        weight: *number
+        time: {type: string, nullable: true}
+        features: {type: object, description: "By field, its categories, and its linear numbers as name:number", additionalProperties: {type: array, items: {type: string}}}
+    Roles:
+      type: object
+      required: [roles]
+      properties:
+        roles: {type: array, items: {type: string}}
+        follows: {type: string, description: "On a follower, the address that it follows"}
     ExplainRequest: {type: object, required: [features], example: {features: {site: news}}, properties: {features: {$ref: "#/components/schemas/Features"}}}
     Explanation:
       type: object
@@ -1024,9 +1093,9 @@ components:
     RollbackRequest: {type: object, required: [snapshot], properties: {snapshot: {type: string}}}
     UndoRequest:
       type: object
-      description: A range of versions, or of times with both ends included.
+      description: A range of versions, or of times with both ends included, or a file's upload and afterVersion.
       example: {afterVersion: 0, throughVersion: 1, dryRun: true}
-      properties: {afterVersion: *count, throughVersion: *count, from: *time, to: *time, dryRun: {type: boolean}}
+      properties: {afterVersion: *count, throughVersion: *count, from: *time, to: *time, upload: {type: string}, dryRun: {type: boolean}}
     Undone:
       type: object
       properties:

@@ -40,3 +40,9 @@ pq.write_table(WIDE, HERE / "unpacks-to-80mb.parquet", compression="zstd", use_d
 REPEATED = pa.DictionaryArray.from_arrays(pa.array([0] * 50_000, pa.int8()), ["x" * 8000])
 pq.write_table(pa.table({"click": [True] * 50_000} | {f"text{i}": REPEATED for i in range(20)}),
                HERE / "cells-of-8gb.parquet", compression="zstd", store_schema=False, write_statistics=False)
+
+# Decimals of a large scale, and a column that has only nulls, in pages of version 2.
+pq.write_table(pa.table({"click": pa.array([decimal.Decimal(0), decimal.Decimal(1)], pa.decimal128(38, 18)),
+                         "none": pa.array([None, None], pa.string())}),
+               HERE / "decimals-and-nulls.parquet", data_page_version="2.0", use_dictionary=False, store_schema=False,
+               write_statistics=False)

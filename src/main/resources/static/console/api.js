@@ -1,5 +1,6 @@
 // Calls to the service.
 import { askForKey, currentKey, isKeyDeclined } from "./key.js";
+import { inPageWords } from "./text.js";
 
 const READ_MILLIS = 15_000;
 /** An undo replays up to hours of log before it answers. */
@@ -8,6 +9,15 @@ const WRITE_MILLIS = 600_000;
 const LEAST_SKEW_MILLIS = 5000;
 
 let skewMillis = 0;
+/** By name, the id of the model that was shown last. */
+const shownIds = new Map();
+
+export const noteShown = ({ name, id }) => shownIds.set(name, id);
+
+/** A model may have been deleted and created again since a button was drawn. What was meant for the old must not reach it. */
+export async function requireShown(name, id = shownIds.get(name)) {
+  if (id && ((await call("GET", name)).id ?? id) !== id) throw new Error(`${name} has been created anew, so nothing was done.`);
+}
 
 /** The time by the service's clock, which dates the history. The browser's may be wrong. */
 export const serviceNow = () => Date.now() + skewMillis;
@@ -19,10 +29,11 @@ function unanswered(method, cause) {
 
 /**
  * The status and the answer of a call. A path that does not begin with a slash is under /v1/models. A body that is not
- * text or a blob is sent as JSON. A refusal is thrown, with its status and the row at fault.
+ * text or a blob is sent as JSON. A refusal is thrown, with its status.
  */
 export async function request(method, path, body, options = {}) {
   const { headers = {}, millis = method === "GET" ? READ_MILLIS : WRITE_MILLIS } = options;
+  if (method !== "GET" && location.hash) await requireShown(path.split(/[/?]/)[0]);
   const key = currentKey();
   const raw = body === undefined || typeof body === "string" || body instanceof Blob;
   const fail = (cause) => Promise.reject(unanswered(method, cause));
@@ -41,8 +52,8 @@ export async function request(method, path, body, options = {}) {
     throw Object.assign(new Error("The service needs a valid key. Enter one at the top of the page."), { status });
   }
   if (!response.ok) {
-    const { detail, row } = await response.json().catch(() => ({}));
-    throw Object.assign(new Error(detail ?? `The service answered HTTP ${status}.`), { status, row });
+    const { detail } = await response.json().catch(() => ({}));
+    throw Object.assign(new Error(detail ? inPageWords(detail) : `The service answered HTTP ${status}.`), { status });
   }
   const skew = Date.parse(response.headers.get("Date")) - Date.now();
   skewMillis = Math.abs(skew) > LEAST_SKEW_MILLIS ? skew : 0;

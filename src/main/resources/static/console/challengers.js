@@ -4,9 +4,11 @@ import { armsTable } from "./arms.js";
 import { confirmed } from "./dialogs.js";
 import { details, element, hint, inline, input, labelled, notice, paragraph, rebuild, section, select, setText, submit } from "./dom.js";
 import { KINDS } from "./features.js";
+import { confirmedFields } from "./fields.js";
 import { terms } from "./interactions.js";
 import { LEARNERS, nameInput } from "./list.js";
 import { outcome } from "./outcome.js";
+import { may } from "./roles.js";
 import { counted, cross, interval, listed, parseCrosses, percent, sameCross } from "./text.js";
 
 const STARTS = [["copy", "As a copy of the serving learner"], ["empty", "Empty"]];
@@ -69,6 +71,7 @@ export function challengersPanel(model, changed) {
     const { settings, challengers } = await call("GET", model);
     const taken = notice(`A challenger named ${name.value} exists already, and was left as it is.`);
     if (challengers.some((it) => it.name === name.value)) return taken;
+    if (!(await confirmedFields(model, [...Object.keys(fields), ...parseCrosses(crosses.value).flat()], "Add challenger"))) return;
     const { status } = await request("PUT", `${model}/challengers/${name.value}`, {
       ...(start.value === "copy" ? { start: "copy" } : { learner: { type: learner.value } }),
       ...(Object.keys(fields).length && { fields }),
@@ -121,7 +124,7 @@ export function challengersPanel(model, changed) {
       show(challenger, arms) {
         setText(text, standing(challenger));
         setText(refused, refusedText(challenger));
-        promotion.disabled = !hasWon(challenger, arms);
+        promotion.disabled = !may("admin") || !hasWon(challenger, arms);
       },
     };
   }

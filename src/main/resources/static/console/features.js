@@ -2,7 +2,7 @@
 import { call, reconfigure } from "./api.js";
 import { confirmed } from "./dialogs.js";
 import { element, hint, inline, input, labelled, named, paragraph, rebuild, section, select, submit } from "./dom.js";
-import { fieldInput } from "./fields.js";
+import { confirmedFields, fieldInput, unknownFields } from "./fields.js";
 import { outcome } from "./outcome.js";
 import { cross, listed, parseCrosses, sameCross } from "./text.js";
 
@@ -23,7 +23,7 @@ export function featuresPanel(name, changed) {
     const [question, lost] = kind === "ignore"
       ? [`Ignore ${field} in ${name}?`, "It is no longer learned or used, and neither are its crosses."]
       : [`Read ${field} as ${kind ?? "all other fields are"} in ${name}?`, "If that reads its values in another way, they are learned anew."];
-    if (await confirmed(question, "Change", [lost, AT_ONCE])) {
+    if (await confirmed(question, "Change", [kind && field !== "*" && await unknownFields(name, [field]), lost, AT_ONCE])) {
       await call("PATCH", name, { features: { fields: { [field]: kind } } });
       await changed();
     }
@@ -32,6 +32,7 @@ export function featuresPanel(name, changed) {
   async function addCrosses({ cross: box }) {
     const wanted = parseCrosses(box.value);
     if (!wanted.length || wanted.some((fields) => fields.length < 2)) throw new Error("Write a cross as its fields with * between them, such as site*ad.");
+    if (!(await confirmedFields(name, wanted.flat(), "Add cross"))) return;
     await reconfigure(name, ({ features }) => {
       const known = wanted.find((fields) => features.crosses.some((it) => sameCross(it, fields)));
       if (known) throw new Error(`The model has the cross ${cross(known)} already.`);

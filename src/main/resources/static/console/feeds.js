@@ -1,7 +1,6 @@
 // The health of a model's feeds, and accepting a fall in clicks.
-import { call } from "./api.js";
-import { confirmed } from "./dialogs.js";
-import { element, figureList, hint, notice, paragraph, section } from "./dom.js";
+import { accept } from "./accept.js";
+import { element, figureList, hint, notice, section } from "./dom.js";
 import { outcome } from "./outcome.js";
 import { count, duration } from "./text.js";
 
@@ -37,15 +36,7 @@ export function feedsPanel(name, changed) {
   const faults = element("div");
   const figures = figureList(FIGURES);
 
-  const accept = button("Accept the fall", async () => {
-    const question = `Take the present clicks of ${name} as real? Held impressions are learned with the clicks that they have. `
-      + "If a feed is at fault, its probabilities will be too low.";
-    if (await confirmed(question, "Accept")) {
-      await call("POST", `${name}/feeds/accept`);
-      await changed();
-      return paragraph("Accepted. Learning goes on at the present click rate.");
-    }
-  }, "danger");
+  const accepter = button("Accept the fall", () => accept(name, changed), "danger");
 
   function update({ model }) {
     // During an upgrade an older pod may answer, which reports no feeds.
@@ -54,10 +45,10 @@ export function feedsPanel(name, changed) {
     const { parent } = model.settings;
     faults.replaceChildren(...(notices.length ? notices : [hint("No faults.")]), ...(parent ? [hint(
       `Its impressions are the clicks of ${parent}, so every figure for clicks on this page is for conversions.`)] : []));
-    accept.hidden = !notices.length;
+    accepter.hidden = !notices.length;
     figures.show(model);
   }
 
-  accept.hidden = true;
-  return { node: section("Feeds", faults, figures.node, accept, node), update };
+  accepter.hidden = true;
+  return { node: section("Feeds", faults, figures.node, accepter, node), update };
 }

@@ -1,6 +1,8 @@
 // How each field comes in predictions and in learning.
+import { call } from "./api.js";
+import { confirmed } from "./dialogs.js";
 import { element, hint, input, named, rebuild, scroller, section, table } from "./dom.js";
-import { count, percent } from "./text.js";
+import { count, folded, percent } from "./text.js";
 
 const SUGGESTIONS = "field-names";
 
@@ -9,6 +11,19 @@ export function fieldInput() {
   const box = input("field", { required: true, pattern: ".*\\S.*" });
   box.setAttribute("list", SUGGESTIONS);
   return box;
+}
+
+/** A sentence about those of some fields that the model has never had, or false. A name may be misspelt. */
+export async function unknownFields(model, names) {
+  const { fields } = await call("GET", `${model}/fields`);
+  const unknown = names.filter((name) => !fields.some((it) => folded(it.name) === folded(name) && it.status !== "never-seen"));
+  return fields.length > 0 && unknown.length > 0 && `No recent row or prediction has had ${[...new Set(unknown)].join(", ")}. Check the spelling.`;
+}
+
+/** Asks before settings name such a field. */
+export async function confirmedFields(model, names, verb) {
+  const unknown = await unknownFields(model, names);
+  return !unknown || confirmed(`${verb} all the same?`, verb, [unknown]);
 }
 
 function use({ share, form, unknownShare }, sampledRows) {

@@ -2,6 +2,7 @@
 import { serviceNow } from "./api.js";
 import { details, element, hint, named, notice, plainButton, rebuild, reveal, setText } from "./dom.js";
 import { faultText } from "./feeds.js";
+import { outcome } from "./outcome.js";
 import { anomalyText, isOpen, needsUndo } from "./periods.js";
 import { percent, sentence, time } from "./text.js";
 
@@ -17,8 +18,9 @@ function segmentText({ status, clickRate, predictedRate, earlierClickRate, heldC
     : `${status}, with a click rate of ${percent(clickRate, 2)} where ${percent(predictedRate, 2)} is predicted.`;
 }
 
-/** `pick` takes a period for undo, and the others are the panels to lead to. */
-export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode, feeds: feedsNode }) {
+/** `accept` takes the present clicks as real, `pick` takes a period for undo, and the others are the panels to lead to. */
+export function findingsPanel({ accept, pick, segments: segmentsNode, fields: fieldsNode, feeds: feedsNode }) {
+  const { node: result, button } = outcome();
   const list = element("div");
   const unchecked = notice();
   let findings = [];
@@ -29,11 +31,12 @@ export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode
   /** Each finding has a key that names it, a subject that stays as it is, and a text and an action that may change. */
   const find = ({ model, history, segments, fields }) => [
     (history?.anomalies ?? []).filter((it) => isOpen(it, serviceNow())).reverse().map((it) =>
-      ({ key: [it.kind, it.from], subject: ["Anomaly: "], text: anomalyText(it), ...remedy(it) })),
+      ({ key: [it.kind, it.ongoing], subject: ["Anomaly: "], text: anomalyText(it), acceptable: it.kind === "clicks-down" && it.ongoing, ...remedy(it) })),
     (segments ?? []).flatMap(({ field, values }) => values.filter((it) => it.status !== "ok").map((it) => ({
       key: [field, it.value],
       subject: ["Segment ", named(field), " = ", named(it.value), ": "],
       text: segmentText(it),
+      acceptable: it.status !== "miscalibrated",
       verb: "Show segments",
       act: () => reveal(segmentsNode),
     }))),
@@ -50,8 +53,8 @@ export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode
   ];
 
   function build() {
-    const rows = findings.map(({ subject, verb }, i) => element("div", { className: "notice finding" },
-      element("span", {}, subject, element("span", { className: "text" })), plainButton(verb, () => findings[i].act())));
+    const rows = findings.map(({ subject, verb, acceptable }, i) => element("div", { className: "notice finding" },
+      element("span", {}, subject, element("span", { className: "text" })), plainButton(verb, () => findings[i].act()), acceptable ? button("Accept", accept) : null));
     return rows.length > SHOWN ? [...rows.slice(0, SHOWN), details(`${rows.length - SHOWN} more`, rows.slice(SHOWN))] : rows;
   }
 
@@ -61,7 +64,7 @@ export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode
   function update(reading) {
     // The first of each sort comes before the second of any, so that many of one sort hide no other.
     findings = find(reading).flatMap((sort) => sort.map((it, rank) => ({ ...it, rank }))).sort((a, b) => a.rank - b.rank);
-    rebuild(list, JSON.stringify(findings.map((it) => it.key)), build);
+    rebuild(list, JSON.stringify(findings.map((it) => [it.key, it.verb, it.acceptable])), build);
     list.querySelectorAll(".text").forEach((node, i) => setText(node, findings[i].text));
     const unread = Object.entries(reading.unread).map(([part, reason]) => `The ${part} could not be refreshed. ${sentence(reason)}`);
     setText(unchecked, unread.sort().join(" "));
@@ -70,5 +73,5 @@ export function findingsPanel({ pick, segments: segmentsNode, fields: fieldsNode
     return findings.length;
   }
 
-  return { node: element("div", { id: "findings", role: "region", ariaLabel: "Findings" }, list, unchecked, clear), update };
+  return { node: element("div", { id: "findings", role: "region", ariaLabel: "Findings" }, list, unchecked, clear, result), update };
 }

@@ -83,7 +83,7 @@ export function historyPanel(pick) {
     const undone = undoneRuns(periods);
     const band = (kind) => ({ from, to }) => ({ kind, start: seconds(from), end: seconds(to) });
     const marks = [
-      ...anomalies.filter((it) => !it.undone).map(band("anomaly")),
+      ...anomalies.filter((it) => !it.undone && !it.accepted).map(band("anomaly")),
       ...undone.map(band("undone")),
       ...actions.map((it) => ({ kind: "action", start: seconds(it.time) })),
     ];

@@ -2,6 +2,7 @@
 import { ask } from "./dialogs.js";
 
 const change = document.getElementById("change-key");
+const drop = document.getElementById("drop-key");
 const dialog = document.getElementById("key");
 const input = dialog.querySelector("input");
 let asking = null;
@@ -14,6 +15,7 @@ export const isKeyDeclined = () => declined;
 
 function showButton() {
   change.hidden = !currentKey() && !declined;
+  drop.hidden = !currentKey();
   change.textContent = currentKey() ? "Change key" : "Enter key";
 }
 
@@ -33,5 +35,10 @@ export function askForKey(reason) {
   return asking;
 }
 
+drop.onclick = () => {
+  delete sessionStorage.bearer;
+  // What the key has shown goes with it.
+  location.reload();
+};
 change.onclick = () => askForKey("Enter a key for this service.");
 showButton();

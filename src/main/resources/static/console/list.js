@@ -24,9 +24,9 @@ const link = (name, text = name) => element("a", { href: `#${name}` }, text);
 const exists = (name) => notice(`A model named ${name} exists already, and was left as it is. `, link(name, "Open it"));
 
 /** Resolves to whether the model was created. */
-async function createEmpty({ name, learner, settings }) {
+async function createEmpty({ name, learner, memory, settings }) {
   const given = JSON.parse(settings.value.trim() || "{}");
-  return (await request("PUT", name.value, { ...given, learner: { type: learner.value, ...given.learner } })).status === 201;
+  return (await request("PUT", name.value, { memory: memory.value.trim() || undefined, ...given, learner: { type: learner.value, ...given.learner } })).status === 201;
 }
 
 async function createFromSnapshot({ name, snapshot }) {
@@ -60,7 +60,8 @@ export function listPage() {
   const more = element("textarea", { name: "settings", rows: 3, placeholder: '{"clickWindow": "30m"}' });
   const creators = [
     creator("Create a model", createEmpty, "Create",
-      labelled("Learner", select("learner", LEARNERS)), labelled("Other settings, as JSON (optional)", more)),
+      labelled("Learner", select("learner", LEARNERS)), labelled("Memory (optional)", input("memory", { placeholder: "256MiB" })),
+      labelled("Other settings, as JSON (optional)", more)),
     creator("Restore a model", createFromSnapshot, "Restore",
       labelled("Downloaded snapshot", input("snapshot", { type: "file", required: true }))),
   ];

@@ -7,6 +7,7 @@ import { trafficMeter } from "./traffic.js";
 const KEPT_POINTS = 300;
 const LEAST_SECONDS = 30;
 const SMOOTHED_POLLS = 5;
+const GAP_SECONDS = 7;
 const MIXED = "Replicas answer in turn, or one has restarted, so request rates are left to the metrics.";
 
 function sums(model) {
@@ -33,7 +34,9 @@ export function livePanel() {
   let wasMixed = false;
 
   function push(key, point, text, options) {
-    points[key] = [...points[key].slice(1 - KEPT_POINTS), point];
+    // A point with no values breaks the line where polls got no answer.
+    const [latest] = points[key].at(-1) ?? point;
+    points[key] = [...points[key].slice(2 - KEPT_POINTS), ...(point[0] - latest > GAP_SECONDS ? [[latest + 1]] : []), point];
     const [first] = points[key][0];
     charts[key].show(points[key], text, { ...options, range: [first, Math.max(first + LEAST_SECONDS, point[0])] });
   }
@@ -55,7 +58,7 @@ export function livePanel() {
   function update({ model, traffic, unread }) {
     const now = sums(model);
     // An undo or a rollback lowers the sums.
-    if (now.weight < recent.at(-1)?.weight) recent = [];
+    if (now.weight < recent.at(-1)?.weight || now.time - recent.at(-1)?.time > GAP_SECONDS) recent = [];
     const before = recent[0] ?? now;
     recent = [...recent.slice(1 - SMOOTHED_POLLS), now];
     const grown = (key) => now[key] - before[key];
@@ -63,7 +66,7 @@ export function livePanel() {
     const { window } = model.regret;
     const { pending, lateShare, joined, orphans } = model.join;
     push("loss", [now.time, span("weight") > 0 ? span("loss") / span("weight") : null, entropy(span("clicks") / span("weight"))], `Nats ${text}.`);
-    push("regret", [now.time, window?.lower, window?.upper], `Nats over ${count(window?.examples)} examples, at radius ${window?.radius}.`);
+    push("regret", [now.time, window?.lower, window?.upper], window ? `Nats over ${count(window.examples)} examples, at radius ${window.radius}.` : "It has not been solved lately.");
     push("join", [now.time, pending], `${count(joined)} clicks joined, ${percent(lateShare ?? 0, 2)} late, ${count(orphans)} orphans.`);
     charts.calibration.show(model.calibrationBins.filter((bin) => bin.examples >= 20).map((bin) =>
       [bin.predictedClicks, bin.clicks, bin.predictedClicks].map((clicks) => clicks / bin.examples)),

@@ -1,8 +1,10 @@
 // Shows the page that the address names, keeps it up to date, and says so when it cannot.
 import { setText } from "./dom.js";
+import { followerPage } from "./follower.js";
 import { refreshFormatNotice } from "./format.js";
 import { listPage } from "./list.js";
 import { modelPage } from "./model.js";
+import { followed, refreshRoles } from "./roles.js";
 import { duration, sentence, time } from "./text.js";
 
 const POLL_MILLIS = 2000;
@@ -29,12 +31,14 @@ async function poll(view) {
   if (view !== shown) return;
   clearTimeout(view.timer);
   view.askedAt = Date.now();
-  view.error = await view.page.refresh().then(() => null, (failure) => failure);
+  // A page is for one set of roles and one model, and is built again for others.
+  const isOutdated = async () => (await refreshRoles()) || view.page.refresh();
+  view.error = await isOutdated().then((outdated) => (outdated && view === shown ? show() : null), (failure) => failure);
   view.askedAt = null;
   if (view !== shown) return;
   if (!view.error) {
     view.answeredAt = Date.now();
-    refreshFormatNotice();
+    if (!followed()) refreshFormatNotice();
   }
   showTrouble();
   view.timer = setTimeout(refresh, POLL_MILLIS);
@@ -51,7 +55,7 @@ function show() {
   const name = location.hash.slice(1);
   clearTimeout(shown?.timer);
   shown?.page.close?.();
-  const page = /^[a-z0-9_-]+$/.test(name) ? modelPage(name, refresh) : listPage();
+  const page = followed() ? followerPage(followed()) : /^[a-z0-9_-]+$/.test(name) ? modelPage(name, refresh) : listPage();
   shown = { page, polls: Promise.resolve() };
   document.title = `${page.title} – Regretless`;
   main.replaceChildren(...page.nodes);

@@ -1,5 +1,6 @@
 // One model's page.
-import { call } from "./api.js";
+import { accept } from "./accept.js";
+import { call, noteShown } from "./api.js";
 import { challengersPanel } from "./challengers.js";
 import { controlPanel } from "./control.js";
 import { element, figureList, notice, paragraph, setText } from "./dom.js";
@@ -11,12 +12,13 @@ import { glossary } from "./glossary.js";
 import { historyPanel } from "./history.js";
 import { interactionsPanel } from "./interactions.js";
 import { livePanel } from "./live.js";
+import { setSubject } from "./outcome.js";
 import { predictPanel } from "./predict.js";
-import { readings } from "./readings.js";
+import { latestAction, readings } from "./readings.js";
 import { segmentsPanel } from "./segments.js";
 import { snapshotsPanel } from "./snapshots.js";
 import { sourcesPanel } from "./sources.js";
-import { count, figure } from "./text.js";
+import { count, figure, inPageWords } from "./text.js";
 import { trainPanel } from "./train.js";
 import { undoPanel } from "./undo.js";
 
@@ -56,7 +58,7 @@ export function modelPage(name, changed) {
   const others = [challengers, features, feeds, interactions, predict];
   const sources = sourcesPanel(name, changed);
   const history = historyPanel(undo.fill);
-  const findings = findingsPanel({ pick: undo.fill, segments: segments.node, fields: fields.node, feeds: feeds.node });
+  const findings = findingsPanel({ accept: () => accept(name, changed), pick: undo.fill, segments: segments.node, fields: fields.node, feeds: feeds.node });
   const serving = element("div", { hidden: true },
     findings.node, train.node, element("section", {}, figures.node, glossary()), sources.node, history.node,
     grid("grid wide", segments, fields), live.node, grid("grid", undo, ...others));
@@ -64,6 +66,7 @@ export function modelPage(name, changed) {
   const rescue = Object.assign(grid("grid wide", snapshots, control), { hidden: true });
   let read = readings(name);
   let readAt = 0;
+  let id;
 
   function showStatus(text, className) {
     setText(badge, text);
@@ -84,21 +87,27 @@ export function modelPage(name, changed) {
     throw error;
   }
 
+  /** Resolves to true if the model has been created anew, so that nothing on this page is about it. */
   async function refresh() {
     const reading = await read().catch(diagnose);
     const { model } = reading;
+    // During an upgrade an older pod may answer, which gives no id.
+    id ??= model.id;
+    if ((model.id ?? id) !== id) return true;
+    noteShown({ name, id });
+    setSubject(`${id} ${latestAction(reading.history)}`);
     if (!readAt && reading.history?.minutes.length < YOUNG_MINUTES && model.join.pending > 0) history.node.before(live.node);
     readAt = Date.now();
     serving.hidden = rescue.hidden = false;
     rescue.classList.remove("failed");
-    setText(reason, model.reason && `${model.status}: ${model.reason}.`);
+    setText(reason, model.reason && `${model.status}: ${inPageWords(model.reason)}.`);
     setText(stale, model.stalenessSeconds > 0 && `Stale: this pod was last known to be current ${model.stalenessSeconds} s ago. It is cut off from the log, or far behind it.`);
     setText(cold, model.warm === false && "Not warm yet: it has learned too little for its probabilities to be bid on.");
     setText(order, model.labelOrder?.warning && `Warning: ${model.labelOrder.warning}.`);
     figures.show(model);
     const flags = findings.update(reading);
     showStatus(`${model.settings.learner.type}${model.settings.parent ? ` · conversions of ${model.settings.parent}` : ""} · ${model.status}`, model.reason || flags ? "unusual" : "");
-    [history, sources, segments, fields, live, snapshots, control, ...others].forEach((panel) => panel.update?.(reading));
+    [train, history, sources, segments, fields, live, snapshots, control, ...others].forEach((panel) => panel.update?.(reading));
   }
 
   function showTrouble({ state = "unknown" }) {

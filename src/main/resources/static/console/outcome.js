@@ -1,8 +1,25 @@
 // Running what a user asks for, and showing how it went.
 import { element, failure, plainButton } from "./dom.js";
+import { needs } from "./roles.js";
 
-/** A place for the result of a panel's actions. The panel is busy while one runs, and its error shows if it fails. */
-export function outcome() {
+/** What a result is about: the model and its latest action. */
+let subject;
+const shown = new Set();
+
+/** Takes away the results of earlier actions once another has come, since they may no longer be true. */
+export function setSubject(present) {
+  if (present !== subject) {
+    shown.forEach((node) => node.replaceChildren());
+    shown.clear();
+  }
+  subject = present;
+}
+
+/**
+ * A place for the result of a panel's actions, which need a role. The panel is busy while one runs, and its error shows
+ * if it fails.
+ */
+export function outcome(role = "admin") {
   const node = element("div", { role: "status" });
   async function run(work) {
     const panel = node.parentElement;
@@ -14,15 +31,16 @@ export function outcome() {
       node.replaceChildren(failure(error.message));
     } finally {
       panel.ariaBusy = "false";
+      shown.add(node);
     }
   }
-  const button = (text, work, className) => plainButton(text, () => run(work), className);
+  const button = (text, work, className) => needs(role, plainButton(text, () => run(work), className));
   const form = (work, ...children) =>
-    element("form", {
+    needs(role, element("form", {
       onsubmit(event) {
         event.preventDefault();
         run(() => work(event.target.elements));
       },
-    }, ...children);
+    }, ...children));
   return { node, button, form };
 }

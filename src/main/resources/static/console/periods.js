@@ -1,5 +1,5 @@
 // The history's periods, anomalies and actions: their words, and their arithmetic.
-import { counted, figure, percent, time } from "./text.js";
+import { counted, figure, inPageWords, percent, time } from "./text.js";
 
 /** An anomaly that has ended stays at the top of the page for this long. */
 const OPEN_MILLIS = 24 * 3_600_000;
@@ -18,15 +18,15 @@ const ACTIONS = {
   "upload-learner": "Learner uploaded",
 };
 
-export const actionText = ({ action, detail }) => (ACTIONS[action] ?? action) + (detail ? `: ${detail}` : "");
+export const actionText = ({ action, detail }) => (ACTIONS[action] ?? action) + (detail ? `: ${inPageWords(detail)}` : "");
 
 export const periodText = ({ from, to }) => `from ${time(from)} to ${time(to)}`;
 
 /** Impressions whose clicks were missing were dropped, so nothing wrong was learned from them. */
-export const needsUndo = ({ kind, undone }) => !undone && kind !== "clicks-missing";
+export const needsUndo = ({ kind, undone, accepted }) => !undone && !accepted && kind !== "clicks-missing";
 
 export function anomalyText(anomaly) {
-  const { kind, usual, clickRate, logLoss, ongoing, undone, withheld } = anomaly;
+  const { kind, usual, clickRate, logLoss, ongoing, undone, undoneShare, accepted, withheld } = anomaly;
   if (kind === "clicks-missing") {
     return `clicks were missing ${periodText(anomaly)}${ongoing ? ", and have not been seen to return" : ""}. `
       + `The model dropped ${counted(withheld, "impression")} and learned nothing wrong, so no undo is needed.`;
@@ -34,10 +34,15 @@ export function anomalyText(anomaly) {
   const what = kind === "loss-up"
     ? `log loss rose to ${figure(logLoss, 3)} (usually ${figure(usual.logLoss, 3)})`
     : `the click rate ${kind === "clicks-up" ? "rose" : "fell"} to ${percent(clickRate, 2)} (usually ${percent(usual.clickRate, 2)})`;
-  return `${what} ${periodText(anomaly)}${undone ? ", and has been undone" : ongoing ? ", and has not been seen to end" : ""}.`;
+  const state = [
+    accepted && "has been accepted as real",
+    undone ? "has been undone" : undoneShare > 0 && `has been partly undone (${percent(undoneShare, 2)} of its events)`,
+    ongoing && !undone && !accepted && "has not been seen to end",
+  ];
+  return `${what} ${periodText(anomaly)}${state.filter(Boolean).map((it) => `, and ${it}`).join("")}.`;
 }
 
-export const isOpen = ({ undone, to }, now) => !undone && now - Date.parse(to) < OPEN_MILLIS;
+export const isOpen = ({ undone, accepted, to }, now) => !undone && !accepted && now - Date.parse(to) < OPEN_MILLIS;
 
 export const middleSeconds = ({ from, to }) => (Date.parse(from) + Date.parse(to)) / 2000;
 

@@ -1,7 +1,7 @@
 // What each poll reads about a model. In a cluster, each request may reach another replica.
 import { call, serviceNow } from "./api.js";
 
-/** An older version is a replica's lag. Once every answer for this long has had one, the model has been created anew. */
+/** An older version is a replica's lag. Once every answer for this long has had one, the service has gone back to older data. */
 const LAG_MILLIS = 6000;
 /** Each replica samples only its own predictions, so what one has flagged is held while the others answer. */
 const HELD_MILLIS = 30_000;
@@ -15,7 +15,7 @@ function modelReader(name) {
   let behindSince;
   return async () => {
     const model = await call("GET", name);
-    behindSince = model.version < newest?.version ? behindSince ?? Date.now() : undefined;
+    behindSince = model.version < newest?.version && model.id === newest.id ? behindSince ?? Date.now() : undefined;
     if (!behindSince || Date.now() - behindSince > LAG_MILLIS) [newest, behindSince] = [model, undefined];
     return newest;
   };
@@ -27,9 +27,9 @@ function historyReader(name) {
   let wholeAt = 0;
   let version = 0;
   return async (model) => {
-    const createdAnew = model.version < version;
+    const wentBack = model.version < version;
     version = model.version;
-    if (!createdAnew && Date.now() - wholeAt < WHOLE_HISTORY_MILLIS) {
+    if (!wentBack && Date.now() - wholeAt < WHOLE_HISTORY_MILLIS) {
       const from = serviceNow() - TAIL_MILLIS;
       const tail = await call("GET", `${name}/history?from=${new Date(from).toISOString()}`);
       // An undo or a rollback changes older minutes too.

@@ -1,9 +1,8 @@
 // The Kafka topics that a model reads: their lag, bad messages and gaps.
-import { call } from "./api.js";
-import { confirmed } from "./dialogs.js";
+import { accept } from "./accept.js";
 import { details, element, hint, named, notice, paragraph, rebuild, scroller, section, table } from "./dom.js";
 import { outcome } from "./outcome.js";
-import { count, duration, sentence, time } from "./text.js";
+import { count, duration, inPageWords, sentence, time } from "./text.js";
 
 const COLUMNS = {
   Feed: (source) => source.feed,
@@ -20,7 +19,7 @@ const waitsForOperator = ({ status }) => status === "stopped" || status === "sta
 function notes({ topic, reason, gaps, lastGapAt, badMessages, partitions }) {
   const stalled = partitions.filter((it) => it.stalled).map((it) => it.partition);
   return [
-    reason && notice(sentence(reason), stalled.length ? ` Stalled: partition ${stalled.join(", ")}.` : ""),
+    reason && notice(sentence(inPageWords(reason)), stalled.length ? ` Stalled: partition ${stalled.join(", ")}.` : ""),
     gaps > 0 && notice("Messages of ", named(topic), ` were gone before they were read, last at ${time(lastGapAt)}.`),
     badMessages.length > 0 && details(`The latest bad messages of ${topic}`, badMessages.map((text) => paragraph(named(text)))),
   ].filter(Boolean);
@@ -31,17 +30,7 @@ export function sourcesPanel(name, changed) {
   const list = scroller();
   const remarks = element("div");
 
-  const goOn = button("Go on without them", async () => {
-    const consequences = [
-      "Bad messages are skipped for good, and stalled partitions are no longer waited for.",
-      "Held impressions are learned with the clicks that they have. If clicks are missing, probabilities will be too low.",
-    ];
-    if (await confirmed(`Go on reading the sources of ${name}?`, "Go on", consequences)) {
-      await call("POST", `${name}/feeds/accept`);
-      await changed();
-      return paragraph("Reading goes on.");
-    }
-  }, "danger");
+  const goOn = button("Go on without them", () => accept(name, changed, `Go on reading the sources of ${name}?`, "Go on"), "danger");
 
   const panel = section("Sources", list, remarks, goOn, node, hint("Change them with PATCH, in the setting sources."));
   panel.hidden = true;

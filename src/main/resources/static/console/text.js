@@ -30,6 +30,20 @@ export function time(instant) {
   return `${new Date(+date + ahead).toISOString().slice(0, 19).replace("T", " ")} ${zone}`;
 }
 
+/** The service's advice names routes, for which the page has controls. */
+const ADVICE = [
+  [/POST \/feeds\/accept/g, "press Accept"],
+  [/: see GET \/history/g, ": see History"],
+  [/To go ahead all the same, add \?force=true/g, "Change the senders first, or force the promotion of a challenger that has these settings"],
+  [/ \(with \?rows=false if that fails\)/g, ""],
+  [/POST \/undo with.*/gs, "undo any range"],
+  [/Add \?negativeSampleRate=.*/gs, "Upload it through the API, with the share that the live feed sends"],
+  [/\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+Z/g, time],
+];
+
+/** A message of the service's, with the page's controls and the browser's time zone. */
+export const inPageWords = (message) => ADVICE.reduce((text, [theirs, ours]) => text.replace(theirs, ours), message);
+
 /** The epoch milliseconds of a time as the page or the API writes it, or null. With no zone it is the browser's. */
 export function parseTime(text) {
   const [matched, day, hours, minutes, seconds = "00", fraction = "", utc, zoneHours, zoneMinutes = "00"] = text.match(TIME) ?? [];
@@ -47,7 +61,7 @@ export const listed = (text, separator = ",") => text.split(separator).map((it) 
 
 export const cross = (fields) => fields.join(" × ");
 
-export const parseCrosses = (text) => listed(text).map((it) => listed(it, /[*×]/));
+export const parseCrosses = (text) => listed(text).map((it) => listed(it, /[*×]|\s+x\s+/));
 
 /** The service compares field names without their case, unless they are one letter long. */
 export const folded = (name) => (name.trim().length === 1 ? name.trim() : name.trim().toLowerCase());

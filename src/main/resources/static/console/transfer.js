@@ -1,123 +1,122 @@
-// One file's entry in the training panel: its progress, its counts, and the ways to go on when it stops.
-import { replayCommand } from "./command.js";
-import { ENCODINGS } from "./content.js";
-import { element, failure, hint, inline, input, labelled, named, notice, paragraph, plainButton, select, submit } from "./dom.js";
-import { count, counted, sentence } from "./text.js";
-import { upload, USUAL_BODY_BYTES } from "./upload.js";
+// One file's entry in the training panel. It is checked, then learned once that is asked for, and can be taken back.
+import { call, requireShown } from "./api.js";
+import { confirmed } from "./dialogs.js";
+import { element, failure, hint, named, notice, paragraph, plainButton } from "./dom.js";
+import { firstRowsTable, optionsForm, withoutFlags } from "./preview.js";
+import { needs } from "./roles.js";
+import { count, counted, sentence, time } from "./text.js";
+import { upload } from "./upload.js";
 
-const AGAIN = "Trying again goes on from there. Dropping the file again within 15 minutes also learns no row twice.";
-/** The service's refusals of an unpacked file that is in another encoding. */
-const WRONG_ENCODING = /^(the input is not \S+ text|it is UTF-16)/;
+const AGAIN = "Trying again within 15 minutes learns no row twice.";
 
-function summary(file, { learned, scored, repeated, skipped, unlabelled }) {
+function summary(file, { accepted, duplicates, skipped, unlabelled, frozen }) {
   const rest = [
-    scored && `${count(scored)} scored and not learned, since the model is frozen`,
+    frozen && `${count(accepted)} scored and not learned, since the model is frozen`,
     `${count(skipped)} skipped`,
-    `${count(repeated)} repeated${repeated ? " (sent before, or with an id that was)" : ""}`,
+    `${count(duplicates)} repeated${duplicates ? " (sent before, or with an id that was)" : ""}`,
     unlabelled && `${count(unlabelled)} with nothing to learn`,
   ];
-  return paragraph(`Learned ${counted(learned, "row")} of `, named(file.name), `: ${rest.filter(Boolean).join(", ")}.`);
+  return paragraph(`Learned ${counted(frozen ? 0 : accepted, "row")} of `, named(file.name), `: ${rest.filter(Boolean).join(", ")}.`);
 }
 
-/** The service's advice names a query parameter, for which this page has a box. */
-const columnWarning = (text) => text.replace(/; (use|consider) ignore=.*$/s, "; name it under Options, in Columns to ignore");
-
-const remarks = ({ errors, warnings, orderWarning }) => [
-  errors.length ? element("ul", { className: "hint" }, errors.map((error) => element("li", {}, error))) : null,
-  ...[...[...warnings].map(columnWarning), orderWarning].filter(Boolean).map((warning) => notice(`Warning: ${warning}.`)),
+const remarks = ({ errors, warnings }) => [
+  errors.length > 0 && element("ul", { className: "hint" }, errors.map((error) => element("li", {}, withoutFlags(error)))),
+  ...warnings.map((warning) => notice(`Warning: ${withoutFlags(warning)}.`)),
 ];
 
-/** `enqueue` runs a function once the files before it are done. */
-export function transfer(model, file, { encoding, ...givenOptions }, enqueue) {
+/**
+ * `shelf` is shared by a model's files. Its `enqueue` runs a function once the files before are done, and `learned` has
+ * the digests of those that the model has.
+ */
+export function transfer(model, file, shelf) {
   const node = element("div", { className: "entry", role: "group", ariaLabel: file.name });
   const show = (...children) => node.replaceChildren(...children.flat().filter(Boolean));
   const dismiss = plainButton("Dismiss", () => node.remove(), "quiet");
-  const choices = { encoding };
-  let options;
-  let sending;
 
-  function showProgress() {
-    const { bytes, learned, scored, repeated } = sending.totals;
-    show(paragraph("Sending ", named(file.name), `: ${counted(learned + scored + repeated, "row")} so far.`),
-      element("progress", { max: file.size || 1, value: bytes, ariaLabel: "Share of the file" }));
-  }
-
-  /** Where only the service has read the columns, its message lists them, and their names are typed. */
-  function columnPicker({ columns }) {
-    const names = columns?.filter(Boolean);
-    const box = (name, none) => (names ? select(name, [["", none], ...names]) : input(name));
-    const label = Object.assign(box("label", "Choose…"), { required: true });
-    const id = box("id", "None");
-    id.value = givenOptions.id && (!names || names.includes(givenOptions.id)) ? givenOptions.id : "";
-    function onsubmit(event) {
-      event.preventDefault();
-      const { weight, time, ignore } = givenOptions;
-      begin(Object.fromEntries(Object.entries({ label: label.value, id: id.value, weight, time, ignore }).filter(([, value]) => value)));
-    }
-    return element("form", { onsubmit }, inline(labelled("Column with the label", label), labelled("Column with ids", id), submit("Learn")));
-  }
-
-  function encodingPicker() {
-    const box = Object.assign(select("encoding", [["", "Choose…"], ...ENCODINGS]), { required: true });
-    function onsubmit(event) {
-      event.preventDefault();
-      proceed({ encoding: box.value });
-    }
-    return element("form", { onsubmit }, inline(labelled("Encoding of this file", box), submit("Learn")));
-  }
-
-  const replayAdvice = (reason) => [
-    paragraph(`${reason} Send it with this command, which takes a file of any size:`),
-    element("pre", {}, replayCommand(file.name, model, { ...options, encoding: choices.encoding })),
-  ];
-
-  function waysOn({ need, status, row, message }) {
-    const { layout, totals, unreadable } = sending;
-    const retry = (text, choice) => plainButton(text, () => proceed(choice));
-    if (need === "label") {
-      return [notice("Which column is the label? For counts of clicks, or a table with no header, see Options."), columnPicker(layout)];
-    } else if (need === "unfreeze") {
-      return [notice("The model is frozen, so it would score these rows and never learn them. Unfreeze it, and try again."),
-        retry("Try again"), retry("Score without learning", { whileFrozen: true })];
-    } else if (need === "encoding" || (layout?.whole && WRONG_ENCODING.test(message))) {
-      return [failure(`It is not ${choices.encoding ?? "UTF-8"} text. Choose the encoding in which it was saved.`), encodingPicker()];
-    } else if (unreadable) {
-      return [failure(message)];
-    } else if (status === 413) {
-      return [failure(sentence(message)), ...replayAdvice("It is too large for one request, and this page cannot split it.")];
-    } else if (status === 400) {
-      const lacksColumn = message.includes("The columns are");
-      const skippable = row && !choices.skipInvalid && !lacksColumn;
-      return [failure(message), !totals.parts && (layout.columns || lacksColumn) && columnPicker(layout),
-        skippable && retry("Skip bad rows", { skipInvalid: true })];
-    }
-    // A browser may lose the refusal of a body that it is still sending.
-    const oversized = !status && layout.whole && file.size > USUAL_BODY_BYTES;
-    return [failure(sentence(message)), hint(AGAIN), retry("Try again"), ...(oversized ? replayAdvice("It may be too large for one request.") : [])];
-  }
-
-  function proceed(choice) {
-    Object.assign(choices, choice);
+  /** Resolves once the file has been sent. `onReport` gets each of the service's reports. */
+  function send(options, onReport = () => {}) {
     show(paragraph(named(file.name), " is waiting."));
-    enqueue(async () => {
-      const { totals } = sending;
-      showProgress();
-      try {
-        await sending.run(choices);
-        show(totals.parts ? summary(file, totals) : notice(named(file.name), " has no rows."), remarks(totals), dismiss);
-      } catch (error) {
-        const stopped = totals.parts ? [summary(file, totals), paragraph("It stopped before its end.")] : paragraph(named(file.name), " has stopped at its start.");
-        show(stopped, remarks(totals), waysOn(error), dismiss);
-      }
+    return shelf.enqueue(async () => {
+      await requireShown(model, shelf.id);
+      const text = element("span", {}, "sending.");
+      const bar = element("progress", { max: 1, value: 0, ariaLabel: "Share of the file" });
+      const { done, stop } = upload(model, file, options, (sent, report) => {
+        const learning = report?.stage === "learning";
+        const taken = report?.accepted + report?.duplicates;
+        if (report) {
+          onReport(report);
+          text.textContent = learning ? `learning, ${count(taken)} of ${counted(report.rows, "row")}.` : `checking, ${counted(report.rows, "row")} so far.`;
+        }
+        if (report && !learning) bar.removeAttribute("value");
+        else bar.value = learning ? taken / (report.rows || 1) : sent;
+      });
+      show(paragraph(named(file.name), ": ", text), bar, plainButton("Stop", stop));
+      return done;
     });
   }
 
-  function begin(chosen) {
-    options = chosen;
-    sending = upload(model, file, options, showProgress);
-    proceed();
+  async function check(options) {
+    try {
+      showPreview(options, await send({ ...options, dryRun: true }));
+    } catch (error) {
+      show(paragraph("Nothing of ", named(file.name), " has been learned."), failure(sentence(withoutFlags(error.message))),
+        optionsForm(options, error.status === 400, null, check), error.status !== 400 && plainButton("Try again", () => check(options)), dismiss);
+    }
   }
 
-  begin(givenOptions);
+  function showPreview(options, report) {
+    const { rows, skipped, frozen, digest, firstRows } = report;
+    const verb = frozen ? "Score without learning" : skipped ? "Learn, and skip the bad rows" : "Learn";
+    const start = plainButton(verb, () => learn({ ...options, skipInvalid: skipped > 0, attempt: shelf.attempts.get(digest) }), "primary");
+    start.hidden = !rows;
+    show(paragraph(named(file.name), ` has ${counted(rows, "row")} to learn${skipped ? `, and ${counted(skipped, "bad row")}` : ""}. None has been learned yet.`),
+      rows > 0 && firstRowsTable(firstRows), remarks(report),
+      shelf.learned.has(digest) && notice("This file has been learned already. With other options it would count twice, so take that back first."),
+      frozen && notice("The model is frozen, so it would score these rows and not learn them."),
+      optionsForm(options, !rows, () => (start.disabled = true), check), start, dismiss);
+  }
+
+  /** `first` is the report of an earlier try, whose rows are taken back with these. */
+  async function learn(options, first = null) {
+    let latest = first;
+    const note = (report) => {
+      if (report.stage === "checking") return;
+      first ??= report;
+      latest = report;
+      shelf.learned.add(report.digest);
+    };
+    try {
+      const report = await send(options, note);
+      const repeated = report.duplicates > 0 && !report.accepted && !options.id;
+      show(summary(file, report), remarks(report), (report.accepted > 0 || first.afterVersion < report.afterVersion) && takeBackButton(first, options),
+        repeated && plainButton("Learn it again", () => learn({ ...options, attempt: String(Date.now()) })), dismiss);
+    } catch (error) {
+      show(paragraph(named(file.name), latest ? ` has stopped before its end, after at least ${counted(latest.accepted, "row")}.` : " has stopped."),
+        !error.stopped && failure(sentence(withoutFlags(error.message))), hint(AGAIN),
+        plainButton("Try again", () => learn(options, first)), first && takeBackButton(first, options, true), dismiss);
+    }
+  }
+
+  function takeBackButton({ upload: id, afterVersion, digest }, options, stopped = false) {
+    const undo = async () => (await call("POST", `${model}/undo`, { upload: id, afterVersion })).events;
+    const button = plainButton("Take it back", async () => {
+      if (options.id && !(await confirmed(`Take back ${file.name}?`, "Take it back", ["Its ids stay remembered, so rows with those ids will not be learned again."]))) return;
+      button.disabled = true;
+      try {
+        // A part may still have been on its way when the upload stopped.
+        const events = await undo() + (stopped ? await undo() : 0);
+        shelf.learned.delete(digest);
+        shelf.attempts.set(digest, String(Date.now()));
+        show(paragraph(`Took back ${counted(events, "row")} of `, named(file.name), ` at ${time(Date.now())}.`), dismiss);
+      } catch (error) {
+        button.after(failure(sentence(error.message)));
+        button.disabled = false;
+      }
+      shelf.changed();
+    }, "danger");
+    return needs("admin", button);
+  }
+
+  check({});
   return node;
 }

@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.cli.replay.LearnerRun;
 import dev.regretless.engine.restore.SnapshotFile;
+import dev.regretless.feature.FieldNames;
 import dev.regretless.format.json.Json;
+import dev.regretless.format.text.Compression;
 import dev.regretless.format.text.Text;
 import dev.regretless.format.text.UnreadableInputException;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
 import dev.regretless.input.Refusal;
-import dev.regretless.input.UserText;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
 import dev.regretless.model.Model;
@@ -29,6 +30,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -60,17 +62,14 @@ final class LearnerOptions {
      * @throws InvalidInputException for bad settings
      */
     Map<String, Map<?, ?>> documents() throws IOException {
+        var all = new ArrayList<Map<?, ?>>();
+        for (String text : settings.isEmpty() ? List.of("") : settings) {
+            all.add(Json.object(text.startsWith("@") ? read(Path.of(text.substring(1))) : text.getBytes(UTF_8)));
+        }
         var documents = new LinkedHashMap<String, Map<?, ?>>();
-        for (int at = 0; at < Math.max(1, settings.size()); at++) {
-            String text = settings.isEmpty() ? "" : settings.get(at);
-            Map<?, ?> given =
-                    Json.object(text.startsWith("@") ? read(Path.of(text.substring(1))) : text.getBytes(UTF_8));
-            String prefix = settings.size() < 2
-                    ? ""
-                    : (at + 1) + ": "
-                            + (text.startsWith("@")
-                                    ? UserText.printable(new File(text.substring(1)).getName()) + " "
-                                    : "");
+        for (int at = 0; at < all.size(); at++) {
+            Map<?, ?> given = all.get(at);
+            String prefix = all.size() < 2 ? "" : (at + 1) + ": " + nameOf(settings.get(at), given, all) + " ";
             for (Map<?, ?> document : learners.isEmpty()
                     ? List.of(given)
                     : learners.stream().map(type -> withLearner(given, type)).toList()) {
@@ -79,6 +78,22 @@ final class LearnerOptions {
             }
         }
         return documents;
+    }
+
+    /** Returns the name of a file of settings, or else the settings that not all of the others have too. */
+    private static String nameOf(String argument, Map<?, ?> given, List<Map<?, ?>> all) {
+        String own = leaves("", given)
+                .filter(leaf ->
+                        !all.stream().allMatch(other -> leaves("", other).anyMatch(leaf::equals)))
+                .collect(Collectors.joining(" "));
+        return FieldNames.shown(
+                argument.startsWith("@") ? new File(argument.substring(1)).getName() : own.isEmpty() ? "plain" : own);
+    }
+
+    private static Stream<String> leaves(String key, @Nullable Object value) {
+        return value instanceof Map<?, ?> group
+                ? group.entrySet().stream().flatMap(it -> leaves(String.valueOf(it.getKey()), it.getValue()))
+                : Stream.of(key + "=" + value);
     }
 
     /**
@@ -119,7 +134,8 @@ final class LearnerOptions {
 
     /** The model learns even if it was frozen.  */
     private static Model load(Path file) throws IOException {
-        try (InputStream bytes = Text.open(new FileInputStream(file.toFile()))) {
+        try (InputStream bytes =
+                Compression.unpack(new FileInputStream(file.toFile())).bytes()) {
             Model model = SnapshotFile.read(
                     bytes, settings -> {}, Runtime.getRuntime().maxMemory());
 
@@ -140,7 +156,7 @@ final class LearnerOptions {
         if (!Files.exists(file)) {
             throw new InvalidInputException(file + ": there is no such file");
         }
-        try (InputStream text = Text.open(Files.newInputStream(file))) {
+        try (InputStream text = Text.decode(Files.newInputStream(file), UTF_8)) {
             return text.readAllBytes();
         }
     }

@@ -2,14 +2,14 @@ package dev.regretless.cli;
 
 import dev.regretless.cli.replay.FileOptions;
 import dev.regretless.cli.replay.OutcomeColumns;
-import dev.regretless.format.row.CountColumns;
+import dev.regretless.feature.EventTimes;
 import dev.regretless.format.row.Format;
 import dev.regretless.format.row.ReadOptions;
-import dev.regretless.format.row.RowKind;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.UserText;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -87,6 +87,21 @@ final class ReadingOptions {
             description = "Such as windows-1252 or UTF-16, if it is not UTF-8.")
     String encoding = "UTF-8";
 
+    @Option(names = "--separator", paramLabel = "CHAR", description = "A table's separator, or tab, if it is in doubt.")
+    @Nullable
+    String separator;
+
+    @Option(names = "--decimal", paramLabel = "CHAR", description = "A table's decimal mark, if 1.200 is in doubt.")
+    @Nullable
+    String decimal;
+
+    @Option(
+            names = "--time-format",
+            paramLabel = "FORMAT",
+            description = "day-first, month-first, or a pattern such as dd/MM/yyyy HH:mm.")
+    @Nullable
+    String timeFormat;
+
     /**
      * Returns what the options say.
      *
@@ -100,9 +115,23 @@ final class ReadingOptions {
             throw new InvalidInputException(
                     UserText.quote(encoding) + " is no known encoding; try windows-1252 or UTF-16");
         }
-        var options = new ReadOptions(
-                RowKind.EXAMPLE, label, CountColumns.of(clicks, impressions, label), id, weight, !noHeader);
+        var given = new HashMap<String, @Nullable String>();
+        given.put("label", label);
+        given.put("clicks", clicks);
+        given.put("impressions", impressions);
+        given.put("id", id);
+        given.put("weight", weight);
+        given.put("separator", separator);
+        given.put("decimal", decimal);
+        ReadOptions options = ReadOptions.of(given, !noHeader);
         return new FileOptions(
-                format, charset, options, ignored, time, new OutcomeColumns(outcomeTime, value), skipInvalid);
+                format == null && separator != null ? Format.CSV : format,
+                charset,
+                options,
+                ignored,
+                time,
+                new EventTimes(timeFormat).format(),
+                new OutcomeColumns(outcomeTime, value),
+                skipInvalid);
     }
 }

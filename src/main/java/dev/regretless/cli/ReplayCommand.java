@@ -1,6 +1,7 @@
 package dev.regretless.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.cli.client.PatientCalls;
 import dev.regretless.cli.replay.Durations;
@@ -64,6 +65,14 @@ final class ReplayCommand extends Subcommand {
 
     @Option(names = "--test", paramLabel = "FILE", description = "Score this afterwards, without learning it.")
     List<String> tests = new ArrayList<>();
+
+    @Option(
+            names = "--test-sample-rate",
+            paramLabel = "SHARE",
+            description =
+                    "The share of non-clicks that the test file has kept. It is needed with a negativeSampleRate.")
+    @Nullable
+    Double testSampleRate;
 
     @Option(names = "--baseline", paramLabel = "COLUMN", description = "Compare with the probabilities in this column.")
     @Nullable
@@ -207,6 +216,19 @@ final class ReplayCommand extends Subcommand {
                 .toList();
         boolean timed = reading.outcomes().time() != null;
         List<LearnerRun> runs = learners.runs(documents, reading.ignored(), notFeatures, given != null || timed);
+        Double testRate = testSampleRate;
+        require(
+                testRate == null || (testRate > 0 && testRate <= 1 && !tests.isEmpty()),
+                "--test-sample-rate goes with --test, and is above 0 and up to 1");
+        require(
+                testRate != null
+                        || tests.isEmpty()
+                        || readingOptions.noLabel
+                        || runs.stream()
+                                .allMatch(run -> run.model().status().settings().negativeSampleRate() == 1),
+                "the model learns from sampled non-clicks. Say what share of"
+                        + " them the test file has, such as --test-sample-rate 1 for all");
+        runs.forEach(run -> run.setTestSampleRate(requireNonNullElse(testRate, 1.0)));
         var plan = new Plan(
                 InputFile.all(files),
                 InputFile.all(tests),

@@ -110,8 +110,9 @@ public final class Prediction {
         }
     }
 
+    /** The propensity belongs to one draw, and not to what is predicted. */
     private List<Object> members() {
-        return List.of(id(), probability, value, outcomes, propensity, arm(), version, warm);
+        return List.of(id(), probability, value, outcomes, arm(), version, warm);
     }
 
     @Override

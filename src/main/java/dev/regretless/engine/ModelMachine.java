@@ -327,7 +327,7 @@ final class ModelMachine implements StateMachine<Receipt>, RestoreTarget {
 
         var receipt = new Receipt(1, 0, next.status().version());
         monitor.segmentBy(next.status().settings().segments());
-        monitor.restored(timed, restore, receipt, storedVersion);
+        monitor.restored(timed, restore, receipt, storedVersion, next);
         return receipt;
     }
 

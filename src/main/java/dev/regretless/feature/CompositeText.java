@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -19,34 +20,42 @@ import tools.jackson.core.json.JsonReadFeature;
 
 /** Takes apart the text of the {@linkplain FieldKind#isComposite composite} kinds. */
 final class CompositeText {
-    private static final Pattern LIST_SEPARATOR = Pattern.compile("[|,;]");
     private static final Pattern VECTOR_SEPARATOR = Pattern.compile("\\s*[|,;]\\s*|\\s+");
 
     /** JSON, Python and Spark print lists in the first, PostgreSQL in the second, and Python tuples in the third. */
     private static final List<String> BRACKETS = List.of("[]", "{}", "()");
 
+    private static final Pattern COMMA = Pattern.compile(",");
     private static final Pattern SPACED_NUMBERS = Pattern.compile("[-+\\d.eE\\s]+");
     private static final List<String> NO_ELEMENT = List.of("null", "None");
     private static final JsonFactory QUOTED =
             JsonFactory.builder().enable(JsonReadFeature.ALLOW_SINGLE_QUOTES).build();
 
-    private CompositeText() {}
+    private final Pattern listSeparator;
+
+    CompositeText(String listSeparators) {
+        listSeparator = Pattern.compile(listSeparators
+                .codePoints()
+                .mapToObj(character -> Pattern.quote(Character.toString(character)))
+                .collect(Collectors.joining("", "[", "]")));
+    }
 
     /** Returns the parts of a text that has no spaces at its ends. An absent one is empty, and keeps its position. */
-    static List<String> parts(Field field, String text) {
+    List<String> parts(Field field, String text, EventTimes times) {
         if (field.kind() == FieldKind.TIME) {
-            OffsetDateTime time = Instant.ofEpochMilli(EventTimes.parseUpTo2200(field.name(), text))
-                    .atOffset(ZoneOffset.UTC);
+            OffsetDateTime time =
+                    Instant.ofEpochMilli(times.read(field.name(), text)).atOffset(ZoneOffset.UTC);
             return List.of(
                     "hour " + time.getHour(), time.getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH));
         }
-        Pattern separator = field.kind() == FieldKind.VECTOR ? VECTOR_SEPARATOR : LIST_SEPARATOR;
+        Pattern separator = field.kind() == FieldKind.VECTOR ? VECTOR_SEPARATOR : listSeparator;
         if (text.length() < 2 || !BRACKETS.contains("" + text.charAt(0) + text.charAt(text.length() - 1))) {
             return List.of(separator.split(text));
         }
         String inner = text.substring(1, text.length() - 1).strip();
         // NumPy puts only spaces between numbers.
         separator = SPACED_NUMBERS.matcher(inner).matches() ? VECTOR_SEPARATOR : separator;
+        separator = separator.matcher(inner).find() ? separator : COMMA;
         List<String> quoted = inner.indexOf('"') < 0 && inner.indexOf('\'') < 0 ? null : quoted(inner);
         return quoted != null
                 ? quoted

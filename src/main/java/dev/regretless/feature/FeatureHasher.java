@@ -17,9 +17,11 @@ public final class FeatureHasher {
     /** A composite text may be this many times as long as any other. */
     private static final int COMPOSITE_LENGTHS = 128;
 
+    private final FeatureSettings settings;
     private final FieldCache fields;
+    private final NestedFields nested;
+    private final CompositeText composite;
     private final NullValues nulls;
-    private final boolean normalize;
     private final Crosses crosses;
     private final InputLimits limits;
     private final PlainValue plain = new PlainValue();
@@ -29,17 +31,36 @@ public final class FeatureHasher {
 
     private ValueNames.@Nullable Collector values;
     private @Nullable ValueListener listener;
+    private EventTimes times = EventTimes.USUAL;
 
     public FeatureHasher(FeatureSettings settings, InputLimits limits) {
         this.fields = new FieldCache(settings.fields());
         this.crosses = new Crosses(settings.crosses());
         this.limits = limits;
         this.nulls = new NullValues(settings.nulls());
-        this.normalize = settings.normalize();
+        this.settings = settings;
+        this.nested = new NestedFields(this, settings.fields().keySet());
+        this.composite = new CompositeText(settings.listSeparators());
     }
 
     public InputLimits limits() {
         return limits;
+    }
+
+    public FeatureSettings settings() {
+        return settings;
+    }
+
+    public NestedFields nested() {
+        return nested;
+    }
+
+    public EventTimes times() {
+        return times;
+    }
+
+    public void readTimesAs(EventTimes reader) {
+        times = reader;
     }
 
     public Field field(String name) {
@@ -94,7 +115,7 @@ public final class FeatureHasher {
 
     /** Returns a text as it is hashed. */
     public String normalizedText(String text) {
-        return normalize ? NormalForm.of(text) : text;
+        return settings.normalize() ? NormalForm.of(text) : text;
     }
 
     /** Returns the name of a field that it has read lately, by its {@link Tags#field}, or null. It is slow. */
@@ -163,11 +184,11 @@ public final class FeatureHasher {
         while (to > from && (utf8[to - 1] == ' ' || utf8[to - 1] == '\t')) {
             to--;
         }
-        boolean composite = field.kind().isComposite() && position == ValueListener.ALONE;
-        limits.checkLength(field.name(), (to - from) / (composite ? COMPOSITE_LENGTHS : 1));
+        boolean hasParts = field.kind().isComposite() && position == ValueListener.ALONE;
+        limits.checkLength(field.name(), (to - from) / (hasParts ? COMPOSITE_LENGTHS : 1));
         if (from == to || nulls.has(Hashes.ofValue(utf8, from, to))) {
             return;
-        } else if (composite) {
+        } else if (hasParts) {
             addParts(x, field, new String(utf8, from, to - from, UTF_8));
             return;
         }
@@ -188,7 +209,7 @@ public final class FeatureHasher {
 
     private void addParts(Features x, Field field, String text) {
         int position = 0;
-        for (String part : CompositeText.parts(field, text)) {
+        for (String part : composite.parts(field, text, times)) {
             byte[] bytes = part.getBytes(UTF_8);
             addAnyValue(x, field, copyToBuffer(bytes, 0, bytes.length), Decimal.Syntax.STRICT, position++);
         }
@@ -233,22 +254,10 @@ public final class FeatureHasher {
         recordName(x, x.size() - 1, field, text, from, to);
     }
 
-    /** Adds a member of an object of names to numbers. {@code number} is its value as JSON spells it. */
-    public void addMember(Features x, Field field, String name, String number) {
-        boolean category = field.kind() == FieldKind.CATEGORY;
-        byte[] text = normalized(category ? name + ":" + number : name);
-        if (category) {
-            addWord(x, field, text, 0, text.length, 1);
-        } else {
-            addNamedValue(x, field, text, 0, text.length, Double.parseDouble(number));
-        }
-    }
-
     /** Adds a named linear value within a field, such as {@code age:0.5} in a namespace. */
-    public void addNamedValue(Features x, Field field, byte[] text, int from, int to, double value) {
+    public void addNamedValue(Features x, Field field, byte[] text, int from, int to, double value, int position) {
         if (listener != null && listener.wants(field) && Double.isFinite(value)) {
-            listener.accept(
-                    field, new String(text, from, to - from, UTF_8), UserText.plain(value), ValueListener.ALONE);
+            listener.accept(field, new String(text, from, to - from, UTF_8), UserText.plain(value), position);
         }
         if (field.kind() == FieldKind.TIME && Double.isFinite(value)) {
             addParts(x, field, UserText.plain(value));
@@ -281,20 +290,6 @@ public final class FeatureHasher {
             throw limits.tooManyFeatures();
         }
         return (int) crossed;
-    }
-
-    /** Sets the weight, if it is within the limit. */
-    public void setWeight(Example example, double weight) {
-        if (!(weight >= 0 && weight <= limits.weight())) {
-            throw new InvalidInputException(
-                    "weight", "must be from 0 to " + UserText.plain(limits.weight()) + ", and is " + weight);
-        }
-        example.setWeight(weight);
-    }
-
-    public void setId(Example example, String id) {
-        limits.checkLength("id", id.length());
-        example.setId(id.isEmpty() ? 0 : Hashes.of(id));
     }
 
     private void addCategories(Features x, Field field, int from, int to, Decimal.Syntax syntax) {
@@ -342,9 +337,7 @@ public final class FeatureHasher {
     }
 
     private void add(Features x, Field field, long hash, int form, double value) {
-        if (x.size() >= limits.features()) {
-            throw limits.tooManyFeatures();
-        }
+        limits.checkFeatures(x.size() + 1);
         x.add(Hashes.pair(field.hash(), hash), Tags.of(field.hash(), form), value);
     }
 

@@ -14,14 +14,17 @@ import java.util.stream.Stream;
  * @param crosses lists of fields whose features are multiplied together
  * @param nulls the values that mean absent
  * @param normalize whether text is put in Unicode's form NFC, and loses any kind of space at its ends
+ * @param listSeparators the characters at which the kind {@code list} splits text
  */
 public record FeatureSettings(
         SortedMap<String, FieldKind> fields,
         List<List<String>> crosses,
         boolean intercept,
         List<String> nulls,
-        boolean normalize) {
+        boolean normalize,
+        String listSeparators) {
     public static final String OTHERS = "*";
+    public static final String USUAL_SEPARATORS = "|,;";
 
     /** Returns the kind of a field, or that of all undeclared ones for {@link #OTHERS}. */
     public FieldKind kindOf(String name) {
@@ -34,7 +37,9 @@ public record FeatureSettings(
 
     /** Whether a row that was hashed with the other's kinds has all that these need, once the ignored are dropped. */
     public boolean canUseRowsOf(FeatureSettings other) {
-        if (!nulls.equals(other.nulls) || normalize != other.normalize) {
+        if (!nulls.equals(other.nulls)
+                || normalize != other.normalize
+                || !listSeparators.equals(other.listSeparators)) {
             return false;
         } else if (fields.equals(other.fields)) {
             return true;
@@ -53,7 +58,8 @@ public record FeatureSettings(
 
     /** A hash of all that decides how values become features. */
     public long hashing() {
-        return Hashes.of(List.of(folded(), nulls, normalize).toString());
+        return Hashes.of(
+                List.of(folded(), nulls, normalize) + (listSeparators.equals(USUAL_SEPARATORS) ? "" : listSeparators));
     }
 
     private SortedMap<String, FieldKind> folded() {
@@ -69,6 +75,6 @@ public record FeatureSettings(
             kinds.keySet().removeIf(known -> Field.fold(known).equals(Field.fold(name)));
             kinds.put(name, FieldKind.IGNORE);
         }
-        return new FeatureSettings(kinds, crosses, intercept, nulls, normalize);
+        return new FeatureSettings(kinds, crosses, intercept, nulls, normalize, listSeparators);
     }
 }

@@ -2,7 +2,7 @@ package dev.regretless.feature;
 
 import dev.regretless.table.KeyList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -173,7 +173,7 @@ public final class Features implements KeyList {
 
     /** From now on, whatever adds a feature also records what it was called. Only explanations need that. */
     public void keepNames() {
-        names = new HashMap<>();
+        names = new LinkedHashMap<>();
     }
 
     void shareNames(Features other) {

@@ -77,4 +77,9 @@ public final class Hashes {
     private static long nonZero(long hash) {
         return hash == 0 ? 1 : hash;
     }
+
+    /** Hashes an id. pandas writes 501 as 501.0 in any column that has a gap, so those are one id. */
+    public static long ofId(String id) {
+        return of(id.endsWith(".0") && id.matches("-?\\d+\\.0") ? id.substring(0, id.length() - 2) : id);
+    }
 }

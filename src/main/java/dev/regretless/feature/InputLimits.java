@@ -26,9 +26,24 @@ public record InputLimits(int features, int textBytes, double numeric, double we
         return value;
     }
 
+    /** The weight, if it is within its limit. */
+    public double checkedWeight(double given) {
+        if (!(given >= 0 && given <= weight)) {
+            throw new InvalidInputException(
+                    "weight", "must be from 0 to " + UserText.plain(weight) + ", and is " + given);
+        }
+        return given;
+    }
+
     public void checkLength(String field, int length) {
         if (length > textBytes) {
             throw new InvalidInputException(field, "the text is longer than the limit, " + textBytes + " bytes");
+        }
+    }
+
+    public void checkFeatures(int count) {
+        if (count > features) {
+            throw tooManyFeatures();
         }
     }
 

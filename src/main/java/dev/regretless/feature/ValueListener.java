@@ -7,6 +7,12 @@ public interface ValueListener {
     /** The position of a value that is in no list. */
     int ALONE = -1;
 
+    /** That of a member of an object of names to numbers. */
+    int MEMBER = -2;
+
+    /** That of a number with a name or an index, in the sparse formats. */
+    int NAMED = -3;
+
     boolean wants(Field field);
 
     /**

@@ -1,7 +1,7 @@
 package dev.regretless.format;
 
 import dev.regretless.feature.FeatureHasher;
-import dev.regretless.format.json.JsonLines;
+import dev.regretless.format.jsonrows.JsonLines;
 import dev.regretless.format.parquet.ParquetBytes;
 import dev.regretless.format.parquet.ParquetRows;
 import dev.regretless.format.row.FileRows;
@@ -10,17 +10,17 @@ import dev.regretless.format.row.ReadOptions;
 import dev.regretless.format.sparse.LibsvmLines;
 import dev.regretless.format.sparse.VwLines;
 import dev.regretless.format.table.CsvRows;
-import dev.regretless.format.table.FlatJsonLines;
 import dev.regretless.format.text.BinaryFiles;
 import dev.regretless.format.text.Compression;
 import dev.regretless.format.text.Text;
-import dev.regretless.format.text.UnreadableInputException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 import org.apache.parquet.io.LocalInputFile;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class RowFiles {
     private static final Pattern LOOKS_LIKE_VW =
             Pattern.compile("([-+.\\d\\seE]*\\s)?('\\S*\\s*)?\\|.*|[-+.\\d]+\\s[^|,;\\t]*\\|.*");
-    private static final Pattern LOOKS_LIKE_LIBSVM = Pattern.compile("[-+.\\d]+\\s+(qid|\\d+):[-+.\\d].*");
+    private static final Pattern LOOKS_LIKE_LIBSVM = Pattern.compile(
+            "([-+.\\d]+\\s+)?(qid|0|[1-9]\\d*):[-+.\\d][^\\s,;|]*(\\s+[^\\s:]*:\\S*)*+(\\s*#.*| \\S*)?");
     private static final Pattern LOOKS_LIKE_PARQUET = Pattern.compile("PAR1[\\x00-\\x08\\x0e-\\x1f]");
 
     private RowFiles() {}
@@ -67,10 +68,7 @@ public final class RowFiles {
                 .filter(first -> !first.isEmpty() && !first.startsWith("#"))
                 .findFirst()
                 .orElse("");
-        if (line.matches("\\[\\s*(\\{.*)?")) {
-            throw new UnreadableInputException(
-                    "it is one JSON list; write one object a line, as pandas does with lines=True");
-        } else if (line.startsWith("{")) {
+        if (line.matches("\\{.*|\\[\\s*([{\\]].*)?")) {
             return Format.JSONL;
         }
         return LOOKS_LIKE_VW.matcher(line).matches()
@@ -83,18 +81,23 @@ public final class RowFiles {
         return new ParquetRows(new LocalInputFile(file), hasher, options);
     }
 
+    /** The same for one that is open. */
+    public static FileRows parquetReader(SeekableByteChannel file, FeatureHasher hasher, ReadOptions options)
+            throws IOException {
+        return new ParquetRows(new ParquetBytes(file), hasher, options);
+    }
+
     /** A reader of {@code text}, which is from {@link #open}. */
     public static FileRows reader(Format format, InputStream text, FeatureHasher hasher, ReadOptions options)
             throws IOException {
         return switch (format) {
             case CSV -> new CsvRows(text, hasher, options);
-            case JSONL ->
-                FlatJsonLines.isFlat(text, options.kind())
-                        ? new FlatJsonLines(text, hasher, options)
-                        : new JsonLines(text, hasher, options);
+            case JSONL -> new JsonLines(text, hasher, options);
             case VW -> new VwLines(text, hasher);
-            case LIBSVM -> new LibsvmLines(text, hasher);
-            case PARQUET -> new ParquetRows(new ParquetBytes(text.readAllBytes()), hasher, options);
+            case LIBSVM -> new LibsvmLines(text, hasher, options.kind());
+            case PARQUET ->
+                new ParquetRows(
+                        new ParquetBytes(new SeekableInMemoryByteChannel(text.readAllBytes())), hasher, options);
         };
     }
 }

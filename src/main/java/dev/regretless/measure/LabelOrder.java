@@ -18,6 +18,7 @@ public final class LabelOrder {
     private static final double MISLEADING_SHARE = 0.05;
 
     private final LabelPairs block = new LabelPairs();
+    private final CountOrder counts = new CountOrder();
 
     /** By label, over the complete blocks: all rows, and those of patterned blocks. */
     private final double[] rows = new double[2];
@@ -48,14 +49,20 @@ public final class LabelOrder {
                 return null;
             }
             return (grouped ? "the rows are" : "earlier rows were")
-                    + " sorted or grouped by label, so each label could be guessed from those before it. The log loss"
+                    + " sorted or grouped by label or by clicks, so each label"
+                    + " could be guessed from those before it. The log loss"
                     + " and AUC are misleading" + (grouped ? ", and predictions may follow the last label" : "")
                     + ". Send rows in the order of time, or shuffle them, and send totals as clicks and impressions";
         }
     }
 
-    /** Adds a row that is learned. Counts that have both labels have no order, and are passed over. */
+    /** Adds a row that is learned. */
     public void add(Example row) {
+        if (row.hasCounts()) {
+            counts.add(row);
+        } else {
+            counts.interrupt();
+        }
         if (row.clicks() > 0 && row.others() > 0) {
             return;
         }
@@ -78,7 +85,14 @@ public final class LabelOrder {
 
     public Status status() {
         boolean grouped = lastBlockGrouped || block.isPatterned(isFirstBlock());
-        return new Status(grouped, Math.max(share(0, grouped), share(1, grouped)));
+        double ofCounts = counts.share(rows[0] + rows[1] + block.rows(0) + block.rows(1));
+        return new Status(
+                grouped || counts.latestSorted() > 0,
+                Math.max(ofCounts, Math.max(share(0, grouped), share(1, grouped))));
+    }
+
+    public CountOrder counts() {
+        return counts;
     }
 
     private boolean isFirstBlock() {

@@ -101,6 +101,8 @@ final class EventKinds {
                     "parent",
                     "share",
                     "sources.value",
+                    "sources.timeFormat",
+                    "features.listSeparators",
                     "sources.arm",
                     "sources.unit",
                     "sources.bid",

@@ -144,7 +144,7 @@ final class Feeds {
         }
         boolean fresh = deduplicator.isNew(rows, arrival);
         if (fresh && rows.feed() == Feed.EXAMPLES) {
-            learnExamples(rows.batch(), time, delivery);
+            learnExamples(rows.batch(), rows.idempotencyKey(), time, delivery);
         } else if (fresh) {
             join(rows, step != null, arrival, delivery);
         }
@@ -173,14 +173,14 @@ final class Feeds {
     }
 
     /** Takes the examples of a request, a topic or a file. */
-    void learnExamples(ExampleBatch batch, long time, Delivery delivery) {
+    void learnExamples(ExampleBatch batch, long key, long time, Delivery delivery) {
         for (ExampleBatch.Cursor cursor = batch.cursor(); cursor.next(block.blank()); ) {
             Example example = block.blank();
             if (!example.labelled() || !deduplicator.isNew(example.id())) {
                 learnBlock(delivery);
                 delivery.observer().passedOver(example);
-            } else if (LeftOut.isIn(delivery.undone(), ++progress.version, time)) {
-                leftOut.add(delivery.undone(), progress.version, time);
+            } else if (LeftOut.isIn(delivery.undone(), ++progress.version, time, key)) {
+                leftOut.add(delivery.undone(), progress.version, time, key);
             } else {
                 delivery.observer().arrived(example);
                 double otherWeight = example.weight() / learners.settings().negativeSampleRate();
@@ -213,7 +213,7 @@ final class Feeds {
 
     /** An impression is scored now. By the time it is learned, the model has seen a window of labels more. */
     private void addImpression(Arrival arrival, Delivery delivery) {
-        boolean undone = LeftOut.isIn(delivery.undone(), progress.version + 1, arrival.wallTime());
+        boolean undone = LeftOut.isIn(delivery.undone(), progress.version + 1, arrival.wallTime(), 0);
         long given = row.time();
         long time = given == Example.NO_TIME ? arrival.wallTime() : given;
         row.setTime(time);
@@ -226,7 +226,7 @@ final class Feeds {
         }
         progress.version++;
         if (undone) {
-            leftOut.add(delivery.undone(), progress.version, arrival.wallTime());
+            leftOut.add(delivery.undone(), progress.version, arrival.wallTime(), 0);
         } else {
             row.setTime(time);
             noteShowing(row);

@@ -10,13 +10,13 @@ public final class LeftOut {
 
     LeftOut() {}
 
-    static boolean isIn(List<EventRange> ranges, long version, long time) {
-        return !ranges.isEmpty() && ranges.stream().anyMatch(range -> range.contains(version, time));
+    static boolean isIn(List<EventRange> ranges, long version, long time, long key) {
+        return !ranges.isEmpty() && ranges.stream().anyMatch(range -> range.contains(version, time, key));
     }
 
     /** Adds a row that was skipped. */
-    void add(List<EventRange> undone, long version, long time) {
-        if (!isIn(undone.subList(0, undone.size() - 1), version, time)) {
+    void add(List<EventRange> undone, long version, long time, long key) {
+        if (!isIn(undone.subList(0, undone.size() - 1), version, time, key)) {
             firstVersion = count++ == 0 ? version : firstVersion;
             lastVersion = version;
         }

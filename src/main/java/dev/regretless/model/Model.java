@@ -110,7 +110,7 @@ public final class Model {
      * Takes examples outside any log, as their event would. {@link #status} catches up at the next {@link #publish}.
      */
     public void take(ExampleBatch examples, RowObserver observer) {
-        feeds.learnExamples(examples, 0, new Delivery(Arrival.NO_LOG, RowLog.NONE, List.of(), () -> {}, observer));
+        feeds.learnExamples(examples, 0, 0, new Delivery(Arrival.NO_LOG, RowLog.NONE, List.of(), () -> {}, observer));
     }
 
     /** Returns the probability that a row would be served with. For the writer, who is faster at it than a reader. */
@@ -317,6 +317,10 @@ public final class Model {
                 new Section("prior", 1).bind(learners::writePrior, learners::readPrior),
                 new Section("values", 1).bind(learners::writeValues, learners::readValues),
                 new Section("label-order", 1).bind(meters.labelOrder()::write, meters.labelOrder()::read),
+                new Section("count-order", 1)
+                        .bind(
+                                meters.labelOrder().counts()::write,
+                                meters.labelOrder().counts()::read),
                 new Section("field-names", 1).bind(fieldNames::write, in -> fieldNames = FieldNames.read(in)),
                 new Section("field-profile", 1).bind(meters.fields()::write, meters.fields()::read),
                 new Section("ids", 1).bind(feeds.deduplicator()::write, feeds.deduplicator()::read),

@@ -32,7 +32,7 @@ public record Arms(Split split, SortedMap<String, Predictor> challengers) {
                     "there is no challenger " + UserText.quote(named)
                             + " here. A follower has only those with a share");
         }
-        return named != null || choice.unit() == null ? named : split.armOf(Split.bucketOf(Hashes.of(choice.unit())));
+        return named != null || choice.unit() == null ? named : split.armOf(Split.bucketOf(Hashes.ofId(choice.unit())));
     }
 
     /** The predictors of the challengers that have a share, in the order of their names. */

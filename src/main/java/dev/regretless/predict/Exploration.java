@@ -146,8 +146,8 @@ public final class Exploration {
         double above = 0;
         for (int step = STEPS - 1; step >= 0; step--) {
             double z = LOWEST + (step + 0.5) / STEPS_A_DEVIATION;
-            above += Math.exp(-z * z / 2) / Math.sqrt(2 * Math.PI) / STEPS_A_DEVIATION;
-            table[step] = Math.log1p(-above);
+            above += StrictMath.exp(-z * z / 2) / Math.sqrt(2 * Math.PI) / STEPS_A_DEVIATION;
+            table[step] = StrictMath.log1p(-above);
         }
         return table;
     }

@@ -28,6 +28,7 @@ final class FeatureOptions {
     private static final int MAX_CROSS_FIELDS = 4;
     private static final int MAX_SEGMENTS = 8;
     private static final int MAX_NULLS = 64;
+    private static final String SEPARATORS = "listSeparators";
 
     /** NA is not among them, since it is also a country. */
     private static final List<String> USUAL_NULLS = List.of("\\N", "NULL", "null", "NaN", "nan", "N/A", "#N/A");
@@ -38,7 +39,11 @@ final class FeatureOptions {
         SortedMap<String, FieldKind> fields = options.object("fields", keys -> fields(keys, rows.defaultKind()));
         List<List<String>> crosses = options.resolve("crosses", crosses(options));
         boolean intercept = options.flag("intercept", rows.defaultIntercept());
-        var features = new FeatureSettings(fields, crosses, intercept, nulls(options), options.flag("normalize", true));
+        String separators = options.has(SEPARATORS)
+                ? options.text(SEPARATORS, "(?s).{1,16}", "1 to 16 characters")
+                : FeatureSettings.USUAL_SEPARATORS;
+        var features = new FeatureSettings(
+                fields, crosses, intercept, nulls(options), options.flag("normalize", true), separators);
         rows.check(features);
         return features;
     }

@@ -1,5 +1,6 @@
 package dev.regretless.predict;
 
+import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.InputLimits;
@@ -74,6 +75,7 @@ public final class HasherPool {
     private void release(FeatureHasher hasher) {
         hasher.collectValues(null);
         hasher.listen(null);
+        hasher.readTimesAs(EventTimes.USUAL);
         for (int slot = 0; slot < CAPACITY; slot++) {
             if (idle.get(slot) == null && idle.compareAndSet(slot, null, hasher)) {
                 return;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic that a model reads one feed from.
@@ -25,6 +26,7 @@ public record SourceSettings(
         Feed feed,
         long from,
         SortedMap<String, String> columns,
+        @Nullable String timeFormat,
         List<String> ignored) {
     public static final long EARLIEST = 0;
     public static final long LATEST = -1;
@@ -98,7 +100,9 @@ public record SourceSettings(
         } else if (columns.containsKey("value") && feed != Feed.CLICKS) {
             throw options.invalid("value", "is for the feeds conversions and clicks");
         }
-        return new SourceSettings(connection, topic, feed, from, columns, ignored(options));
+        String timeFormat = options.has("timeFormat") ? options.text("timeFormat", ".{1,200}", "a format") : null;
+        return new SourceSettings(
+                connection, topic, feed, from, columns, new EventTimes(timeFormat).format(), ignored(options));
     }
 
     private static long from(Options options) {
@@ -107,7 +111,7 @@ public record SourceSettings(
             return options.resolve("from", text).equals("latest") ? LATEST : EARLIEST;
         }
         try {
-            long millis = EventTimes.parseUpTo2200("from", text);
+            long millis = EventTimes.USUAL.read("from", text);
             options.resolve("from", Instant.ofEpochMilli(millis).toString());
             return millis;
         } catch (InvalidInputException e) {

@@ -1,11 +1,13 @@
 package dev.regretless.service;
 
+import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.format.RowFiles;
 import dev.regretless.format.audit.ColumnListener;
 import dev.regretless.format.audit.ValidatingRowReader;
-import dev.regretless.format.json.JsonEvents;
+import dev.regretless.format.jsonrows.JsonEvents;
+import dev.regretless.format.jsonrows.JsonRow;
 import dev.regretless.format.request.MessageRows;
 import dev.regretless.format.request.RequestLimits;
 import dev.regretless.format.row.FileRows;
@@ -13,6 +15,7 @@ import dev.regretless.format.row.Format;
 import dev.regretless.format.row.ReadOptions;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.format.row.RowReader;
+import dev.regretless.format.text.ChannelInput;
 import dev.regretless.format.text.Compression;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Reason;
@@ -29,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a request's rows one at a time. Each is finished and checked, and the request's limits are enforced. */
 final class RequestRows {
+    /** A file is cut into records, so the limits of a request do not bind it. */
+    private static final RequestLimits UNLIMITED = new RequestLimits(Integer.MAX_VALUE, 0, Long.MAX_VALUE);
+
     private final RowReader source;
     private final ValidatingRowReader reader;
     /** Null if nothing is audited and no column is a time, as in most requests. */
@@ -42,8 +48,16 @@ final class RequestRows {
 
     RequestRows(Body body, FeatureHasher hasher, ServingState model, ServiceLimits limits, int auditedRows)
             throws IOException {
-        this.limits = limits.request();
+        this.limits = body.options.format() instanceof RowFormat.Stored ? UNLIMITED : limits.request();
         String time = body.kind == RowKind.QUERY ? null : body.options.time();
+        boolean isFile = !body.options.isJson() && !(body.options.format() instanceof RowFormat.Messages);
+        if (isFile || time != null || body.options.timeFormat() != null) {
+            hasher.readTimesAs(new EventTimes(body.options.timeFormat()));
+        }
+        // A feed's request must not be read one way and the next another, so only a column of a table shows its order.
+        if (time != null || (isFile && body.kind != RowKind.IMPRESSION && body.kind != RowKind.CLICK)) {
+            ColumnListener.allowLookAhead(hasher, time, scout -> open(body, scout, model, limits));
+        }
         this.taps = time == null && auditedRows == 0 ? null : new ColumnListener(hasher, time, List.of(), auditedRows);
         this.source = open(body, hasher, model, limits);
         this.reader = new ValidatingRowReader(
@@ -102,9 +116,12 @@ final class RequestRows {
             throws IOException {
         RowOptions options = body.options;
         if (options.isJson()) {
-            return new JsonEvents(body.bytes, hasher, body.kind);
+            return new JsonEvents(
+                    body.bytes, new JsonRow(hasher, options.columns().in(body.kind, ReadOptions.Context.NONE), true));
         } else if (options.format() instanceof RowFormat.Messages topic) {
-            return new MessageRows(topic.messages(), topic.source(), hasher);
+            return new MessageRows(topic.messages(), options.columns(), hasher);
+        } else if (options.format() instanceof RowFormat.Stored stored) {
+            return open(stored, options, hasher);
         } else if (Compression.of(body.bytes) != null) {
             throw new InvalidInputException("the body is an archive within another; unpack it first");
         }
@@ -126,6 +143,19 @@ final class RequestRows {
         var context = new ReadOptions.Context(options.noLabel(), learned, Map.of(), limits.bodyBytes());
         return RowFiles.reader(
                 file.format(), file.bytes(), hasher, options.columns().in(body.kind, context));
+    }
+
+    /** Parquet is read from its end, which an archive does not allow. */
+    private static RowReader open(RowFormat.Stored stored, RowOptions options, FeatureHasher hasher)
+            throws IOException {
+        RowFiles.Opened file =
+                RowFiles.open(stored.name(), new ChannelInput(stored.file()), stored.format(), options.charset());
+        if (file.format() != Format.PARQUET) {
+            return RowFiles.reader(file.format(), file.bytes(), hasher, options.columns());
+        } else if (Compression.of(new ChannelInput(stored.file()).readNBytes(Compression.HEAD_BYTES)) != null) {
+            throw new InvalidInputException("it is Parquet within an archive; unpack it first");
+        }
+        return RowFiles.parquetReader(stored.file(), hasher, options.columns());
     }
 
     private static boolean isOneLine(byte[] body) {

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.feature.FeatureSettings;
 import dev.regretless.format.request.Message;
+import dev.regretless.format.request.MessageRows;
 import dev.regretless.format.row.ReadOptions;
 import dev.regretless.predict.SourceSettings;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,6 +30,7 @@ public record RowOptions(
         boolean skipInvalid,
         List<String> ignored,
         @Nullable String time,
+        @Nullable String timeFormat,
         boolean noLabel,
         Charset charset,
         @Nullable Boolean warnings) {
@@ -37,31 +40,43 @@ public record RowOptions(
     }
 
     public static RowOptions of(RowFormat format, Charset charset) {
-        return new RowOptions(format, ReadOptions.DEFAULT, false, List.of(), null, false, charset, null);
+        return new RowOptions(format, ReadOptions.DEFAULT, false, List.of(), null, null, false, charset, null);
     }
 
     /** Those for the messages of a source. A bad one is passed over. */
     static RowOptions of(SourceSettings source, List<Message> messages) {
         return new RowOptions(
                 new RowFormat.Messages(source, messages),
-                ReadOptions.DEFAULT,
+                MessageRows.optionsOf(source),
                 true,
                 source.ignored(),
                 null,
+                source.timeFormat(),
                 false,
                 UTF_8,
                 false);
     }
 
     RowOptions skippingInvalid() {
-        return new RowOptions(format, columns, true, ignored, time, noLabel, charset, warnings);
+        return new RowOptions(format, columns, true, ignored, time, timeFormat, noLabel, charset, warnings);
+    }
+
+    /** The same options, for a file of any size. */
+    public RowOptions ofFile(SeekableByteChannel file, String name) {
+        var stored = new RowFormat.Stored(file, name, format instanceof RowFormat.Lines lines ? lines.format() : null);
+        return new RowOptions(stored, columns, skipInvalid, ignored, time, timeFormat, noLabel, charset, warnings);
     }
 
     /** The fields to drop. The time is one of them, unless the model has a kind for it. */
     List<String> droppedFrom(FeatureSettings features) {
-        return time == null || features.declares(time)
+        return time == null && columns.columns().isEmpty()
                 ? ignored
-                : Stream.concat(ignored.stream(), Stream.of(time)).toList();
+                : Stream.of(
+                                ignored.stream(),
+                                columns.dottedColumns().stream(),
+                                Stream.ofNullable(time).filter(it -> !features.declares(it)))
+                        .flatMap(names -> names)
+                        .toList();
     }
 
     boolean isJson() {

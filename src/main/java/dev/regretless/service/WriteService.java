@@ -5,6 +5,7 @@ import dev.regretless.feature.FeatureSettings;
 import dev.regretless.feature.Feed;
 import dev.regretless.feature.Hashes;
 import dev.regretless.format.request.Message;
+import dev.regretless.format.row.RowKind;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
@@ -65,14 +66,14 @@ public final class WriteService {
         }
         try {
             long key = idempotencyKey == null || idempotencyKey.isEmpty() ? 0 : Hashes.of(idempotencyKey);
-            ParsedWrite parsed = parse(new ParsedWrite.Request(feed, key, body, options), model);
+            ParsedWrite parsed = parse(feed, key, body, options, model);
             Model target = model.model();
             Receipt receipt = parsed.event().batch().count() == 0
                     ? new Receipt(0, 0, target.status().version())
                     : model.send(parsed.event());
             String warning = feed == Feed.EXAMPLES ? orderWarning(target.status()) : null;
             var warnings = new ArrayList<>(parsed.warnings());
-            String idColumn = options.columns().id();
+            String idColumn = options.columns().columns().get("id");
             if (idColumn != null && receipt.duplicates() > 0) {
                 warnings.add(receipt.duplicates() + " rows were not learned, because their id in "
                         + UserText.quote(idColumn) + " or the Idempotency-Key had come before");
@@ -99,7 +100,7 @@ public final class WriteService {
             throw InvalidInputException.tooLarge(
                     "the message is larger than the limit, " + limits.bodyBytes() + " bytes");
         }
-        return parse(new ParsedWrite.Request(source.feed(), 0, new byte[0], RowOptions.of(source, messages)), model);
+        return parse(source.feed(), 0, new byte[0], RowOptions.of(source, messages), model);
     }
 
     /** Refuses feature settings that the model's recent rows could not pass. */
@@ -107,8 +108,9 @@ public final class WriteService {
         recent.check(model, changed);
     }
 
-    private ParsedWrite parse(ParsedWrite.Request request, LiveModel model) throws IOException {
-        Semaphore turns = request.feed() == Feed.CLICKS ? clickParsers : parsers;
+    private ParsedWrite parse(Feed feed, long key, byte[] bytes, RowOptions options, LiveModel model)
+            throws IOException {
+        Semaphore turns = feed == Feed.CLICKS ? clickParsers : parsers;
         if (!Latches.acquired(turns, model.writeTimeout())) {
             throw new Refusal(
                     Reason.BUSY,
@@ -116,11 +118,12 @@ public final class WriteService {
                             + model.writeTimeout().toMillis() + " ms");
         }
         try {
-            int audited = request.feed() == Feed.CLICKS ? 0 : audits.rowsFor(model, request.options());
-            ParsedWrite parsed = ParsedWrite.of(request, model, limits, audited);
+            int audited = feed == Feed.CLICKS ? 0 : audits.rowsFor(model, options);
+            var body = new RequestRows.Body(bytes, options, RowKind.of(feed));
+            ParsedWrite parsed = ParsedWrite.of(body, feed, key, model, limits, audited);
             audits.used(model, audited, parsed.event().batch().count());
             if (parsed.event().batch().count() > 0) {
-                recent.add(model, request.rows());
+                recent.add(model, body);
             }
             return parsed;
         } finally {

@@ -33,7 +33,7 @@ class CountsAndOrderTest {
         assertThat(Cli.run("replay", report, "--clicks", "taps").err()).contains("go together");
         assertThat(Cli.run("replay", report, "--clicks", "views", "--impressions", "taps")
                         .err())
-                .contains("line 2: field 'Views': there are more clicks (1000) than impressions (12)");
+                .contains("line 2: field 'clicks': there are far more clicks (1000) than impressions (12)");
     }
 
     @Test

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class JudgingTest {
     @TempDir
@@ -225,12 +226,17 @@ class JudgingTest {
                         folder.resolve("report.html"))
                 .json();
 
-        assertThat(both.path("1: auto"))
+        assertThat(both.path("1: plain auto"))
                 .isEqualTo(Cli.run("replay", log, "--json").json());
+        assertThat(((ObjectNode) both.path("2: list.json auto"))
+                        .remove("againstFirst")
+                        .path("verdict")
+                        .isString())
+                .isTrue();
         assertThat(both.path("2: list.json auto"))
                 .isEqualTo(Cli.run("replay", log, "--settings", list, "--json").json());
         assertThat(both.at("/2: list.json auto/features").asInt())
-                .isLessThan(both.at("/1: auto/features").asInt());
+                .isLessThan(both.at("/1: plain auto/features").asInt());
     }
 
     @Test
@@ -315,5 +321,37 @@ class JudgingTest {
                                                 + "200','v':[0.5,0.%3$d]}}")))
                         .err())
                 .contains("--ignore 'ts'", "'paid' gives the label away", "thousands separators", "the kind vector");
+    }
+
+    @Test
+    void theReportSaysWhichLearnerIsBetterByNameAndLeavesTheColdStartOut(@TempDir Path folder) throws IOException {
+        var random = new SplittableRandom(1);
+        var text = new StringBuilder("click,site,at\n");
+        for (int row = 0; row < 4000; row++) {
+            text.append(random.nextDouble() < (row % 2 == 0 ? 0.6 : 0.1) ? 1 : 0)
+                    .append(",s" + row % 2 + "," + (1_700_000_000 + row) + "\n");
+        }
+        Path report = folder.resolve("report.html");
+        JsonNode seeing = Cli.run(
+                        "replay",
+                        Files.writeString(folder.resolve("log.csv"), text),
+                        "--time",
+                        "at",
+                        "--delay",
+                        "1000s",
+                        "--settings",
+                        Rows.json("{'memory':'4MiB','features':{'fields':{'site':'ignore'}}}"),
+                        "--settings",
+                        Rows.json("{'memory':'4MiB'}"),
+                        "--report",
+                        report,
+                        "--json")
+                .json()
+                .path("2: plain auto");
+
+        assertThat(Files.readString(report)).contains("2: plain auto is better than 1: site=ignore auto");
+        assertThat(seeing.at("/onceWarm/examples").asInt()).isBetween(2850, 3000);
+        assertThat(seeing.at("/onceWarm/normalizedEntropy").asDouble()).isLessThan(0.85);
+        assertThat(seeing.path("normalizedEntropy").asDouble()).isGreaterThan(1);
     }
 }

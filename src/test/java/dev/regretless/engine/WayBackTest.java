@@ -7,6 +7,7 @@ import dev.regretless.engine.restore.UndoResult;
 import dev.regretless.engine.restore.Upload;
 import dev.regretless.feature.Feed;
 import dev.regretless.log.replica.SnapshotId;
+import dev.regretless.measure.anomaly.Period;
 import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
@@ -15,6 +16,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -72,6 +75,37 @@ class WayBackTest {
         assertThat(pods.get(1).model("m").checksums()).isEqualTo(model.checksums());
         pods.restart(1);
         assertThat(pods.get(1).model("m").checksums()).isEqualTo(model.checksums());
+    }
+
+    @Test
+    void anUndoneBurstLeavesNoMissingClicksInTheHistoryUntilItIsBroughtBack() throws IOException {
+        long[] burst = new long[2];
+        for (int second = 0; second < 75; second++) {
+            int first = 1000 + 200 * second;
+            boolean bots = second >= 20 && second < 35;
+            burst[second < 21 ? 0 : 1] = second < 36 ? version() : burst[1];
+            model.send(Rows.event(Feed.IMPRESSIONS, Rows.impressions(first, first + 200)));
+            model.send(Rows.event(
+                    Feed.CLICKS,
+                    bots
+                            ? IntStream.range(first, first + 200)
+                                    .mapToObj(id -> Rows.json("{'id':'e%d'}", id))
+                                    .toList()
+                            : Rows.clicks(first, first + 200)));
+            pods.clock.advance(1000);
+        }
+        LongSupplier dropped = () -> model.monitor().report(0, Long.MAX_VALUE).minutes().stream()
+                .mapToLong(Period::withheld)
+                .sum();
+        long before = dropped.getAsLong();
+        assertThat(before).isPositive();
+
+        UndoResult undone = model.restorer().undo(new EventRange(false, burst[0], burst[1]), false);
+        assertThat(dropped.getAsLong()).isZero();
+        assertThat(model.model().status().join().feeds().faults()).isEmpty();
+
+        model.restorer().rollback(undone.snapshotBefore());
+        assertThat(dropped.getAsLong()).isEqualTo(before);
     }
 
     @Test

@@ -52,8 +52,7 @@ class CountsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-        'clicks':5,'impressions':4           | more clicks (5) than impressions (4)
-        'clicks':1,'impressions':0           | more clicks (1) than impressions (0)
+        'clicks':500,'impressions':4         | far more clicks (500) than impressions (4)
         'clicks':5                           | 'impressions': is missing
         'clicks':null,'impressions':4        | 'clicks': is missing
         'clicks':1,'impressions':4,'label':1 | 'label': cannot stand beside
@@ -69,8 +68,8 @@ class CountsTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"clicks,impressions\n1,\"1,000\"", "clicks;impressions\n1;1.000", "clicks;impressions\n1;1,000"})
+            strings = {"clicks,impressions\n1,1.000", "clicks;impressions\n1;1.000", "clicks;impressions\n1;1,000"})
     void aThousandsSeparatorIsNeverTakenForADecimalMark(String table) {
-        assertThatThrownBy(() -> read(Format.CSV, table)).hasMessageContaining("without thousands separators");
+        assertThatThrownBy(() -> read(Format.CSV, table)).hasMessageContaining("name the decimal mark with --decimal");
     }
 }

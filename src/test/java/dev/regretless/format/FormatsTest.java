@@ -12,9 +12,7 @@ import dev.regretless.input.InvalidInputException;
 import dev.regretless.support.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,7 +98,7 @@ class FormatsTest {
             CSV    ~ click,b/1,"open/0,2      ~ bad CSV
             JSONL  ~ {"label":1,"feature":{}} ~ the nearest is 'features'
             JSONL  ~ {"features":{}}          ~ field 'label': is missing
-            JSONL  ~ {"label":1,"features":{"a":{"b":"c"}}} ~ that of 'b' is not
+            JSONL  ~ {"label":1,"features":{"a":{"b":[["c"]]}}} ~ field 'a.b'
             JSONL  ~ {"label":1,"features":{"a":[[1]]}} ~ field 'a'
             """)
     void badInputIsRefusedWithItsCauseAndLine(Format format, String lines, String message) {
@@ -112,10 +110,10 @@ class FormatsTest {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PARQUET")
     void otherEncodingsAreRefusedAsSuch(Format format) {
-        for (Charset charset : List.of(StandardCharsets.ISO_8859_1, StandardCharsets.UTF_16)) {
-            assertThatThrownBy(() -> content(format, "y,café\n1,2".getBytes(charset)))
-                    .hasMessageContaining("not UTF-8");
-        }
+        assertThatThrownBy(() -> content(format, "y,café\n1,2".getBytes(StandardCharsets.ISO_8859_1)))
+                .hasMessageContaining("not UTF-8");
+        assertThatThrownBy(() -> content(format, "y,cafe\n1,2".getBytes(StandardCharsets.UTF_16LE)))
+                .hasMessageContaining("UTF-16");
     }
 
     @ParameterizedTest

@@ -42,6 +42,12 @@ class ParquetTest {
     }
 
     @Test
+    void aDecimalZeroIsALabelAndAColumnOfNullsIsNoDamage() throws IOException {
+        assertThat(Rows.hashed("{}", Format.PARQUET, Files.readAllBytes(FILES.resolve("decimals-and-nulls.parquet"))))
+                .isEqualTo(Rows.hashed("{}", Format.CSV, "click\n0\n1\n"));
+    }
+
+    @Test
     void aFileThatIsCutOrHasAFlippedByteIsRefused() throws IOException {
         byte[] whole = Files.readAllBytes(FILES.resolve("snappy.parquet"));
         assertThatThrownBy(() -> Rows.hashed(KINDS, Format.PARQUET, Arrays.copyOf(whole, whole.length - 9)))

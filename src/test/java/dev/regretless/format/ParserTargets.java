@@ -11,7 +11,8 @@ import dev.regretless.feature.InputLimits;
 import dev.regretless.feature.RowBlock;
 import dev.regretless.format.audit.ValidatingRowReader;
 import dev.regretless.format.json.Json;
-import dev.regretless.format.json.JsonEvents;
+import dev.regretless.format.jsonrows.JsonEvents;
+import dev.regretless.format.jsonrows.JsonRow;
 import dev.regretless.format.request.Auction;
 import dev.regretless.format.request.Message;
 import dev.regretless.format.request.MessageRows;
@@ -19,7 +20,6 @@ import dev.regretless.format.request.RequestLimits;
 import dev.regretless.format.request.Tensors;
 import dev.regretless.format.row.Format;
 import dev.regretless.format.row.ReadOptions;
-import dev.regretless.format.row.RowKind;
 import dev.regretless.format.row.RowReader;
 import dev.regretless.format.text.UnreadableInputException;
 import dev.regretless.input.InvalidInputException;
@@ -87,6 +87,13 @@ public final class ParserTargets {
                 .put((byte) seeds.size())
                 .put(parquet)
                 .array());
+        Stream.of(
+                        "\0ad,impressions,clicks\na,'1,200',7\nb,--,--\nc,"
+                                + "3,5\nad,impressions,clicks\nTotal: all,1203,12,\n",
+                        "\1[\n{'click':1,'f':{'a':'x','b':{'c':2},'d':[{'e':NaN}]}},\n{'click':-0.0,'f':{'w':0.5}}]",
+                        "\4[{'y':1,'f':{'a':'x'}},{'y':0,'n':2}]",
+                        "\4{'label':1,'features':{},'time':'Sat, 14 Mar 2026 8:00:01,5 PM +02:00'}")
+                .forEach(text -> seeds.add(Rows.json(text).getBytes(UTF_8)));
         for (int type = 0; type < LearnerType.values().length; type++) {
             seeds.add(new byte[] {SNAPSHOTS, (byte) type, 0, 0, 9, 1, 0, 0, 0, 0, 0, 0, 0, 3});
         }
@@ -129,7 +136,7 @@ public final class ParserTargets {
                         RowFiles.open("", new ByteArrayInputStream(body), Format.values()[Math.min(parser, 4)], UTF_8);
                 learn(RowFiles.reader(file.format(), file.bytes(), hasher, ReadOptions.DEFAULT), hasher, body);
             }
-            case 4 -> learn(new JsonEvents(body, hasher, RowKind.EXAMPLE), hasher, body);
+            case 4 -> learn(new JsonEvents(body, new JsonRow(hasher, ReadOptions.DEFAULT, true)), hasher, body);
             case 5 -> {
                 Auction auction = Auction.read(body, hasher, new Features(), LIMITS);
                 var model = new Model(PARSED);
@@ -170,8 +177,8 @@ public final class ParserTargets {
 
     /** The first byte chooses the feed, and tildes part the messages. A bad one must not end the reading. */
     private static void readMessages(byte[] body, FeatureHasher hasher) throws IOException {
-        var source =
-                new SourceSettings("k", "t", Feed.values()[Math.floorMod(body[0], 3)], 0, new TreeMap<>(), List.of());
+        var source = new SourceSettings(
+                "k", "t", Feed.values()[Math.floorMod(body[0], 3)], 0, new TreeMap<>(), null, List.of());
         List<Message> messages = Stream.of(
                         new String(body, 1, body.length - 1, StandardCharsets.ISO_8859_1).split("~", -1))
                 .map(text -> Message.of(
@@ -180,7 +187,8 @@ public final class ParserTargets {
                         source,
                         System.currentTimeMillis()))
                 .toList();
-        var rows = new ValidatingRowReader(new MessageRows(messages, source, hasher), hasher, PARSED::check, 10_000);
+        var rows = new ValidatingRowReader(
+                new MessageRows(messages, MessageRows.optionsOf(source), hasher), hasher, PARSED::check, 10_000);
         var model = new Model(PARSED);
         try {
             for (var row = new Example(); rows.next(row); ) {

@@ -8,6 +8,7 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.feature.Tags;
+import dev.regretless.feature.ValueListener;
 import dev.regretless.format.row.Format;
 import dev.regretless.input.Options;
 import dev.regretless.learn.math.Logistic;
@@ -146,7 +147,7 @@ class EveryLearnerTest {
         var hasher = new FeatureHasher(model.status().settings().features(), InputLimits.DEFAULT);
         var row = new Features();
         row.keepNames();
-        hasher.addNamedValue(row, hasher.field("n"), new byte[] {'x'}, 0, 1, 1);
+        hasher.addNamedValue(row, hasher.field("n"), new byte[] {'x'}, 0, 1, 1, ValueListener.NAMED);
         boolean oneInput = learner.contains("1d");
         if (!oneInput) {
             hasher.addWord(row, hasher.field("site"), new byte[] {'s', '3'}, 0, 2, 1);

@@ -33,9 +33,9 @@ class AccessTest extends SharedService {
             0,
             "GET /v1/models(/m(/regret|/traffic|/history|/fields|/segments(/ad)?|/challengers(/c)?)?)?"
                     + "|POST .*/(predict|explain|infer|catalogs)|GET "
-                    + "/v2(/models/.*)?|GET /v1/format|GET /actuator/prometheus",
+                    + "/v2(/models/.*)?|GET /v1/format|GET /v1/role|GET /actuator/prometheus",
             1,
-            "POST .*/(update|impressions|clicks|conversions)|GET .*/checksum",
+            "POST .*/(update|files|impressions|clicks|conversions)|GET .*/checksum",
             2);
 
     @Override
@@ -51,6 +51,11 @@ class AccessTest extends SharedService {
 
     private Http as(String key) {
         return http.with("Authorization", "Bearer " + key);
+    }
+
+    @Test
+    void aKeyIsToldItsRole() {
+        assertThat(as("u-secret").get("/v1/role").ok().path("roles").toString()).isEqualTo("[\"update\"]");
     }
 
     @Test
@@ -76,7 +81,7 @@ class AccessTest extends SharedService {
             for (int role = 0; role < KEYS.size(); role++) {
                 boolean admitted = switch (KEYS.get(role)) {
                     case "f-secret" -> least <= 1 || route.endsWith("/weights");
-                    case "m-secret" -> least == 0 || route.endsWith("/prometheus");
+                    case "m-secret" -> least == 0 || route.matches(".*/(prometheus|role)");
                     default -> role >= least;
                 };
                 int status = as(KEYS.get(role)).send(parts[0], parts[1], "").status();
@@ -99,10 +104,11 @@ class AccessTest extends SharedService {
                 OpenApiTest.operations(http.get("/v3/api-docs").ok()).keySet()) {
             String[] parts =
                     route.replace("{model}", m).replaceAll("\\{\\w+}", "0").split(" ");
-            Http.Reply reply = admin.send(parts[0], parts[1] + "?dryRun=true", "{}");
+            String key = route.endsWith("/files") ? "force" : "dryRun";
+            Http.Reply reply = admin.send(parts[0], parts[1] + "?" + key + "=true", "{}");
 
             assertThat(reply.status()).as(route).isEqualTo(400);
-            assertThat(reply.text()).as(route).contains("dryRun", "unknown key");
+            assertThat(reply.text()).as(route).contains(key, "unknown key");
         }
         assertThat(admin.version(m)).isZero();
         admin.post(m + "/undo?dryRun=true", "{}").refused(400, "JSON body");

@@ -47,8 +47,8 @@ class ArmsApiTest extends SharedService {
     /** Only the challenger can tell tastes apart. In its first rows they differ for ad 0 too, which misleads it. */
     @BeforeEach
     void learnFromRandomAds() {
-        create(
-                "{'learner':{'type':'bayes'},'features':{'fields':{'taste':'ignore'}},'clickWindow':'100ms','memory':'4MiB'}");
+        create("{'learner':{'type':'bayes'},'features':{'fields':{'taste':'ignore'}},"
+                + "'clickWindow':'100ms','memory':'4MiB'}");
         http.put(m + "/challengers/new", CROSSING).ok();
         http.lines(
                         m + "/update",

@@ -93,8 +93,9 @@ class CatalogsApiTest extends SharedService {
                 http.send("POST", m + "/catalogs", body).ok().path("catalog").asString();
         assertThat(auction("'catalog':'%s'", name).ok())
                 .isEqualTo(auction("'candidates':%s", ADS).ok());
-        http.send("POST", m + "/catalogs", "application/json", body.getBytes(StandardCharsets.UTF_16LE))
-                .refused(400, "UTF-8");
+        assertThat(http.send("POST", m + "/catalogs", "application/json", body.getBytes(StandardCharsets.UTF_16LE))
+                        .text())
+                .contains(name);
     }
 
     @Test

@@ -129,10 +129,11 @@ class ClientTest extends SharedService {
                 "long",
                 "x".repeat(100)));
         features.put("none", null);
+        features.put("device", Map.of("os", "ios", "geo", Map.of("lat", 48), "apps", List.of(Map.of("id", 7))));
         String json = Rows.json(
                 "{'text':'Zoë \\'☃\\'','whole':42,'real':1.5e-7,'flag':true,'n':0.25,"
                         + "'s':1000,'c':{'k':1.0},'l':['a','b'],'v':[1,2.5],'t':1769860800,'words':{'sale':0.4},"
-                        + "'tags':['a',7],'long':'%s'}",
+                        + "'device.os':'ios','device.geo.lat':48,'device.apps.id':7,'tags':['a',7],'long':'%s'}",
                 "x".repeat(100));
         Model remote = client.model(m);
         for (int i = 0; i < 30; i++) {

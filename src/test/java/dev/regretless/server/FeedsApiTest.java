@@ -99,6 +99,16 @@ class FeedsApiTest extends SharedService {
                 .ok();
     }
 
+    @Test
+    void aTimeThatIsNoSingleValueOrHasItsDayInDoubtIsRefused() {
+        create("{}");
+        http.post(m + "/clicks", "{'id':'a','time':[1741563015]}").refused(400, "'time'", "single value");
+        http.post(m + "/clicks", "{'id':'a','time':{'seconds':1741563015}}").refused(400, "'time'", "single value");
+        http.post(m + "/clicks", "{'id':'a','time':'14/03/2025'}").refused(400, "'time'", "timeFormat");
+        http.post(m + "/clicks?timeFormat=day-first", "{'id':'a','time':'09/03/2025'}")
+                .ok();
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -108,7 +118,6 @@ class FeedsApiTest extends SharedService {
                 "-1",
                 "'NaN'",
                 "1e999",
-                "'09/03/2025'",
                 "'2025-02-30'",
                 "'2025-03-09T25:00:00Z'",
                 "'2025-03-09T23:30:15+25:00'",
@@ -117,9 +126,7 @@ class FeedsApiTest extends SharedService {
                 "'1969-12-31'",
                 "'2999-01-01'",
                 "'+999999999-01-01'",
-                "1741563015123456",
-                "[1741563015]",
-                "{'seconds':1741563015}"
+                "20250309233015"
             })
     void aBadTimeIsRefusedByRowAndChangesNothing(String time) {
         create("{}");

@@ -100,7 +100,7 @@ class FollowerTest extends SharedService {
     void everyRouteThatItLacksSaysWhereToGo() {
         create("{}");
         learnAndAwait(m, 0);
-        String own = "GET /v1/models(/\\{model}(/weights|/traffic)?)?|POST .*/(predict|explain|catalogs)"
+        String own = "GET /v1/models(/\\{model}(/weights|/traffic)?)?|GET /v1/role|POST .*/(predict|explain|catalogs)"
                 + "|.* /(v2|actuator).*";
         assertThat(OpenApiTest.operations(follower.get("/v3/api-docs").ok()).keySet())
                 .filteredOn(route -> !route.matches(own))
@@ -110,7 +110,8 @@ class FollowerTest extends SharedService {
                             route.replace("{model}", m).replaceAll("[{}]", "").split(" ");
                     follower.send(parts[0], parts[1], "{}").refused(421, "follower", proxy.address() + parts[1]);
                 });
-        follower.get("/").refused(421, proxy.address().toString());
+        assertThat(follower.get("/v1/role").ok().path("follows").asString())
+                .isEqualTo(proxy.address().toString());
     }
 
     @Test

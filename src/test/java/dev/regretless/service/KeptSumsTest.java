@@ -22,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Sums that were kept from earlier auctions give what the same candidates give when they are new, and as whole rows.
@@ -139,10 +140,14 @@ class KeptSumsTest extends LocalEngine {
                                 .isCloseTo(whole, withinPercentage(1e-7));
                     }
                     if (model.model().status().settings().type().explores()) {
-                        assertThat(JSON.readTree(Following.predict(
-                                                model, start + ",'explore':true,'catalog':'" + catalog + "'}"))
-                                        .path("predictions"))
-                                .containsExactlyInAnyOrderElementsOf(predictions);
+                        JsonNode explored = JSON.readTree(Following.predict(
+                                        model, start + ",'explore':true,'catalog':'" + catalog + "'}"))
+                                .path("predictions");
+                        assertThat(((ObjectNode) explored.get(0))
+                                        .remove("propensity")
+                                        .asDouble())
+                                .isBetween(0.0, 1.0);
+                        assertThat(explored).containsExactlyInAnyOrderElementsOf(predictions);
                     }
                 }
             }

@@ -82,7 +82,7 @@ public final class Rows {
         try {
             RowFiles.Opened file = RowFiles.open("", new ByteArrayInputStream(bytes), format, UTF_8);
             var reader = RowFiles.reader(
-                    file.format(), file.bytes(), hasher, new ReadOptions(kind, null, null, null, null, true));
+                    file.format(), file.bytes(), hasher, ReadOptions.DEFAULT.in(kind, ReadOptions.Context.NONE));
             var rowReader = new ValidatingRowReader(reader, hasher, check, 0);
             for (var row = new Example(); rowReader.next(row); row = new Example()) {
                 action.accept(row);

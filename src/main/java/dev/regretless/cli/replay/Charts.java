@@ -1,5 +1,7 @@
 package dev.regretless.cli.replay;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.regretless.cli.plot.Plot;
 import dev.regretless.feature.Example;
 import java.time.Duration;
@@ -87,7 +89,9 @@ final class Charts {
     /** Returns each learner's meters on the test rows or on the others, and the baseline's where those are judged. */
     static Map<String, Scorecard> cards(Replay replay, boolean test) {
         var cards = new LinkedHashMap<String, Scorecard>();
-        replay.runs().forEach(run -> cards.put(run.name(), test ? run.test() : run.training()));
+        replay.runs()
+                .forEach(run ->
+                        cards.put(run.name(), test ? run.test() : requireNonNullElse(run.warm(), run.training())));
         if (replay.plan().baseline() != null && test == replay.plan().hasTest()) {
             cards.put(BASELINE, replay.runs().get(0).judgement().baselineCard());
         }

@@ -6,9 +6,9 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.feature.Hashes;
-import dev.regretless.format.row.ChoiceMembers;
 import dev.regretless.format.row.ReadOptions;
 import dev.regretless.format.row.RowKind;
+import dev.regretless.format.row.RowMembers;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.UserText;
 import java.io.IOException;
@@ -142,7 +142,7 @@ final class ChunkReader implements RowSource.Sink {
         }
         int at = chunk.batch.count();
         try {
-            chunk.outcomeTimes[at] = outcomes.read(row, from.taps()::text, horizonMillis);
+            chunk.outcomeTimes[at] = outcomes.read(row, from.taps()::text, source.times(), horizonMillis);
         } catch (InvalidInputException e) {
             throw from.rows().locate(e);
         }
@@ -186,7 +186,7 @@ final class ChunkReader implements RowSource.Sink {
         String text = from.taps().text(kept.indexOf(choices.propensity()));
         try {
             if (!text.isEmpty() || Double.isNaN(row.propensity())) {
-                row.setPropensity(ChoiceMembers.propensity(choices.propensity(), text));
+                row.setPropensity(RowMembers.propensity(choices.propensity(), text));
             }
             return true;
         } catch (InvalidInputException e) {

@@ -21,12 +21,13 @@ public record FileOptions(
         ReadOptions options,
         List<String> ignored,
         @Nullable String time,
+        @Nullable String timeFormat,
         OutcomeColumns outcomes,
         boolean skipInvalid) {
     public static final FileOptions DEFAULT =
-            new FileOptions(null, UTF_8, ReadOptions.DEFAULT, List.of(), null, OutcomeColumns.NONE, false);
+            new FileOptions(null, UTF_8, ReadOptions.DEFAULT, List.of(), null, null, OutcomeColumns.NONE, false);
 
     FileOptions withoutTime() {
-        return new FileOptions(format, encoding, options, ignored, null, outcomes, skipInvalid);
+        return new FileOptions(format, encoding, options, ignored, null, timeFormat, outcomes, skipInvalid);
     }
 }

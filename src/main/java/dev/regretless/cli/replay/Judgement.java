@@ -31,16 +31,29 @@ public final class Judgement {
     /**
      * The baseline's figures, and how the learner compares.
      *
-     * @param difference the learner's mean log loss less the baseline's
-     * @param verdict on the learner
      * @param missing the labelled rows that have no baseline, and are left out
      */
     public record Baseline(
-            @JsonUnwrapped Figures figures,
+            @JsonUnwrapped Figures figures, @JsonUnwrapped Comparison comparison, long missing) {}
+
+    /**
+     * How a learner compares with another predictor, as a challenger would.
+     *
+     * @param difference the learner's mean log loss less the other's
+     * @param verdict on the learner
+     */
+    public record Comparison(
             PairedDifference.@Nullable Interval difference,
             ChallengerView.@Nullable AfterWarmUp afterWarmUp,
-            String verdict,
-            long missing) {}
+            String verdict) {
+        static Comparison of(Contest contest) {
+            Contest.Standing standing = contest.standing();
+            return new Comparison(
+                    standing.difference(),
+                    ChallengerView.AfterWarmUp.of(standing),
+                    Options.spelling(standing.verdict()));
+        }
+    }
 
     /** The figures of the rows that have one value, and the baseline's on those of them that have one. */
     public record Group(
@@ -79,7 +92,7 @@ public final class Judgement {
     }
 
     /** It is finite even for 0 and 1. */
-    private static double logit(double probability) {
+    static double logit(double probability) {
         return Logistic.clamp(Math.log(probability / (1 - probability)));
     }
 
@@ -94,13 +107,7 @@ public final class Judgement {
     }
 
     Baseline baseline() {
-        Contest.Standing standing = contest.standing();
-        return new Baseline(
-                baselineCard.figures(),
-                standing.difference(),
-                ChallengerView.AfterWarmUp.of(standing),
-                Options.spelling(standing.verdict()),
-                withoutBaseline);
+        return new Baseline(baselineCard.figures(), Comparison.of(contest), withoutBaseline);
     }
 
     /** Returns the groups, the largest first. */

@@ -2,6 +2,7 @@ package dev.regretless.cli.replay;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FieldNames;
+import dev.regretless.measure.Contest;
 import dev.regretless.measure.DoublyRobust;
 import dev.regretless.measure.Score;
 import dev.regretless.measure.ScoreSums;
@@ -19,12 +20,18 @@ public final class LearnerRun {
     private final String name;
     private final Model model;
     private final Scorecard training = new Scorecard();
+
+    /** Where labels come late, the rows that were scored once the model was warm. Those before got a prior rate. */
+    private final Scorecard warm = new Scorecard();
+
+    private final Contest againstFirst = new Contest();
     private final Scorecard test = new Scorecard();
     private final Judgement judgement = new Judgement();
     private final Example row = new Example();
     private final double sampleRate;
     private @Nullable LateLabels delayed;
     private @Nullable OwnChoices choices;
+    private double testSampleRate = 1;
     private long repeats;
 
     /** Over the clicks that had a value and a forecast of it: the sums of the two. */
@@ -41,6 +48,14 @@ public final class LearnerRun {
 
     public Model model() {
         return model;
+    }
+
+    public void setTestSampleRate(double share) {
+        testSampleRate = share;
+    }
+
+    private double otherWeight(Example example, Chunk chunk) {
+        return example.weight() / (chunk.isTest ? testSampleRate : sampleRate);
     }
 
     String name() {
@@ -61,8 +76,8 @@ public final class LearnerRun {
     }
 
     /** Scores each row of a chunk, and learns it now or later unless it is a test row. Fills in the probabilities. */
-    void take(Chunk chunk, boolean judged, double[] probabilities) {
-        var meters = new ChunkMeters(chunk, judged, probabilities);
+    void take(Chunk chunk, boolean judged, double[] probabilities, double @Nullable [] ofFirst) {
+        var meters = new ChunkMeters(chunk, judged, probabilities, ofFirst);
         if (delayed == null && !chunk.isTest) {
             model.take(chunk.batch, meters);
         } else {
@@ -84,7 +99,7 @@ public final class LearnerRun {
         meters.arrived(row);
         double probability =
                 delayed == null || chunk.isTest ? model.score(row) : delayed.show(row, chunk.outcomeTimes[at]);
-        meters.scored(row, row.weight() / sampleRate, Score.ofProbability(probability), 0);
+        meters.scored(row, otherWeight(row, chunk), Score.ofProbability(probability), 0);
     }
 
     /** Is told of each row of a chunk in turn. */
@@ -93,12 +108,16 @@ public final class LearnerRun {
         private final boolean judged;
         private final double[] probabilities;
 
+        /** Those of the first learner, if this one is compared with it. */
+        private final double @Nullable [] ofFirst;
+
         /** How many rows have been scored, and how many have arrived. A block of rows lies between the two. */
         private int at;
 
         private int arrived;
 
-        ChunkMeters(Chunk chunk, boolean judged, double[] probabilities) {
+        ChunkMeters(Chunk chunk, boolean judged, double[] probabilities, double @Nullable [] ofFirst) {
+            this.ofFirst = ofFirst;
             this.chunk = chunk;
             this.judged = judged;
             this.probabilities = probabilities;
@@ -111,7 +130,7 @@ public final class LearnerRun {
                 trueValue += example.value();
             }
             if (judged && choices != null) {
-                choices.add(example, example.weight() / sampleRate, chunk.propensities[arrived]);
+                choices.add(example, otherWeight(example, chunk), chunk.propensities[arrived]);
             }
             arrived++;
         }
@@ -126,6 +145,13 @@ public final class LearnerRun {
         @Override
         public void scored(Example example, double otherWeight, Score score, long key) {
             (chunk.isTest ? test : training).add(example, otherWeight, score);
+            if (delayed != null && !chunk.isTest && model.predictor().isWarm()) {
+                warm.add(example, otherWeight, score);
+            }
+            if (ofFirst != null) {
+                againstFirst.add(
+                        Judgement.logit(ofFirst[at]), Judgement.logit(score.probability()), example, otherWeight);
+            }
             if (judged) {
                 judgement.add(example, otherWeight, score.probability(), chunk.baselines[at], chunk.groups[at]);
             }
@@ -160,6 +186,16 @@ public final class LearnerRun {
 
     Scorecard training() {
         return training;
+    }
+
+    /** Null unless labels came late, and the model got warm. */
+    @Nullable
+    Scorecard warm() {
+        return warm.tally().exampleCount() == 0 ? null : warm;
+    }
+
+    Judgement.Comparison againstFirst() {
+        return Judgement.Comparison.of(againstFirst);
     }
 
     Scorecard test() {

@@ -51,22 +51,35 @@ final class OpenFile implements Closeable {
         InputFile source = hashings.size() == 1 || file.isRegular()
                 ? file
                 : new InputFile(file.name(), copy(file.open()), file.partition());
+        FeatureHasher timed = hashings.get(0).hasher;
+        if (source.isRegular()) {
+            ColumnListener.allowLookAhead(
+                    timed, reading.time(), scout -> rows(source, source.open(), reading, scout, options));
+        } else {
+            timed.times().beginFile(() -> {});
+        }
         for (Hashing hashing : hashings) {
             boolean first = passes.isEmpty();
             FeatureHasher hasher = hashing.hasher;
             var taps = new ColumnListener(
                     hasher, first ? reading.time() : null, first ? kept : List.of(), first ? AUDITED_ROWS : 0);
-            InputStream raw = closing(first ? source.openShowingProgress() : source.open());
-            RowFiles.Opened opened = RowFiles.open(file.name(), raw, reading.format(), reading.encoding());
-            closing(opened.bytes());
-            FileRows rows = closing(
-                    opened.format() == Format.PARQUET
-                            ? RowFiles.parquetReader(seekable(source, opened), hasher, options)
-                            : RowFiles.reader(opened.format(), opened.bytes(), hasher, options));
+            FileRows rows =
+                    rows(source, first ? source.openShowingProgress() : source.open(), reading, hasher, options);
             var checked = new ValidatingRowReader(
                     rows, hasher, taps, hashing.check, reading.skipInvalid() ? Long.MAX_VALUE : 0);
             passes.add(new Pass(rows, checked, taps, new VariantReader(checked, hashing.features)));
         }
+    }
+
+    private FileRows rows(
+            InputFile file, InputStream raw, FileOptions reading, FeatureHasher hasher, ReadOptions options)
+            throws IOException {
+        RowFiles.Opened opened = RowFiles.open(file.name(), closing(raw), reading.format(), reading.encoding());
+        closing(opened.bytes());
+        return closing(
+                opened.format() == Format.PARQUET
+                        ? RowFiles.parquetReader(seekable(file, opened), hasher, options)
+                        : RowFiles.reader(opened.format(), opened.bytes(), hasher, options));
     }
 
     /** Parquet is read from its end, so one that comes packed or through a pipe is put in a file first. */

@@ -24,12 +24,19 @@ public record Outcome(String learner, Result result, Map<String, Double> influen
      *
      * @param summary of the rows that were learned. Its members appear directly in this object.
      * @param delaySeconds how late labels came, which is 0 for at once
+     * @param onceWarm with late labels, the figures without the rows that came before the model was warm
+     * @param againstFirst how it compares with the first of several learners
      * @param valueCalibration the predicted over the observed value of the clicks that had one
      * @param offPolicy the click rate that the model's own choices would have had
      */
     public record Result(
             @JsonUnwrapped SummaryView summary,
             double delaySeconds,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Figures onceWarm,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) Judgement.@Nullable Comparison againstFirst,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             Double valueCalibration,

@@ -25,10 +25,10 @@ public record OutcomeColumns(
     }
 
     /** Gives a row its label and its value, and returns when its outcome came or {@link Example#NO_TIME}. */
-    long read(Example row, IntFunction<String> texts, long horizonMillis) {
+    long read(Example row, IntFunction<String> texts, EventTimes times, long horizonMillis) {
         long came = Example.NO_TIME;
         if (time != null) {
-            came = texts.apply(0).isEmpty() ? came : EventTimes.parseUpTo2200(time, texts.apply(0));
+            came = texts.apply(0).isEmpty() ? came : times.read(time, texts.apply(0));
             if (came != Example.NO_TIME && came < row.time()) {
                 throw new InvalidInputException(time, UserText.quote(texts.apply(0)) + " is before the row's own time");
             }

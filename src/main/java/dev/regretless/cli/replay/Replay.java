@@ -100,7 +100,12 @@ public final class Replay {
                         || plan.choices() != null
                         || source.reading().outcomes().value() != null);
         for (int r = 0; r < runs.size(); r++) {
-            runs.get(r).take(chunk, judged, probabilities[r]);
+            runs.get(r)
+                    .take(
+                            chunk,
+                            judged,
+                            probabilities[r],
+                            r > 0 && chunk.isTest == plan.hasTest() ? probabilities[0] : null);
         }
         if (predictions != null) {
             write(chunk, predictions);
@@ -152,12 +157,15 @@ public final class Replay {
     private Outcome outcome(LearnerRun run) {
         long deadline = System.nanoTime() + SOLVE_TIME.toNanos();
         Regret regret = run.model().regretProblem().solve(() -> deadline - System.nanoTime() > 0);
+        Scorecard warm = run.warm();
         Duration delay = plan.delay();
         return new Outcome(
                 run.name(),
                 new Outcome.Result(
                         run.summary(regret),
                         delay == null ? 0 : (double) delay.toMillis() / 1000,
+                        warm == null ? null : warm.figures(),
+                        run.equals(runs.get(0)) ? null : run.againstFirst(),
                         run.valueCalibration(),
                         run.offPolicy(),
                         plan.hasTest() ? run.test().figures() : null,

@@ -1,5 +1,6 @@
 package dev.regretless.cli.replay;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.cli.plot.Plot;
@@ -37,7 +38,7 @@ public record Report(List<String> files, Replay replay, List<Outcome> outcomes) 
             @media (max-width: 30rem) { table { font-size: 14px; } td, th { padding: .2rem .3rem; } }
             </style></head><body>
             <h1>Replay of %s</h1>
-            <p>%s</p>
+            <p>%s</p>%s
             %s%s%s%s%s
             <h2>The fields that matter most to %s</h2>
             <p>How far each moves the log-odds: the standard deviation of its share, over recent rows.</p>%s%s
@@ -56,6 +57,7 @@ public record Report(List<String> files, Replay replay, List<Outcome> outcomes) 
                 PAGE,
                 Plot.escape(files.stream().map(file -> new File(file).getName()).collect(Collectors.joining(", "))),
                 method(),
+                outcomes.stream().skip(1).map(this::verdict).collect(Collectors.joining()),
                 Stream.concat(Outcome.warnings(outcomes).stream(), replay.warnings().stream())
                         .map(warning -> "<p class=\"warning\">" + Plot.escape(warning) + "</p>")
                         .collect(Collectors.joining()),
@@ -66,6 +68,14 @@ public record Report(List<String> files, Replay replay, List<Outcome> outcomes) 
                 Plot.escape(best.learner()),
                 fields(best),
                 outcomes.stream().map(Report::interactions).collect(Collectors.joining()));
+    }
+
+    private String verdict(Outcome outcome) {
+        String verdict = requireNonNull(outcome.result().againstFirst()).verdict();
+        String relation = verdict.equals("undecided") ? " cannot be told from " : " is " + verdict + " than ";
+        return "<p><strong>"
+                + Plot.escape(outcome.learner() + relation + outcomes.get(0).learner())
+                + "</strong> in log loss, with 95% confidence.</p>";
     }
 
     private String method() {
@@ -100,7 +110,11 @@ public record Report(List<String> files, Replay replay, List<Outcome> outcomes) 
         }
         Map<String, Scorecard> cards = Charts.cards(replay, false);
         return "<h2>Learning curve and calibration</h2>"
-                + "<p>A lower loss is better. A calibrated learner lies on the diagonal.</p>"
+                + "<p>A lower loss is better. A calibrated learner lies on the diagonal."
+                + (replay.runs().get(0).warm() == null
+                        ? ""
+                        : " The rows that came before the model was warm are left out.")
+                + "</p>"
                 + charts(Charts.learningCurve(cards), Charts.lossByStretch(cards), Charts.calibration(cards))
                 + "<h2>Regret</h2><p>The learner's total loss less that of the best constant rate. "
                 + "Below 0, the features are paying.</p>"

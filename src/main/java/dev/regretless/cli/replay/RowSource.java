@@ -1,5 +1,6 @@
 package dev.regretless.cli.replay;
 
+import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.FeatureSettings;
@@ -30,6 +31,7 @@ public final class RowSource {
     private final List<ModelSettings> settings;
     private final List<OpenFile.Hashing> hashings = new ArrayList<>();
     private final PrintWriter messages;
+    private final EventTimes times;
     private final List<String> warnings = new ArrayList<>();
     private final Set<String> advised = new HashSet<>();
 
@@ -49,13 +51,18 @@ public final class RowSource {
         this.reading = reading;
         this.settings = settings;
         this.messages = messages;
+        this.times = new EventTimes(reading.timeFormat());
         var byHashing = new LinkedHashMap<Long, List<ModelSettings>>();
         settings.forEach(one -> byHashing
                 .computeIfAbsent(one.features().hashing(), first -> new ArrayList<>())
                 .add(one));
         for (List<ModelSettings> alike : byHashing.values()) {
             FeatureSettings features = alike.get(0).features();
-            var hasher = new FeatureHasher(features.ignoring(reading.ignored()), InputLimits.DEFAULT);
+            var hasher = new FeatureHasher(
+                    features.ignoring(reading.ignored())
+                            .ignoring(reading.options().dottedColumns()),
+                    InputLimits.DEFAULT);
+            hasher.readTimesAs(times);
             hasher.noteNamesMissingFrom(FieldNames.NONE);
             hashings.add(new OpenFile.Hashing(features, hasher, row -> alike.forEach(one -> one.check(row))));
         }
@@ -75,6 +82,10 @@ public final class RowSource {
                 .mapToLong(it -> Math.max(it.horizonMillis(), it.clickWindowMillis()))
                 .max()
                 .orElseThrow();
+    }
+
+    EventTimes times() {
+        return times;
     }
 
     FileOptions reading() {

@@ -115,6 +115,10 @@ public final class Tables {
                             : Durations.show(Math.round(1000 * result.delaySeconds())) + " late");
             figures.putAll(training(result.summary()));
         }
+        if (result.onceWarm() != null) {
+            figures.put("Once warm: examples", show("%,d", result.onceWarm().examples()));
+            add(figures, "Once warm: ", result.onceWarm());
+        }
         if (result.test() != null) {
             figures.put("Test: examples", show("%,d", result.test().examples()));
             figures.put("Test: clicks", show("%,d", result.test().clicks()));
@@ -129,20 +133,29 @@ public final class Tables {
         Judgement.Baseline baseline = result.baseline();
         if (baseline != null) {
             add(figures, "Baseline: ", baseline.figures());
-            PairedDifference.Interval whole = baseline.difference();
-            ChallengerView.AfterWarmUp later = baseline.afterWarmUp();
-            if (whole != null) {
-                figures.put("Difference from the baseline (nats)", show("%+.6f", whole.mean()));
-                figures.put("Its 95% interval", show("%+.6f", whole.lower()) + " to " + show("%+.6f", whole.upper()));
-            }
-            if (later != null) {
-                figures.put(
-                        "The same over the last " + show("%,d", later.examples()),
-                        show("%+.6f", later.lower()) + " to " + show("%+.6f", later.upper()));
-            }
-            figures.put("Against the baseline", baseline.verdict());
+            add(figures, "the baseline", baseline.comparison());
+        }
+        if (result.againstFirst() != null) {
+            add(figures, "the first learner", result.againstFirst());
         }
         return figures;
+    }
+
+    private static void add(Map<String, String> into, String other, Judgement.Comparison comparison) {
+        PairedDifference.Interval whole = comparison.difference();
+        ChallengerView.AfterWarmUp later = comparison.afterWarmUp();
+        if (whole != null) {
+            into.put("Difference from " + other + " (nats)", show("%+.6f", whole.mean()));
+            into.put(
+                    "Its 95% interval, from " + other,
+                    show("%+.6f", whole.lower()) + " to " + show("%+.6f", whole.upper()));
+        }
+        if (later != null) {
+            into.put(
+                    "The last " + show("%,d", later.examples()) + ", from " + other,
+                    show("%+.6f", later.lower()) + " to " + show("%+.6f", later.upper()));
+        }
+        into.put("Against " + other, comparison.verdict());
     }
 
     private static void add(Map<String, String> into, String prefix, Figures figures) {

@@ -3,6 +3,7 @@ package dev.regretless.cli.replay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.cli.client.PatientCalls;
+import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.Example;
 import dev.regretless.format.json.Json;
 import dev.regretless.format.row.FileRows;
@@ -17,6 +18,9 @@ import java.io.PrintWriter;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Sends the rows of files to a model of a running service, in order and in batches. */
@@ -29,7 +33,8 @@ public final class Upload implements RowSource.Sink {
     private final Example row = new Example();
     private final StringBuilder batch = new StringBuilder();
     private Format format = Format.JSONL;
-    private String query = "";
+    private final Map<String, @Nullable String> query = new TreeMap<>();
+    private EventTimes times = EventTimes.USUAL;
     private int rows;
     private long sent;
     private long repeats;
@@ -51,15 +56,16 @@ public final class Upload implements RowSource.Sink {
                 Json.object(service.get(model).path("settings").toString().getBytes(UTF_8));
 
         var settings = ModelSettings.parse(stored);
-        query = reading.ignored().isEmpty()
-                ? ""
-                : "?ignore=" + URLEncoder.encode(String.join(",", reading.ignored()), UTF_8);
         String time = reading.time();
         if (time != null && !settings.features().declares(time)) {
-            query += (query.isEmpty() ? "?ignore=" : ",") + URLEncoder.encode(time, UTF_8);
             settings = settings.ignoring(List.of(time));
         }
         var source = new RowSource(reading, List.of(settings), messages);
+        times = source.times();
+        // A table's rows go as events. Other rows go as they are, so the service needs the options too.
+        query.putAll(reading.options().columns());
+        query.put("ignore", reading.ignored().isEmpty() ? null : String.join(",", reading.ignored()));
+        query.put("time", time);
         try {
             source.read(files, RowKind.EXAMPLE, ReadOptions.Context.NONE, List.of(), this);
             flush();
@@ -74,7 +80,7 @@ public final class Upload implements RowSource.Sink {
         SummaryView summary = new JsonMapper().treeToValue(service.get(model), SummaryView.class);
         return new Outcome(
                 Options.spelling(settings.type()),
-                new Outcome.Result(summary, 0, null, null, null, null, null),
+                new Outcome.Result(summary, 0, null, null, null, null, null, null, null),
                 Map.of());
     }
 
@@ -93,13 +99,18 @@ public final class Upload implements RowSource.Sink {
             flush();
         }
         format = from.sourceFormat();
-        batch.append(from.source()).append('\n');
+        batch.append(from.source(read)).append('\n');
         rows++;
     }
 
     private void flush() throws IOException, InterruptedException {
+        query.put("timeFormat", times.format());
+        var options = new StringJoiner("&", "?", "").setEmptyValue("");
+        query.entrySet().stream()
+                .filter(it -> it.getValue() != null)
+                .forEach(it -> options.add(it.getKey() + "=" + URLEncoder.encode(it.getValue(), UTF_8)));
         if (rows > 0) {
-            repeats += service.send("POST", model + "/update" + query, format.mediaType(), batch.toString())
+            repeats += service.send("POST", model + "/update" + options, format.mediaType(), batch.toString())
                     .path("duplicates")
                     .asLong(0);
         }

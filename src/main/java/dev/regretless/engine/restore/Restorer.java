@@ -160,7 +160,7 @@ public final class Restorer {
     public UndoResult undo(EventRange asked, boolean dryRun) throws IOException {
         return restore(history -> {
             long version = target.model().status().version();
-            if (!asked.byTime() && asked.through() > version && replica.halt() == null) {
+            if (!asked.byTime() && asked.upload() == 0 && asked.through() > version && replica.halt() == null) {
                 throw new InvalidInputException("throughVersion", "is past the model's version, " + version);
             }
             Undo undo = pinUndo(asked, history, dryRun);
@@ -189,8 +189,13 @@ public final class Restorer {
         Model live = target.model();
         budget.reserveCopy(live.status().memoryBytes());
         Rebuild rebuild = rebuilds.without(asked.cutAt(live.status().version(), live.latestTime()), history);
-        EventRange range = rebuild.range();
         Model model = rebuild.model();
+        EventRange range = asked.upload() == 0
+                ? rebuild.range()
+                : model.leftOut()
+                        .versions()
+                        .only(asked.upload())
+                        .without(rebuild.range().failed());
         long events = model.leftOut().count();
         EventRange versions = range.thaws() ? range : model.leftOut().versions();
         boolean hasRange = events > 0 || range.thaws();

@@ -1,6 +1,5 @@
 package dev.regretless.format.audit;
 
-import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Field;
@@ -8,6 +7,7 @@ import dev.regretless.feature.FieldKind;
 import dev.regretless.feature.ValueListener;
 import dev.regretless.format.row.RowReader;
 import dev.regretless.input.InvalidInputException;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -54,7 +54,8 @@ public final class ColumnListener implements ValueListener {
                 return true;
             }
         }
-        return isAudited(field) || (field.kind() == FieldKind.TIME && rows < auditedRows);
+        return isAudited(field)
+                || ((field.kind() == FieldKind.TIME || field.kind() == FieldKind.LIST) && rows < auditedRows);
     }
 
     private boolean isAudited(Field field) {
@@ -80,12 +81,23 @@ public final class ColumnListener implements ValueListener {
         if (rows < Math.min(VALUE_ROWS, auditedRows)
                 && (field.kind() == FieldKind.TIME
                         || (timeColumn != null && field.hash() == tapped[tapped.length - 1]))) {
-            values.acceptTime(field, text);
+            values.acceptTime(field, hasher.times().format() == null ? text : "");
+        }
+        if (rows < Math.min(VALUE_ROWS, auditedRows) && field.kind() == FieldKind.LIST) {
+            values.acceptList(
+                    field,
+                    text,
+                    position != ALONE
+                            || text.codePoints()
+                                    .anyMatch(it ->
+                                            hasher.settings().listSeparators().indexOf(it) >= 0));
+        } else if (isAudited(field) && position < ALONE && rows < VALUE_ROWS) {
+            values.acceptNamed(field, name, Double.parseDouble(text), position == MEMBER);
         }
         if (isAudited(field) && !field.kind().isLinear()) {
             columns.accept(field, name, text);
         }
-        if (isAudited(field) && name.isEmpty() && rows < VALUE_ROWS) {
+        if (isAudited(field) && name.isEmpty() && position >= ALONE && rows < VALUE_ROWS) {
             values.accept(field, text, position);
         }
     }
@@ -100,7 +112,7 @@ public final class ColumnListener implements ValueListener {
     /** Ends a row that is otherwise sound. */
     void endRow(Example row, RowReader reader) {
         if (timeColumn != null && !texts[texts.length - 1].isEmpty()) {
-            row.setTime(EventTimes.parseUpTo2200(timeColumn, texts[texts.length - 1]));
+            row.setTime(hasher.times().read(timeColumn, texts[texts.length - 1]));
         } else if (timeColumn != null && row.time() == Example.NO_TIME) {
             throw new InvalidInputException(timeColumn, "has no time");
         }
@@ -114,6 +126,29 @@ public final class ColumnListener implements ValueListener {
         if (rows == auditedRows && tapped.length == 0) {
             hasher.listen(null);
         }
+    }
+
+    /** Opens an input once more. */
+    public interface Reopener {
+        RowReader open(FeatureHasher hasher) throws IOException;
+    }
+
+    /** Lets a hasher's times look through all of an input, if they come to a date whose order is in doubt. */
+    public static void allowLookAhead(FeatureHasher hasher, @Nullable String timeColumn, Reopener input) {
+        hasher.times().beginFile(() -> {
+            var scout = new FeatureHasher(hasher.settings(), hasher.limits());
+            scout.readTimesAs(hasher.times());
+            var taps = new ColumnListener(scout, timeColumn, List.of(), 0);
+            try {
+                var rows = new ValidatingRowReader(input.open(scout), scout, taps, any -> {}, Long.MAX_VALUE);
+                var row = new Example();
+                while (hasher.times().format() == null && rows.next(row)) {
+                    row.clear();
+                }
+            } catch (IOException e) {
+                throw new InvalidInputException(String.valueOf(e.getMessage()));
+            }
+        });
     }
 
     /** Returns what the last row had in one of the kept columns, which is empty for no value. */

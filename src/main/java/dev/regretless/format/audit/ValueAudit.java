@@ -11,11 +11,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Looks through a file's first values for text that was probably meant as a number, a null, a list or a vector. */
 final class ValueAudit {
     private static final int MAX_WARNINGS = 50;
     private static final int MAX_CHARS = 200;
+    private static final double LARGE_MEMBER = 10;
+    private static final double LARGE_NUMBER = 1e4;
+    private static final Pattern OTHER_SEPARATOR = Pattern.compile("^[^\\[{(].*[^\\p{L}\\p{N}_.-]");
     private static final String DECIMAL = "[-+]?\\d*\\.\\d*([eE][-+]?\\d+)?";
     private static final Pattern DOUBTFUL_TIME =
             Pattern.compile("\\d{1,8}(\\.\\d*)?|20\\d\\d(0[1-9]|1[0-2])[0-3]\\d[0-2]\\d([0-5]\\d)?");
@@ -50,6 +54,9 @@ final class ValueAudit {
 
     private final List<String> warnings = new ArrayList<>();
 
+    /** For each list's field, a value that has spaces and was not split, or an empty text once any was split. */
+    private final Map<String, String> unsplit = new LinkedHashMap<>();
+
     /** {@code inCategories} is whether it also applies to a field that has been declared a category. */
     private record Rule(Pattern pattern, boolean inCategories, String advice) {
         Rule(String pattern, boolean inCategories, String advice) {
@@ -73,6 +80,32 @@ final class ValueAudit {
                     .findFirst()
                     .filter(rule -> rule.inCategories || kind == FieldKind.AUTO)
                     .ifPresent(rule -> add(field, UserText.quote(text) + " is read as text", rule.advice));
+        }
+    }
+
+    /** Takes a number with a name, which is linear. It is a {@code member} of an object, or is in a sparse format. */
+    void acceptNamed(Field field, String name, double number, boolean member) {
+        double size = Math.abs(number);
+        String reading = UserText.quote(name) + " is read as a linear number";
+        if (member
+                && field.kind() == FieldKind.AUTO
+                && (size > LARGE_MEMBER || (size > 1 && size == Math.rint(size)))) {
+            add(
+                    field,
+                    reading + ", since its object has only numbers",
+                    "if its members are fields, give one of them a kind, as in "
+                            + UserText.quote(field.name() + ".MEMBER") + ". If not, give the field the kind numeric");
+        } else if (size > LARGE_NUMBER && field.kind() != FieldKind.SCALED) {
+            add(field, reading + " of a large scale", "give the field the kind scaled, or use a larger unit");
+        }
+    }
+
+    void acceptList(Field field, String text, boolean isSplit) {
+        if (isSplit) {
+            unsplit.put(field.name(), "");
+        } else if (unsplit.size() < MAX_WARNINGS
+                && OTHER_SEPARATOR.matcher(text).find()) {
+            unsplit.putIfAbsent(field.name(), text);
         }
     }
 
@@ -113,6 +146,11 @@ final class ValueAudit {
     }
 
     List<String> warnings() {
-        return warnings;
+        Stream<String> lists = unsplit.entrySet().stream()
+                .filter(it -> !it.getValue().isEmpty())
+                .map(it -> "field " + UserText.quote(it.getKey()) + ": no value was split, not even "
+                        + UserText.quote(it.getValue())
+                        + "; if it has another separator, name that in features.listSeparators");
+        return Stream.concat(warnings.stream(), lists).toList();
     }
 }

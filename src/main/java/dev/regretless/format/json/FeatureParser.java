@@ -27,7 +27,7 @@ final class FeatureParser extends UTF8StreamJsonParser {
     /** So are the last bytes of the array, since searches read two words at a time. */
     private static final int MARGIN = 3 * Long.BYTES;
 
-    /** Makes such parsers for bytes that start as UTF-8 with no byte-order mark does. */
+    /** Makes such parsers for arrays of bytes, which must be UTF-8. */
     static final class Factory extends JsonFactory {
         private static final long serialVersionUID = 1;
 
@@ -37,10 +37,8 @@ final class FeatureParser extends UTF8StreamJsonParser {
 
         @Override
         protected JsonParser _createParser(ObjectReadContext reading, IOContext io, byte[] json, int from, int length) {
-            return length < 2 || json[from] <= 0 || json[from + 1] == 0
-                    ? super._createParser(reading, io, json, from, length)
-                    : new FeatureParser(
-                            this, io, _byteSymbolCanonicalizer.makeChild(_factoryFeatures), json, from, from + length);
+            return new FeatureParser(
+                    this, io, _byteSymbolCanonicalizer.makeChild(_factoryFeatures), json, from, from + length);
         }
     }
 

@@ -31,11 +31,9 @@ public final class Json {
                     .maxStringLength(MAX_TOKEN_CHARS)
                     .maxNumberLength(MAX_TOKEN_CHARS)
                     .build())
+            // Python writes a missing number as a bare NaN.
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER));
-
-    /** Python writes a missing number as a bare NaN. */
-    private static final JsonFactory WITH_NAN =
-            FACTORY.rebuild().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
 
     private Json() {}
 
@@ -75,22 +73,9 @@ public final class Json {
         return FACTORY.createGenerator(ObjectWriteContext.empty(), out);
     }
 
+    /** Parses UTF-8. */
     public static JsonParser parser(byte[] json, int from, int to) {
-        return parser(FACTORY, json, from, to);
-    }
-
-    /** A parser for the rows and cells of a table, which also takes NaN and Infinity. */
-    public static JsonParser tableParser(byte[] json, int from, int to) {
-        return parser(WITH_NAN, json, from, to);
-    }
-
-    private static JsonParser parser(JsonFactory factory, byte[] json, int from, int to) {
-        try {
-            return factory.createParser(ObjectReadContext.empty(), json, from, to - from);
-        } catch (JacksonException e) {
-            // Creating a parser already reads the first bytes, so it can fail too.
-            throw invalid(e);
-        }
+        return FACTORY.createParser(ObjectReadContext.empty(), json, from, to - from);
     }
 
     public static InvalidInputException invalid(JacksonException e) {

@@ -1,4 +1,4 @@
-/** Examples, impressions and clicks as JSON events. */
+/** The JSON parser, and the reading of values with it. */
 @NullMarked
 package dev.regretless.format.json;
 

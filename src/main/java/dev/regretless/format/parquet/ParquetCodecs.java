@@ -8,16 +8,14 @@ import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.compressors.brotli.BrotliCompressorInputStream;
 import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorInputStream;
-import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.xerial.snappy.Snappy;
 
 /** Unpacks the pages of one Parquet file. A page may claim any size, so each is admitted before it is unpacked. */
 final class ParquetCodecs implements CompressionCodecFactory {
-    private static final int SNAPPY_WINDOW = 1 << 16;
-
     private final long maxBytes;
     private final long maxHeld;
     private long unpacked;
@@ -59,6 +57,12 @@ final class ParquetCodecs implements CompressionCodecFactory {
                 }
                 hold(Math.max(0, size - largest));
                 largest = Math.max(largest, size);
+                // A page of only nulls may have no bytes to unpack.
+                if (size == 0) {
+                    return BytesInput.empty();
+                } else if (codec == CompressionCodecName.SNAPPY) {
+                    return BytesInput.from(unsnappy(page.toInputStream().readAllBytes(), size));
+                }
                 try (InputStream in = open(codec, page.toInputStream())) {
                     byte[] bytes = new byte[size];
                     new DataInputStream(in).readFully(bytes);
@@ -76,10 +80,17 @@ final class ParquetCodecs implements CompressionCodecFactory {
         };
     }
 
+    /** A copy may reach back to the start of its page. The native decoder trusts the length that a page states. */
+    private static byte[] unsnappy(byte[] page, int size) throws IOException {
+        if (Snappy.uncompressedLength(page) != size) {
+            throw new IOException("a page has another size than its header says");
+        }
+        return Snappy.uncompress(page);
+    }
+
     private static InputStream open(CompressionCodecName codec, InputStream page) throws IOException {
         return switch (codec) {
             case UNCOMPRESSED -> page;
-            case SNAPPY -> new SnappyCompressorInputStream(page, SNAPPY_WINDOW);
             case GZIP -> new GZIPInputStream(page);
             case ZSTD -> new ZstdCompressorInputStream(page);
             case BROTLI -> new BrotliCompressorInputStream(page);

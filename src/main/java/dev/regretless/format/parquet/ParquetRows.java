@@ -4,9 +4,11 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
+import dev.regretless.format.row.Dialect;
 import dev.regretless.format.row.FileRows;
 import dev.regretless.format.row.Format;
 import dev.regretless.format.row.ReadOptions;
+import dev.regretless.format.row.RowMembers;
 import dev.regretless.format.table.Cells;
 import dev.regretless.format.table.Columns;
 import dev.regretless.format.text.UnreadableInputException;
@@ -66,7 +68,11 @@ public final class ParquetRows implements FileRows {
         file = guarded(() -> ParquetFileReader.open(input, reading));
         try {
             all = guarded(() -> ParquetColumn.of(file.getFileMetaData().getSchema(), name -> count(name.length())));
-            columns = new Columns(all.stream().map(ParquetColumn::name).toList(), hasher, options.withHeader(), false);
+            columns = new Columns(
+                    all.stream().map(ParquetColumn::name).toList(),
+                    hasher,
+                    options.written(Dialect.TYPED),
+                    new RowMembers(hasher, Dialect.TYPED));
         } catch (IOException | InvalidInputException e) {
             file.close();
             throw e instanceof InvalidInputException invalid ? new UnreadableInputException(invalid) : (IOException) e;
@@ -168,6 +174,11 @@ public final class ParquetRows implements FileRows {
     }
 
     @Override
+    public List<String> warnings() {
+        return columns.warnings();
+    }
+
+    @Override
     public long rowsRead() {
         return rows;
     }
@@ -178,8 +189,8 @@ public final class ParquetRows implements FileRows {
     }
 
     @Override
-    public String source() {
-        return columns.asJson(cells);
+    public String source(Example read) {
+        return columns.asJson(cells, read);
     }
 
     @Override

@@ -38,6 +38,14 @@ final class ParquetValues {
             return column ->
                     timestamp(Instant.EPOCH.plus(column.getLong(), unit)) + (stamp.isAdjustedToUTC() ? "+00:00" : "");
         }
+        if (meaning instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation) {
+            // The library gives a small one an exponent, as in 0E-18.
+            return stored(type).andThen(text -> new BigDecimal(text).toPlainString());
+        }
+        return stored(type);
+    }
+
+    private static Function<ColumnReader, String> stored(PrimitiveType type) {
         return switch (type.getPrimitiveTypeName()) {
             case BOOLEAN -> column -> Boolean.toString(column.getBoolean());
             case INT32 -> column -> type.stringifier().stringify(column.getInteger());
@@ -46,7 +54,7 @@ final class ParquetValues {
             case DOUBLE -> column -> number(Double.toString(column.getDouble()));
             case INT96 -> column -> impalaTimestamp(column.getBinary());
             case BINARY, FIXED_LEN_BYTE_ARRAY ->
-                meaning == null
+                type.getLogicalTypeAnnotation() == null
                         ? column -> bytes(column.getBinary())
                         : column -> type.stringifier().stringify(column.getBinary());
         };

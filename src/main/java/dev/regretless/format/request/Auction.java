@@ -4,7 +4,7 @@ import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.format.json.Json;
-import dev.regretless.format.json.JsonExamples;
+import dev.regretless.format.json.JsonValues;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
 import dev.regretless.predict.ArmChoice;
@@ -93,7 +93,7 @@ public record Auction(
                 }
                 hasFeatures |= key.equals("features");
                 switch (key) {
-                    case "features" -> JsonExamples.readFeatures(json, hasher, context);
+                    case "features" -> JsonValues.readFeatures(json, hasher, context);
                     case "candidates" -> candidates = Candidates.read(json, hasher, body.length, limits);
                     case "catalog" -> catalog = Candidates.readId(json, hasher, key);
                     case "ids" -> ids = readIds(json, hasher, limits, key);
@@ -105,7 +105,7 @@ public record Auction(
                     case "explore" -> width = readWidth(json, key);
                     case "challenger" -> challenger = Candidates.readId(json, hasher, key);
                     case "unit" -> unit = Candidates.readId(json, hasher, key);
-                    case "time" -> context.setTime(EventTimes.parseUpTo2200(key, JsonExamples.scalar(json, key)));
+                    case "time" -> context.setTime(EventTimes.USUAL.read(key, JsonValues.scalar(json, key)));
                     case "id", "label", "weight", "value", "arm", "bid", "propensity" -> json.skipChildren();
                     default -> throw new InvalidInputException(key, Options.unknownKey(key, KEYS));
                 }
@@ -159,7 +159,7 @@ public record Auction(
     }
 
     private static int readTop(JsonParser json) {
-        double top = JsonExamples.number(json, "top");
+        double top = JsonValues.number(json, "top");
         if (top < 1 || top != Math.rint(top)) {
             throw new InvalidInputException("top", "must be a whole number above 0");
         }
@@ -168,7 +168,7 @@ public record Auction(
 
     private static double readWidth(JsonParser json, String key) {
         double width = json.currentToken().isNumeric()
-                ? JsonExamples.number(json, key)
+                ? JsonValues.number(json, key)
                 : json.currentToken().isBoolean() ? (json.getBooleanValue() ? 1 : 0) : Double.NaN;
         if (!(width >= 0 && width <= Exploration.MAX_WIDTH)) {
             throw new InvalidInputException(key, "must be true or false, or a number from 0 to 100");

@@ -71,6 +71,12 @@ final class BinaryTensor {
         return new Tensors.Value(NumberOutput.toString(number, true), Float.isFinite(number));
     }
 
+    /** NumPy prints a float with the digits of a double. A whole number may be an id, and keeps its own. */
+    static Tensors.Value asFloat(Tensors.Value value) {
+        double number = value.isNumber() ? Double.parseDouble(value.text()) : 0;
+        return number == Math.rint(number) ? value : real((float) number);
+    }
+
     private static Tensors.Value real(double number) {
         return new Tensors.Value(NumberOutput.toString(number, true), Double.isFinite(number));
     }

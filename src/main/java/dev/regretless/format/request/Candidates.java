@@ -4,7 +4,7 @@ import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.RowBlock;
 import dev.regretless.format.json.Json;
-import dev.regretless.format.json.JsonExamples;
+import dev.regretless.format.json.JsonValues;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
 import java.math.BigInteger;
@@ -65,20 +65,20 @@ public record Candidates(List<Object> ids, RowBlock rows, double[] bids, int[] s
     public static void readFeatures(byte[] body, int start, FeatureHasher hasher, Features into) {
         try (JsonParser json = Json.parser(body, start, body.length)) {
             json.nextToken();
-            JsonExamples.readFeatures(json, hasher, into);
+            JsonValues.readFeatures(json, hasher, into);
         } catch (JacksonException e) {
             throw Json.invalid(e);
         }
     }
 
     static String readId(JsonParser json, FeatureHasher hasher, String key) {
-        String text = JsonExamples.scalar(json, key);
+        String text = JsonValues.scalar(json, key);
         hasher.limits().checkLength(key, text.length());
         return text;
     }
 
     static double readBid(JsonParser json, String key) {
-        double bid = JsonExamples.number(json, key);
+        double bid = JsonValues.number(json, key);
         if (!(bid >= 0 && bid <= MAX_BID)) {
             throw new InvalidInputException(key, "must be from 0 to 1e15");
         }
@@ -141,10 +141,7 @@ public record Candidates(List<Object> ids, RowBlock rows, double[] bids, int[] s
                         throw new InvalidInputException(key, "is given twice");
                     }
                     start = notesStarts ? (int) json.currentTokenLocation().getByteOffset() : start;
-                    if (notesStarts && start < 0) {
-                        throw new InvalidInputException("a catalog must be in UTF-8");
-                    }
-                    JsonExamples.readFeatures(json, hasher, own);
+                    JsonValues.readFeatures(json, hasher, own);
                 }
             }
             if (id == null) {

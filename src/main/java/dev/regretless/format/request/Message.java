@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.regretless.feature.EventTimes;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.Feed;
-import dev.regretless.format.json.JsonOutline;
+import dev.regretless.format.jsonrows.JsonOutline;
 import dev.regretless.format.row.LineReader;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.format.text.TextBuffer;
@@ -54,7 +54,9 @@ public record Message(int partition, long offset, long recordTime, byte[] value,
                 fetched.time() > 0 ? Math.min(fetched.time(), now) : now,
                 value,
                 outline == null ? Shape.TEXT : outline.isFlat() ? Shape.FLAT : Shape.EVENTS,
-                outline != null ? earliest(outline, now) : untimedText ? Example.NO_TIME : 0);
+                outline != null
+                        ? earliest(outline, new EventTimes(source.timeFormat()), now)
+                        : untimedText ? Example.NO_TIME : 0);
     }
 
     private static @Nullable JsonOutline outline(byte[] value, SourceSettings source) {
@@ -64,11 +66,11 @@ public record Message(int partition, long offset, long recordTime, byte[] value,
                 : null;
     }
 
-    private static long earliest(JsonOutline outline, long now) {
+    private static long earliest(JsonOutline outline, EventTimes times, long now) {
         long earliest = Long.MAX_VALUE;
         try {
             for (String time : outline.times()) {
-                earliest = Math.min(earliest, EventTimes.parse("time", time, now));
+                earliest = Math.min(earliest, times.ofEvent("time", time, now));
             }
         } catch (InvalidInputException reportedWhenItIsRead) {
             return 0;

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
-import dev.regretless.format.json.JsonEvents;
+import dev.regretless.format.jsonrows.JsonEvents;
+import dev.regretless.format.jsonrows.JsonRow;
+import dev.regretless.format.row.Dialect;
 import dev.regretless.format.row.Labels;
+import dev.regretless.format.row.ReadOptions;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.format.row.RowReader;
 import dev.regretless.format.sparse.VwLines;
@@ -16,8 +19,10 @@ import dev.regretless.predict.SourceSettings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,21 +31,31 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MessageRows implements RowReader {
     private final List<Message> messages;
-    private final FeatureHasher hasher;
     private final RowKind kind;
-    private final FlatMessages flat;
+    private final JsonRow json;
     private final VwLines text;
     private int index = -1;
 
-    /** The rest of the present message, if it can have several events. */
+    /** The rest of the present message. */
     private @Nullable RowReader rest;
 
-    public MessageRows(List<Message> messages, SourceSettings source, FeatureHasher hasher) {
+    public MessageRows(List<Message> messages, ReadOptions options, FeatureHasher hasher) {
         this.messages = messages;
-        this.hasher = hasher;
-        this.kind = RowKind.of(source.feed());
-        this.flat = new FlatMessages(source, hasher);
+        this.kind = options.kind();
+        this.json = new JsonRow(hasher, options, false);
         this.text = new VwLines(InputStream.nullInputStream(), hasher);
+    }
+
+    /** Impressions and clicks have usual names for their members. */
+    public static ReadOptions optionsOf(SourceSettings source) {
+        var columns = new HashMap<>(source.columns());
+        RowKind kind = RowKind.of(source.feed());
+        if (kind != RowKind.EXAMPLE) {
+            Stream.of("id", "time", "probability")
+                    .filter(kind.keys()::contains)
+                    .forEach(key -> columns.putIfAbsent(key, key));
+        }
+        return new ReadOptions(kind, columns, Dialect.USUAL, ReadOptions.Context.NONE);
     }
 
     @Override
@@ -50,9 +65,8 @@ public final class MessageRows implements RowReader {
                 rest = null;
                 if (index + 1 == messages.size()) {
                     return false;
-                } else if (begin(messages.get(++index), into)) {
-                    break;
                 }
+                rest = readerOf(messages.get(++index));
             }
         } catch (UnreadableInputException e) {
             rest = null;
@@ -67,21 +81,16 @@ public final class MessageRows implements RowReader {
         return true;
     }
 
-    /** Returns true if it has read the message's one event, and false if it has set {@link #rest}. */
-    private boolean begin(Message message, Example into) {
+    private RowReader readerOf(Message message) {
         byte[] value = message.value();
         if (message.shape() == Message.Shape.TEXT) {
             checkText(value);
             text.restart(new ByteArrayInputStream(value));
-            rest = text;
+            return text;
         } else if (!TextBuffer.isUtf8(value, 0, value.length)) {
             throw new InvalidInputException("the message is not UTF-8 text");
-        } else if (message.shape() == Message.Shape.FLAT) {
-            flat.read(value, 0, value.length, into);
-        } else {
-            rest = new JsonEvents(value, hasher, kind);
         }
-        return rest == null;
+        return new JsonEvents(value, json, message.shape() == Message.Shape.FLAT);
     }
 
     private void checkText(byte[] value) {

@@ -7,7 +7,7 @@ import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
 import dev.regretless.feature.ValueListener;
 import dev.regretless.format.json.Json;
-import dev.regretless.format.json.JsonExamples;
+import dev.regretless.format.json.JsonValues;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.UserText;
 import java.nio.ByteBuffer;
@@ -40,7 +40,7 @@ public record Tensors(@Nullable String id, List<Features> rows, boolean binaryAn
             for (String key = json.nextName(); key != null; key = json.nextName()) {
                 JsonToken token = json.nextToken();
                 if (key.equals("id") && token != JsonToken.VALUE_NULL) {
-                    id = JsonExamples.scalar(json, key);
+                    id = JsonValues.scalar(json, key);
                 } else if (key.equals("inputs")) {
                     Json.require(json, JsonToken.START_ARRAY, key, "must be a list");
                     for (long inputs = 1; json.nextToken() != JsonToken.END_ARRAY; inputs++) {
@@ -105,7 +105,7 @@ public record Tensors(@Nullable String id, List<Features> rows, boolean binaryAn
         for (String key = json.nextName(); key != null; key = json.nextName()) {
             json.nextToken();
             switch (key) {
-                case "name" -> name = JsonExamples.scalar(json, key);
+                case "name" -> name = JsonValues.scalar(json, key);
                 case "shape" -> shape = readFlat(json, key, limits);
                 case "data" -> data = readFlat(json, key, limits);
                 case "datatype" -> {
@@ -118,6 +118,9 @@ public record Tensors(@Nullable String id, List<Features> rows, boolean binaryAn
         }
         if (name == null) {
             throw new InvalidInputException("name", "is missing");
+        }
+        if (datatype.equals("FP32")) {
+            data = data.stream().map(BinaryTensor::asFloat).toList();
         }
         if (binarySize != null && data.isEmpty()) {
             data = BinaryTensor.read(name, datatype, take(binary, name, binarySize), limits);
@@ -177,7 +180,7 @@ public record Tensors(@Nullable String id, List<Features> rows, boolean binaryAn
             } else {
                 limits.checkCandidates(values.size() + 1L);
                 values.add(new Value(
-                        token == JsonToken.VALUE_NULL ? "" : JsonExamples.scalar(json, key), token.isNumeric()));
+                        token == JsonToken.VALUE_NULL ? "" : JsonValues.scalar(json, key), token.isNumeric()));
             }
         }
         return values;

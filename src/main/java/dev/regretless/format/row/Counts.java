@@ -6,6 +6,8 @@ import dev.regretless.feature.Decimal;
 import dev.regretless.feature.Example;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.UserText;
+import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The spellings and the rules of {@code clicks} and {@code impressions}, which stand in place of a label. */
@@ -13,29 +15,21 @@ public final class Counts {
     public static final String CLICKS = "clicks";
     public static final String IMPRESSIONS = "impressions";
 
-    /** Digits in groups of three. Reading {@code 1,000} as one with three decimals would go unnoticed. */
+    /** Digits in groups of three, or of two as in India. */
     private static final Pattern GROUPED =
-            Pattern.compile("[1-9]\\d{0,2}(([,'\\h]\\d{3}){1,5}(\\.0+)?|(\\.\\d{3}){2,5})");
-
-    private static final Pattern GROUPED_BY_A_POINT = Pattern.compile("[1-9]\\d{0,2}\\.\\d{3}(,0+)?");
+            Pattern.compile("([1-9]\\d{0,2}([.,'’\\h])(\\d{2,3}\\2){0,4}\\d{3})((?!\\2)[.,]0+)?");
 
     private Counts() {}
 
     /**
-     * Reads a whole number in any usual spelling, such as {@code 12}, {@code 12.0} or {@code 1.2E+06}.
-     *
-     * @param decimalComma whether a comma is the decimal mark, and so a point may separate thousands
+     * Reads a whole number in any usual spelling, such as {@code 12}, {@code 12.0}, {@code 1,200} or {@code 1.2E+06}.
      */
-    public static int parse(String field, String written, boolean decimalComma) {
+    public static int parse(String field, String written, Dialect dialect) {
         String text = written.strip();
-        if (text.isEmpty()) {
-            throw new InvalidInputException(field, "an empty value is not a count; write 0 for none");
-        }
-        if (GROUPED.matcher(text).matches()
-                || (decimalComma && GROUPED_BY_A_POINT.matcher(text).matches())) {
-            throw invalid(field, text, "is not a plain count; save it without thousands separators");
-        }
-        byte[] bytes = (decimalComma ? text.replace(',', '.') : text).getBytes(UTF_8);
+        boolean isShort = text.length() < "1,000".length();
+        byte[] bytes = (isShort ? text : ungrouped(field, text, dialect))
+                .replace(',', dialect.hasDecimalCommas() ? '.' : ',')
+                .getBytes(UTF_8);
         var number = new Decimal();
         if (!number.parse(bytes, 0, bytes.length, Decimal.Syntax.LENIENT)) {
             throw invalid(field, text, "is not a count");
@@ -49,13 +43,20 @@ public final class Counts {
         return (int) number.value();
     }
 
-    /** Gives a row its counts. With no impressions it has no label, and so is not learned. */
-    public static void set(Example row, String clicksField, int clicks, int impressions) {
-        if (clicks > impressions) {
-            throw new InvalidInputException(
-                    clicksField, "there are more clicks (" + clicks + ") than impressions (" + impressions + ")");
+    private static String ungrouped(String field, String text, Dialect dialect) {
+        Matcher grouped = GROUPED.matcher(text);
+        if (!grouped.matches()) {
+            return text;
         }
-        row.setCounts(clicks, impressions);
+        char mark = grouped.group(2).charAt(0);
+        boolean mayBeDecimal = grouped.group(3) == null && grouped.group(4) == null;
+        if (mayBeDecimal && dialect.decimal() == null && (mark == '.' || (mark == ',' && dialect.hasDecimalCommas()))) {
+            throw invalid(
+                    field, text, "may have thousands or decimals; name the decimal mark with --decimal or ?decimal=");
+        }
+        return mayBeDecimal && Objects.equals(dialect.decimal(), mark)
+                ? text
+                : grouped.group(1).replace(grouped.group(2), "");
     }
 
     private static InvalidInputException invalid(String field, String text, String reason) {

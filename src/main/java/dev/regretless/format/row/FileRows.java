@@ -1,13 +1,14 @@
 package dev.regretless.format.row;
 
+import dev.regretless.feature.Example;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 
 /** Rows of a file, which can also be passed on as text. */
 public interface FileRows extends RowReader, Closeable {
-    /** The last row as one line of {@link #sourceFormat}, for sending on to a service. */
-    String source();
+    /** The row that was read last, as one line of {@link #sourceFormat}, for sending on to a service. */
+    String source(Example row);
 
     Format sourceFormat();
 

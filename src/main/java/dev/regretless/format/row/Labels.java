@@ -16,7 +16,8 @@ public final class Labels {
 
     private static final String FALSE = "false|f|no|n|off|falsch|faux|falso|onwaar";
     private static final Pattern CLICK = Pattern.compile("(?i)\\+?1" + ZERO_FRACTION_AND_EXPONENT + "|" + TRUE);
-    private static final Pattern NO_CLICK = Pattern.compile("(?i)(0|-1)" + ZERO_FRACTION_AND_EXPONENT + "|" + FALSE);
+    private static final Pattern NO_CLICK =
+            Pattern.compile("(?i)[-+]?0([.,]0+)?(e[-+]?\\d+)?|-1" + ZERO_FRACTION_AND_EXPONENT + "|" + FALSE);
 
     private Labels() {}
 

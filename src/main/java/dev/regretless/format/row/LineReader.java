@@ -15,6 +15,7 @@ import java.io.InputStream;
 
 /** A format with one example a line, read straight from its bytes. Blank lines are skipped. */
 public abstract class LineReader implements FileRows {
+    private static final int MARK_BYTES = 3;
 
     /** The current line is from {@code start} to {@code end}. A carriage return or line feed follows it. */
     public byte[] text;
@@ -48,6 +49,8 @@ public abstract class LineReader implements FileRows {
             if (!ascii && !TextBuffer.isUtf8(text, start, end)) {
                 throw new UnreadableInputException(locate(new InvalidInputException(Text.NOT_UTF_8)));
             }
+            // Files that have been joined keep their byte-order marks.
+            start += !ascii && string(start, Math.min(end, start + MARK_BYTES)).equals("\uFEFF") ? MARK_BYTES : 0;
             if (skipSpace(start) < end && parse(into)) {
                 return true;
             }
@@ -61,7 +64,7 @@ public abstract class LineReader implements FileRows {
     }
 
     @Override
-    public String source() {
+    public String source(Example row) {
         return string(start, end);
     }
 
@@ -123,7 +126,7 @@ public abstract class LineReader implements FileRows {
 
     private boolean nextLine() throws IOException {
         if (line > 0) {
-            buffer.passRow(end - start);
+            buffer.passRow(end - buffer.start);
         }
         ascii = true;
         int length = 0;

@@ -34,9 +34,9 @@ public enum RowKind {
         };
     }
 
-    /** Whether it may also have the {@link ChoiceMembers}. Those do not make a flat object an event. */
+    /** Whether it may also have the {@link RowMembers#CHOICE}. Those do not make a flat object an event. */
     public boolean takesChoice(String key) {
-        return this != CLICK && ChoiceMembers.KEYS.contains(key);
+        return this != CLICK && RowMembers.CHOICE.contains(key);
     }
 
     public List<String> keys() {

@@ -4,18 +4,22 @@ import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
+import dev.regretless.feature.ValueListener;
 import dev.regretless.format.row.Format;
 import dev.regretless.format.row.Labels;
 import dev.regretless.format.row.LineReader;
+import dev.regretless.format.row.RowKind;
 import dev.regretless.input.InvalidInputException;
 import java.io.InputStream;
 
 /** LIBSVM's {@code label index:value ...} and libffm's {@code label field:index:value ...}, with {@code #} comments. */
 public final class LibsvmLines extends LineReader {
     private final FeatureHasher hasher;
+    private final boolean needsLabel;
 
-    public LibsvmLines(InputStream text, FeatureHasher hasher) {
+    public LibsvmLines(InputStream text, FeatureHasher hasher, RowKind kind) {
         super(text);
+        this.needsLabel = kind == RowKind.EXAMPLE;
         this.hasher = hasher;
     }
 
@@ -23,19 +27,20 @@ public final class LibsvmLines extends LineReader {
     protected boolean parse(Example into) {
         int stop = indexOf('#', start, end);
         int from = skipSpace(start);
+        int first = from;
         while (from < stop) {
             int to = from;
             while (to < stop && !isSpace(text[to])) {
                 to++;
             }
-            if (into.labelled()) {
+            if (from > first || (!needsLabel && indexOf(':', from, to) < to)) {
                 parseFeature(into.features(), from, to);
             } else {
                 into.setLabel(Labels.parse(Labels.FIELD, string(from, to)));
             }
             from = skipSpace(to);
         }
-        return into.labelled();
+        return first < stop;
     }
 
     private void parseFeature(Features x, int from, int to) {
@@ -52,7 +57,7 @@ public final class LibsvmLines extends LineReader {
         if (text[from] != 'q' || !string(from, first).equals("qid")) {
             Field field = hasher.field(second < to ? string(from, first) : "");
             try {
-                hasher.addNamedValue(x, field, text, second < to ? first + 1 : from, last, value);
+                hasher.addNamedValue(x, field, text, second < to ? first + 1 : from, last, value, ValueListener.NAMED);
             } catch (InvalidInputException e) {
                 throw e.in(word(from, to));
             }

@@ -6,6 +6,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.FieldKind;
 import dev.regretless.feature.ShortWords;
+import dev.regretless.feature.ValueListener;
 import dev.regretless.format.row.Format;
 import dev.regretless.format.row.Labels;
 import dev.regretless.format.row.LineReader;
@@ -74,7 +75,12 @@ public final class VwLines extends LineReader {
             }
             switch (heads++) {
                 case 0 -> into.setLabel(Labels.parse(Labels.FIELD, text, from, to));
-                case 1 -> parseNumber("weight", from, to, weight -> hasher.setWeight(into, weight));
+                case 1 ->
+                    parseNumber(
+                            "weight",
+                            from,
+                            to,
+                            weight -> into.setWeight(hasher.limits().checkedWeight(weight)));
                 case 2 ->
                     parseNumber(
                             "base",
@@ -165,11 +171,11 @@ public final class VwLines extends LineReader {
         }
         try {
             if (colon > from && isAscii()) {
-                hasher.addNamedValue(x, field, text, from, colon, scale * value);
+                hasher.addNamedValue(x, field, text, from, colon, scale * value, ValueListener.NAMED);
             } else {
                 byte[] name =
                         colon > from ? hasher.normalized(string(from, colon)) : FeatureHasher.positionName(unnamed++);
-                hasher.addNamedValue(x, field, name, 0, name.length, scale * value);
+                hasher.addNamedValue(x, field, name, 0, name.length, scale * value, ValueListener.NAMED);
             }
             return to;
         } catch (InvalidInputException e) {

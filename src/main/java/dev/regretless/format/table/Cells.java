@@ -8,7 +8,7 @@ import dev.regretless.feature.Features;
 import dev.regretless.feature.Field;
 import dev.regretless.feature.ValueListener;
 import dev.regretless.format.json.Json;
-import dev.regretless.format.json.JsonExamples;
+import dev.regretless.format.json.JsonValues;
 import dev.regretless.format.row.Labels;
 import dev.regretless.format.text.TextBuffer;
 import dev.regretless.input.InvalidInputException;
@@ -38,7 +38,7 @@ public final class Cells {
     private int count;
     private int length;
 
-    int count() {
+    public int count() {
         return count;
     }
 
@@ -53,6 +53,14 @@ public final class Cells {
 
     List<String> all() {
         return IntStream.range(0, count).mapToObj(this::get).toList();
+    }
+
+    boolean has(int cell, byte[] text) {
+        return Arrays.equals(bytes, starts[cell], ends[cell], text, 0, text.length);
+    }
+
+    boolean startsWithDigit(int cell) {
+        return starts[cell] < ends[cell] && bytes[starts[cell]] >= '0' && bytes[starts[cell]] <= '9';
     }
 
     boolean isJson(int cell) {
@@ -143,14 +151,34 @@ public final class Cells {
         }
     }
 
+    /** Takes the points out of a cell, if all of it matches. */
+    void dropPoints(int cell, Pattern number) {
+        if (mayHaveThousands(cell) && number.matcher(get(cell)).matches()) {
+            byte[] plain = get(cell).replace(".", "").getBytes(UTF_8);
+            System.arraycopy(plain, 0, bytes, starts[cell], plain.length);
+            ends[cell] = starts[cell] + plain.length;
+        }
+    }
+
+    /** Whether a cell has a point where the first of its thousands would end. */
+    boolean mayHaveThousands(int cell) {
+        int last = Math.min(starts[cell] + "-100".length(), ends[cell] - ".000".length());
+        for (int at = starts[cell] + 1; at <= last; at++) {
+            if (bytes[at] == '.') {
+                return true;
+            }
+        }
+        return false;
+    }
+
     void addTo(Features x, int cell, Field field, FeatureHasher hasher) {
         if (!json.get(cell)) {
             hasher.addValue(x, field, ValueListener.ALONE, bytes, starts[cell], ends[cell], Decimal.Syntax.STRICT);
             return;
         }
-        try (JsonParser parser = Json.tableParser(bytes, starts[cell], ends[cell])) {
+        try (JsonParser parser = Json.parser(bytes, starts[cell], ends[cell])) {
             parser.nextToken();
-            JsonExamples.readField(parser, hasher, field, x);
+            JsonValues.readField(parser, hasher, field, x);
         } catch (JacksonException e) {
             throw Json.invalid(e);
         }

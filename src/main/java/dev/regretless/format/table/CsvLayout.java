@@ -2,15 +2,17 @@ package dev.regretless.format.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.regretless.format.row.CountColumns;
+import dev.regretless.format.row.Labels;
 import dev.regretless.format.row.ReadOptions;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.format.text.Text;
 import dev.regretless.format.text.TextBuffer;
+import dev.regretless.format.text.UnreadableInputException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
@@ -19,10 +21,9 @@ import java.util.stream.IntStream;
 /**
  * A table's separator and where its header is, worked out from its first rows.
  *
- * <p>The header is the first row that names the label's column, under the separator that gives it the most cells. So a
- * title above it is passed over, but never a row of data: those have no such cell. Without such a row, it is the first
- * that names both columns of counts. Failing that it is the first of the widest rows, and then serves to list the
- * columns in the error.
+ * <p>The header is the first row that names the label's column, or else both columns of counts. So a title above it is
+ * passed over, but never a row of data: those have no such cell. Without such a row, only titles of one cell are. The
+ * separator is the one under which the header has names that are known, and failing that the rows have one width.
  *
  * @param rowsBefore how many rows come before the header, empty lines aside
  * @param width how many cells that row has
@@ -35,54 +36,94 @@ record CsvLayout(char separator, int rowsBefore, int width, int label) {
     private static final int SAMPLE_BYTES = 1 << 16;
     private static final int SAMPLE_ROWS = 12;
 
+    /** How much speaks for a row, from the least. */
+    private enum Evidence {
+        NONE,
+        LEARNED_FIELDS,
+        USUAL_COUNTS,
+        NAMED
+    }
+
+    /** {@code even} is whether it has several cells, and most rows after it have as many. */
+    private record Reading(CsvLayout layout, Evidence evidence, boolean even, long filled) {
+        static final Comparator<Reading> SURENESS = Comparator.comparing(Reading::evidence)
+                .thenComparing(Reading::even)
+                .thenComparing(it -> it.even ? -it.layout.rowsBefore : 0);
+    }
+
     static CsvLayout of(InputStream text, ReadOptions options) throws IOException {
         String start = Text.peek(text, SAMPLE_BYTES);
         // With no header the first row is data, which may have quotes that are escaped as Spark does.
         String sample = options.header() ? start : start.replaceAll("\\\\\"(?=.*\")", "'");
-        CountColumns counts = options.counts();
-        Predicate<List<String>> named = counts != null
-                ? counts::areAmong
-                : cells -> cells.stream().anyMatch(cell -> isLabelColumn(cell, options));
-        CsvLayout layout = search(sample, options, named);
-        if (!options.header() || !options.labelled() || layout.hasHeader(sample, named)) {
-            return layout;
+        Character given = options.dialect().separator();
+        var readings = new ArrayList<Reading>();
+        for (char separator : given == null ? SEPARATORS : new char[] {given}) {
+            readings.addAll(readings(firstRows(sample, separator), separator, options));
         }
-        return search(sample, options, CountColumns.USUAL::areAmong);
+        readings.sort(Reading.SURENESS.thenComparing(Reading::filled).reversed());
+        if (readings.isEmpty()) {
+            return new CsvLayout(',', 0, 0, -1);
+        }
+        Reading best = readings.get(0);
+        if (best.evidence == Evidence.NONE
+                && best.even
+                && readings.size() > 1
+                && options.kind() != RowKind.EXAMPLE
+                && Reading.SURENESS.compare(best, readings.get(1)) == 0) {
+            throw new UnreadableInputException("its cells may be separated by '" + best.layout.separator + "' or by '"
+                    + readings.get(1).layout.separator + "'; say which with --separator or ?separator=");
+        }
+        return best.layout;
     }
 
-    private boolean hasHeader(String sample, Predicate<List<String>> isHeader) throws IOException {
-        return firstRows(sample, separator).stream().skip(rowsBefore).limit(1).anyMatch(isHeader);
-    }
-
-    private static CsvLayout search(String sample, ReadOptions options, Predicate<List<String>> isHeader)
-            throws IOException {
-        var best = new CsvLayout(',', 0, 0, -1);
-        long bestScore = 0;
-        for (char separator : SEPARATORS) {
-            List<List<String>> rows = firstRows(sample, separator);
-            for (int row = 0; row < rows.size(); row++) {
-                List<String> cells = rows.get(row);
-                long filled = cells.stream().filter(cell -> !cell.isBlank()).count();
-                boolean named = options.header() && isHeader.test(cells);
-                long score = (options.header() ? filled : Math.min(filled, 1) * cells.size())
-                        + (named ? Integer.MAX_VALUE : 0L);
-                if (score > bestScore) {
-                    best = new CsvLayout(separator, row, cells.size(), labelColumn(cells, options));
-                    bestScore = score;
-                }
-                // Without a label's name to search for, a title cannot be told from a header, so only the first row is
-                // considered.
-                if (filled > (options.header() ? 1 : 0) && (named || !options.header() || !options.labelled())) {
-                    break;
-                }
+    private static List<Reading> readings(List<List<String>> rows, char separator, ReadOptions options) {
+        var readings = new ArrayList<Reading>();
+        boolean pastTitles = false;
+        for (int row = 0; row < rows.size(); row++) {
+            List<String> cells = rows.get(row);
+            long filled = cells.stream().filter(cell -> !cell.isBlank()).count();
+            Evidence evidence = evidence(cells, options);
+            boolean named = options.header() && evidence.compareTo(Evidence.USUAL_COUNTS) >= 0;
+            if (filled > 0 && (!pastTitles || (named && options.labelled()))) {
+                List<List<String>> rest = rows.subList(row, rows.size());
+                long alike =
+                        rest.stream().filter(it -> it.size() == cells.size()).count();
+                readings.add(new Reading(
+                        new CsvLayout(separator, row, cells.size(), labelColumn(cells, options)),
+                        evidence,
+                        (options.header() ? filled : cells.size()) > 1 && (named || 2 * alike > rest.size()),
+                        options.header() ? filled : cells.size()));
+            }
+            pastTitles |= filled > (options.header() ? 1 : 0);
+            if (pastTitles && evidence == Evidence.LEARNED_FIELDS) {
+                // The rest is data, in which a value may be spelled as a label's name is.
+                break;
             }
         }
-        return best;
+        return readings;
+    }
+
+    private static Evidence evidence(List<String> cells, ReadOptions options) {
+        Predicate<String> learned = options.context().learned();
+        if (!options.header()) {
+            boolean fits = learned.test(ColumnNumbers.name(cells.size()))
+                    && !learned.test(ColumnNumbers.name(cells.size() + 2));
+            return cells.size() > 1
+                            && Labels.isLabel(cells.get(0).strip())
+                            && !options.context().noLabel()
+                    ? Evidence.NAMED
+                    : fits && cells.size() > 1 ? Evidence.LEARNED_FIELDS : Evidence.NONE;
+        } else if (options.namesCounts() ? options.hasCountsAmong(cells) : labelColumn(cells, options) >= 0) {
+            return Evidence.NAMED;
+        } else if (options.hasCountsAmong(cells)) {
+            return Evidence.USUAL_COUNTS;
+        }
+        return cells.stream().anyMatch(learned) ? Evidence.LEARNED_FIELDS : Evidence.NONE;
     }
 
     private static int labelColumn(List<String> cells, ReadOptions options) {
         if (!options.header()) {
-            return options.kind() == RowKind.EXAMPLE && options.label() == null && options.counts() == null ? 0 : -1;
+            return options.kind() == RowKind.EXAMPLE && options.label() == null && !options.namesCounts() ? 0 : -1;
         }
         return IntStream.range(0, cells.size())
                 .filter(c -> isLabelColumn(cells.get(c), options))
@@ -91,9 +132,10 @@ record CsvLayout(char separator, int rowsBefore, int width, int label) {
     }
 
     static boolean isLabelColumn(String name, ReadOptions options) {
-        return options.label() == null
+        String label = options.label();
+        return label == null
                 ? LABEL_NAMES.contains(name.strip().toLowerCase(Locale.ROOT))
-                : name.strip().equalsIgnoreCase(options.label().strip());
+                : name.strip().equalsIgnoreCase(label.strip());
     }
 
     private static List<List<String>> firstRows(String sample, char separator) throws IOException {

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
+import dev.regretless.format.row.Counts;
+import dev.regretless.format.row.Dialect;
 import dev.regretless.format.row.FileRows;
 import dev.regretless.format.row.Format;
 import dev.regretless.format.row.ReadOptions;
+import dev.regretless.format.row.RowMembers;
 import dev.regretless.format.text.Text;
 import dev.regretless.format.text.TextBuffer;
 import dev.regretless.format.text.UnreadableInputException;
@@ -16,9 +19,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** CSV and TSV. With semicolons between cells, a comma in a number is its decimal point. */
+/** CSV and TSV. */
 public final class CsvRows implements FileRows {
     private final TextBuffer buffer;
     private final CsvScanner scanner;
@@ -37,6 +41,12 @@ public final class CsvRows implements FileRows {
     private long nextLine = 1;
     private boolean emptyLine;
     private long rows;
+    private @Nullable ReportTotals totals;
+
+    /** The header's cells, and the last of them again. Parts that have been joined each bring it. */
+    private List<String> header = List.of();
+
+    private byte[] lastName = {};
 
     public CsvRows(InputStream text, FeatureHasher hasher, ReadOptions options) throws IOException {
         CsvLayout layout = CsvLayout.of(text, options);
@@ -49,10 +59,21 @@ public final class CsvRows implements FileRows {
         }
         pending = any && !options.header();
         rows = options.header() ? 0 : rows;
+        var dialect = new Dialect(
+                options.header(), layout.separator(), options.dialect().decimal());
         try {
-            columns = any ? new Columns(names(options), hasher, options, layout.separator() == ';') : null;
+            columns = any
+                    ? new Columns(names(options), hasher, options.written(dialect), new RowMembers(hasher, dialect))
+                    : null;
         } catch (InvalidInputException e) {
             throw new UnreadableInputException(locate(e));
+        }
+        if (columns != null && options.header() && cells.count() > 1) {
+            header = cells.all();
+            lastName = cells.get(cells.count() - 1).getBytes(UTF_8);
+        }
+        if (columns != null && columns.column(Counts.CLICKS) >= 0) {
+            totals = new ReportTotals(columns, dialect, cells.count());
         }
     }
 
@@ -73,9 +94,17 @@ public final class CsvRows implements FileRows {
                 return false;
             }
             pending = false;
-        } while (cells.isBlank());
+        } while (cells.isBlank() || isHeader() || (totals != null && totals.passesOver(cells, line)));
         requireNonNull(columns).read(cells, into);
         return true;
+    }
+
+    /** A byte-order mark may stand before its first name. */
+    private boolean isHeader() {
+        return cells.count() == header.size()
+                && cells.has(cells.count() - 1, lastName)
+                && cells.get(0).replaceAll("[\uFEFF\"]", "").equals(header.get(0))
+                && cells.all().subList(1, header.size()).equals(header.subList(1, header.size()));
     }
 
     private boolean nextRecord() throws IOException {
@@ -119,7 +148,12 @@ public final class CsvRows implements FileRows {
 
     @Override
     public List<String> warnings() {
-        return quotes.doubt().stream().toList();
+        return Stream.of(
+                        quotes.doubt().stream(),
+                        Stream.ofNullable(columns).flatMap(it -> it.warnings().stream()),
+                        Stream.ofNullable(totals).flatMap(ReportTotals::warnings))
+                .flatMap(warnings -> warnings)
+                .toList();
     }
 
     @Override
@@ -133,8 +167,8 @@ public final class CsvRows implements FileRows {
     }
 
     @Override
-    public String source() {
-        return requireNonNull(columns).asJson(cells);
+    public String source(Example row) {
+        return requireNonNull(columns).asJson(cells, row);
     }
 
     @Override

@@ -20,9 +20,6 @@ public final class BinaryFiles {
     private static final List<Kind> KINDS = List.of(
             new Kind("\\xd0\\xcf\\x11\\xe0", SPREADSHEET),
             new Kind("%PDF-\\d", "it is a PDF; export the rows themselves as CSV"),
-            new Kind(
-                    "\\xff\\xfe|\\xfe\\xff",
-                    "it is UTF-16, not UTF-8; say --encoding UTF-16, or charset=UTF-16 in the Content-Type"),
             new Kind("SQLite format 3\\x00", "it is an SQLite database" + EXPORT),
             new Kind("Obj\\x01", "it is an Avro file" + EXPORT),
             new Kind("ORC.{0,20}[\\x00-\\x08]", "it is an ORC file" + EXPORT),
@@ -51,9 +48,9 @@ public final class BinaryFiles {
     public static void refuse(InputStream in, Charset charset) throws IOException {
         byte[] bytes = Text.head(in, HEAD_BYTES);
         String head = new String(bytes, StandardCharsets.ISO_8859_1);
-        boolean wide = WIDE.matcher(charset.name()).lookingAt();
+        boolean wide = WIDE.matcher(charset.name()).lookingAt() || head.matches("(?s)(\\xff\\xfe|\\xfe\\xff).*");
         for (Kind kind : KINDS) {
-            if (kind.start.matcher(head).lookingAt() && !(wide && kind.advice.contains("UTF-16"))) {
+            if (kind.start.matcher(head).lookingAt()) {
                 throw new UnreadableInputException(kind.advice);
             }
         }

@@ -11,6 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.InflaterInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.apache.commons.compress.MemoryLimitException;
@@ -86,6 +87,13 @@ public enum Compression {
         }
     }
 
+    /** Undoes the one Content-Encoding that is in common use and has no first bytes of its own. */
+    public static InputStream inflated(InputStream raw) {
+        return new ExplainedInput(
+                new InflaterInputStream(raw),
+                failure -> "its Content-Encoding is deflate, and it is no whole zlib stream");
+    }
+
     /** The JDK reads gzip and zip, since it passes over padding after the one and checks the CRC of the other. */
     private Unpacked open(InputStream in) throws IOException {
         int windowKib = (int) (Math.min(MAX_WINDOW_BYTES, Runtime.getRuntime().maxMemory() / 3) >> 10);
@@ -101,16 +109,15 @@ public enum Compression {
     }
 
     private String explain(Exception failure) {
-        if (String.valueOf(failure.getMessage()).matches(".*(compression method|encrypted|only DEFLATED).*")) {
-            return "it is zipped with a password or by an unusual method; unpack it first";
+        if (failure instanceof MemoryLimitException) {
+            return "it is xz with a dictionary that does not fit the heap; unpack it first";
         }
-        return failure instanceof MemoryLimitException
-                ? "it is xz with a dictionary that does not fit the heap; unpack it first"
-                : "it is "
-                        + (this == GZIP
-                                ? "gzipped"
-                                : this == ZIP ? "zipped" : "compressed with " + Options.spelling(this))
-                        + ", and damaged or cut short";
+        return switch (this) {
+            case GZIP -> "it is gzipped, and damaged or cut short";
+            case ZIP ->
+                "it is zipped, and damaged or cut short, or has a password or an unusual method; unpack it first";
+            default -> "it is compressed with " + Options.spelling(this) + ", and damaged or cut short";
+        };
     }
 
     private static Unpacked onlyFile(ZipInputStream zip) throws IOException {

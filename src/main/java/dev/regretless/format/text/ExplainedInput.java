@@ -2,26 +2,20 @@ package dev.regretless.format.text;
 
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Refusal;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A stream that decodes, and whose failures are put in a user's words. */
-final class ExplainedInput extends FilterInputStream {
+final class ExplainedInput extends BlockInput {
+    private final InputStream in;
     private final Function<Exception, @Nullable String> explanation;
 
     /** Takes a function that explains a failure, or gives null for one that is not the input's fault. */
     ExplainedInput(InputStream in, Function<Exception, @Nullable String> explanation) {
-        super(in);
+        this.in = in;
         this.explanation = explanation;
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
 
     @Override
@@ -39,14 +33,8 @@ final class ExplainedInput extends FilterInputStream {
         }
     }
 
-    /** Decoders fail here too, and nothing needs the figure. */
     @Override
-    public int available() {
-        return 0;
-    }
-
-    @Override
-    public boolean markSupported() {
-        return false;
+    public void close() throws IOException {
+        in.close();
     }
 }

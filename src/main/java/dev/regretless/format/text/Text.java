@@ -9,7 +9,8 @@ import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 
 /** Opens input as UTF-8 text. */
@@ -18,60 +19,39 @@ public final class Text {
             "the input is not UTF-8 text. If you know its encoding, name it, as in --encoding windows-1252,"
                     + " or charset=windows-1252 in the Content-Type. Otherwise save it as UTF-8";
 
-    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+    private static final int BUFFER_BYTES = 1 << 10;
 
     private Text() {}
 
-    /** The bytes, unpacked and with no byte-order mark, in a stream that supports {@code mark}. */
-    public static InputStream open(InputStream raw) throws IOException {
-        return withoutMark(Compression.unpack(raw).bytes());
-    }
-
-    /** Turns text in an encoding into UTF-8. */
-    public static InputStream decode(InputStream text, Charset charset) throws IOException {
+    /** Turns text into UTF-8, in a stream that supports {@code mark}. A byte-order mark overrules the encoding. */
+    public static InputStream decode(InputStream bytes, Charset declared) throws IOException {
+        BOMInputStream text = BOMInputStream.builder()
+                .setInputStream(bytes)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        Charset charset = text.hasBOM() ? Charset.forName(text.getBOMCharsetName()) : declared;
         if (charset.equals(UTF_8) || charset.equals(StandardCharsets.US_ASCII)) {
-            return withoutMark(text);
+            return new BufferedInputStream(text, BUFFER_BYTES);
         }
         InputStream utf8 = ReaderInputStream.builder()
                 .setReader(new InputStreamReader(text, charset.newDecoder()))
                 .setCharset(UTF_8)
                 .get();
-        return withoutMark(new BufferedInputStream(new ExplainedInput(
+        return new BufferedInputStream(new ExplainedInput(
                 utf8,
                 failure -> failure instanceof CharacterCodingException
                         ? "the input is not " + charset.name() + " text"
-                        : null)));
+                        : null));
     }
 
-    private static InputStream withoutMark(InputStream in) throws IOException {
-        if (Arrays.equals(head(in, BYTE_ORDER_MARK.length), BYTE_ORDER_MARK)) {
-            in.skipNBytes(BYTE_ORDER_MARK.length);
-        }
-        return in;
-    }
-
-    /** Whether {@link #open} would give these bytes as they are. */
+    /** Whether these bytes are neither packed nor have a byte-order mark. */
     public static boolean isPlain(byte[] bytes) {
-        return bytes.length == 0
-                || bytes[0] == '{'
-                || (bytes[0] != BYTE_ORDER_MARK[0] && Compression.of(bytes) == null);
+        return bytes.length == 0 || bytes[0] == '{' || (bytes[0] >= 0 && Compression.of(bytes) == null);
     }
 
     /** The start of the text, for a look at its shape. It will be read again. */
     public static String peek(InputStream text, int bytes) throws IOException {
         return new String(head(text, bytes), UTF_8);
-    }
-
-    /** Likewise, enough of the start to hold the first line that is not blank, up to a length. */
-    public static byte[] firstLine(InputStream text, int maxBytes) throws IOException {
-        for (int bytes = 1 << 10; ; bytes *= 4) {
-            byte[] head = head(text, bytes);
-            if (head.length < bytes
-                    || bytes >= maxBytes
-                    || new String(head, UTF_8).stripLeading().lines().limit(2).count() > 1) {
-                return head;
-            }
-        }
     }
 
     static byte[] head(InputStream in, int bytes) throws IOException {

@@ -7,9 +7,18 @@ import dev.regretless.measure.ScoreSums;
  *
  * @param usual the minutes that it was compared with
  * @param ongoing whether it reaches to the latest examples
- * @param undone whether all its minutes have been undone
+ * @param accepted whether it is a fall that an operator has called real
+ * @param undoneShare the share of its events that the model does not have
  */
-public record Anomaly(Kind kind, Period period, ScoreSums usual, boolean ongoing, boolean undone) {
+public record Anomaly(
+        Kind kind, Period period, ScoreSums usual, boolean ongoing, boolean accepted, double undoneShare) {
+    /** Its edges are known to a second or two, so an undo that is as exact may leave a little of it. */
+    private static final double NEARLY_ALL = 0.95;
+
+    public boolean undone() {
+        return undoneShare >= NEARLY_ALL;
+    }
+
     /** How the minutes differ. */
     public enum Kind {
         /** The click rate is over one and a half times the usual one. */

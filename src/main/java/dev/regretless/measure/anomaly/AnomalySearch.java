@@ -30,19 +30,23 @@ public final class AnomalySearch {
     private static final int RECURRING = 3;
 
     private final List<Period> minutes;
+    private final List<Long> accepts;
     private final Deque<ScoreSums> usual = new ArrayDeque<>();
     private final List<Anomaly> found = new ArrayList<>();
 
     /** The index of the minute after each anomaly. */
     private final List<Integer> ends = new ArrayList<>();
 
-    private AnomalySearch(List<Period> all) {
+    private AnomalySearch(List<Period> all, List<Long> accepts) {
+        this.accepts = accepts;
         minutes = all.stream().filter(minute -> minute.sums().weight() > 0).toList();
     }
 
-    /** Returns the anomalies of some minutes. Both are oldest first. */
-    public static List<Anomaly> in(List<Period> minutes) {
-        var search = new AnomalySearch(minutes);
+    /**
+     * Returns the anomalies of some minutes. Both are oldest first. Takes the versions at which falls were accepted.
+     */
+    public static List<Anomaly> in(List<Period> minutes, List<Long> accepts) {
+        var search = new AnomalySearch(minutes, accepts);
         for (int at = 0; at < search.minutes.size(); ) {
             at = search.searchFrom(at);
         }
@@ -66,7 +70,8 @@ public final class AnomalySearch {
                             Period.of(all.subList(first, end)),
                             ScoreSums.of(before.stream().map(Period::sums).toList()),
                             ongoing,
-                            false));
+                            false,
+                            0));
                 }
                 first = end + 1;
             }
@@ -97,17 +102,20 @@ public final class AnomalySearch {
         }
         List<Period> run = minutes.subList(first, end);
         // The newest minute may have too few examples yet to count either way.
-        found.add(new Anomaly(
-                kind,
-                Period.of(run),
-                baseline,
-                end >= minutes.size() - 1,
-                run.stream().allMatch(Period::undone)));
+        boolean ongoing = end >= minutes.size() - 1;
+        Period period = Period.of(run);
+        boolean accepted = kind == Anomaly.Kind.CLICKS_DOWN
+                && accepts.stream()
+                        .anyMatch(it -> it > period.afterVersion()
+                                && (ongoing || it <= minutes.get(end).throughVersion()));
+        found.add(new Anomaly(kind, period, baseline, ongoing, accepted, 0));
         ends.add(end);
-        if (run.size() > LONGEST - USUAL_MINUTES
+        if (accepted
+                || run.size() > LONGEST - USUAL_MINUTES
                 || (ends.size() >= RECURRING && ends.get(ends.size() - RECURRING) > end - USUAL_MINUTES)) {
             usual.clear();
-            minutes.subList(Math.max(0, end - USUAL_MINUTES), end).forEach(this::addToUsual);
+            minutes.subList(Math.max(accepted ? first : 0, end - USUAL_MINUTES), end)
+                    .forEach(this::addToUsual);
         }
     }
 

@@ -36,6 +36,11 @@ public record Period(
                 parts.stream().anyMatch(Period::undone));
     }
 
+    /** The same meters, with other edges. */
+    public Period between(long start, long end, long after, long through) {
+        return new Period(start, end, after, through, sums, top, withheld, undone);
+    }
+
     public boolean overlaps(long start, long end) {
         return from <= end && to > start;
     }

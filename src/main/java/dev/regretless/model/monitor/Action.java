@@ -61,7 +61,8 @@ public record Action(long time, long version, String action, String detail) {
         }
         return range.byTime()
                 ? Instant.ofEpochMilli(range.after() + 1) + " to " + Instant.ofEpochMilli(range.through())
-                : "versions " + (range.after() + 1) + " to " + range.through();
+                : (range.upload() == 0 ? "" : "a file among the ") + "versions " + (range.after() + 1) + " to "
+                        + range.through();
     }
 
     void write(StateSink out) {

@@ -2,6 +2,7 @@ package dev.regretless.model.monitor;
 
 import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.TopTenth;
+import dev.regretless.measure.anomaly.Anomaly;
 import dev.regretless.measure.anomaly.Period;
 import dev.regretless.model.EventRange;
 import dev.regretless.state.StateReader;
@@ -28,6 +29,8 @@ final class History {
     private static final int ENTRY_BYTES = 156;
 
     private final long keptMinutes;
+    private final Moments moments = new Moments();
+    private final UndoneVersions undone = new UndoneVersions();
 
     /** Both are in the order of the log, which is that of time unless a clock was set back. */
     private final List<Entry> minutes = new ArrayList<>();
@@ -46,7 +49,6 @@ final class History {
         long throughVersion;
         long firstImpression;
         long withheld;
-        boolean undone;
 
         Entry(long start, long afterVersion) {
             this.start = start;
@@ -58,7 +60,7 @@ final class History {
             return throughVersion > afterVersion || sums.examples() > 0;
         }
 
-        Period period(long length) {
+        Period period(long length, UndoneVersions undone) {
             return new Period(
                     start,
                     start + length,
@@ -67,7 +69,7 @@ final class History {
                     sums.copy(),
                     new TopTenth.Clicks(topPredicted, topClicks),
                     withheld,
-                    undone);
+                    undone.among(afterVersion, throughVersion) > 0);
         }
     }
 
@@ -77,6 +79,7 @@ final class History {
     }
 
     void begin(long time, long version, long impressions) {
+        moments.begin(time, version, impressions);
         long start = time - Math.floorMod(time, MINUTE);
         if (!minutes.isEmpty() && newest().start == start) {
             return;
@@ -109,6 +112,7 @@ final class History {
             // A late click may be older than every minute that is kept.
             return;
         }
+        moments.add(row, key);
         minute.sums.add(row);
         minute.topPredicted += topShare * row.predictedClicks();
         minute.topClicks += topShare * row.clicks();
@@ -148,21 +152,59 @@ final class History {
     /** For an upload, whose pending impressions are numbered in another way. They count in the present minute. */
     void forgetImpressions() {
         minutes.forEach(minute -> minute.firstImpression = 0);
+        moments.forgetImpressions();
     }
 
-    /** Marks the periods that have any event of a range, and returns those of them that are minutes. */
-    List<Period> markUndone(EventRange range) {
-        minutes.forEach(minute -> minute.undone |= overlaps(minute, MINUTE, range));
-        hours.forEach(hour -> hour.undone |= overlaps(hour, HOUR, range));
-        return minutes.stream()
-                .filter(minute -> overlaps(minute, MINUTE, range))
-                .map(minute -> minute.period(MINUTE))
+    /**
+     * Notes a restore, which has the state of the version {@code buildsOn} less a range. Returns the minutes that have
+     * any event of that range.
+     */
+    List<Period> markUndone(long version, long buildsOn, EventRange range) {
+        List<Period> touched = minutes.stream()
+                .filter(minute -> overlaps(minute, range))
+                .map(minute -> minute.period(MINUTE, undone))
                 .toList();
+        if (!range.byTime()) {
+            undone.add(version, buildsOn, range.after(), range.through());
+        } else if (!touched.isEmpty()) {
+            Period all = Period.of(touched);
+            long after = moments.versionAt(range.after() + 1).orElse(all.afterVersion());
+            undone.add(
+                    version,
+                    buildsOn,
+                    after,
+                    Math.max(
+                            after,
+                            moments.versionAt(range.through() + Moments.MILLIS).orElse(all.throughVersion())));
+        }
+        return touched;
     }
 
-    private static boolean overlaps(Entry entry, long length, EventRange range) {
+    private boolean isUndone(Entry entry) {
+        return undone.among(entry.afterVersion, entry.throughVersion) > 0;
+    }
+
+    /** Gives an anomaly of whole minutes its own edges, and the share of it that is undone. */
+    Anomaly located(Anomaly found) {
+        boolean ofRate = found.kind() == Anomaly.Kind.CLICKS_UP || found.kind() == Anomaly.Kind.CLICKS_DOWN;
+        Period period = ofRate ? moments.edgesOf(found.period(), found.usual().rate()) : found.period();
+        double share = (double) undone.among(period.afterVersion(), period.throughVersion())
+                / (double) Math.max(1, period.throughVersion() - period.afterVersion());
+        return new Anomaly(found.kind(), period, found.usual(), found.ongoing(), found.accepted(), share);
+    }
+
+    /** Takes back the latest of the dropped impressions, which a rebuilt model has learned or left out. */
+    void release(long count) {
+        for (int at = minutes.size() - 1; at >= 0 && count > 0; at--) {
+            long own = Math.min(count, minutes.get(at).withheld);
+            minutes.get(at).withheld -= own;
+            count -= own;
+        }
+    }
+
+    private static boolean overlaps(Entry entry, EventRange range) {
         return range.byTime()
-                ? entry.start <= range.through() && entry.start + length - 1 > range.after()
+                ? entry.start <= range.through() && entry.start + MINUTE - 1 > range.after()
                 : entry.afterVersion < range.through() && entry.throughVersion > range.after();
     }
 
@@ -170,7 +212,7 @@ final class History {
     List<Period> minutes() {
         return minutes.stream()
                 .filter(Entry::isUsed)
-                .map(minute -> minute.period(MINUTE))
+                .map(minute -> minute.period(MINUTE, undone))
                 .toList();
     }
 
@@ -178,8 +220,8 @@ final class History {
     List<Period> scoredMinutes(int most, boolean withUndone) {
         var latest = new ArrayDeque<Period>();
         for (int at = minutes.size() - 1; at >= 0 && latest.size() < most; at--) {
-            if (minutes.get(at).sums.examples() > 0 && (withUndone || !minutes.get(at).undone)) {
-                latest.addFirst(minutes.get(at).period(MINUTE));
+            if (minutes.get(at).sums.examples() > 0 && (withUndone || !isUndone(minutes.get(at)))) {
+                latest.addFirst(minutes.get(at).period(MINUTE, undone));
             }
         }
         return List.copyOf(latest);
@@ -189,7 +231,7 @@ final class History {
     List<Period> hours() {
         var all = new ArrayList<Entry>();
         entries().filter(Entry::isUsed).forEach(entry -> addToHours(all, entry));
-        return all.stream().map(hour -> hour.period(HOUR)).toList();
+        return all.stream().map(hour -> hour.period(HOUR, undone)).toList();
     }
 
     private static void addToHours(List<Entry> into, Entry entry) {
@@ -203,7 +245,6 @@ final class History {
         hour.topClicks += entry.topClicks;
         hour.withheld += entry.withheld;
         hour.throughVersion = entry.throughVersion;
-        hour.undone |= entry.undone;
     }
 
     private Entry newest() {
@@ -211,7 +252,7 @@ final class History {
     }
 
     long bytes() {
-        return (long) ENTRY_BYTES * (minutes.size() + hours.size());
+        return (long) ENTRY_BYTES * (minutes.size() + hours.size()) + moments.bytes();
     }
 
     void write(StateSink out) {
@@ -225,7 +266,7 @@ final class History {
                                 entry.firstImpression,
                                 entry.withheld)
                         .forEach(out::putLong);
-                out.putBoolean(entry.undone);
+                out.putBoolean(isUndone(entry));
                 entry.sums.write(out);
             }
         }
@@ -238,7 +279,10 @@ final class History {
                 entry.throughVersion = in.getTotal();
                 entry.firstImpression = in.getTotal();
                 entry.withheld = in.getTotal();
-                entry.undone = in.getBoolean();
+                if (in.getBoolean()) {
+                    // A snapshot of release 0.2.0 has only this mark. Any later one has the versions too.
+                    undone.add(entry.throughVersion, entry.throughVersion, entry.afterVersion, entry.throughVersion);
+                }
                 entry.sums.read(in);
                 entries.add(entry);
             }
@@ -255,6 +299,16 @@ final class History {
             entry.topPredicted = in.getSum();
             entry.topClicks = in.getSum();
         }
+    }
+
+    void writeEdges(StateSink out) {
+        moments.write(out);
+        undone.write(out);
+    }
+
+    void readEdges(StateReader in) throws IOException {
+        moments.read(in);
+        undone.read(in);
     }
 
     private Stream<Entry> entries() {

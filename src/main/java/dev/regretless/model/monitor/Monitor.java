@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class Monitor implements RowObserver {
     private static final Section SECTION = new Section("monitor", 1);
     private static final Section TOPS = new Section("top-tenth", 1);
+    private static final Section EDGES = new Section("edges", 1);
     private static final int MAX_ACTIONS = 1000;
     private static final int ACTION_BYTES = 200;
     private static final int MAX_SEGMENTS = 64;
@@ -134,12 +136,18 @@ public final class Monitor implements RowObserver {
     }
 
     /** Ends a restore, which has brought a state that was stored at {@code storedVersion}. */
-    public synchronized void restored(TimedEvent timed, Event.Restore restore, Receipt receipt, long storedVersion) {
+    public synchronized void restored(
+            TimedEvent timed, Event.Restore restore, Receipt receipt, long storedVersion, Model model) {
         Event.Cause cause = restore.cause();
         if (cause == Event.Cause.ROLLBACK || cause == Event.Cause.TAKE_BACK) {
-            forget(new EventRange(false, storedVersion, receipt.version() - 1));
+            forget(receipt.version(), storedVersion, new EventRange(false, storedVersion, receipt.version() - 1));
         } else if (restore.undone().after() < restore.undone().through()) {
-            forget(restore.undone());
+            forget(receipt.version(), receipt.version() - 1, restore.undone());
+        }
+        if (cause.isRebuilt()) {
+            long more = model.status().join().withheld() - withheld;
+            history.release(-more);
+            history.withhold(more, model.impressionsReleased() - 1);
         }
         if (cause == Event.Cause.UPLOAD || cause == Event.Cause.TAKE_BACK) {
             history.forgetImpressions();
@@ -147,8 +155,8 @@ public final class Monitor implements RowObserver {
         end(timed, receipt, storedVersion);
     }
 
-    private void forget(EventRange undone) {
-        List<Period> minutes = history.markUndone(undone);
+    private void forget(long version, long buildsOn, EventRange undone) {
+        List<Period> minutes = history.markUndone(version, buildsOn, undone);
         if (!minutes.isEmpty()) {
             segments.forEach(segment -> segment.forget(
                     minutes.get(0).from(), minutes.get(minutes.size() - 1).to()));
@@ -218,7 +226,7 @@ public final class Monitor implements RowObserver {
                 whole.actions.stream()
                         .filter(it -> it.time() >= from && it.time() <= to)
                         .toList(),
-                AnomalySearch.in(whole.minutes).stream()
+                anomaliesIn(whole.minutes)
                         .filter(it -> it.period().overlaps(from, to))
                         .toList());
     }
@@ -231,7 +239,7 @@ public final class Monitor implements RowObserver {
         return minutes.isEmpty() ? Optional.empty() : Optional.of(Period.of(minutes));
     }
 
-    /** Returns the latest anomalies that have not been undone, oldest first. */
+    /** Returns the latest anomalies that are neither undone nor accepted, oldest first. */
     public List<Anomaly> currentAnomalies() {
         List<Period> minutes;
         synchronized (this) {
@@ -240,9 +248,24 @@ public final class Monitor implements RowObserver {
         long after = minutes.size() > CURRENT_MINUTES
                 ? minutes.get(minutes.size() - CURRENT_MINUTES - 1).afterVersion()
                 : -1;
-        return AnomalySearch.in(minutes).stream()
-                .filter(it -> !it.undone() && it.period().throughVersion() > after)
+        return anomaliesIn(minutes)
+                .filter(it -> !it.undone() && !it.accepted() && it.period().throughVersion() > after)
                 .toList();
+    }
+
+    private Stream<Anomaly> anomaliesIn(List<Period> minutes) {
+        List<Long> accepts;
+        synchronized (this) {
+            accepts = actions.stream()
+                    .filter(it -> it.action().equals("accept-feeds"))
+                    .map(Action::version)
+                    .toList();
+        }
+        return AnomalySearch.in(minutes, accepts).stream().map(this::located);
+    }
+
+    private synchronized Anomaly located(Anomaly anomaly) {
+        return history.located(anomaly);
     }
 
     /** Returns a field's values, the most surprising first. */
@@ -280,6 +303,8 @@ public final class Monitor implements RowObserver {
         TOPS.begin(out);
         top.write(out);
         history.writeTops(out);
+        EDGES.begin(out);
+        history.writeEdges(out);
     }
 
     /** Loads a stored monitor into this new one, if one comes next. */
@@ -302,6 +327,9 @@ public final class Monitor implements RowObserver {
         if (TOPS.enter(in)) {
             top.read(in);
             history.readTops(in);
+        }
+        if (EDGES.enter(in)) {
+            history.readEdges(in);
         }
         countBytes();
         return this;

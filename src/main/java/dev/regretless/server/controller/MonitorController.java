@@ -72,6 +72,6 @@ class MonitorController {
 
     /** A plus that was not escaped has become a space, so one before an offset is put back. */
     private static long time(String key, String text, long absent) {
-        return text.isEmpty() ? absent : EventTimes.parse(key, text.replaceFirst("(T\\S+) (\\d)", "$1+$2"));
+        return text.isEmpty() ? absent : EventTimes.USUAL.anyTime(key, text.replaceFirst("(T\\S+) (\\d)", "$1+$2"));
     }
 }

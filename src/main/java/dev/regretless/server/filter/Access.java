@@ -10,6 +10,7 @@ import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Decides who may call. With no keys set, anyone who can reach the port may. A web page in a browser on the same
@@ -57,24 +58,40 @@ public final class Access {
             }
             return "no key";
         }
+        List<Key> presented = keysOf(request);
+        for (Key key : presented) {
+            if (key.role.includes(needed)) {
+                return key.name;
+            }
+        }
+        throw new Refusal(Reason.FORBIDDEN, "this needs a key with the role " + Options.spelling(needed));
+    }
+
+    /** Returns the roles that a caller's key is listed under. With no keys set, any caller is an admin. */
+    public List<String> rolesOf(HttpServletRequest request) {
+        return (apiIsOpen ? Stream.of(Role.ADMIN) : keysOf(request).stream().map(Key::role))
+                .distinct()
+                .map(Options::spelling)
+                .toList();
+    }
+
+    /** A key that is listed under two roles has both. */
+    private List<Key> keysOf(HttpServletRequest request) {
         String header = request.getHeader("Authorization");
-        Key found = null;
+        var found = new ArrayList<Key>(1);
         if (header != null && header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
             byte[] presented = header.substring(SCHEME.length()).strip().getBytes(UTF_8);
             // Every key is compared, each in constant time, so that the timing reveals nothing about them.
-            // A key that is listed under two roles has both.
             for (Key key : keys) {
-                boolean same = MessageDigest.isEqual(presented, key.secret);
-                found = same && (found == null || key.role.includes(needed)) ? key : found;
+                if (MessageDigest.isEqual(presented, key.secret)) {
+                    found.add(key);
+                }
             }
         }
-        if (found == null) {
+        if (found.isEmpty()) {
             throw new Refusal(Reason.UNAUTHENTICATED, "send a valid key as 'Authorization: Bearer KEY'");
         }
-        if (!found.role.includes(needed)) {
-            throw new Refusal(Reason.FORBIDDEN, "this needs a key with the role " + Options.spelling(needed));
-        }
-        return found.name;
+        return found;
     }
 
     private void requireSameOrigin(HttpServletRequest request) {

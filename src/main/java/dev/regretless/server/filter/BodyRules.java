@@ -52,7 +52,9 @@ final class BodyRules implements WebServerFactoryCustomizer<TomcatWebServerFacto
         Engine uploads = Route.of(request).isUpload() ? engine.getIfAvailable() : null;
         var spool = new Spool(
                 request,
-                uploads == null ? limits.body().toBytes() : uploads.maxUploadBytes(),
+                uploads == null
+                        ? limits.body().toBytes()
+                        : Route.of(request).takesFile() ? limits.file().toBytes() : uploads.maxUploadBytes(),
                 uploads == null ? room : uploadRoom);
         try {
             access.admit(request, Route.of(request).role());

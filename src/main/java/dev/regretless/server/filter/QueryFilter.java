@@ -37,6 +37,7 @@ final class QueryFilter extends RouteFilter {
         String query = request.getQueryString();
         if (query != null
                 && !WITH_ROWS.contains(route.operation())
+                && !route.takesFile()
                 && CHECKED.matcher(request.getServletPath()).matches()) {
             check(request, query);
         }

@@ -12,15 +12,15 @@ import java.util.regex.Pattern;
  * @param model the model's name in the path, not yet validated, or empty if the path has none
  * @param isAudited whether each request is written to the audit log
  * @param isOnFollowers whether a follower answers it too
- * @param isUpload whether its body is a snapshot, which may be far larger and slower than others
+ * @param isUpload whether its body is a snapshot or a file, which may be far larger and slower than others
  */
 record Route(Role role, Operation operation, String model, boolean isAudited, boolean isOnFollowers, boolean isUpload) {
     private static final String FORMAT = "/v1/format";
     private static final String ATTRIBUTE = Route.class.getName();
     private static final String MODELS = "/v1/models/";
     private static final String INFERENCE_MODELS = "/v2/models/";
-    private static final Pattern PUBLIC_PATHS =
-            Pattern.compile("/|/favicon\\.ico|/swagger-ui\\.html|/v3/api-docs|/(console|openapi|webjars|v2/health)/.*|"
+    private static final Pattern PUBLIC_PATHS = Pattern.compile(
+            "/|/v1/role|/favicon\\.ico|/swagger-ui\\.html|/v3/api-docs|/(console|openapi|webjars|v2/health)/.*|"
                     + "/actuator/health(/.*)?");
     private static final Map<String, Role> READABLE_PATHS = Map.of(
             "/v2",
@@ -61,6 +61,7 @@ record Route(Role role, Operation operation, String model, boolean isAudited, bo
             case "catalogs" -> scoring(Operation.CATALOGS, model);
             case "explain" -> scoring(Operation.EXPLAIN, model);
             case "update" -> writing(Operation.UPDATE, model);
+            case "files" -> new Route(Role.UPDATE, Operation.ADMIN, model, true, false, true);
             case "impressions" -> writing(Operation.IMPRESSIONS, model);
             case "clicks", "conversions" -> writing(Operation.CLICKS, model);
             default -> managing(method, model, action, slash < 0);
@@ -70,13 +71,13 @@ record Route(Role role, Operation operation, String model, boolean isAudited, bo
     private static Route withoutModel(boolean reads, String path) {
         Role reader =
                 PUBLIC_PATHS.matcher(path).matches() ? Role.ANYONE : READABLE_PATHS.getOrDefault(path, Role.ADMIN);
-        boolean onlyOnTheService = path.equals("/") || path.startsWith("/v1/");
+        boolean onlyOnTheService = path.startsWith("/v1/");
         return new Route(
                 reads ? reader : Role.ADMIN,
                 Operation.ADMIN,
                 "",
                 !reads && path.equals(FORMAT),
-                !onlyOnTheService || (reads && path.equals("/v1/models")),
+                !onlyOnTheService || (reads && path.matches("/v1/(models|role)")),
                 false);
     }
 
@@ -104,6 +105,10 @@ record Route(Role role, Operation operation, String model, boolean isAudited, bo
                 role == Role.ADMIN && !model.isEmpty() && !listsSnapshots,
                 reads && (isTheModelItself || READ_ON_FOLLOWERS.contains(action)),
                 method.equals("PUT") && action.equals("state"));
+    }
+
+    boolean takesFile() {
+        return isUpload && role == Role.UPDATE;
     }
 
     static boolean reads(String method) {

@@ -1,5 +1,7 @@
 package dev.regretless.server.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.regretless.format.json.Json;
 import dev.regretless.format.text.Compression;
 import dev.regretless.format.text.Text;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 
 /**
@@ -42,7 +45,7 @@ public final class Bodies {
     private final int maxBytes;
     private final Semaphore freeBytes;
 
-    /** A body's text, without any byte-order mark. Closing it releases its share of the memory. */
+    /** A body's bytes, which for JSON have no byte-order mark. Closing it releases its share of the memory. */
     public record Body(byte[] bytes, Runnable release) implements AutoCloseable {
         @Override
         public void close() {
@@ -60,23 +63,25 @@ public final class Bodies {
     }
 
     public Body read(HttpServletRequest request) throws IOException {
-        return read(request, maxBytes);
+        return read(request, maxBytes, RowQuery.isFile(request));
     }
 
     /** Reads a small JSON object, whatever the content type says. */
     public Map<?, ?> document(HttpServletRequest request) throws IOException {
-        try (Body body = read(request, Math.min(maxBytes, MAX_DOCUMENT_BYTES))) {
+        try (Body body = read(request, Math.min(maxBytes, MAX_DOCUMENT_BYTES), false)) {
             return Json.object(body.bytes);
         }
     }
 
-    private Body read(HttpServletRequest request, int limit) throws IOException {
+    private Body read(HttpServletRequest request, int limit, boolean isFile) throws IOException {
         Spool spool = Spool.of(request);
         byte[] whole = spool == null ? null : spool.array(limit);
-        if (whole != null && Text.isPlain(whole)) {
+        if (whole != null && request.getHeader(HttpHeaders.CONTENT_ENCODING) == null && Text.isPlain(whole)) {
             return new Body(whole, () -> {});
         }
-        var buffered = new BufferedInputStream(Spool.open(request, limit));
+        InputStream sent = Spool.open(request, limit);
+        boolean deflated = "deflate".equalsIgnoreCase(request.getHeader(HttpHeaders.CONTENT_ENCODING));
+        var buffered = new BufferedInputStream(deflated ? Compression.inflated(sent) : sent);
         buffered.mark(Compression.HEAD_BYTES);
         boolean needsWindow = LARGE_WINDOWS.contains(Compression.of(buffered.readNBytes(Compression.HEAD_BYTES)));
         buffered.reset();
@@ -84,7 +89,7 @@ public final class Bodies {
             acquire(windows, 1);
         }
         try (InputStream text = new DecompressedInput(buffered, limit)) {
-            return readText(text, limit);
+            return readText(isFile ? text : Text.decode(text, UTF_8), limit);
         } finally {
             windows.release(needsWindow ? 1 : 0);
         }

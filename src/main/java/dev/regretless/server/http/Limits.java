@@ -11,6 +11,7 @@ import org.springframework.util.unit.DataSize;
 /**
  * The settings under {@code regretless.limits}.
  *
+ * @param file the size of a file, as it is sent to the route that takes any
  * @param bodyRate the least that a sender of a body must keep up, in a second
  * @param connectionAge how long a connection is kept alive at most, or 0 for no limit
  * @param requestFeatures the most features in all of one request's rows, after crosses
@@ -23,6 +24,7 @@ import org.springframework.util.unit.DataSize;
  */
 public record Limits(
         @DefaultValue("32MB") DataSize body,
+        @DefaultValue("4GB") DataSize file,
         @DefaultValue("60s") Duration bodyTime,
         @DefaultValue("1KB") DataSize bodyRate,
         @DefaultValue("5m") Duration connectionAge,

@@ -3,10 +3,8 @@ package dev.regretless.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.regretless.format.row.CountColumns;
 import dev.regretless.format.row.Format;
 import dev.regretless.format.row.ReadOptions;
-import dev.regretless.format.row.RowKind;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
 import dev.regretless.input.Reason;
@@ -21,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -42,7 +41,12 @@ public final class RowQuery {
             "header",
             "warnings",
             "time",
-            "noLabel");
+            "noLabel",
+            "separator",
+            "decimal",
+            "timeFormat");
+    private static final List<String> FILE_KEYS =
+            Stream.concat(KEYS.stream(), Stream.of("dryRun", "name")).toList();
 
     /** The media types that mean JSON. The last two are what curl and browsers send by default. */
     private static final Set<String> JSON =
@@ -53,6 +57,14 @@ public final class RowQuery {
 
     private RowQuery() {}
 
+    /**
+     * The query of a file of any size.
+     *
+     * @param name its name, whose ending may tell its format
+     * @param reading the options that decide how its rows are read, as a text
+     */
+    public record FileQuery(RowOptions options, String name, boolean dryRun, String reading) {}
+
     public static RowOptions ofPrediction(HttpServletRequest request) {
         return read(request, false);
     }
@@ -61,16 +73,33 @@ public final class RowQuery {
         return read(request, true);
     }
 
+    public static FileQuery ofFile(HttpServletRequest request) {
+        String contentType = requireNonNullElse(request.getContentType(), "");
+        var parameters = new TreeMap<>(parameters(requireNonNullElse(request.getQueryString(), ""), FILE_KEYS));
+        RowFormat format = isFile(request) ? format(contentType) : RowFormat.DETECTED;
+        RowOptions options = read(parameters, format, charset(contentType), true);
+        boolean dryRun = flag(parameters, "dryRun", false);
+        String name = parameters.getOrDefault("name", "");
+        parameters.keySet().removeAll(Set.of("dryRun", "name", "skipInvalid", "warnings"));
+        return new FileQuery(
+                options, name, dryRun, parameters + options.charset().name());
+    }
+
+    /** Whether its body is other than a JSON document. */
+    static boolean isFile(HttpServletRequest request) {
+        return !JSON.contains(mediaType(requireNonNullElse(request.getContentType(), "")));
+    }
+
     private static RowOptions read(HttpServletRequest request, boolean write) {
         String contentType = requireNonNullElse(request.getContentType(), "");
         RowFormat format = format(contentType);
         Charset charset = format.equals(RowFormat.JSON) ? UTF_8 : charset(contentType);
         // The request's getParameter must never be called: it would consume a body that is marked as a form.
         String query = request.getQueryString();
-        if (query == null) {
-            return RowOptions.of(format, charset);
-        }
-        Map<String, String> parameters = parameters(query);
+        return query == null ? RowOptions.of(format, charset) : read(parameters(query, KEYS), format, charset, write);
+    }
+
+    private static RowOptions read(Map<String, String> parameters, RowFormat format, Charset charset, boolean write) {
         String ignore = parameters.get("ignore");
         // A flag is checked only where it has a meaning.
         boolean file = !format.equals(RowFormat.JSON);
@@ -81,14 +110,18 @@ public final class RowQuery {
         if (write && noLabel) {
             throw new InvalidInputException("noLabel", "is for predictions, since a write needs its labels");
         }
-        String label = labelIsFalse ? null : parameters.get("label");
-        CountColumns counts = CountColumns.of(parameters.get("clicks"), parameters.get("impressions"), label);
+        if (labelIsFalse) {
+            parameters.remove("label");
+        }
         return new RowOptions(
-                format,
-                new ReadOptions(RowKind.EXAMPLE, label, counts, parameters.get("id"), parameters.get("weight"), header),
+                format.equals(RowFormat.DETECTED) && parameters.containsKey("separator")
+                        ? new RowFormat.Lines(Format.CSV)
+                        : format,
+                ReadOptions.of(parameters, header),
                 (write || file) && flag(parameters, "skipInvalid", false),
                 ignore == null ? List.of() : List.of(ignore.split(",", -1)),
                 parameters.get("time"),
+                parameters.get("timeFormat"),
                 noLabel,
                 charset,
                 parameters.containsKey("warnings") ? flag(parameters, "warnings", false) : null);
@@ -103,11 +136,15 @@ public final class RowQuery {
     }
 
     /** Spring's {@link MediaType} parser is not used, because it refuses malformed parameters and these are ignored. */
-    private static RowFormat format(String contentType) {
+    private static String mediaType(String contentType) {
         int semicolon = contentType.indexOf(';');
-        String type = (semicolon < 0 ? contentType : contentType.substring(0, semicolon))
+        return (semicolon < 0 ? contentType : contentType.substring(0, semicolon))
                 .strip()
                 .toLowerCase(Locale.ROOT);
+    }
+
+    private static RowFormat format(String contentType) {
+        String type = mediaType(contentType);
         if (JSON.contains(type)) {
             return RowFormat.JSON;
         } else if (UNTYPED.matcher(type).matches()) {
@@ -122,23 +159,23 @@ public final class RowQuery {
     }
 
     /** Decodes a query. A key with no value means {@code true}, and a repeated key's values are joined by commas. */
-    private static Map<String, String> parameters(String query) {
+    private static Map<String, String> parameters(String query, List<String> keys) {
         if (query.startsWith("=") || query.contains("&=")) {
             // Spring's parser would take the value of an empty key for a key.
-            throw unknownKey("");
+            throw unknownKey("", keys);
         }
         var parameters = new HashMap<String, String>();
         UriComponentsBuilder.newInstance().query(query).build().getQueryParams().forEach((key, values) -> {
-            if (!KEYS.contains(key)) {
-                throw unknownKey(key);
+            if (!keys.contains(key)) {
+                throw unknownKey(key, keys);
             }
             parameters.put(key, values.stream().map(value -> decode(key, value)).collect(Collectors.joining(",")));
         });
         return parameters;
     }
 
-    private static InvalidInputException unknownKey(String key) {
-        return new InvalidInputException(key, Options.unknownKey(key, KEYS));
+    private static InvalidInputException unknownKey(String key, List<String> keys) {
+        return new InvalidInputException(key, Options.unknownKey(key, keys));
     }
 
     private static String decode(String key, @Nullable String value) {

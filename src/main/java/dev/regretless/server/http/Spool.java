@@ -9,10 +9,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +74,15 @@ public final class Spool implements AutoCloseable {
     public static InputStream open(HttpServletRequest request, long limit) throws IOException {
         Spool spool = of(request);
         return spool == null ? InputStream.nullInputStream() : spool.open(limit);
+    }
+
+    /** Returns a request's body for reading from any place. It is closed with the request. */
+    public static SeekableByteChannel channel(HttpServletRequest request) throws IOException {
+        Spool spool = of(request);
+        FileChannel stored = spool == null ? null : spool.file;
+        return stored != null
+                ? stored
+                : new SeekableInMemoryByteChannel(open(request, Long.MAX_VALUE).readAllBytes());
     }
 
     static InvalidInputException tooLarge(long limit) {

@@ -13,7 +13,13 @@ public record HistoryView(
     public record ActionView(Instant time, long version, String action, String detail) {}
 
     /** The JSON form of an {@link Anomaly}. The members of {@code period} appear directly in it. */
-    public record AnomalyView(String kind, @JsonUnwrapped PeriodView period, ScoresView usual, boolean ongoing) {}
+    public record AnomalyView(
+            String kind,
+            @JsonUnwrapped PeriodView period,
+            ScoresView usual,
+            boolean ongoing,
+            boolean accepted,
+            double undoneShare) {}
 
     public static HistoryView of(Monitor.Report report) {
         return new HistoryView(
@@ -28,7 +34,9 @@ public record HistoryView(
                                 Options.spelling(it.kind()),
                                 PeriodView.of(it.period(), it.undone()),
                                 ScoresView.of(it.usual()),
-                                it.ongoing()))
+                                it.ongoing(),
+                                it.accepted(),
+                                it.undoneShare()))
                         .toList());
     }
 }

@@ -9,6 +9,7 @@ import dev.regretless.join.FeedFault;
 import dev.regretless.model.Model;
 import dev.regretless.model.ModelStatus;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A model that is serving.
  *
+ * @param id tells it from any earlier model of the same name
  * @param status {@code learning}, {@code frozen}, or the first fault of the model, of its sources or of its feeds
  * @param reason what the status means, unless that is {@code learning}
  * @param stalenessSeconds the time since this pod was last known to be current, if that is long
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ModelView(
         String name,
+        String id,
         long version,
         String status,
         @Nullable String reason,
@@ -57,6 +60,7 @@ public record ModelView(
         Duration staleness = live.health().staleness();
         return new ModelView(
                 live.name(),
+                HexFormat.of().toHexDigits(live.entry().incarnation()),
                 status.version(),
                 condition.status,
                 condition.reason,

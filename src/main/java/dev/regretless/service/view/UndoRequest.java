@@ -9,7 +9,7 @@ import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Reads the body of an undo, which names a range either by versions or by times. */
+/** Reads the body of an undo, which names a range by versions or by times, or else a file. */
 public final class UndoRequest {
     /** The largest whole number that every JSON parser holds exactly. */
     private static final long MAX_VERSION = 1L << 53;
@@ -23,16 +23,21 @@ public final class UndoRequest {
         long versions =
                 Stream.of("afterVersion", "throughVersion").filter(options::has).count();
         long times = Stream.of("from", "to").filter(options::has).count();
+        long upload = options.has("upload")
+                ? Long.parseLong(options.text("upload", "[1-9a-f][0-9a-f]{0,9}", "as the file's answer gave it"), 16)
+                : 0;
         options.finish();
-        if (versions + times != 2 || versions == 1) {
-            throw new InvalidInputException("name the range by afterVersion and throughVersion, or by from and to");
+        if (upload == 0 ? versions + times != 2 || versions == 1 : times > 0 || !options.has("afterVersion")) {
+            throw new InvalidInputException(
+                    "name the range by afterVersion and throughVersion, by from and to, or by upload and afterVersion");
         }
         // A range leaves its start out, but "from" is inclusive.
         range = times == 0
                 ? new EventRange(
-                        false,
-                        options.whole("afterVersion", 0, 0, MAX_VERSION),
-                        options.whole("throughVersion", 0, 0, MAX_VERSION))
+                                false,
+                                options.whole("afterVersion", 0, 0, MAX_VERSION),
+                                options.whole("throughVersion", MAX_VERSION, 0, MAX_VERSION))
+                        .only(upload)
                 : new EventRange(true, epochMillis(options, "from") - 1, epochMillis(options, "to"));
         if (range.through() <= range.after()) {
             throw new InvalidInputException(

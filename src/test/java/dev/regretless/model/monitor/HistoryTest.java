@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 import dev.regretless.feature.Feed;
 import dev.regretless.measure.ScoreSums;
 import dev.regretless.measure.anomaly.Anomaly;
+import dev.regretless.measure.anomaly.Period;
 import dev.regretless.model.Event;
+import dev.regretless.model.EventRange;
 import dev.regretless.support.Advertisers;
 import dev.regretless.support.Rows;
 import java.io.IOException;
@@ -27,7 +29,7 @@ class HistoryTest {
     private List<String> anomalies() {
         return watched.report().anomalies().stream()
                 .map(it -> it.kind() + " " + it.period().from() / WatchedModel.MINUTE + "-"
-                        + it.period().to() / WatchedModel.MINUTE)
+                        + (it.period().to() + WatchedModel.MINUTE - 1) / WatchedModel.MINUTE)
                 .toList();
     }
 
@@ -69,6 +71,51 @@ class HistoryTest {
         assertThat(watched.monitor().currentAnomalies())
                 .extracting(Anomaly::kind)
                 .containsExactly(Anomaly.Kind.LOSS_UP);
+    }
+
+    private Anomaly anomaly() {
+        assertThat(watched.report().anomalies()).hasSize(1);
+        return watched.report().anomalies().get(0);
+    }
+
+    @Test
+    void aBurstIsFoundToWithinSecondsAndIsUndoneOnlyWhileTheModelLacksIt() throws IOException {
+        for (int second = 0; second < 600; second++) {
+            double clickRate = second >= 345 && second < 428 ? 0.3 : 0.05;
+            watched.send(Feed.EXAMPLES, traffic.examples(50, (advertiser, rate) -> clickRate));
+            watched.pass(1000);
+        }
+        watched.restart();
+        Period burst = anomaly().period();
+        assertThat(burst.from()).isCloseTo(345_000, within(3000L));
+        assertThat(burst.to()).isCloseTo(428_000, within(3000L));
+        assertThat(burst.afterVersion()).isCloseTo(345 * 50, within(150L));
+        assertThat(burst.throughVersion()).isCloseTo(428 * 50, within(150L));
+
+        watched.restore(Event.Cause.UNDO, new EventRange(false, burst.afterVersion(), burst.afterVersion() + 420), 0);
+        assertThat(anomaly().undoneShare()).isCloseTo(0.1, within(0.01));
+        assertThat(watched.monitor().currentAnomalies()).hasSize(1);
+
+        long partly = watched.version();
+        watched.restore(Event.Cause.UNDO, new EventRange(true, 344_999, 427_999), 0);
+        assertThat(watched.monitor().currentAnomalies()).isEmpty();
+
+        watched.restart();
+        watched.restore(Event.Cause.TAKE_BACK, EventRange.NONE, partly);
+        assertThat(anomaly().undoneShare()).isCloseTo(0.1, within(0.01));
+        assertThat(watched.report().minutes().get(6).undone()).isFalse();
+    }
+
+    @Test
+    void aFallThatIsAcceptedStaysSoAndBecomesTheUsual() {
+        minutes(30, 1500, (advertiser, rate) -> 0.2);
+        minutes(3, 1500, (advertiser, rate) -> 0.05);
+        assertThat(anomaly().accepted()).isFalse();
+
+        watched.apply(new Event.AcceptFeeds());
+        minutes(10, 1500, (advertiser, rate) -> 0.05);
+        assertThat(anomaly().accepted()).isTrue();
+        assertThat(watched.monitor().currentAnomalies()).isEmpty();
     }
 
     @Test

@@ -10,7 +10,9 @@ import dev.regretless.join.RowLog;
 import dev.regretless.measure.anomaly.SegmentValue;
 import dev.regretless.model.Delivery;
 import dev.regretless.model.Event;
+import dev.regretless.model.EventRange;
 import dev.regretless.model.Model;
+import dev.regretless.model.Receipt;
 import dev.regretless.model.TimedEvent;
 import dev.regretless.predict.ModelSettings;
 import dev.regretless.state.FormatLevel;
@@ -50,6 +52,18 @@ final class WatchedModel {
                 timed,
                 model.apply(timed, new Delivery(Arrival.NO_LOG, RowLog.NONE, List.of(), () -> {}, monitor)),
                 model);
+    }
+
+    long version() {
+        return model.status().version();
+    }
+
+    /** Tells the monitor of a restore. The model only counts it. */
+    void restore(Event.Cause cause, EventRange undone, long storedVersion) {
+        var restore = new Event.Restore(cause, "pin", "", 0, undone);
+        model.announce(now, monitor);
+        model.takeOverFrom(model, Event.Cause.UNDO);
+        monitor.restored(new TimedEvent(now, restore), restore, new Receipt(1, 0, version()), storedVersion, model);
     }
 
     void send(Feed feed, List<String> lines) {

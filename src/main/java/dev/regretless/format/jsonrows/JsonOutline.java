@@ -1,8 +1,10 @@
-package dev.regretless.format.json;
+package dev.regretless.format.jsonrows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.feature.Field;
+import dev.regretless.format.json.Json;
+import dev.regretless.format.json.JsonValues;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.input.InvalidInputException;
 import java.util.ArrayList;
@@ -25,9 +27,13 @@ public final class JsonOutline {
     private static final Pattern FEATURES = Pattern.compile("fe?a?t.*");
 
     private final byte[] text;
-    private final String timeColumn;
+    private final RowKind kind;
+
+    /** Null if only the first row's shape is wanted. */
+    private final @Nullable String timeColumn;
+
     private final List<String> times = new ArrayList<>(1);
-    private @Nullable String usualTime;
+    private final List<String> usualTimes = new ArrayList<>(1);
     private byte @Nullable [] payload;
     private boolean hasSchema;
     private boolean onlyWraps = true;
@@ -37,42 +43,63 @@ public final class JsonOutline {
 
     /** Takes the name under which a flat object has its time. */
     public JsonOutline(byte[] text, RowKind kind, String timeColumn) {
+        this(text, 0, text.length, kind, timeColumn);
+    }
+
+    private JsonOutline(byte[] text, int from, int to, RowKind kind, @Nullable String timeColumn) {
         this.text = text;
+        this.kind = kind;
         this.timeColumn = timeColumn;
-        try (JsonParser json = Json.tableParser(text, 0, text.length)) {
+        try (JsonParser json = Json.parser(text, from, to)) {
             if (json.nextToken() == JsonToken.START_ARRAY) {
                 readList(json);
-            } else {
-                readObject(json, kind);
+            } else if (readObject(json, true)) {
+                onlyWraps &= json.nextToken() == null;
             }
         } catch (JacksonException | InvalidInputException reportedWhenItIsRead) {
             broken = true;
         }
     }
 
-    private void readObject(JsonParser json, RowKind kind) {
-        boolean first = true;
+    static boolean isFlat(byte[] text, int from, int to, RowKind kind) {
+        return new JsonOutline(text, from, to, kind, null).isFlat();
+    }
+
+    /** Returns false if it has stopped within the object, since it knows enough. */
+    private boolean readObject(JsonParser json, boolean isDocument) {
+        boolean first = isDocument;
         for (String name = json.nextName(); name != null; name = json.nextName(), first = false) {
             JsonToken token = json.nextToken();
+            if (first && name.equals("events") && token == JsonToken.START_ARRAY) {
+                readList(json);
+                return false;
+            }
             hasForeignMember |= !kind.keys().contains(name);
             onlyWraps &= name.equals(SCHEMA) || name.equals(PAYLOAD);
             hasSchema |= name.equals(SCHEMA);
             hasEvents |= holdsFeatures(name, token, kind);
-            if (first && name.equals("events") && token == JsonToken.START_ARRAY) {
-                readList(json);
-            } else if (onlyWraps && name.equals(PAYLOAD)) {
-                payload = content(json);
-            } else if (isGiven(token) && name.equalsIgnoreCase(timeColumn)) {
-                times.add(json.getString());
-            } else if (isGiven(token) && name.equals(TIME)) {
-                usualTime = json.getString();
+            if (timeColumn != null) {
+                readMember(json, name, timeColumn);
             }
-            if (hasEvents && !times().isEmpty()) {
-                return;
+            if (hasEvents && (timeColumn == null || (isDocument && !times().isEmpty()))) {
+                return false;
             }
             json.skipChildren();
         }
-        onlyWraps &= json.nextToken() == null;
+        return true;
+    }
+
+    private void readMember(JsonParser json, String name, String column) {
+        boolean given = json.currentToken().isScalarValue() && !JsonValues.isAbsent(json);
+        if (onlyWraps && name.equals(PAYLOAD)) {
+            payload = given ? json.getString().getBytes(UTF_8) : content(json);
+        } else if (given && name.equalsIgnoreCase(column)) {
+            times.add(json.getString());
+        } else if (given && name.equals(TIME)) {
+            usualTimes.add(json.getString());
+        } else if (json.currentToken() == JsonToken.START_OBJECT && column.indexOf('.') > 0) {
+            JsonValues.find(json, name, List.of(column), (path, time) -> times.add(time));
+        }
     }
 
     /** A misspelt "features" counts too, so that it is refused by name and not read as a column. */
@@ -83,24 +110,16 @@ public final class JsonOutline {
     }
 
     private void readList(JsonParser json) {
-        hasEvents = true;
-        while (json.nextToken() == JsonToken.START_OBJECT) {
-            for (String name = json.nextName(); name != null; name = json.nextName()) {
-                if (isGiven(json.nextToken()) && name.equals(TIME)) {
-                    times.add(json.getString());
-                }
-                json.skipChildren();
-            }
+        onlyWraps = false;
+        boolean more = true;
+        while (more && json.nextToken() == JsonToken.START_OBJECT) {
+            more = readObject(json, false) && timeColumn != null;
         }
-    }
-
-    private static boolean isGiven(JsonToken token) {
-        return token.isScalarValue() && token != JsonToken.VALUE_NULL;
     }
 
     private byte[] content(JsonParser json) {
         if (!json.currentToken().isStructStart()) {
-            return (isGiven(json.currentToken()) ? json.getString() : "").getBytes(UTF_8);
+            return new byte[0];
         }
         int start = (int) json.currentTokenLocation().getByteOffset();
         json.skipChildren();
@@ -119,7 +138,7 @@ public final class JsonOutline {
 
     /** The times of its rows, as they are written. */
     public List<String> times() {
-        return usualTime == null || isFlat() || !times.isEmpty() ? times : List.of(usualTime);
+        return isFlat() || !times.isEmpty() ? times : usualTimes;
     }
 
     /** Its content if it has a schema, a payload and nothing else, as Kafka Connect's JSON converter writes it. */

@@ -1,22 +1,25 @@
-package dev.regretless.format.json;
+package dev.regretless.format.jsonrows;
 
 import dev.regretless.feature.Example;
-import dev.regretless.feature.FeatureHasher;
-import dev.regretless.format.row.RowKind;
+import dev.regretless.format.json.Json;
 import dev.regretless.format.row.RowReader;
 import dev.regretless.format.text.UnreadableInputException;
 import dev.regretless.input.InvalidInputException;
 import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
-/** A JSON request body: one example, {@code {"events": [...]}}, or a bare list of examples. */
+/** A JSON document in memory: one row, {@code {"events": [...]}}, or a bare list of rows. */
 public final class JsonEvents implements RowReader {
     private static final String EVENTS = "events";
 
     private final JsonParser json;
-    private final JsonExamples examples;
+    private final byte[] body;
+    private final JsonRow rows;
+    private final boolean flat;
     private Shape shape = Shape.UNREAD;
     private long row;
 
@@ -27,9 +30,16 @@ public final class JsonEvents implements RowReader {
         FINISHED
     }
 
-    public JsonEvents(byte[] body, FeatureHasher hasher, RowKind kind) {
+    /** Reads a request's body, whose first row tells whether they are flat. */
+    public JsonEvents(byte[] body, JsonRow rows) {
+        this(body, rows, rows.isFlat(body, 0, body.length));
+    }
+
+    public JsonEvents(byte[] body, JsonRow rows, boolean flat) {
         this.json = Json.parser(body, 0, body.length);
-        this.examples = new JsonExamples(hasher, kind);
+        this.body = body;
+        this.rows = rows;
+        this.flat = flat;
     }
 
     @Override
@@ -69,7 +79,7 @@ public final class JsonEvents implements RowReader {
         }
         shape = Shape.FINISHED;
         row = 1;
-        examples.readFrom(json, key, into);
+        read(key, into);
         requireEnd();
         return true;
     }
@@ -81,7 +91,8 @@ public final class JsonEvents implements RowReader {
         }
         if (json.nextToken() != JsonToken.END_ARRAY) {
             row++;
-            examples.read(json, into);
+            Json.require(json, JsonToken.START_OBJECT, null, "an example must be a JSON object");
+            read(json.nextName(), into);
             return true;
         }
         if (shape == Shape.WRAPPED_LIST && json.nextToken() != JsonToken.END_OBJECT) {
@@ -91,6 +102,19 @@ public final class JsonEvents implements RowReader {
         shape = Shape.FINISHED;
         requireEnd();
         return false;
+    }
+
+    private void read(@Nullable String firstKey, Example into) throws UnreadableInputException {
+        if (flat) {
+            rows.readFlat(json, firstKey, body, 0, into);
+        } else {
+            rows.readEvent(json, firstKey, into);
+        }
+    }
+
+    @Override
+    public List<String> warnings() {
+        return rows.warnings();
     }
 
     private void requireEnd() throws UnreadableInputException {
