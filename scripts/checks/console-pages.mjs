@@ -139,16 +139,20 @@ describe("the pages", TOGETHER, () => {
     const settings = { learner: { type: "ftrl" } };
     const model = await createModel("sorted", settings);
     await model.send("PUT", "/challengers/other", settings);
-    const { page, panel, sees, shows, shoot, fitsWidth, hasNoMarkup } = await open(t, model.url, { width: 375 });
+    const { page, panel, press, sees, shows, shoot, fitsWidth, hasNoMarkup } = await open(t, model.url, { width: 375 });
     const train = (text) => page.getByLabel("Files", { exact: true }).setInputFiles({ name: "log.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
 
+    await shows("Examples", 0);
     await train(`click,site\n${"0,news\n".repeat(300)}${"1,news\n".repeat(30)}`);
     await sees("sorted or grouped by label", panel("Train from files"));
+    await press("Learn");
     await page.getByText("sorted or grouped by label").nth(1).waitFor();
-    await page.getByText("Options", { exact: true }).click();
+    await train("site,taps,views\nnews,7,1000\n");
+    await sees("no column has the label's name");
     await page.getByLabel("Or a column of click counts").fill("taps");
     await page.getByLabel("With a column of impression counts").fill("views");
-    await train("site,taps,views\nnews,7,1000\n");
+    await press("Check again");
+    await press("Learn");
     await shows("Examples", "1,330");
     assert.ok(await page.getByRole("heading", { name: "Interactions" }).isHidden());
 

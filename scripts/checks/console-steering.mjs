@@ -183,6 +183,7 @@ describe("steering", TOGETHER, () => {
     await page.getByLabel("Crosses to add").fill("site*<b>hour</b>");
     await page.getByLabel("Kinds to change").fill("price=scaled");
     await press("Add challenger");
+    await confirm("Add challenger");
     await sees("copied (auto, a copy)");
     await sees("Crosses: site × ad, site × <b>hour</b>. Kinds: price=scaled.");
     await hasNoMarkup();

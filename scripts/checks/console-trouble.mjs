@@ -96,6 +96,6 @@ test("a source shows its fault, its gaps and its bad messages as text, and a sta
   await shoot("sources");
   await press("Go on without them");
   await confirm("Go on");
-  await sees("Reading goes on.");
+  await sees("Accepted at");
   assert.equal((await model.read("/history")).actions.at(-1).action, "accept-feeds");
 });

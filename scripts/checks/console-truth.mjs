@@ -8,7 +8,7 @@ import { clickLog, regretless } from "./support.mjs";
 function withAnomaly(state) {
   const period = { from: new Date(Date.now() - 135_000).toISOString(), to: new Date(Date.now() - 52_000).toISOString() };
   const anomaly = { ...period, afterVersion: 100, throughVersion: 600, clickRate: 0.3, usual: { clickRate: 0.05 }, kind: "clicks-up", undoneShare: 0 };
-  return (page) => alter(page, "**/history*", (history) => ({ ...history, anomalies: [{ ...anomaly, ...state }] }));
+  return (page) => alter(page, /models\/.*\/history/, (history) => ({ ...history, anomalies: [{ ...anomaly, ...state }] }));
 }
 
 describe("the truth", TOGETHER, () => {
@@ -112,7 +112,7 @@ describe("the truth", TOGETHER, () => {
     const address = await regretless("serve", "--regretless.auth.keys.admin=a", "--regretless.auth.keys.predict=p").address();
     await fetch(`${address}/v1/models/m`, { method: "PUT", body: "{}", headers: { Authorization: "Bearer a" } });
     const { page, button, press, sees } = await open(t, `${address}/#m`);
-    await page.getByLabel("Key").fill("p");
+    await page.getByRole("textbox", { name: "Key" }).fill("p");
     await press("Use this key");
     await sees("Role: predict");
     await button("Predict").waitFor();
