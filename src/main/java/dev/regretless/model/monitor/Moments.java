@@ -106,13 +106,16 @@ final class Moments {
         if (best[0] == best[1]) {
             return minutes;
         }
+        long after = moments.get(best[0]).afterVersion;
+        long through = best[1] < moments.size()
+                ? moments.get(best[1]).afterVersion
+                : Math.max(minutes.throughVersion(), moments.get(best[1] - 1).afterVersion);
+        // An edge that has no event between it and the minute's is the minute's.
         return minutes.between(
-                moments.get(best[0]).start,
-                moments.get(best[1] - 1).start + MILLIS,
-                moments.get(best[0]).afterVersion,
-                best[1] < moments.size()
-                        ? moments.get(best[1]).afterVersion
-                        : Math.max(minutes.throughVersion(), moments.get(best[1] - 1).afterVersion));
+                after == minutes.afterVersion() ? minutes.from() : moments.get(best[0]).start,
+                through == minutes.throughVersion() ? minutes.to() : moments.get(best[1] - 1).start + MILLIS,
+                after,
+                through);
     }
 
     /** Kadane's search, for the run with the highest Poisson log-likelihood ratio. */

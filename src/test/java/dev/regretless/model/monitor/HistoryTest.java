@@ -29,7 +29,7 @@ class HistoryTest {
     private List<String> anomalies() {
         return watched.report().anomalies().stream()
                 .map(it -> it.kind() + " " + it.period().from() / WatchedModel.MINUTE + "-"
-                        + (it.period().to() + WatchedModel.MINUTE - 1) / WatchedModel.MINUTE)
+                        + it.period().to() / WatchedModel.MINUTE)
                 .toList();
     }
 
