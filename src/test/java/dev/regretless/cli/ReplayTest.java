@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class ReplayTest {
     @TempDir
@@ -80,6 +81,11 @@ class ReplayTest {
         JsonNode both = Cli.run(
                         "replay", log("log"), "--json", "--settings", settings, "--learner", "ons", "--learner", "ftrl")
                 .json();
+        assertThat(((ObjectNode) both.path("ftrl"))
+                        .remove("againstFirst")
+                        .path("verdict")
+                        .isString())
+                .isTrue();
         for (String learner : List.of("ons", "ftrl")) {
             assertThat(both.path(learner))
                     .isEqualTo(Cli.run("replay", log("log"), "--json", "--settings", settings, "--learner", learner)

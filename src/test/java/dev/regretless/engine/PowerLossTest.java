@@ -54,7 +54,7 @@ class PowerLossTest {
     void takingOutAnyOneFsyncLosesSomething() throws Exception {
         var sites = new ConcurrentSkipListSet<String>();
         Parallel.run(THREADS, 20, seed -> sites.addAll(new CrashRun(seed, "").run().disk.syncSites));
-        assertThat(sites).hasSizeGreaterThanOrEqualTo(6);
+        assertThat(sites).hasSize(8);
         for (String site : sites) {
             var caughtBy = new AtomicInteger(-1);
             Parallel.run(THREADS, 3000, seed -> {

@@ -49,7 +49,7 @@ class BadClicksTest extends ReadingEngine {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{'id':'e%d','time':%d000}", "e%d,%d", "{'impression':'e%d','time':%d}"})
+    @ValueSource(strings = {"{'id':'e%d','time':%d0}", "e%d,%d", "{'impression':'e%d','time':%d}"})
     void badClicksHoldTheirImpressionsAndSkippingThemDropsThose(String faulty) throws IOException {
         read(faulty, FAULT_UNTIL);
         until(() -> condition(1) == SourceCondition.STOPPED);

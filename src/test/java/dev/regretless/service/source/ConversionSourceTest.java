@@ -21,7 +21,7 @@ class ConversionSourceTest extends ReadingEngine {
         topics.create("sold");
         engine.create("ads", Rows.document("{'memory':'1MiB','clickWindow':'50ms'}"));
         engine.model("ads").steering().handedOver(0);
-        create("{'parent':'ads','memory':'1MiB','clickWindow':'200ms','sources':["
+        create("{'parent':'ads','memory':'1MiB','clickWindow':'200ms','maxClickWait':'1h','sources':["
                 + "{'connection':'k','topic':'sold','feed':'conversions','from':'earliest','id':'click'}]}");
         topics.add(
                 "sold",
