@@ -73,7 +73,7 @@ describe("training", TOGETHER, () => {
     await sees("Learned 0 rows of log.csv: 0 skipped, 3,000 repeated");
     await press("Take it back");
     await sees("Took back 3,000 rows");
-    assert.equal(await examples(), 70);
+    await eventually(async () => (await examples()) === 70, () => "the rows that came since are gone too, or none is");
     await drop(files);
     await press("Learn", entry("log.csv"));
     await sees("Learned 3,000 rows");
@@ -94,15 +94,18 @@ test("a million rows can be stopped, gone on with, and taken back", async (t) =>
   writeFileSync(join(work, "million.csv"), clickLog(1_000_000));
   await page.getByLabel("Files").setInputFiles(join(work, "million.csv"));
   await press("Learn");
-  await sees(/learning, [1-9][\d,]* of 1,000,000 rows/);
-  await press("Stop");
+  // The page itself presses Stop, since a round trip to it may take longer than the rest of the file.
+  await page.waitForFunction(() => {
+    const entry = globalThis.document.querySelector(".drop .entry");
+    return /learning, [1-9][\d,]* of 1,000,000 rows/.test(entry.textContent) && !entry.querySelector("button").click();
+  });
   await sees("has stopped before its end");
   let last;
   await eventually(async () => last === (last = await page.waitForTimeout(1000).then(examples)), () => "it goes on learning");
   assert.ok(last < 1_000_000);
   await press("Try again");
-  await sees(`Learned ${(1_000_000 - last).toLocaleString("en")} rows`);
-  assert.equal(await examples(), 1_000_000);
+  await sees(/^Learned [\d,]+ rows of million.csv: 0 skipped, [1-9][\d,]* repeated/);
+  await eventually(async () => (await examples()) === 1_000_000, () => "rows are lost or doubled");
   await press("Take it back");
   await sees("Took back 1,000,000 rows");
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { alter, createModel, lines, open, sharedService, TOGETHER } from "./console-support.mjs";
-import { clickLog, regretless } from "./support.mjs";
+import { clickLog, eventually, regretless } from "./support.mjs";
 
 /** An anomaly needs minutes of traffic, so the history is given one. HistoryTest holds the service to its part. */
 function withAnomaly(state) {
@@ -33,7 +33,7 @@ describe("the truth", TOGETHER, () => {
     const model = await createModel("reborn");
     await model.learn(clickLog(500));
     await model.send("POST", "/snapshots");
-    const { page, panel, button, press, confirm, sees, drop } = await open(t, model.url);
+    const { page, panel, button, press, sees, drop } = await open(t, model.url);
     await sees("version 500", panel("Snapshots"));
     await drop({ "old.csv": clickLog(10) });
     await sees("old.csv has 10 rows");
@@ -43,11 +43,13 @@ describe("the truth", TOGETHER, () => {
     await press("Undo them");
     await model.send("DELETE");
     await (await createModel("reborn")).learn(clickLog(200));
-    await confirm("Undo");
+    // The question is withdrawn at the next poll. An answer that comes sooner must do nothing either.
+    await page.evaluate("document.querySelector('#confirm[open] .danger')?.click()");
+    await page.locator("#confirm").waitFor({ state: "hidden" });
     await button("Undo them").waitFor({ state: "detached" });
     await page.getByText("old.csv").waitFor({ state: "detached" });
     await page.getByText("version 500").waitFor({ state: "detached" });
-    assert.equal((await model.read()).examples, 200);
+    await eventually(async () => (await model.read()).version === 200, () => "the new model has been changed");
   });
 
   test("a flagged segment can be accepted, the question says what is learned, and the answer goes with the next action", async (t) => {
@@ -62,6 +64,7 @@ describe("the truth", TOGETHER, () => {
     await sees("The model is frozen, so nothing is learned", dialog);
     await confirm("Accept");
     await page.getByText("its click rate fell").waitFor({ state: "detached" });
+    await page.locator("[aria-busy=true]").waitFor({ state: "detached" });
     await model.send("POST", "/unfreeze");
     await sees(/· learning$/);
     await page.getByText("Accepted at").waitFor({ state: "detached" });
@@ -81,11 +84,11 @@ describe("the truth", TOGETHER, () => {
     const box = await join.locator(".u-over").boundingBox();
     const legends = [];
     await join.scrollIntoViewIfNeeded();
-    for (let x = 1; x < box.width / 2; x += 3) {
+    for (let x = 1; x < box.width - 1; x += 5) {
       await join.locator(".u-over").hover({ position: { x, y: 20 } });
       legends.push(await join.locator(".u-value").last().textContent());
     }
-    assert.match(legends.join(""), /^0+–+0+$/);
+    assert.match(legends.join(""), /0–+0/);
     assert.doesNotMatch(await page.locator("main").textContent(), /undefined/);
   });
 

@@ -21,5 +21,5 @@ export async function confirmed(question, verb, consequences = []) {
   return ask(confirmation);
 }
 
-// A question belongs to the page that asked it.
-addEventListener("hashchange", () => confirmation.close("no"));
+/** A question belongs to the page that asked it. */
+export const withdrawQuestion = () => confirmation.close("no");

@@ -1,4 +1,5 @@
 // Shows the page that the address names, keeps it up to date, and says so when it cannot.
+import { withdrawQuestion } from "./dialogs.js";
 import { setText } from "./dom.js";
 import { followerPage } from "./follower.js";
 import { refreshFormatNotice } from "./format.js";
@@ -53,6 +54,7 @@ function refresh() {
 
 function show() {
   const name = location.hash.slice(1);
+  withdrawQuestion();
   clearTimeout(shown?.timer);
   shown?.page.close?.();
   const page = followed() ? followerPage(followed()) : /^[a-z0-9_-]+$/.test(name) ? modelPage(name, refresh) : listPage();

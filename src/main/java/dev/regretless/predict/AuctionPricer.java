@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.Stream;
 
 /** Scores one auction with a model and the {@link Outcomes} that were asked for, each by an {@link AuctionScorer}. */
 public final class AuctionPricer {
@@ -60,8 +59,11 @@ public final class AuctionPricer {
 
     /** See {@link AuctionScorer#work}. */
     public long work() {
-        return clicks.work()
-                + Stream.of(children).mapToLong(AuctionScorer::work).sum();
+        long work = clicks.work();
+        for (AuctionScorer child : children) {
+            work += child.work();
+        }
+        return work;
     }
 
     /** Returns the prices, once every candidate has been added. There is a bid for each, or none. */

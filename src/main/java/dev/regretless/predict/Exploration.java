@@ -2,7 +2,9 @@ package dev.regretless.predict;
 
 import dev.regretless.learn.math.Exponential;
 import java.util.Arrays;
+import java.util.List;
 import java.util.random.RandomGenerator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
@@ -50,23 +52,27 @@ public final class Exploration {
     public Exploration(double[] means, double[] deviations) {
         this.means = means;
         this.deviations = new double[means.length];
-        Arrays.setAll(this.deviations, i -> Math.max(LEAST_DEVIATION, deviations[i]));
+        Arrays.setAll(this.deviations, i -> deviations[i] > LEAST_DEVIATION ? deviations[i] : LEAST_DEVIATION);
     }
 
-    /** Draws the winner, and an order for the rest. */
+    /**
+     * Draws a width, then between which two levels the highest value lies, then whose it is, and an order for the rest.
+     */
     public Draw draw(RandomGenerator random) {
-        double[] chances = chances();
-        int winner = pick(chances, random);
-        double width = WIDTHS[pick(WIDTH_CHANCES, random)];
+        List<Integral> integrals = integrals();
+        Integral drawn = integrals.get(pick(WIDTH_CHANCES, 1, random));
+        int level = pick(drawn.masses, 1, random);
         double[] scores = new double[means.length];
-        Arrays.setAll(scores, i -> means[i] + width * deviations[i] * random.nextGaussian());
+        Arrays.setAll(scores, i -> drawn.riseOf(i, level));
+        int winner = pick(scores, drawn.rises[level], random);
+        Arrays.setAll(scores, i -> means[i] + drawn.width * deviations[i] * random.nextGaussian());
         scores[winner] = Double.MAX_VALUE;
-        return new Draw(scores, chances[winner]);
+        return new Draw(scores, chanceOf(winner, integrals));
     }
 
     /** Never returns a place whose chance is 0, however the sum is rounded. */
-    private static int pick(double[] chances, RandomGenerator random) {
-        double left = random.nextDouble();
+    private static int pick(double[] chances, double total, RandomGenerator random) {
+        double left = total * random.nextDouble();
         int picked = 0;
         for (int i = 0; i < chances.length && left >= 0; i++) {
             picked = chances[i] > 0 ? i : picked;
@@ -77,46 +83,62 @@ public final class Exploration {
 
     /** Returns each candidate's chance to come first. */
     double[] chances() {
-        double[] chances = new double[means.length];
+        List<Integral> integrals = integrals();
+        return IntStream.range(0, means.length)
+                .mapToDouble(i -> chanceOf(i, integrals))
+                .toArray();
+    }
+
+    private List<Integral> integrals() {
+        return DoubleStream.of(WIDTHS).mapToObj(Integral::new).toList();
+    }
+
+    private static double chanceOf(int candidate, List<Integral> integrals) {
+        double chance = 0;
         for (int w = 0; w < WIDTHS.length; w++) {
-            addChances(WIDTHS[w], WIDTH_CHANCES[w], chances);
+            Integral it = integrals.get(w);
+            for (int k = 1; k < LEVELS; k++) {
+                chance +=
+                        it.masses[k] > 0 ? WIDTH_CHANCES[w] * it.masses[k] * it.riseOf(candidate, k) / it.rises[k] : 0;
+            }
         }
-        double total = 0;
-        for (double chance : chances) {
-            total += chance;
-        }
-        for (int i = 0; i < chances.length; i++) {
-            chances[i] /= total;
-        }
-        return chances;
+        return Math.min(1, chance);
     }
 
     /**
-     * The chance that the highest value lies between two levels is shared out by how much the logarithm of each
-     * candidate's distribution function rises there.
+     * The distribution of the highest value, at one width. The chance that it lies between two levels is shared out by
+     * how much the logarithm of each candidate's distribution function rises there.
      */
-    private void addChances(double width, double weight, double[] chances) {
-        double[] levels = levels(width);
-        int[] contenders = IntStream.range(0, means.length)
-                .filter(i -> means[i] + HIGHEST * width * deviations[i] > levels[0])
-                .toArray();
-        double[] own = new double[contenders.length * LEVELS];
-        double[] ofHighest = new double[LEVELS];
-        for (int c = 0; c < contenders.length; c++) {
-            double mean = means[contenders[c]];
-            double perDeviation = 1 / (width * deviations[contenders[c]]);
-            for (int k = 0; k < LEVELS && (levels[k] - mean) * perDeviation < HIGHEST; k++) {
-                own[c * LEVELS + k] = logCdf((levels[k] - mean) * perDeviation);
-                ofHighest[k] += own[c * LEVELS + k];
+    private final class Integral {
+        final double width;
+        final double[] levels;
+
+        /** From the level before to each: the sum of those rises, and that chance. */
+        final double[] rises = new double[LEVELS];
+
+        final double[] masses = new double[LEVELS];
+
+        Integral(double width) {
+            this.width = width;
+            this.levels = levels(width);
+            double[] logs = new double[LEVELS];
+            for (int i = 0; i < means.length; i++) {
+                double perDeviation = 1 / (width * deviations[i]);
+                for (int k = 0; k < LEVELS && (levels[k] - means[i]) * perDeviation < HIGHEST; k++) {
+                    logs[k] += logCdf((levels[k] - means[i]) * perDeviation);
+                }
+            }
+            double total = Exponential.of(logs[LEVELS - 1]) - Exponential.of(logs[0]);
+            for (int k = 1; k < LEVELS; k++) {
+                rises[k] = logs[k] - logs[k - 1];
+                masses[k] = rises[k] > 0 ? (Exponential.of(logs[k]) - Exponential.of(logs[k - 1])) / total : 0;
             }
         }
-        for (int k = 1; k < LEVELS; k++) {
-            double rise = ofHighest[k] - ofHighest[k - 1];
-            double mass = weight * (Exponential.of(ofHighest[k]) - Exponential.of(ofHighest[k - 1]));
-            double perRise = rise > 0 ? mass / rise : 0;
-            for (int c = 0; c < contenders.length; c++) {
-                chances[contenders[c]] += perRise * (own[c * LEVELS + k] - own[c * LEVELS + k - 1]);
-            }
+
+        double riseOf(int candidate, int level) {
+            double perDeviation = 1 / (width * deviations[candidate]);
+            return logCdf((levels[level] - means[candidate]) * perDeviation)
+                    - logCdf((levels[level - 1] - means[candidate]) * perDeviation);
         }
     }
 
@@ -136,7 +158,10 @@ public final class Exploration {
     }
 
     private static double logCdf(double z) {
-        double position = (z - LOWEST) * STEPS_A_DEVIATION;
+        if (z >= HIGHEST) {
+            return 0;
+        }
+        double position = Math.max(0, z - LOWEST) * STEPS_A_DEVIATION;
         int step = Math.min(STEPS - 1, (int) position);
         return LOG_NORMAL_CDF[step] + (position - step) * (LOG_NORMAL_CDF[step + 1] - LOG_NORMAL_CDF[step]);
     }

@@ -54,7 +54,7 @@ final class RequestRows {
         if (isFile || time != null || body.options.timeFormat() != null) {
             hasher.readTimesAs(new EventTimes(body.options.timeFormat()));
         }
-        // A feed's request must not be read one way and the next another, so only a column of a table shows its order.
+        // A feed's requests are too short to show the order of their dates, so only a file or a named column may.
         if (time != null || (isFile && body.kind != RowKind.IMPRESSION && body.kind != RowKind.CLICK)) {
             ColumnListener.allowLookAhead(hasher, time, scout -> open(body, scout, model, limits));
         }

@@ -281,7 +281,7 @@ final class History {
                 entry.withheld = in.getTotal();
                 if (in.getBoolean()) {
                     // A snapshot of release 0.2.0 has only this mark. Any later one has the versions too.
-                    undone.add(entry.throughVersion, entry.throughVersion, entry.afterVersion, entry.throughVersion);
+                    undone.add(0, 0, entry.afterVersion, entry.throughVersion);
                 }
                 entry.sums.read(in);
                 entries.add(entry);

@@ -20,17 +20,20 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import org.apache.catalina.connector.ClientAbortException;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 
 /** The route that checks and learns a file of any size. */
 @RestController
 @Profile(Profiles.LEARNS)
 class FileController {
+    private static final System.Logger LOG = System.getLogger(FileController.class.getName());
     private static final int MOST_AT_ONCE = 2;
 
     private final Engine engine;
@@ -67,6 +70,8 @@ class FileController {
                 throw e;
             }
             send(Map.of("stage", "failed", "detail", String.valueOf(e.getMessage())), response);
+        } catch (ClientAbortException | AsyncRequestNotUsableException stopped) {
+            LOG.log(System.Logger.Level.INFO, "The sender has stopped a file for the model " + live.name());
         } finally {
             underWay.release();
         }
