@@ -78,6 +78,7 @@ export function transfer(model, file, shelf) {
 
   /** `first` is the report of an earlier try, whose rows are taken back with these. */
   async function learn(options, first = null) {
+    const retried = Boolean(first);
     let latest = first;
     const note = (report) => {
       if (report.stage === "checking") return;
@@ -88,7 +89,7 @@ export function transfer(model, file, shelf) {
     try {
       const report = await send(options, note);
       const repeated = report.duplicates > 0 && !report.accepted && !options.id;
-      show(summary(file, report), remarks(report), (report.accepted > 0 || first.afterVersion < report.afterVersion) && takeBackButton(first, options),
+      show(summary(file, report), remarks(report), (report.accepted > 0 || retried) && takeBackButton(retried ? first : report, options),
         repeated && plainButton("Learn it again", () => learn({ ...options, attempt: String(Date.now()) })), dismiss);
     } catch (error) {
       show(paragraph(named(file.name), latest ? ` has stopped before its end, after at least ${counted(latest.accepted, "row")}.` : " has stopped."),

@@ -27,12 +27,15 @@ final class DateTexts {
     /** Each has one reading. Points are written only where the day comes first. */
     static final List<Pattern> CERTAIN = List.of(
             form("(?<year>\\d{4})[-/.]" + MONTH + "[-/.]" + DAY),
-            form(DAY + "\\." + MONTH + "\\." + YEAR),
+            form(DAY + "\\." + MONTH + "\\.(?<year>\\d{4})"),
             form(WEEKDAY + DAY + "[-/ ]" + NAMED_MONTH + "[-/ ]" + YEAR),
             form(WEEKDAY + NAMED_MONTH + " " + DAY + ",? " + YEAR));
 
-    static final List<Pattern> DAY_FIRST = List.of(form(DAY + "[-/]" + MONTH + "[-/]" + YEAR));
-    static final List<Pattern> MONTH_FIRST = List.of(form(MONTH + "[-/]" + DAY + "[-/]" + YEAR));
+    static final List<Pattern> DAY_FIRST = List.of(form(DAY + "[-/.]" + MONTH + "[-/.]" + YEAR));
+    static final List<Pattern> MONTH_FIRST = List.of(form(MONTH + "[-/.]" + DAY + "[-/.]" + YEAR));
+
+    /** It is read only by a pattern, but puts the other two in doubt. */
+    static final List<Pattern> SHORT_YEAR_FIRST = List.of(form("(?<year>\\d\\d)[-/.]" + MONTH + "[-/.]" + DAY));
 
     private DateTexts() {}
 
@@ -56,7 +59,8 @@ final class DateTexts {
     }
 
     private static double millis(Matcher parts) {
-        int year = number(parts, "year") + (parts.group("year").length() == 2 ? 2000 : 0);
+        int year = number(parts, "year");
+        year += parts.group("year").length() > 2 ? 0 : year < 70 ? 2000 : 1900;
         int hour = number(parts, "hour");
         if (parts.group("half") != null) {
             hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12

@@ -92,20 +92,24 @@ public final class EventTimes {
             double aMilli = number < 1e3 * FIRST_MILLIS ? 1 : number < 1e6 * FIRST_MILLIS ? 1e3 : 1e6;
             return number < FIRST_MILLIS ? 1000 * number : number / aMilli;
         }
-        double certain = DateTexts.millis(text, DateTexts.CERTAIN);
-        return Double.isNaN(certain) ? orderedMillis(key, text) : certain;
+        double ordered = inKnownOrder(text);
+        double certain = Double.isNaN(ordered) ? DateTexts.millis(text, DateTexts.CERTAIN) : ordered;
+        return Double.isNaN(certain) && format == null ? inUnknownOrder(key, text) : certain;
     }
 
-    private double orderedMillis(String key, String text) {
-        if (format != null) {
-            return DateTexts.millis(text, format.equals(DAY_FIRST) ? DateTexts.DAY_FIRST : DateTexts.MONTH_FIRST);
-        }
+    private double inKnownOrder(String text) {
+        return format == null
+                ? Double.NaN
+                : DateTexts.millis(text, format.equals(DAY_FIRST) ? DateTexts.DAY_FIRST : DateTexts.MONTH_FIRST);
+    }
+
+    private double inUnknownOrder(String key, String text) {
         double dayFirst = DateTexts.millis(text, DateTexts.DAY_FIRST);
         double monthFirst = DateTexts.millis(text, DateTexts.MONTH_FIRST);
-        if (lookAhead != null && Double.isNaN(dayFirst) != Double.isNaN(monthFirst)) {
+        boolean tells = lookAhead != null && Double.isNaN(DateTexts.millis(text, DateTexts.SHORT_YEAR_FIRST));
+        if (tells && Double.isNaN(dayFirst) != Double.isNaN(monthFirst)) {
             format = Double.isNaN(dayFirst) ? MONTH_FIRST : DAY_FIRST;
-        } else if (lookingAhead
-                || (Double.compare(dayFirst, monthFirst) == 0 && (lookAhead != null || Double.isNaN(dayFirst)))) {
+        } else if (lookingAhead || (Double.compare(dayFirst, monthFirst) == 0 && (tells || Double.isNaN(dayFirst)))) {
             return dayFirst;
         } else if (lookAhead != null) {
             Runnable once = lookAhead;
@@ -118,10 +122,10 @@ public final class EventTimes {
             throw invalid(
                     key,
                     text,
-                    "may have its day or its month first; say day-first"
-                            + " or month-first, as --time-format or timeFormat");
+                    "has its day, month and year in an order that is not known; say day-first,"
+                            + " month-first or a pattern, as --time-format or timeFormat");
         }
-        return orderedMillis(key, text);
+        return inKnownOrder(text);
     }
 
     private static InvalidInputException invalid(String key, String text, String reason) {

@@ -20,7 +20,7 @@ final class TimePattern {
     private static final Pattern STRFTIME_PART = Pattern.compile("%-?(.)|([a-zA-Z]+)");
     private static final String STRFTIME_LETTERS = "YymdHIMSfpbBaAzZ";
     private static final List<String> JAVA_LETTERS =
-            List.of("yyyy yy MM dd HH hh mm ss SSSSSS a MMM MMMM EEE EEEE XXX z".split(" "));
+            List.of("yyyy yy MM dd HH hh mm ss SSSSSS a MMM MMMM EEE EEEE X z".split(" "));
 
     private final DateTimeFormatter format;
 

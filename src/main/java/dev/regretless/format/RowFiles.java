@@ -29,7 +29,7 @@ public final class RowFiles {
     private static final Pattern LOOKS_LIKE_VW =
             Pattern.compile("([-+.\\d\\seE]*\\s)?('\\S*\\s*)?\\|.*|[-+.\\d]+\\s[^|,;\\t]*\\|.*");
     private static final Pattern LOOKS_LIKE_LIBSVM = Pattern.compile(
-            "([-+.\\d]+\\s+)?(qid|0|[1-9]\\d*):[-+.\\d][^\\s,;|]*(\\s+[^\\s:]*:\\S*)*+(\\s*#.*| \\S*)?");
+            "(?!.*\\t0\\d:)([-+.\\d]+\\s+)?(qid|\\d+):[-+.\\d][^\\s,;|]*(\\s+[^\\s:]*:\\S*)*+(\\s*#.*| \\S*)?");
     private static final Pattern LOOKS_LIKE_PARQUET = Pattern.compile("PAR1[\\x00-\\x08\\x0e-\\x1f]");
 
     private RowFiles() {}

@@ -13,6 +13,7 @@ import dev.regretless.input.Refusal;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
+import dev.regretless.model.ModelStatus;
 import dev.regretless.model.Receipt;
 import dev.regretless.threads.CooperativeYield;
 import java.io.IOException;
@@ -24,8 +25,8 @@ import java.util.stream.Stream;
 
 /**
  * Learns one file of any size. All of it is checked before any of it is learned. It then goes to the log in parts,
- * whose idempotency keys follow from its bytes and its options. So a retry learns no row twice, and an undo can tell
- * its rows from any that came meanwhile.
+ * whose idempotency keys follow from its bytes, its options and the model's kinds of fields. So a retry learns no row
+ * twice, and an undo can tell its rows from any that came meanwhile.
  */
 public final class FileUpload {
     private static final int AUDITED_ROWS = 20_000;
@@ -40,10 +41,10 @@ public final class FileUpload {
     private final Listener listener;
     private final String digest;
     private final long upload;
-    private final long afterVersion;
     private final List<FileReport.Row> firstRows = new ArrayList<>();
     private List<String> errors = List.of();
     private List<String> warnings = List.of();
+    private long afterVersion;
     private long rows;
     private long unlabelled;
     private long skipped;
@@ -68,8 +69,11 @@ public final class FileUpload {
             bytes.putBytes(block);
         }
         this.digest = Long.toHexString(bytes.getAsLong());
-        this.upload = EventRange.uploadOf(bytes.putString(attempt).getAsLong());
-        this.afterVersion = model.currentStatus().version();
+        ModelStatus status = model.currentStatus();
+        this.upload = EventRange.uploadOf(bytes.putString(attempt)
+                .putLong(status.settings().features().hashing())
+                .getAsLong());
+        this.afterVersion = status.version();
     }
 
     /** Reads all of it and learns nothing. Bad rows are counted. */
@@ -85,9 +89,15 @@ public final class FileUpload {
                 listener.hear(report("learning"));
                 Event.Rows record = records.next(EventRange.keyOfPart(upload, part), true);
                 if (record.batch().count() == 0) {
+                    Stream<String> repeats = Stream.of(
+                            duplicates + " rows were not learned, because their id or this file had come before");
+                    warnings = Stream.concat(warnings.stream(), repeats.filter(it -> duplicates > 0))
+                            .toList();
                     return report("learned");
                 }
                 Receipt receipt = send(record);
+                // An earlier try has begun it, at a version that is not known here.
+                afterVersion = part == 0 && receipt.accepted() == 0 ? 0 : afterVersion;
                 accepted += receipt.accepted();
                 duplicates += receipt.duplicates();
             }

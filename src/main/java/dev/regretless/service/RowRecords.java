@@ -29,10 +29,14 @@ final class RowRecords implements AutoCloseable {
     /** Added to the body's length for a batch's first capacity, since a very short row grows when it is hashed. */
     private static final int SPARE_BATCH_BYTES = 96;
 
-    /** A part of a file ends at so many rows or bytes, which the model learns in a fraction of a second. */
+    /**
+     * A part of a file ends at so many rows or features of their own. A retry must cut it alike, so nothing counts that
+     * a challenger adds. A record has room for a feature with the variants of all of them.
+     */
     private static final int PART_ROWS = 10_000;
 
-    private static final int PART_BYTES = 2 << 20;
+    private static final int PART_FEATURES = 200_000;
+    private static final int MOST_BYTES_A_FEATURE = 200;
 
     private final Feed feed;
     private final LiveModel live;
@@ -98,11 +102,12 @@ final class RowRecords implements AutoCloseable {
     private ExampleBatch read(ModelStatus status, boolean onlyAPart) throws IOException {
         List<CrossLimit> crosses = feed == Feed.CLICKS ? List.of() : CrossLimit.of(status, limits);
         var batch = new ExampleBatch(bodyBytes + SPARE_BATCH_BYTES);
-        long featuresBefore = rows.reader().features();
+        long features = 0;
         for (var yielding = new CooperativeYield();
-                !(onlyAPart && isFullPart(batch, featuresBefore)) && rows.next(row);
+                !(onlyAPart && isFullPart(batch, features)) && rows.next(row);
                 yielding.offer()) {
             if (row.labelled() || feed != Feed.EXAMPLES) {
+                features += row.features().size();
                 for (VariantRows variant : variants) {
                     variant.appendTo(row.features(), rows);
                 }
@@ -126,12 +131,9 @@ final class RowRecords implements AutoCloseable {
         return batch;
     }
 
-    private boolean isFullPart(ExampleBatch batch, long featuresBefore) {
+    private boolean isFullPart(ExampleBatch batch, long features) {
         return batch.count() >= Math.min(PART_ROWS, limits.request().events())
-                || batch.byteCount() >= Math.min(PART_BYTES, limits.recordBytes() / 2)
-                || (batch.count() > 0
-                        && rows.reader().features() - featuresBefore
-                                >= limits.request().features() / 2);
+                || features > Math.min(PART_FEATURES, limits.recordBytes() / MOST_BYTES_A_FEATURE);
     }
 
     @Override

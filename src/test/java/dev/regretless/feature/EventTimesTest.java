@@ -32,6 +32,9 @@ class EventTimesTest {
             14/03/2026 20:05:00               ~ dd/MM/yyyy
             03/14/2026 08:05 PM               ~ %m/%d/%Y %I:%M %p
             2603142005                        ~ yyMMddHHmm
+            14.03.26 20:05                    ~ day-first
+            03.14.2026 20:05                  ~ month-first
+            14/Mar/2026:22:05:00 +0200        ~ %d/%b/%Y:%H:%M:%S %z
             14 03 2026 at 21:05 +01:00        ~ %d %m %Y at %H:%M %z
             """)
     void eachFormGivesTheSameInstant(String text, String format) {

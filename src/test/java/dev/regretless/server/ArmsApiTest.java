@@ -242,6 +242,7 @@ class ArmsApiTest extends SharedService {
         http.post(m + "/impressions", "{'id':1,'features':{},'propensity':0}").refused(400, "propensity");
         http.post(m + "/impressions", "{'id':1,'features':{},'arm':'new','bid':-1}")
                 .refused(400, "bid");
+        assertThat(auction(http, "'unit':NaN").has("arm")).isFalse();
         assertThat(http.get(m + "/challengers").ok()).hasSize(1);
     }
 

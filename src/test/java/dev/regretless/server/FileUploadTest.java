@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -82,6 +84,26 @@ class FileUploadTest extends SharedService {
         http.put(m + "-twin", "{}").ok();
         http.lines(m + "-twin/update", live).ok();
         assertThat(http.checksum(m)).isEqualTo(http.checksum(m + "-twin"));
+    }
+
+    @Test
+    void aRetryIsCutAlikeWhateverTheChallengersAndItsAnswerTakesTheFileBack() {
+        create("{'learner':{'type':'ftrl'}}");
+        http.lines(m + "/update", Rows.examples(0, 10)).ok();
+        String file = "click," + IntStream.range(0, 900).mapToObj(c -> "c" + c).collect(Collectors.joining(",")) + "\n"
+                + ("1" + ",a".repeat(900) + "\n").repeat(600);
+        send(http, "", file).ok();
+        http.put(m + "/challengers/other", "{'fields':{'*':'list'}}").ok();
+        JsonNode retry = send(http, "", file).ok();
+
+        assertThat(retry.path("duplicates").asInt()).isEqualTo(600);
+        http.post(
+                        m + "/undo",
+                        "{'upload':'%s','afterVersion':%d}",
+                        retry.path("upload").asString(),
+                        retry.path("afterVersion").asLong())
+                .ok();
+        assertThat(http.get(m).ok().path("examples").asInt()).isEqualTo(10);
     }
 
     @Test

@@ -89,6 +89,20 @@ class RealFilesTest extends SharedService {
                         CLICKS),
                 new Saved(
                         "joined parts", "\uFEFF'click','site'\r\n1,news\r\n\uFEFF'click','site'\r\n0,blog\r\n", CLICKS),
+                new Saved(
+                        "a column called events",
+                        "{'events':['a'],'click':1}\n{'events':[],'click':0}\n",
+                        "click,events\n1,a\n0,\n"),
+                new Saved(
+                        "a broken first line",
+                        "{'click':1,\n{'site':'news','click':1}\n{'site':'blog','click':0}\n",
+                        "skipInvalid",
+                        CLICKS),
+                new Saved(
+                        "values like a label or a total",
+                        "ad,impressions,clicks\ntotal-film,90,1\nTarget,80,2\n",
+                        "{'ad':'total-film','impressions':90.000,'clicks':1}\n"
+                                + "{'ad':'Target','impressions':80,'clicks':2}\n"),
                 new Saved("a list with spaces", "click,seen\n1,a b\n", "{'click':1,'seen':['b','a']}\n"),
                 new Saved("a separator", "click:site\n1:news\n0:blog\n", "separator=:", CLICKS),
                 new Saved(
@@ -136,8 +150,9 @@ class RealFilesTest extends SharedService {
         var twin = new Saved("twin", file.twin, file.options.startsWith("time") ? file.options : "", "");
         String expected = learned(m, twin, posting("/update", "application/octet-stream", twin));
         Path path = Files.write(folder.resolve("log"), file.bytes());
-        List<String> flags =
-                file.options.isEmpty() ? List.of() : List.of(("--" + file.options.replace("&", "&--")).split("&"));
+        List<String> flags = file.options.isEmpty()
+                ? List.of()
+                : List.of(("--" + file.options.replace("&", "&--").replace("Invalid", "-invalid")).split("&"));
 
         assertThat(learned(m, file, posting("/update", "application/octet-stream", file)))
                 .isEqualTo(expected);
@@ -185,6 +200,21 @@ class RealFilesTest extends SharedService {
                         .path("warnings")
                         .toString())
                 .contains(warning);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            click,at^1,26/01/14^0,26/01/15                      ~ ?time=at ~ timeFormat
+            click,at^1,03/04/2026^0,04/04/2026                  ~ ?time=at ~ timeFormat
+            ad,clicks,impressions^a,10,1000^b;5;500             ~ ``       ~ it has 1 cells
+            {"events":[{"label":0,"features":{}}],"click":1}    ~ ``       ~ beside 'events'
+            """)
+    void whatHasNoSureReadingIsRefused(String lines, String query, String cause) {
+        create(SETTINGS);
+        byte[] file = (lines.replace('^', '\n') + "\n").getBytes(UTF_8);
+
+        http.send("POST", m + "/update" + query, "application/octet-stream", file)
+                .refused(400, cause);
     }
 
     @Test

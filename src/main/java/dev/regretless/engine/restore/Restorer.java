@@ -155,7 +155,7 @@ public final class Restorer {
 
     /**
      * Rebuilds the model as if the examples and impressions in the range had never come. If the model has halted, the
-     * record that it could not apply goes too.
+     * record that it could not apply goes too. An upload after version 0 is looked for as far back as undo reaches.
      */
     public UndoResult undo(EventRange asked, boolean dryRun) throws IOException {
         return restore(history -> {
@@ -163,7 +163,13 @@ public final class Restorer {
             if (!asked.byTime() && asked.upload() == 0 && asked.through() > version && replica.halt() == null) {
                 throw new InvalidInputException("throughVersion", "is past the model's version, " + version);
             }
-            Undo undo = pinUndo(asked, history, dryRun);
+            boolean anywhere = asked.upload() != 0 && asked.after() == 0;
+            Undo undo = pinUndo(
+                    anywhere
+                            ? new EventRange(false, oldestVersion(history), asked.through()).only(asked.upload())
+                            : asked,
+                    history,
+                    dryRun);
             return undo.restore == null ? undo.found : undo.found.doneAs(commit(undo.restore));
         });
     }
@@ -174,13 +180,16 @@ public final class Restorer {
      */
     public UndoResult thaw(long afterVersion) throws IOException {
         return restore(history -> {
-            long oldest = rebuilds.bases(history).stream()
-                    .mapToLong(SnapshotId::version)
-                    .min()
-                    .orElse(0);
-            Undo undo = pinUndo(EventRange.thawAfter(Math.max(afterVersion, oldest)), history, false);
+            Undo undo = pinUndo(EventRange.thawAfter(Math.max(afterVersion, oldestVersion(history))), history, false);
             return undo.found.doneAs(commit(requireNonNull(undo.restore)));
         });
+    }
+
+    private long oldestVersion(RestoreHistory history) throws IOException {
+        return rebuilds.bases(history).stream()
+                .mapToLong(SnapshotId::version)
+                .min()
+                .orElse(0);
     }
 
     private record Undo(UndoResult found, Event.@Nullable Restore restore) {}

@@ -32,7 +32,7 @@ public final class JsonEvents implements RowReader {
 
     /** Reads a request's body, whose first row tells whether they are flat. */
     public JsonEvents(byte[] body, JsonRow rows) {
-        this(body, rows, rows.isFlat(body, 0, body.length));
+        this(body, rows, rows.isFlat(body, 0, body.length, true));
     }
 
     public JsonEvents(byte[] body, JsonRow rows, boolean flat) {

@@ -33,7 +33,7 @@ public final class JsonLines extends LineReader {
         try (JsonParser json = Json.parser(text, start, end)) {
             json.nextToken();
             Json.require(json, JsonToken.START_OBJECT, null, "a row must be a JSON object");
-            flat = flat == null ? rows.isFlat(text, start, end) : flat;
+            flat = flat == null ? rows.isFlat(text, start, end, false) : flat;
             if (flat) {
                 rows.readFlat(json, json.nextName(), text, start, into);
             } else {

@@ -43,17 +43,17 @@ public final class JsonOutline {
 
     /** Takes the name under which a flat object has its time. */
     public JsonOutline(byte[] text, RowKind kind, String timeColumn) {
-        this(text, 0, text.length, kind, timeColumn);
+        this(text, 0, text.length, kind, timeColumn, true);
     }
 
-    private JsonOutline(byte[] text, int from, int to, RowKind kind, @Nullable String timeColumn) {
+    private JsonOutline(byte[] text, int from, int to, RowKind kind, @Nullable String timeColumn, boolean isDocument) {
         this.text = text;
         this.kind = kind;
         this.timeColumn = timeColumn;
         try (JsonParser json = Json.parser(text, from, to)) {
             if (json.nextToken() == JsonToken.START_ARRAY) {
                 readList(json);
-            } else if (readObject(json, true)) {
+            } else if (readObject(json, isDocument)) {
                 onlyWraps &= json.nextToken() == null;
             }
         } catch (JacksonException | InvalidInputException reportedWhenItIsRead) {
@@ -61,8 +61,8 @@ public final class JsonOutline {
         }
     }
 
-    static boolean isFlat(byte[] text, int from, int to, RowKind kind) {
-        return new JsonOutline(text, from, to, kind, null).isFlat();
+    static boolean isFlat(byte[] text, int from, int to, RowKind kind, boolean isDocument) {
+        return new JsonOutline(text, from, to, kind, null, isDocument).isFlat();
     }
 
     /** Returns false if it has stopped within the object, since it knows enough. */

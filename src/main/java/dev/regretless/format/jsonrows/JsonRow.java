@@ -1,6 +1,7 @@
 package dev.regretless.format.jsonrows;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.FeatureHasher;
@@ -48,16 +49,19 @@ public final class JsonRow {
     /** {@code isOneTable} is false where each flat object stands alone, as a topic's messages do. */
     public JsonRow(FeatureHasher hasher, ReadOptions options, boolean isOneTable) {
         this.hasher = hasher;
-        this.options = options.written(new Dialect(true, null, options.dialect().decimal()));
+        this.options = options.written(
+                new Dialect(true, null, requireNonNullElse(options.dialect().decimal(), '.')));
         this.kind = options.kind();
         this.isOneTable = isOneTable;
         this.members = new RowMembers(hasher, this.options.dialect());
         this.dotted = options.columns().isEmpty() ? List.of() : options.dottedColumns();
     }
 
-    /** Whether the first row of a text is flat. Outside topics, impressions and clicks never are. */
-    boolean isFlat(byte[] text, int from, int to) {
-        return kind != RowKind.IMPRESSION && kind != RowKind.CLICK && JsonOutline.isFlat(text, from, to, kind);
+    /** Whether the first row of a document, or a line, is flat. Outside topics, impressions and clicks never are. */
+    boolean isFlat(byte[] text, int from, int to, boolean isDocument) {
+        return kind != RowKind.IMPRESSION
+                && kind != RowKind.CLICK
+                && JsonOutline.isFlat(text, from, to, kind, isDocument);
     }
 
     /** Reads the rest of an event whose first key has been read. */

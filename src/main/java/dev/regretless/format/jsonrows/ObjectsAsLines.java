@@ -16,9 +16,10 @@ import java.util.regex.Pattern;
 final class ObjectsAsLines extends BlockInput {
     private static final int HEAD_BYTES = 1 << 12;
 
-    /** A list, bare or as the events of a request, or else a first line that is left open. */
+    /** A list, bare or as the events of a request, or else a first line that the next one goes on with. */
     private static final Pattern START =
-            Pattern.compile("\\s*(?:(\\[)|(\\{\\s*\"events\"\\s*:\\s*\\[)|(?=\\{(.*[,{\\[])?\\h*\\R))");
+            Pattern.compile("\\s*(?:(\\[)|(\\{\\s*\"events\"\\s*:\\s*\\[(?=(?s:.*)\"features\"))"
+                    + "|(?=\\{(.*[,{\\[])?\\h*\\R[\\s\"}]))");
 
     private final InputStream in;
 
@@ -29,7 +30,7 @@ final class ObjectsAsLines extends BlockInput {
     private boolean inString;
     private boolean escaped;
 
-    /** Whether an object that is in no list has just ended. */
+    /** Whether a list, or an object that is in none, has just ended. */
     private boolean endsRow;
 
     private ObjectsAsLines(InputStream in, int rowDepth) {
@@ -57,18 +58,22 @@ final class ObjectsAsLines extends BlockInput {
         return count;
     }
 
-    private byte mapped(byte next) {
+    private byte mapped(byte next) throws UnreadableInputException {
         boolean wraps = depth < rowDepth;
         if (inString) {
             inString = escaped || next != '"';
             escaped = !escaped && next == '\\';
+        } else if (next == '"' && wraps && endsRow) {
+            throw new UnreadableInputException("nothing may stand beside 'events' or after a list");
         } else if (next == '"') {
             inString = true;
         } else if (next == '{' || next == '[') {
+            endsRow &= !wraps;
             depth++;
         } else if (next == '}' || next == ']') {
             depth--;
             if (depth < rowDepth) {
+                endsRow = depth > 0 || rowDepth == 1;
                 return (byte) (wraps ? ' ' : '\n');
             }
             endsRow = rowDepth == 0 && depth == 0;

@@ -88,7 +88,8 @@ public record Auction(
             String per = null;
             boolean perValue = false;
             for (String key = json.nextName(); key != null; key = json.nextName()) {
-                if (json.nextToken() == JsonToken.VALUE_NULL && KEYS.contains(key)) {
+                json.nextToken();
+                if (JsonValues.isAbsent(json) && KEYS.contains(key)) {
                     continue;
                 }
                 hasFeatures |= key.equals("features");

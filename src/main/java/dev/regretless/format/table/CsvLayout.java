@@ -79,12 +79,14 @@ record CsvLayout(char separator, int rowsBefore, int width, int label) {
     private static List<Reading> readings(List<List<String>> rows, char separator, ReadOptions options) {
         var readings = new ArrayList<Reading>();
         boolean pastTitles = false;
+        // Rows as wide as a likely header are its data, in which a value may be spelled as a label's name is.
+        int dataWidth = 0;
         for (int row = 0; row < rows.size(); row++) {
             List<String> cells = rows.get(row);
             long filled = cells.stream().filter(cell -> !cell.isBlank()).count();
             Evidence evidence = evidence(cells, options);
             boolean named = options.header() && evidence.compareTo(Evidence.USUAL_COUNTS) >= 0;
-            if (filled > 0 && (!pastTitles || (named && options.labelled()))) {
+            if (filled > 0 && cells.size() != dataWidth && (!pastTitles || (named && options.labelled()))) {
                 List<List<String>> rest = rows.subList(row, rows.size());
                 long alike =
                         rest.stream().filter(it -> it.size() == cells.size()).count();
@@ -95,10 +97,7 @@ record CsvLayout(char separator, int rowsBefore, int width, int label) {
                         options.header() ? filled : cells.size()));
             }
             pastTitles |= filled > (options.header() ? 1 : 0);
-            if (pastTitles && evidence == Evidence.LEARNED_FIELDS) {
-                // The rest is data, in which a value may be spelled as a label's name is.
-                break;
-            }
+            dataWidth = pastTitles && evidence != Evidence.NONE ? cells.size() : dataWidth;
         }
         return readings;
     }

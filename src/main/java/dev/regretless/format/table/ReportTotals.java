@@ -21,7 +21,10 @@ final class ReportTotals {
     private static final Pattern WORD =
             Pattern.compile("(?iuU)(grand |sub-?|(?=[^:]*:))?(totals?|totale|totaal|totalt|sum|summe|summa"
                     + "|gesamt\\w*|ergebnis|razem|suma|toplam|итого|всего"
-                    + "|合計|合计|总计|총계|합계)( ?[:(-].*| général| general| geral)?");
+                    + "|合計|合计|总计|총계|합계)( ?[:(].*| - .*| général| general| geral)?");
+
+    /** A row that was written with another separator is bad, and no note. */
+    private static final Pattern OTHER_CELLS = Pattern.compile("[,;|\\t]\\d+[,;|\\t]|[;|\\t]\\d+$");
 
     private final Columns columns;
     private final Dialect dialect;
@@ -32,6 +35,7 @@ final class ReportTotals {
     private Sum sinceTotal = Sum.NONE;
     private Sum first = Sum.NONE;
     private long firstLine;
+    private long findings;
 
     private record Sum(long clicks, long impressions, long rows) {
         static final Sum NONE = new Sum(0, 0, 0);
@@ -61,7 +65,11 @@ final class ReportTotals {
         boolean named = isNamed(cells);
         Sum row = cells.count() == width ? counts(cells) : null;
         if (row == null) {
-            return (named || (cells.count() == 1 && width > 2)) && pass(line, "a total or a note");
+            return (named
+                            || (cells.count() == 1
+                                    && width > 2
+                                    && !OTHER_CELLS.matcher(cells.get(0)).find()))
+                    && pass(line, "a total or a note");
         }
         boolean summed = all.isSummedBy(row) || sinceTotal.isSummedBy(row);
         boolean couldBeTotal = row.impressions >= all.impressions || sinceTotal.isAsLargeAs(row);
@@ -110,7 +118,7 @@ final class ReportTotals {
     }
 
     private void warn(long line, String finding) {
-        if (warnings.size() < MAX_WARNINGS) {
+        if (findings++ < MAX_WARNINGS) {
             warnings.add("line " + line + " " + finding);
         }
     }
@@ -122,6 +130,9 @@ final class ReportTotals {
                 Stream.of("line " + firstLine
                                 + " is the sum of the rest, so all is counted twice. If it is a total, delete it")
                         .filter(warning -> rest.isSummedBy(first)),
-                warnings.stream());
+                Stream.concat(
+                        warnings.stream(),
+                        Stream.of((findings - MAX_WARNINGS) + " more lines are, or look like, totals or notes")
+                                .filter(more -> findings > MAX_WARNINGS)));
     }
 }
