@@ -11,6 +11,7 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -19,8 +20,10 @@ import java.util.regex.Pattern;
 final class TimePattern {
     private static final Pattern STRFTIME_PART = Pattern.compile("%-?(.)|([a-zA-Z]+)");
     private static final String STRFTIME_LETTERS = "YymdHIMSfpbBaAzZ";
+
+    /** An offset is left to what follows the pattern, which takes it with or without its colon. */
     private static final List<String> JAVA_LETTERS =
-            List.of("yyyy yy MM dd HH hh mm ss SSSSSS a MMM MMMM EEE EEEE X z".split(" "));
+            List.of("yyyy yy MM dd HH hh mm ss SSSSSS a MMM MMMM EEE EEEE [] z".split(" "));
 
     private final DateTimeFormatter format;
 
@@ -54,8 +57,10 @@ final class TimePattern {
             var end = new ParsePosition(0);
             TemporalAccessor read = format.parse(text, end);
             String rest = text.substring(end.getIndex());
-            if (rest.isEmpty() && read.isSupported(ChronoField.INSTANT_SECONDS)) {
-                return (double) Instant.from(read).toEpochMilli();
+            if (read.query(TemporalQueries.zone()) != null) {
+                return !rest.isEmpty()
+                        ? Double.NaN
+                        : (double) Instant.from(read).toEpochMilli();
             }
             // An hour of the clock with no AM or PM gives no time of day, and is refused.
             boolean hasClock =

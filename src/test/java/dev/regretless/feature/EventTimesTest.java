@@ -51,6 +51,7 @@ class EventTimesTest {
             03/14/2026           ~ day-first        ~ no time in the format
             30/02/2026           ~ dd/MM/yyyy       ~ no time in the format
             14/03/2026 08:05     ~ dd/MM/yyyy hh:mm ~ no time in the format
+            14/03/2026 08:05+01:30 ~ dd/MM/yyyy HH:mmX ~ no time in the format
             14/03/2026           ~ %q               ~ must be day-first
             """)
     void whatIsInDoubtIsRefusedByName(String text, String format, String cause) {
