@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,7 @@ class OffPolicyTest {
     }
 
     @Test
+    @Tag("slow")
     void theIntervalCoversTheBestPolicysRateNineTimesInTen() throws IOException {
         int covered = 0;
         for (int seed = 0; seed < 40; seed++) {

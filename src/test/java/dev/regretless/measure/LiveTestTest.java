@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,6 +56,7 @@ class LiveTestTest {
     }
 
     @ParameterizedTest
+    @Tag("slow")
     @ValueSource(doubles = {0.5, 0.05})
     void equalModelsAreCalledWronglyInAtMostOneTestOfTwentyHoweverOftenOneLooks(double share) {
         assertThat(new Trial(3, share, 0, 0, true, 100_000)
