@@ -13,7 +13,7 @@ public final class Example {
     /** The most that a conversion or a bid may be worth. */
     public static final double MAX_VALUE = 1e15;
 
-    private final Features features = new Features();
+    private final Features features;
     private long id;
 
     private int clicks;
@@ -23,6 +23,14 @@ public final class Example {
     private double value = Double.NaN;
     private double propensity = Double.NaN;
     private @Nullable Assignment assignment;
+
+    public Example() {
+        this(new Features());
+    }
+
+    Example(Features features) {
+        this.features = features;
+    }
 
     public void clear() {
         features.clear();

@@ -179,7 +179,7 @@ public final class ExampleBatch {
         int[] tags = x.tags;
         double[] values = x.values;
         int at = end;
-        for (int i = 0, size = x.size; i < size; i++) {
+        for (int i = x.start, last = x.end; i < last; i++) {
             long value = Double.doubleToRawLongBits(values[i]);
             int tag = value == Features.ONE ? tags[i] : tags[i] | HAS_VALUE;
             int code = (int) ((((tag * 0x9e3779b9L) & 0xffffffffL) * (CODES - CODES_TRIED)) >>> 32);
@@ -243,6 +243,15 @@ public final class ExampleBatch {
             return read;
         }
 
+        /** Replaces a block's examples with the next ones, and returns false if there are none. */
+        public boolean next(ExampleBlock into) {
+            into.clear();
+            while (!into.isFull() && next(into.blank())) {
+                into.add();
+            }
+            return into.size() > 0;
+        }
+
         public boolean next(Example into) {
             if (read == count) {
                 return false;
@@ -276,11 +285,11 @@ public final class ExampleBatch {
             int from = at;
             // The count may come from a forged snapshot, so it is checked before memory is reserved for it.
             Objects.checkFromIndexSize(from, size, end);
-            x.reserve(size);
+            x.makeRoom(size);
             long[] keys = x.keys;
             int[] rowTags = x.tags;
             double[] values = x.values;
-            for (int i = 0; i < size; i++) {
+            for (int i = x.start, last = i + size; i < last; i++) {
                 int code = in[from++] & 0xff;
                 if (code == ESCAPE) {
                     code = in[from++] & 0xff;
@@ -297,7 +306,7 @@ public final class ExampleBatch {
                     from += Long.BYTES;
                 }
             }
-            x.size = size;
+            x.end = x.start + size;
             at = from;
         }
 

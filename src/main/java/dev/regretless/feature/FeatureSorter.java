@@ -29,16 +29,18 @@ public final class FeatureSorter {
      * a:2}.
      */
     public void sort(Features x, boolean countsAreLinear) {
-        x.swapFeatures(unsorted);
-        x.size = 0;
-        append(unsorted, 0, unsorted.size, x, countsAreLinear);
+        unsorted.set(x);
+        x.end = x.start;
+        append(unsorted, 0, unsorted.size(), x, countsAreLinear);
     }
 
     /** Adds a range of features to {@code into}, sorted among themselves. */
-    public void append(Features x, int from, int to, Features into, boolean countsAreLinear) {
+    public void append(Features x, int first, int last, Features into, boolean countsAreLinear) {
+        int from = x.start + first;
+        int to = x.start + last;
         int size = to - from;
-        int start = into.size;
-        into.reserve(start + size);
+        into.makeRoom(size);
+        int start = into.end;
         int words = Math.max(1, Integer.highestOneBit(size));
         if (clashing.length <= size) {
             bitmap = new long[2 * words];
@@ -53,7 +55,7 @@ public final class FeatureSorter {
         } else {
             countBits(words, start);
             clean = place(x, from, to, into, shift);
-            into.size = start + size - clashes;
+            into.end = start + size - clashes;
             for (int c = 0; c < clashes; c++) {
                 clean &= insert(x, clashing[c], into, start);
             }
@@ -117,7 +119,7 @@ public final class FeatureSorter {
     private static boolean insert(Features x, int i, Features into, int start) {
         long key = x.keys[i];
         long[] keys = into.keys;
-        int end = into.size++;
+        int end = into.end++;
         int at = end;
         for (; at > start && compare(keys[at - 1], into.values[at - 1], key, x.values[i]) > 0; at--) {
             keys[at] = keys[at - 1];
@@ -138,14 +140,14 @@ public final class FeatureSorter {
     }
 
     private static void merge(Features x, int start, boolean countsAreLinear) {
-        int size = x.size;
-        x.size = start;
+        int end = x.end;
+        x.end = start;
         int i = start;
-        while (i < size) {
+        while (i < end) {
             long key = x.keys[i];
             int tag = x.tags[i];
             double sum = x.values[i++];
-            for (; i < size && x.keys[i] == key; i++) {
+            for (; i < end && x.keys[i] == key; i++) {
                 tag = Math.max(tag, x.tags[i]);
                 tag = countsAreLinear ? Math.max(tag, Tags.field(tag) | Tags.NUMERIC) : tag;
                 sum += x.values[i];

@@ -7,7 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sparse vector of hashed features, an offset to the logit and a time. It is reused from row to row, by one thread.
+ * A sparse vector of hashed features, an offset to the logit and a time. It lies in arrays of its own, or in a stretch
+ * of an {@link ExampleBlock}'s. It is reused from row to row, by one thread.
  */
 public final class Features implements KeyList {
     public static final long INTERCEPT_KEY = Hashes.pair(1, 1);
@@ -17,7 +18,13 @@ public final class Features implements KeyList {
     long[] keys;
     int[] tags;
     double[] values;
-    int size;
+
+    /** Its features are from {@code start} up to {@code end} of the arrays, and may grow up to {@code limit}. */
+    int start;
+
+    int end;
+    int limit;
+
     private double offset;
     private long time = Example.NO_TIME;
     private @Nullable Map<Long, FeatureName> names;
@@ -30,18 +37,24 @@ public final class Features implements KeyList {
         keys = new long[capacity];
         tags = new int[capacity];
         values = new double[capacity];
+        limit = capacity;
     }
 
     /** Returns a copy that has no spare room. */
     public Features copy() {
-        var copy = new Features(size);
+        var copy = new Features(size());
         copy.set(this);
         return copy;
     }
 
     @Override
     public int size() {
-        return size;
+        return end - start;
+    }
+
+    @Override
+    public int start() {
+        return start;
     }
 
     @Override
@@ -49,22 +62,23 @@ public final class Features implements KeyList {
         return keys;
     }
 
-    /** The array of its values, which may be longer than {@link #size} and must not be changed. */
+    /** The array that has its values from {@link #start} on. It must not be changed. */
     public double[] values() {
         return values;
     }
 
+    @Override
     public long key(int i) {
-        return keys[i];
+        return keys[start + i];
     }
 
     /** See {@link Tags}. */
     public int tag(int i) {
-        return tags[i];
+        return tags[start + i];
     }
 
     public double value(int i) {
-        return values[i];
+        return values[start + i];
     }
 
     /** What is added to the logit whatever the weights are. */
@@ -86,39 +100,38 @@ public final class Features implements KeyList {
     }
 
     void setValue(int i, double value) {
-        values[i] = value;
+        values[start + i] = value;
     }
 
     public void clear() {
-        size = 0;
+        end = start;
         offset = 0;
         time = Example.NO_TIME;
     }
 
     public void add(long key, int tag, double value) {
-        int at = size;
-        if (at == keys.length) {
-            reserve(at + 1);
+        if (end == limit) {
+            makeRoom(1);
         }
+        int at = end++;
         keys[at] = key;
         tags[at] = tag;
         values[at] = value;
-        size = at + 1;
     }
 
     public void addAll(Features other) {
-        addRange(other, 0, other.size);
+        addRange(other, 0, other.size());
         offset += other.offset;
     }
 
     /** Adds some of the other's features, without its offset. */
     public void addRange(Features other, int from, int to) {
         int count = to - from;
-        reserve(size + count);
-        System.arraycopy(other.keys, from, keys, size, count);
-        System.arraycopy(other.tags, from, tags, size, count);
-        System.arraycopy(other.values, from, values, size, count);
-        size += count;
+        makeRoom(count);
+        System.arraycopy(other.keys, other.start + from, keys, end, count);
+        System.arraycopy(other.tags, other.start + from, tags, end, count);
+        System.arraycopy(other.values, other.start + from, values, end, count);
+        end += count;
     }
 
     /** Becomes a copy of {@code other}, and shares its names. */
@@ -132,32 +145,32 @@ public final class Features implements KeyList {
     /** Returns a hash of the keys, values and offset. It depends on the order of the features. */
     public long contentHash() {
         long hash = Double.doubleToLongBits(offset + 0.0);
-        for (int i = 0; i < size; i++) {
+        for (int i = start; i < end; i++) {
             hash = hash * 0x9e3779b97f4a7c15L + (keys[i] ^ Long.rotateLeft(Double.doubleToRawLongBits(values[i]), 21));
         }
-        return Hashes.pair(hash, size);
+        return Hashes.pair(hash, size());
     }
 
     public void copyKeysTo(long[] into, int at) {
-        System.arraycopy(keys, 0, into, at, size);
+        System.arraycopy(keys, start, into, at, size());
     }
 
     public void copyValuesTo(double[] into, int at) {
-        System.arraycopy(values, 0, into, at, size);
+        System.arraycopy(values, start, into, at, size());
     }
 
     /** Whether the keys are the coordinates 0, 1, 2 and so on. */
     public boolean isDense() {
         int i = 0;
-        while (i < size && keys[i] == i) {
+        while (i < size() && key(i) == i) {
             i++;
         }
-        return i == size;
+        return i == size();
     }
 
     public boolean isAllOnes() {
         long differences = 0;
-        for (int i = 0; i < size; i++) {
+        for (int i = start; i < end; i++) {
             differences |= Double.doubleToRawLongBits(values[i]) ^ ONE;
         }
         return differences == 0;
@@ -165,10 +178,10 @@ public final class Features implements KeyList {
 
     /** Becomes a dense vector, whose keys are its coordinates. It must never have held anything else. */
     public void setDense(double[] x) {
-        while (size < x.length) {
-            add(size, Tags.NUMERIC, 0);
+        while (size() < x.length) {
+            add(size(), Tags.NUMERIC, 0);
         }
-        System.arraycopy(x, 0, values, 0, size);
+        System.arraycopy(x, 0, values, start, size());
     }
 
     /** From now on, whatever adds a feature also records what it was called. Only explanations need that. */
@@ -184,28 +197,40 @@ public final class Features implements KeyList {
         return names;
     }
 
-    /** Exchanges the features of the two, and copies none. */
-    void swapFeatures(Features other) {
-        long[] ownKeys = keys;
-        int[] ownTags = tags;
-        double[] ownValues = values;
-        int ownSize = size;
-        keys = other.keys;
-        tags = other.tags;
-        values = other.values;
-        size = other.size;
-        other.keys = ownKeys;
-        other.tags = ownTags;
-        other.values = ownValues;
-        other.size = ownSize;
+    /**
+     * Becomes {@code other} without a copy, until that changes. What is then added goes into the other's spare room, and
+     * the other does not see it. No value may be changed.
+     */
+    public Features continuing(Features other) {
+        placeIn(other, other.start, other.limit);
+        end = other.end;
+        offset = other.offset;
+        time = other.time;
+        names = other.names;
+        return this;
     }
 
-    void reserve(int needed) {
-        if (needed > keys.length) {
-            int capacity = Math.max(needed, 2 * keys.length);
-            keys = Arrays.copyOf(keys, capacity);
-            tags = Arrays.copyOf(tags, capacity);
-            values = Arrays.copyOf(values, capacity);
+    /** Becomes an empty stretch of another's arrays. */
+    void placeIn(Features owner, int from, int to) {
+        keys = owner.keys;
+        tags = owner.tags;
+        values = owner.values;
+        start = from;
+        end = from;
+        limit = to;
+        names = null;
+    }
+
+    /** Makes room for so many more features. It may move to new arrays, which are its own. */
+    void makeRoom(int more) {
+        if (more > limit - end) {
+            int size = size();
+            limit = Math.max(size + more, 2 * size);
+            keys = Arrays.copyOfRange(keys, start, start + limit);
+            tags = Arrays.copyOfRange(tags, start, start + limit);
+            values = Arrays.copyOfRange(values, start, start + limit);
+            start = 0;
+            end = size;
         }
     }
 }

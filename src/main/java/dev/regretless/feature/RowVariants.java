@@ -101,7 +101,7 @@ public final class RowVariants {
      */
     public Features select(Features logged, Features into) {
         int end = logged.size();
-        if (!endsInMark(logged, end) && ignored.isEmpty() && scaled.isEmpty() && !hasScaled(logged)) {
+        if (takesAsLogged(logged)) {
             into.set(logged);
             return into;
         }
@@ -121,6 +121,11 @@ public final class RowVariants {
             }
         }
         return into;
+    }
+
+    /** Whether {@link #select} would only copy a row. It then has no scaled feature. */
+    public boolean takesAsLogged(Features logged) {
+        return !endsInMark(logged, logged.size()) && ignored.isEmpty() && scaled.isEmpty() && !hasScaled(logged);
     }
 
     private static boolean hasScaled(Features x) {

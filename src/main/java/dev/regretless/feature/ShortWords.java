@@ -25,8 +25,8 @@ public final class ShortWords {
 
     /** Adds the first {@code count} words as categories. */
     public void addTo(Features x, Field field, int count) {
-        int start = x.size;
-        x.reserve(start + count);
+        x.makeRoom(count);
+        int start = x.end;
         long[] keys = x.keys;
         long fieldHash = field.hash();
         int end = start;
@@ -37,6 +37,6 @@ public final class ShortWords {
         }
         Arrays.fill(x.tags, start, end, Tags.of(fieldHash, Tags.CATEGORY));
         Arrays.fill(x.values, start, end, 1);
-        x.size = end;
+        x.end = end;
     }
 }

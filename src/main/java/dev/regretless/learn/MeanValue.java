@@ -97,7 +97,7 @@ public final class MeanValue {
                 terms.add(x.key(i), 0, 1);
             }
         }
-        terms.add(OWN.keys()[0], 0, 1);
+        terms.add(OWN.key(0), 0, 1);
         table.claim(terms, claimed);
         double spread = 0;
         for (int i = 0; i < terms.size(); i++) {

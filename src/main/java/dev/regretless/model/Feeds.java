@@ -2,6 +2,7 @@ package dev.regretless.model;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.ExampleBlock;
 import dev.regretless.feature.Feed;
 import dev.regretless.join.Arrival;
 import dev.regretless.join.ArrivalDecision;
@@ -28,6 +29,10 @@ final class Feeds {
     private final Learners learners;
     private final Progress progress;
     private final Example row = new Example();
+
+    /** The rows that have been read from the log, and are about to be learned. */
+    private final ExampleBlock logged = new ExampleBlock(LabelledBlock.ROWS);
+
     private final LabelledBlock block = new LabelledBlock();
     private final LeftOut leftOut = new LeftOut();
     private Deduplicator deduplicator = new Deduplicator();
@@ -107,18 +112,25 @@ final class Feeds {
         try {
             join.advance(clock.elapsed(), quota, delivery.log(), (impression, otherWeight, own, key, cameFrozen) -> {
                 learners.meters().regret().markDelayed();
-                block.blank().set(impression);
+                Example due = logged.blank().set(impression);
+                logged.add();
                 // Nobody knows the label when an impression is sent, so negativeSampleRate cannot apply.
-                if (block.add(otherWeight, own, key, progress.scoresOnly() || cameFrozen)) {
-                    learnBlock(delivery);
+                block.add(due, otherWeight, own, key, progress.scoresOnly() || cameFrozen);
+                if (logged.isFull()) {
+                    learnLogged(delivery);
                 }
             });
         } catch (UncheckedIOException unreadLog) {
             // The impressions in the block have left the join, and will not come again when the event does.
-            learnBlock(delivery);
+            learnLogged(delivery);
             throw unreadLog;
         }
+        learnLogged(delivery);
+    }
+
+    private void learnLogged(Delivery delivery) {
         learnBlock(delivery);
+        logged.clear();
     }
 
     private void learnBlock(Delivery delivery) {
@@ -172,10 +184,16 @@ final class Feeds {
         return number == sources.reachedRow();
     }
 
-    /** Takes the examples of a request, a topic or a file. */
-    void learnExamples(ExampleBatch batch, long key, long time, Delivery delivery) {
-        for (ExampleBatch.Cursor cursor = batch.cursor(); cursor.next(block.blank()); ) {
-            Example example = block.blank();
+    private void learnExamples(ExampleBatch batch, long key, long time, Delivery delivery) {
+        for (ExampleBatch.Cursor cursor = batch.cursor(); cursor.next(logged); ) {
+            learnExamples(logged, key, time, delivery);
+        }
+    }
+
+    /** Takes a block of examples, which it leaves as they are. */
+    void learnExamples(ExampleBlock examples, long key, long time, Delivery delivery) {
+        for (int r = 0; r < examples.size(); r++) {
+            Example example = examples.get(r);
             if (!example.labelled() || !deduplicator.isNew(example.id())) {
                 learnBlock(delivery);
                 delivery.observer().passedOver(example);
@@ -184,7 +202,7 @@ final class Feeds {
             } else {
                 delivery.observer().arrived(example);
                 double otherWeight = example.weight() / learners.settings().negativeSampleRate();
-                if (block.add(otherWeight, example.served(), progress.version, progress.scoresOnly())) {
+                if (block.add(example, otherWeight, example.served(), progress.version, progress.scoresOnly())) {
                     learnBlock(delivery);
                 }
             }

@@ -11,19 +11,17 @@ import java.util.stream.Stream;
  * each challenger, and the meters. Where a block ends changes nothing that is learned. For the model's writer.
  */
 final class LabelledBlock implements Iterable<LabelledBlock.Row> {
-    private static final int ROWS = 32;
-
-    /** A row with more features ends its block, and its memory is not kept. */
-    private static final int WIDE_ROW = 256;
+    static final int ROWS = 32;
 
     private final List<Row> rows = Stream.generate(Row::new).limit(ROWS).toList();
     private int size;
 
     /** One row, with what the stages need to know of it, and the scores that the first stage gives it. */
     static final class Row {
+        private static final Example BLANK = new Example();
         private static final Score UNSCORED = Score.of(0);
 
-        Example example = new Example();
+        Example example = BLANK;
 
         /** The weight that it has as a non-click. */
         double otherWeight;
@@ -46,25 +44,17 @@ final class LabelledBlock implements Iterable<LabelledBlock.Row> {
         boolean isExample() {
             return key > 0;
         }
-
-        private boolean isWide() {
-            return example.features().keys().length > WIDE_ROW;
-        }
     }
 
-    /** Returns the example that the next {@link #add} takes, for the caller to fill. */
-    Example blank() {
-        return rows.get(size).example;
-    }
-
-    /** Adds the {@link #blank} example, and returns whether the block is now full. */
-    boolean add(double otherWeight, double shownScore, long key, boolean scoreOnly) {
+    /** Adds an example, which is not copied, and returns whether the block is now full. */
+    boolean add(Example example, double otherWeight, double shownScore, long key, boolean scoreOnly) {
         Row row = rows.get(size++);
+        row.example = example;
         row.otherWeight = otherWeight;
         row.shownScore = shownScore;
         row.key = key;
         row.scoreOnly = scoreOnly;
-        return size == ROWS || row.isWide();
+        return size == ROWS;
     }
 
     @Override
@@ -73,9 +63,6 @@ final class LabelledBlock implements Iterable<LabelledBlock.Row> {
     }
 
     void clear() {
-        if (size > 0 && rows.get(size - 1).isWide()) {
-            rows.get(size - 1).example = new Example();
-        }
         size = 0;
     }
 }

@@ -184,15 +184,16 @@ final class Learners {
             profile(example.features(), row.key);
             reach(example, row.scoreOnly);
         }
-        boolean wasServed = !Double.isNaN(example.served());
+        double served = example.served();
+        boolean wasServed = !Double.isNaN(served);
         if (wasServed) {
             // The meters judge what was served, which no theorem on the learner's regret covers.
             meters.regret().markDelayed();
         } else if (predictor.usesPrior()) {
-            example.setServed(Logistic.sigmoid(score(example)));
+            served = Logistic.sigmoid(score(example));
         }
         row.own = Score.of(undefined.replace(serving.take(example, row.otherWeight, row.shownScore, row.scoreOnly)));
-        row.judged = Double.isNaN(example.served()) ? row.own : Score.ofProbability(example.served());
+        row.judged = Double.isNaN(served) ? row.own : Score.ofProbability(served);
         if (!row.scoreOnly) {
             meters.addLearned(example, row.otherWeight, wasServed ? row.judged : row.own, serving.input());
             learnValue(example);

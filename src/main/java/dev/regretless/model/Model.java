@@ -1,7 +1,7 @@
 package dev.regretless.model;
 
 import dev.regretless.feature.Example;
-import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.ExampleBlock;
 import dev.regretless.feature.FieldNames;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Reason;
@@ -109,7 +109,7 @@ public final class Model {
     /**
      * Takes examples outside any log, as their event would. {@link #status} catches up at the next {@link #publish}.
      */
-    public void take(ExampleBatch examples, RowObserver observer) {
+    public void take(ExampleBlock examples, RowObserver observer) {
         feeds.learnExamples(examples, 0, 0, new Delivery(Arrival.NO_LOG, RowLog.NONE, List.of(), () -> {}, observer));
     }
 

@@ -32,8 +32,10 @@ public final class Pipeline {
 
     private final Learner learner;
     private final Evidence evidence = new Evidence();
-    private final Features input = new Features();
+    private final Features selected = new Features();
+    private final Features inPlace = new Features(0);
     private final Expiry expiry = new Expiry();
+    private Features input = selected;
     private long clickWindow;
     private long logTime = Example.NO_TIME;
     private FeatureSettings features;
@@ -136,8 +138,7 @@ public final class Pipeline {
      * @param served the probability that this pipeline gave the row when it was shown, or NaN
      */
     double take(Example row, double otherWeight, double served, boolean frozen) {
-
-        variants.select(row.features(), input);
+        input = select(row.features());
         if (standardiser != null && frozen) {
             standardiser.apply(input);
         } else if (standardiser != null) {
@@ -159,9 +160,16 @@ public final class Pipeline {
                 : learner.learn(input, row.click(), row.click() ? row.weight() : otherWeight, served);
     }
 
+    /** A row that gains only the intercept is read where it lies. Any other is copied. */
+    private Features select(Features logged) {
+        return features.crosses().isEmpty() && variants.takesAsLogged(logged)
+                ? inPlace.continuing(logged)
+                : variants.select(logged, selected);
+    }
+
     /** Tells the learner of a row that has been shown, and whose label comes later. */
     void show(Example row) {
-        learner.show(variants.select(row.features(), input));
+        learner.show(select(row.features()));
         expiry.addRow();
     }
 

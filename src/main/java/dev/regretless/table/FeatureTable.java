@@ -51,11 +51,11 @@ public final class FeatureTable implements BoundedMemory {
         long[][] arrays = slots.arrays;
         int[] array = slots.array;
         int[] starts = slots.starts;
-        long[] keys = x.keys();
         for (int i = 0, size = x.size(); i < size; i++) {
+            long key = x.key(i);
             long[] words = arrays[array[i]];
-            int at = Shard.probe(words, starts[i], stride, keys[i]);
-            boolean held = words[at] == keys[i];
+            int at = Shard.probe(words, starts[i], stride, key);
+            boolean held = words[at] == key;
             array[i] = held ? array[i] : Layout.ABSENT;
             starts[i] = held ? at + Shard.HEAD_WORDS : 0;
         }
@@ -81,19 +81,19 @@ public final class FeatureTable implements BoundedMemory {
         long[][] arrays = slots.arrays;
         int[] array = slots.array;
         int[] starts = slots.starts;
-        long[] keys = x.keys();
         for (int i = 0, size = x.size(); i < size; i++) {
+            long key = x.key(i);
             long[] words = arrays[array[i]];
             int at = starts[i];
-            if (words[at] != keys[i]) {
-                at = Shard.probe(words, at, stride, keys[i]);
-                if (words[at] == 0 && !shards[array[i]].occupy(at, keys[i])) {
+            if (words[at] != key) {
+                at = Shard.probe(words, at, stride, key);
+                if (words[at] == 0 && !shards[array[i]].occupy(at, key)) {
                     claimMakingRoom(x, i, slots);
                     return;
                 }
             }
             if (tracked) {
-                changed.claimed(keys[i], Shard.lastSeen(words, at));
+                changed.claimed(key, Shard.lastSeen(words, at));
             }
             Shard.markSeen(words, at, now);
             starts[i] = at + Shard.HEAD_WORDS;
@@ -111,11 +111,11 @@ public final class FeatureTable implements BoundedMemory {
         int[] starts = slots.starts;
         int[] lengths = now.slots();
         Placement homes = now.placement();
-        long[] keys = x.keys();
         for (int i = 0; i < size; i++) {
-            int shard = shard(keys[i]);
+            long key = x.key(i);
+            int shard = shard(key);
             array[i] = shard;
-            starts[i] = homes.of(keys[i], lengths[shard]) * stride;
+            starts[i] = homes.of(key, lengths[shard]) * stride;
         }
         // This loop is separate and short, so that the processor has most of a row's loads in flight at once. The JVM
         // does not align arrays to cache lines, so a slot may span two lines, and a wide slot three.
@@ -132,8 +132,8 @@ public final class FeatureTable implements BoundedMemory {
 
     private void claimMakingRoom(KeyList x, int from, Slots slots) {
         for (int i = from; i < x.size(); i++) {
-            shards[shard(x.keys()[i])].claim(x.keys()[i], clock);
-            changed.add(x.keys()[i]);
+            shards[shard(x.key(i))].claim(x.key(i), clock);
+            changed.add(x.key(i));
         }
         publish();
         find(x, slots);

@@ -4,11 +4,16 @@ package dev.regretless.table;
 public interface KeyList {
     int size();
 
-    /**
-     * An array whose first {@link #size} entries are the keys, none of them 0. It is not a copy, and must not be
-     * changed.
-     */
+    /** An array that has the keys from {@link #start} on, none of them 0. It is not a copy, and must not be changed. */
     long[] keys();
+
+    default int start() {
+        return 0;
+    }
+
+    default long key(int i) {
+        return keys()[start() + i];
+    }
 
     /** Returns a list of these keys, which are not copied. */
     static KeyList of(long... keys) {

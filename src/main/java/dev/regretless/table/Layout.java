@@ -34,7 +34,7 @@ record Layout(
     /** Corrects the slots that were found in the shards, for the features that have a newer one or have left. */
     void preferNewer(KeyList x, Slots found) {
         for (int i = 0; newer != null && i < x.size(); i++) {
-            int at = newer.probe(x.keys()[i]);
+            int at = newer.probe(x.key(i));
             if (arrays[NEWER][at] != 0) {
                 boolean evicted = Shard.isMarked(arrays[NEWER], at);
                 found.array[i] = evicted ? ABSENT : NEWER;

@@ -64,9 +64,9 @@ public final class TableExport {
         int end = 0;
         for (int i = 0; i < keys.size(); i++) {
             if (found.array[i] == Layout.ABSENT) {
-                evicted.add(keys.keys()[i]);
+                evicted.add(keys.key(i));
             } else {
-                slots[end] = keys.keys()[i];
+                slots[end] = keys.key(i);
                 System.arraycopy(found.arrays[found.array[i]], found.starts[i], slots, end + 1, width);
                 end += 1 + width;
             }

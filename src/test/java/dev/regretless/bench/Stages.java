@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.ExampleBlock;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.InputLimits;
 import dev.regretless.format.RowFiles;
@@ -121,12 +122,17 @@ final class Stages {
         var table = new FeatureTable(learner.tables().get(0).width(), settings.memoryBytes());
         var slots = new Slots();
         var model = new Model(settings);
+        var block = new ExampleBlock(32);
         var row = new Example();
         rungs.put(type + ": unpacking", () -> batch.forEach(row, it -> {}));
         rungs.put(type + ": and the table", () -> batch.forEach(row, it -> table.claim(it.features(), slots)));
         rungs.put(
                 type + ": and the learner",
                 () -> batch.forEach(row, it -> learner.learn(it.features(), it.click(), 1)));
-        rungs.put(type + ": and the meters and the regret window", () -> model.take(batch, RowObserver.NONE));
+        rungs.put(type + ": and the meters and the regret window", () -> {
+            for (ExampleBatch.Cursor cursor = batch.cursor(); cursor.next(block); ) {
+                model.take(block, RowObserver.NONE);
+            }
+        });
     }
 }

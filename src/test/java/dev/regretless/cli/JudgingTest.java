@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -51,6 +53,33 @@ class JudgingTest {
 
     private Path timedLog(String name, List<String> rows) throws IOException {
         return file(name, "click,at,ad,site,truth\n" + String.join("\n", rows));
+    }
+
+    /** Rows reach the learner in chunks of a power of two, so the last row of a chunk is among those tried. */
+    @ParameterizedTest
+    @ValueSource(ints = {200, 255, 511, 1023})
+    void oneRowFromTheFutureDoesNotBringTheWaitingLabelsForward(int wild) throws IOException {
+        var rows = new ArrayList<>(timedRows(1100));
+        rows.set(wild, rows.get(wild).replace(",17698", ",17798"));
+        Path scores = folder.resolve("scores");
+        var next = new ArrayList<String>();
+        for (List<String> log : List.of(timedRows(1100), rows)) {
+            Cli.run(
+                    "replay",
+                    timedLog("log.csv", log),
+                    "--time",
+                    "at",
+                    "--delay",
+                    "10m",
+                    "--ignore",
+                    "truth",
+                    "--learner",
+                    "ftrl",
+                    "--predictions",
+                    scores);
+            next.add(Files.readAllLines(scores).get(wild + 1));
+        }
+        assertThat(next.get(1)).isEqualTo(next.get(0));
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.regretless.engine.restore.SnapshotFile;
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.ExampleBlock;
 import dev.regretless.feature.FeatureHasher;
 import dev.regretless.feature.Features;
 import dev.regretless.feature.Feed;
@@ -226,10 +227,11 @@ public final class Rows {
 
     /** Has a model take one row outside any log, and returns the probability that it was given. */
     public static double take(Model model, Example row) {
-        var batch = new ExampleBatch(0);
-        batch.add(row);
+        var block = new ExampleBlock(1);
+        block.blank().set(row);
+        block.add();
         double[] given = new double[1];
-        model.take(batch, new RowObserver() {
+        model.take(block, new RowObserver() {
             @Override
             public void passedOver(Example example) {
                 given[0] = model.score(example);

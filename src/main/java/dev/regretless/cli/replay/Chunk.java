@@ -1,19 +1,14 @@
 package dev.regretless.cli.replay;
 
-import dev.regretless.feature.Example;
-import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.ExampleBlock;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows on their way from the thread that reads to the one that learns, with what else was read beside each. */
 final class Chunk {
-    private static final int BYTES = 1 << 18;
-    static final int MAX_ROWS = 1024;
+    static final int MAX_ROWS = 256;
 
-    final ExampleBatch batch = new ExampleBatch(BYTES);
-
-    /** Each row's time, so that the next one's is known before it is read. */
-    final long[] times = new long[MAX_ROWS];
+    final ExampleBlock rows = new ExampleBlock(MAX_ROWS);
 
     /** When each row's click came, if the file says so and it had one. */
     final long[] outcomeTimes = new long[MAX_ROWS];
@@ -32,24 +27,18 @@ final class Chunk {
 
     boolean isTest;
 
-    /** An empty chunk has room for any row. */
-    boolean hasRoomFor(Example row) {
-        return batch.count() == 0 || (batch.count() < MAX_ROWS && batch.hasRoomFor(row));
-    }
+    /** The time of the next chunk's first row, once that has been read. */
+    long nextTime = Long.MAX_VALUE;
 
-    void add(Example row) {
-        times[batch.count()] = row.time();
-        batch.add(row);
-    }
-
-    /** The time of the row after this one, or its own if it is the last. */
+    /** The time of the row after this one, or {@link Long#MAX_VALUE} if none follows. */
     long timeAfter(int row) {
-        return times[Math.min(row + 1, batch.count() - 1)];
+        return row + 1 < rows.size() ? rows.get(row + 1).time() : nextTime;
     }
 
     void clear(boolean test) {
-        Arrays.fill(gaps, 0, batch.count() + 1, 0);
-        batch.clear();
+        Arrays.fill(gaps, 0, rows.size() + 1, 0);
+        rows.clear();
         isTest = test;
+        nextTime = Long.MAX_VALUE;
     }
 }

@@ -38,9 +38,11 @@ final class ChunkReader implements RowSource.Sink {
     private final BlockingQueue<Chunk> blank = new ArrayBlockingQueue<>(CHUNKS);
     private final BlockingQueue<Chunk> filled = new ArrayBlockingQueue<>(CHUNKS + 2);
     private final ArrayDeque<Features> sample = new ArrayDeque<>();
-    private final Example plain = new Example();
-    private final Example named = new Example();
     private Chunk chunk = new Chunk();
+
+    /** The chunk before, until the time of the row that follows it is known. */
+    private @Nullable Chunk held;
+
     private long rows;
     private long rowsOfFile;
     private long gaps;
@@ -86,6 +88,7 @@ final class ChunkReader implements RowSource.Sink {
                 source.read(plan.test(), RowKind.TEST, context(plan.noLabel(), learned), kept, this);
             }
         } finally {
+            release(Long.MAX_VALUE);
             filled.add(chunk);
             filled.add(END);
         }
@@ -118,11 +121,11 @@ final class ChunkReader implements RowSource.Sink {
 
     @Override
     public Example blank() {
+        Example row = chunk.rows.blank();
         if (plan.explained() && Hashes.pair(rows, SAMPLE_ROWS) % SAMPLE_ONE_IN == 0) {
-            named.features().keepNames();
-            return named;
+            row.features().keepNames();
         }
-        return plain;
+        return row;
     }
 
     @Override
@@ -137,10 +140,7 @@ final class ChunkReader implements RowSource.Sink {
         if (!chunk.isTest) {
             order.add(row, from.rows());
         }
-        if (!chunk.hasRoomFor(row)) {
-            startChunk(chunk.isTest);
-        }
-        int at = chunk.batch.count();
+        int at = chunk.rows.size();
         try {
             chunk.outcomeTimes[at] = outcomes.read(row, from.taps()::text, source.times(), horizonMillis);
         } catch (InvalidInputException e) {
@@ -156,9 +156,13 @@ final class ChunkReader implements RowSource.Sink {
             chunk.propensities[at] = row.propensity();
             chunk.groups[at] = plan.by() == null ? null : from.taps().text(kept.indexOf(plan.by()));
         }
-        chunk.add(row);
+        release(chunk.isTest ? Long.MAX_VALUE : row.time());
+        chunk.rows.add();
         rowsOfFile = from.rows().rowsRead();
         rows++;
+        if (chunk.rows.isFull()) {
+            startChunk(chunk.isTest);
+        }
     }
 
     @Override
@@ -170,15 +174,24 @@ final class ChunkReader implements RowSource.Sink {
     }
 
     private void addGap(long passed) {
-        chunk.gaps[chunk.batch.count()] += passed - rowsOfFile;
+        chunk.gaps[chunk.rows.size()] += passed - rowsOfFile;
         gaps += passed - rowsOfFile;
     }
 
     private void startChunk(boolean test) throws InterruptedException {
+        release(Long.MAX_VALUE);
         Chunk next = blank.take();
-        filled.add(chunk);
+        held = chunk;
         chunk = next;
         chunk.clear(test);
+    }
+
+    private void release(long nextTime) {
+        if (held != null) {
+            held.nextTime = nextTime;
+            filled.add(held);
+            held = null;
+        }
     }
 
     /** Returns false for a row that is skipped. A JSON event may have brought its own. */

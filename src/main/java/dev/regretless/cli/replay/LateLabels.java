@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.regretless.feature.Example;
 import dev.regretless.feature.ExampleBatch;
+import dev.regretless.feature.ExampleBlock;
 import dev.regretless.feature.Hashes;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.join.Arrival;
@@ -39,7 +40,7 @@ final class LateLabels implements RowLog {
     /** The clicks that are still to come, where the file has their times. */
     private final PriorityQueue<Click> clicks = new PriorityQueue<>(Comparator.comparingLong(Click::time));
 
-    private final ExampleBatch due = new ExampleBatch();
+    private final ExampleBlock due = new ExampleBlock(Chunk.MAX_ROWS);
     private final Example shown = new Example();
     private final Example click = new Example();
 
@@ -103,8 +104,9 @@ final class LateLabels implements RowLog {
         join.advance(0, Integer.MAX_VALUE, this, (row, otherWeight, score, key, scoreOnly) -> {
             row.setId(0);
             row.setWeight(row.click() ? row.weight() : otherWeight);
-            due.add(row);
-            if (due.byteCount() > RECORD_BYTES) {
+            due.blank().set(row);
+            due.add();
+            if (due.isFull()) {
                 learnDue();
             }
         });
@@ -112,7 +114,7 @@ final class LateLabels implements RowLog {
     }
 
     private void learnDue() {
-        if (due.count() > 0) {
+        if (due.size() > 0) {
             model.take(due, RowObserver.NONE);
             due.clear();
         }

@@ -27,7 +27,6 @@ public final class LearnerRun {
     private final Contest againstFirst = new Contest();
     private final Scorecard test = new Scorecard();
     private final Judgement judgement = new Judgement();
-    private final Example row = new Example();
     private final double sampleRate;
     private @Nullable LateLabels delayed;
     private @Nullable OwnChoices choices;
@@ -79,15 +78,18 @@ public final class LearnerRun {
     void take(Chunk chunk, boolean judged, double[] probabilities, double @Nullable [] ofFirst) {
         var meters = new ChunkMeters(chunk, judged, probabilities, ofFirst);
         if (delayed == null && !chunk.isTest) {
-            model.take(chunk.batch, meters);
+            model.take(chunk.rows, meters);
         } else {
-            chunk.batch.forEach(row, it -> scoreOnly(chunk, meters));
+            while (meters.at < chunk.rows.size()) {
+                scoreOnly(chunk, meters);
+            }
         }
     }
 
     /** Takes a row that is learned later or never. */
     private void scoreOnly(Chunk chunk, ChunkMeters meters) {
         int at = meters.at;
+        Example row = chunk.rows.get(at);
         if (delayed != null) {
             // The test comes after every label. One row's time is not trusted beyond that of the next.
             delayed.reach(chunk.isTest ? END_OF_TIME : Math.max(0, Math.min(row.time(), chunk.timeAfter(at))));

@@ -113,11 +113,11 @@ public final class Replay {
     }
 
     private void write(Chunk chunk, Writer predictions) throws IOException {
-        for (int at = 0; at <= chunk.batch.count(); at++) {
+        for (int at = 0; at <= chunk.rows.size(); at++) {
             for (long gap = 0; plan.align() && gap < chunk.gaps[at]; gap++) {
                 predictions.append('\n');
             }
-            for (int r = 0; at < chunk.batch.count() && r < runs.size(); r++) {
+            for (int r = 0; at < chunk.rows.size() && r < runs.size(); r++) {
                 predictions.append(Double.toString(probabilities[r][at])).append(r == runs.size() - 1 ? '\n' : ' ');
             }
         }

@@ -47,7 +47,7 @@ final class FactorMachine {
 
         for (int i = 0; i < row.size(); i++) {
             if (row.slots.of(i).bits(FactorRow.VARIANCE) == 0) {
-                start(row.slots.of(i), row.keys()[i], rowSize);
+                start(row.slots.of(i), row.key(i), rowSize);
                 row.addFeature(i, groups.scales);
             }
         }

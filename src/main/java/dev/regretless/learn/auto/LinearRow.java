@@ -9,6 +9,7 @@ final class LinearRow extends LinearSums {
     private int[] places = new int[0];
     private double[] numbers = new double[0];
     private double[] values = new double[0];
+    private int firstNumber;
     private int from;
     private int to;
 
@@ -23,7 +24,7 @@ final class LinearRow extends LinearSums {
 
     /** Returns a feature's value as it was sent. */
     double number(int feature) {
-        return numbers[feature];
+        return numbers[firstNumber + feature];
     }
 
     /** Returns a feature's value without its unit. It is 0 for an unknown field. */
@@ -39,11 +40,12 @@ final class LinearRow extends LinearSums {
         return to;
     }
 
-    /** Becomes the features in a range of two arrays, which have their terms' places and their values. */
-    void read(Term[] folded, int[] termPlaces, double[] sent, int start, int end) {
+    /** Becomes the features in a range of two arrays, which have their terms' places and, from {@code first} on, their values. */
+    void read(Term[] folded, int[] termPlaces, double[] sent, int first, int start, int end) {
         terms = folded;
         places = termPlaces;
         numbers = sent;
+        firstNumber = first;
         from = start;
         to = end;
         values = values.length < end - start ? new double[2 * (end - start)] : values;
@@ -57,7 +59,7 @@ final class LinearRow extends LinearSums {
         double fieldTerms = 0;
         for (int i = start; i < end; i++) {
             Term term = folded[termPlaces[i]];
-            double x = sent[i];
+            double x = sent[first + i];
             if (x != 1 || !term.isPlain) {
                 fieldTerms += ofNumber(term, x);
                 x = term.withoutUnit(x);
@@ -105,7 +107,7 @@ final class LinearRow extends LinearSums {
         for (int i = from; i < to; i++) {
             Term term = term(i);
             double x = value(i);
-            double ofNumber = term.isPlain ? 0 : levelInput(term, numbers[i]);
+            double ofNumber = term.isPlain ? 0 : levelInput(term, number(i));
             int at = Inputs.start(term.coordinate);
             inputs[at + Inputs.PRESENCE] += x;
             inputs[at + Inputs.WIDE_SHARE] += x * term.wideMean;
@@ -121,7 +123,7 @@ final class LinearRow extends LinearSums {
         Term term = term(feature);
         double[] w = model.weights();
         double narrowWeight = w[Inputs.NARROW] * Logistic.moderation(narrowSpread) + w[Inputs.UNMODERATED];
-        return ofNumber(term, numbers[feature])
+        return ofNumber(term, number(feature))
                 + value(feature)
                         * (term.direct
                                 + w[Inputs.GRADIENT] * term.gradientWeight

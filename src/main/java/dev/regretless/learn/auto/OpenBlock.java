@@ -128,7 +128,7 @@ final class OpenBlock {
     }
 
     private LinearRow readRow(int r) {
-        closing.read(cache.terms(), places, values, starts[r], starts[r + 1]);
+        closing.read(cache.terms(), places, values, 0, starts[r], starts[r + 1]);
         return closing;
     }
 

@@ -79,7 +79,7 @@ final class TermCache {
         missed.clear();
         missed.addRange(held, first, held.size());
         boolean known = fold(missed, first);
-        row.read(reader.terms(), places, x.values(), 0, x.size());
+        row.read(reader.terms(), places, x.values(), x.start(), 0, x.size());
         return known;
     }
 

@@ -36,7 +36,7 @@ final class TermReader {
         for (int i = from; i < to; i++) {
             places[i] = i - from;
         }
-        row.read(terms, places, x.values(), from, to);
+        row.read(terms, places, x.values(), x.start(), from, to);
     }
 
     /** Folds a range of the features that were found into the {@link #terms} from a place on. */
