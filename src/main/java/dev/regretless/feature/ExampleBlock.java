@@ -3,8 +3,8 @@ package dev.regretless.feature;
 import java.util.Arrays;
 
 /**
- * Examples whose features lie one after another in flat arrays. A reader or the log fills it, and each stage of learning
- * reads its rows where they lie. It is reused, by one thread at a time.
+ * Examples whose features lie one after another in flat arrays. A reader or the log fills it, and each stage of
+ * learning reads its rows where they lie. It is reused, by one thread at a time.
  */
 public final class ExampleBlock {
     /** The arrays have room for so many features a row. Wider rows make for a shorter block. */

@@ -198,8 +198,8 @@ public final class Features implements KeyList {
     }
 
     /**
-     * Becomes {@code other} without a copy, until that changes. What is then added goes into the other's spare room, and
-     * the other does not see it. No value may be changed.
+     * Becomes {@code other} without a copy, until that changes. What is then added goes into the other's spare room,
+     * and the other does not see it. No value may be changed.
      */
     public Features continuing(Features other) {
         placeIn(other, other.start, other.limit);

@@ -40,7 +40,7 @@ final class LinearRow extends LinearSums {
         return to;
     }
 
-    /** Becomes the features in a range of two arrays, which have their terms' places and, from {@code first} on, their values. */
+    /** Becomes a range of features, given their terms' places, and their values from {@code first} on. */
     void read(Term[] folded, int[] termPlaces, double[] sent, int first, int start, int end) {
         terms = folded;
         places = termPlaces;
