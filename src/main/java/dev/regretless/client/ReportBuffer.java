@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 final class ReportBuffer {
     private static final int ROW_OVERHEAD_BYTES = 32;
 
+    /** So many bytes of reports are worth a request at once. */
+    private static final long BATCH_BYTES = 1 << 19;
+
     private final long capacity;
     private final Map<Feed, Lane> lanes = new EnumMap<>(Feed.class);
     private long bytes;
@@ -30,6 +33,10 @@ final class ReportBuffer {
     private long delivered;
     private long lost;
     private long accepted;
+
+    /** The reports whose numbers are below this have been flushed. */
+    private long flushedEnd;
+
     private boolean closed;
 
     record Counts(long waiting, long delivered, long lost) {}
@@ -59,9 +66,22 @@ final class ReportBuffer {
             return false;
         }
         lane(feed).rows.addLast(new Row(json, accepted++));
+        boolean hadBatch = hasBatch();
         bytes += json.length + ROW_OVERHEAD_BYTES;
         waiting++;
+        if (!hadBatch && hasBatch()) {
+            notifyAll();
+        }
         return true;
+    }
+
+    private boolean hasBatch() {
+        return bytes >= Math.min(BATCH_BYTES, capacity / 4);
+    }
+
+    /** Lets reports gather until the deadline, unless they make a batch or are flushed before it. */
+    synchronized void gather(long deadline) {
+        await(() -> closed || hasBatch() || holdsAnyBefore(flushedEnd), deadline);
     }
 
     private void evictFrom(Lane lane) {
@@ -101,13 +121,18 @@ final class ReportBuffer {
     /** Returns what waits for the rows that are here now to leave, and says whether they have by the deadline. */
     synchronized BooleanSupplier flush(long deadline) {
         long end = accepted;
-        return () -> awaitLeaving(end, deadline);
+        flushedEnd = end;
+        notifyAll();
+        return () -> await(() -> !holdsAnyBefore(end), deadline);
     }
 
-    private synchronized boolean awaitLeaving(long end, long deadline) {
+    private boolean holdsAnyBefore(long end) {
+        return lanes.values().stream().anyMatch(lane -> !lane.rows.isEmpty() && lane.rows.getFirst().number < end);
+    }
+
+    private synchronized boolean await(BooleanSupplier condition, long deadline) {
         try {
-            while (lanes.values().stream()
-                    .anyMatch(lane -> !lane.rows.isEmpty() && lane.rows.getFirst().number < end)) {
+            while (!condition.getAsBoolean()) {
                 long left = deadline - System.nanoTime();
                 if (left <= 0) {
                     return false;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Reporter {
     private static final System.Logger LOG = System.getLogger(Reporter.class.getName());
 
-    /** How long reports gather into a batch. */
+    /** The longest that reports gather into a batch. */
     private static final Duration LINGER = Duration.ofMillis(250);
 
     private static final long LOG_LOSS_EVERY_NANOS = Duration.ofMinutes(1).toNanos();
@@ -59,9 +59,12 @@ final class Reporter {
     private void run() {
         var backoff = new Backoff();
         var log = new FaultLog("Reporting to the model " + model);
-        for (Duration pause = LINGER; !Latches.reached(closed, pause); ) {
+        gather();
+        for (Duration pause = Duration.ZERO; !Latches.reached(closed, pause); ) {
+            boolean more = true;
             try {
-                pause = sendRound() ? Duration.ZERO : LINGER;
+                more = sendRound();
+                pause = Duration.ZERO;
                 problem = null;
                 log.succeeded();
                 backoff.reset();
@@ -71,7 +74,14 @@ final class Reporter {
                 pause = backoff.next();
             }
             logLoss(false);
+            if (!more) {
+                gather();
+            }
         }
+    }
+
+    private void gather() {
+        buffer.gather(System.nanoTime() + LINGER.toNanos());
     }
 
     /** Sends a batch of each feed, but the others only once no clicks are waiting. Returns whether more is waiting. */

@@ -9,6 +9,7 @@ import java.util.Arrays;
  */
 public final class RowVariants {
     private static final int MARK = Tags.of(0, Tags.MAGNITUDE);
+    private static final int FILTER_BITS = 6;
 
     private final long kinds;
     private final long tooManyCrossed;
@@ -18,21 +19,38 @@ public final class RowVariants {
 
     /**
      * The fields of one kind: all but the {@code exceptions} if that is the kind of the others, and else only those.
+     *
+     * @param filter has the {@link #bit} of each exception, which rules out nearly all other fields with no search
      */
-    private record FieldSet(boolean others, int[] exceptions) {
+    private record FieldSet(boolean others, int[] exceptions, long filter) {
         static FieldSet of(FeatureSettings settings, FieldKind kind) {
             boolean others = settings.kindOf(FeatureSettings.OTHERS) == kind;
+            int[] exceptions = settings.fields().entrySet().stream()
+                    .filter(it -> (it.getValue() == kind) != others)
+                    .mapToInt(it -> Field.tagOf(it.getKey()))
+                    .sorted()
+                    .toArray();
             return new FieldSet(
                     others,
-                    settings.fields().entrySet().stream()
-                            .filter(it -> (it.getValue() == kind) != others)
-                            .mapToInt(it -> Field.tagOf(it.getKey()))
-                            .sorted()
-                            .toArray());
+                    exceptions,
+                    Arrays.stream(exceptions).mapToLong(FieldSet::bit).reduce(0, (all, bit) -> all | bit));
+        }
+
+        private static long bit(int tag) {
+            return 1L << (tag >>> (Integer.SIZE - FILTER_BITS));
         }
 
         boolean has(int tag) {
-            return (Arrays.binarySearch(exceptions, Tags.field(tag)) >= 0) != others;
+            return ((filter & bit(tag)) != 0 && Arrays.binarySearch(exceptions, Tags.field(tag)) >= 0) != others;
+        }
+
+        boolean hasAnyOf(Features x) {
+            for (int i = 0, size = isEmpty() ? 0 : x.size(); i < size; i++) {
+                if (has(x.tag(i))) {
+                    return true;
+                }
+            }
+            return false;
         }
 
         boolean isEmpty() {
@@ -125,7 +143,10 @@ public final class RowVariants {
 
     /** Whether {@link #select} would only copy a row. It then has no scaled feature. */
     public boolean takesAsLogged(Features logged) {
-        return !endsInMark(logged, logged.size()) && ignored.isEmpty() && scaled.isEmpty() && !hasScaled(logged);
+        return !endsInMark(logged, logged.size())
+                && scaled.isEmpty()
+                && !hasScaled(logged)
+                && !ignored.hasAnyOf(logged);
     }
 
     private static boolean hasScaled(Features x) {

@@ -51,8 +51,9 @@ public final class FeatureTable implements BoundedMemory {
         long[][] arrays = slots.arrays;
         int[] array = slots.array;
         int[] starts = slots.starts;
-        for (int i = 0, size = x.size(); i < size; i++) {
-            long key = x.key(i);
+        long[] keys = x.keys();
+        for (int i = 0, from = x.start(), size = x.size(); i < size; i++) {
+            long key = keys[from + i];
             long[] words = arrays[array[i]];
             int at = Shard.probe(words, starts[i], stride, key);
             boolean held = words[at] == key;
@@ -81,8 +82,9 @@ public final class FeatureTable implements BoundedMemory {
         long[][] arrays = slots.arrays;
         int[] array = slots.array;
         int[] starts = slots.starts;
-        for (int i = 0, size = x.size(); i < size; i++) {
-            long key = x.key(i);
+        long[] keys = x.keys();
+        for (int i = 0, from = x.start(), size = x.size(); i < size; i++) {
+            long key = keys[from + i];
             long[] words = arrays[array[i]];
             int at = starts[i];
             if (words[at] != key) {
@@ -111,8 +113,9 @@ public final class FeatureTable implements BoundedMemory {
         int[] starts = slots.starts;
         int[] lengths = now.slots();
         Placement homes = now.placement();
-        for (int i = 0; i < size; i++) {
-            long key = x.key(i);
+        long[] keys = x.keys();
+        for (int i = 0, from = x.start(); i < size; i++) {
+            long key = keys[from + i];
             int shard = shard(key);
             array[i] = shard;
             starts[i] = homes.of(key, lengths[shard]) * stride;

@@ -3,7 +3,6 @@ package dev.regretless.table;
 import dev.regretless.state.StateReader;
 import dev.regretless.state.StateSink;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -11,9 +10,7 @@ import java.util.stream.IntStream;
  * One part of a {@link FeatureTable}, which uses linear probing over slots of {@code [key, usage, state...]}.
  *
  * <p>The usage word packs the number of the row in which the feature was last seen and the number of times that it has
- * been seen. A full shard evicts the eighth of its features with the lowest count ÷ idle time, so a feature seen a
- * hundred times may be idle a hundred times as long as one seen once. Ties are broken by key, so the choice does not
- * depend on the layout.
+ * been seen. A full shard evicts an eighth of its features, which {@link Eviction} chooses.
  */
 final class Shard {
     static final int HEAD_WORDS = 2;
@@ -224,26 +221,8 @@ final class Shard {
 
     /** Evicts the {@code count} features with the lowest priority, but none that the current row has claimed. */
     private void evict(int count, long now) {
-        double[] priorities = occupied()
-                .mapToDouble(at -> priority(words[at + 1], now))
-                .sorted()
-                .toArray();
-        double cut = Math.min(priorities[count - 1], Double.MAX_VALUE);
-        long below =
-                Arrays.stream(priorities).filter(priority -> priority < cut).count();
-        long lastTiedKey = occupied()
-                .filter(at -> priority(words[at + 1], now) == cut)
-                .mapToLong(at -> words[at])
-                .sorted()
-                .limit(count - below)
-                .max()
-                .orElse(0);
         int before = size;
-        long[] old = words;
-        keepOnly(maxSlots, at -> {
-            double priority = priority(old[at + 1], now);
-            return priority > cut || (priority == cut && old[at] > lastTiedKey);
-        });
+        keepOnly(maxSlots, Eviction.survivors(words, stride, size, count, now));
         evictions += before - size;
     }
 
@@ -257,10 +236,6 @@ final class Shard {
             }
             return kept;
         });
-    }
-
-    private static double priority(long usage, long now) {
-        return (double) (usage & MAX_COUNT) / (double) (now - (usage >>> COUNT_BITS));
     }
 
     private void rebuild(int newSlots, IntPredicate keep) {

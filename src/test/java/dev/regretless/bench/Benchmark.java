@@ -31,6 +31,9 @@ public final class Benchmark {
         if (wanted.test("stages")) {
             new Stages(rows, figures).run();
         }
+        if (wanted.test("wide")) {
+            new WideSpeed(work, figures).run();
+        }
         if (wanted.test("http")) {
             new ServingSpeed(work, rows, figures).run();
         }

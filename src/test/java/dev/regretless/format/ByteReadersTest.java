@@ -75,6 +75,26 @@ class ByteReadersTest {
                 .isEqualTo(jsonRows(rows.stream().map(row -> row.replace("⊨", "\t:"))));
     }
 
+    /** Most rows have the names of the one before, and the others fewer, more or different ones. */
+    @Test
+    void flatRowsHashAsTheirEventsHoweverTheirNamesChange() {
+        var random = new SplittableRandom(3);
+        List<List<String>> layouts = List.of(
+                List.of("a", "b", "c"), List.of("a", "b"), List.of("a", "c", "b"), List.of("a", "größe", "c", "d"));
+        var rows = new ArrayList<String>();
+        List<String> names = layouts.get(0);
+        for (int row = 0; row < 2000; row++) {
+            rows.add(names.stream()
+                    .map(name -> Json.write(name)
+                            + any(List.of(":", ":", "\t:"), random)
+                            + (random.nextBoolean() ? Json.write(any(TEXTS, random)) : any(NUMBERS, random)))
+                    .collect(Collectors.joining(",")));
+            names = random.nextInt(4) == 0 ? any(layouts, random) : names;
+        }
+        String flat = rows.stream().map(row -> "{\"label\":1," + row + "}").collect(Collectors.joining("\n"));
+        assertThat(Rows.hashed("{}", Format.JSONL, flat)).isEqualTo(jsonRows(rows.stream()));
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

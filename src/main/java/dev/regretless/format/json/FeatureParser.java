@@ -1,9 +1,5 @@
 package dev.regretless.format.json;
 
-import dev.regretless.feature.Decimal;
-import dev.regretless.feature.FeatureHasher;
-import dev.regretless.feature.Features;
-import dev.regretless.feature.ValueListener;
 import dev.regretless.format.text.Bytes;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
@@ -15,7 +11,7 @@ import tools.jackson.core.sym.ByteQuadsCanonicalizer;
 
 /**
  * Jackson's parser, with a shortcut for the members that make up nearly all of a request: a name with a string or a
- * decimal number, in ASCII with no escapes. Those are hashed where they lie, with no token, string or copy. It stops
+ * decimal number, in ASCII with no escapes. Those are read where they lie, with no token, string or copy. It stops
  * before any other member, and before any mistake, so Jackson alone decides what is valid JSON.
  */
 final class FeatureParser extends UTF8StreamJsonParser {
@@ -57,15 +53,15 @@ final class FeatureParser extends UTF8StreamJsonParser {
                 false);
     }
 
-    /** Adds such members for as long as they follow. It must stand at the start of an object or after a member. */
-    void readPlainMembers(FeatureHasher hasher, Features x) {
+    /** Gives out such members for as long as they follow. It must stand at the start of an object or after a member. */
+    void readPlainMembers(PlainMembers taker) {
         boolean more = !_tokenIncomplete;
         while (more) {
-            more = readPlainMember(hasher, x);
+            more = readPlainMember(taker);
         }
     }
 
-    private boolean readPlainMember(FeatureHasher hasher, Features x) {
+    private boolean readPlainMember(PlainMembers taker) {
         byte[] json = _inputBuffer;
         int at = _inputPtr;
         int limit = Math.min(Math.min(_inputEnd, json.length - MARGIN), at + MAX_MEMBER_BYTES);
@@ -93,14 +89,7 @@ final class FeatureParser extends UTF8StreamJsonParser {
         // The parser moves on first, so that the rest of a refused row can be skipped.
         _inputPtr = valueEnd + quotes;
         _streamReadContext.expectComma();
-        hasher.addValue(
-                x,
-                hasher.field(json, at + 1, nameEnd),
-                ValueListener.ALONE,
-                json,
-                value + quotes,
-                valueEnd,
-                quotes == 1 ? Decimal.Syntax.STRICT : Decimal.Syntax.LENIENT);
+        taker.take(json, at + 1, nameEnd, value + quotes, valueEnd, quotes == 0);
         return true;
     }
 

@@ -11,20 +11,29 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /** Reads the values of JSON's fields, hashing each as it goes by. */
 public final class JsonValues {
+    private static final Pattern UNSIGNED_EXPONENT = Pattern.compile("[eE](?=\\d)");
+
     private JsonValues() {}
 
     /** Reads the object of fields at whose start the parser stands. */
     public static void readFeatures(JsonParser json, FeatureHasher hasher, Features x) {
         Json.require(json, JsonToken.START_OBJECT, "features", "must be an object of fields and their values");
+        PlainMembers plain = (text, nameFrom, nameTo, from, to, isNumber) -> hasher.addValue(
+                x,
+                hasher.field(text, nameFrom, nameTo),
+                ValueListener.ALONE,
+                text,
+                from,
+                to,
+                isNumber ? Decimal.Syntax.LENIENT : Decimal.Syntax.STRICT);
         while (true) {
-            if (json instanceof FeatureParser parser) {
-                parser.readPlainMembers(hasher, x);
-            }
+            plain.takeFrom(json);
             String name = json.nextName();
             if (name == null) {
                 return;
@@ -108,9 +117,19 @@ public final class JsonValues {
                 find(json, path + "." + name, wanted, found);
             }
         } else if (json.currentToken().isScalarValue() && wanted.stream().anyMatch(path::equalsIgnoreCase)) {
-            found.accept(path, isAbsent(json) ? "" : json.getString());
+            found.accept(path, cell(json));
         }
         json.skipChildren();
+    }
+
+    /** Returns a single value as a table's cell. There {@code 1e3} is an id, so a number's exponent gets a sign. */
+    public static String cell(JsonParser json) {
+        if (isAbsent(json)) {
+            return "";
+        }
+        return json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT
+                ? UNSIGNED_EXPONENT.matcher(json.getString()).replaceFirst("e+")
+                : json.getString();
     }
 
     /** Whether any of some dotted names is below a path. */

@@ -15,16 +15,12 @@ import dev.regretless.format.row.ReadOptions;
 import dev.regretless.format.row.RowKind;
 import dev.regretless.format.row.RowMembers;
 import dev.regretless.format.row.Values;
-import dev.regretless.format.table.Cells;
 import dev.regretless.format.table.Columns;
 import dev.regretless.format.text.UnreadableInputException;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Options;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 
@@ -39,8 +35,7 @@ public final class JsonRow {
     private final boolean isOneTable;
     private final RowMembers members;
     private final List<String> dotted;
-    private final Cells cells = new Cells();
-    private List<String> names = List.of();
+    private final FlatMembers flat = new FlatMembers();
     private @Nullable Columns columns;
 
     /** In one table, the columns of the first row that are no fields. A later row that lacks one is given it, empty. */
@@ -131,48 +126,24 @@ public final class JsonRow {
     /** Reads the rest of a flat object. The parser's text begins at {@code start}. */
     void readFlat(JsonParser json, @Nullable String firstKey, byte[] text, int start, Example into)
             throws UnreadableInputException {
-        var found = new ArrayList<String>();
-        BiConsumer<String, String> addCell = (name, value) -> {
-            found.add(name);
-            cells.add(value, false);
-        };
-        cells.clear();
-        for (String key = firstKey; key != null; key = json.nextName()) {
-            if (json.nextToken().isStructStart()) {
-                int from = start + (int) json.currentTokenLocation().getByteOffset();
-                JsonValues.find(json, key, dotted, addCell);
-                found.add(key);
-                cells.add(
-                        Arrays.copyOfRange(
-                                text,
-                                from,
-                                start + (int) json.currentTokenLocation().getByteOffset() + 1),
-                        true);
-            } else {
-                addCell.accept(key, JsonValues.isAbsent(json) ? "" : json.getString());
-            }
-        }
-        for (String name : implied) {
-            if (!found.contains(name)) {
-                addCell.accept(name, "");
-            }
-        }
-        columnsOf(found).read(cells, into);
+        flat.read(json, firstKey, text, start, dotted);
+        flat.end(implied);
+        columns().read(flat.cells(), into);
         requireId(into);
     }
 
-    private Columns columnsOf(List<String> found) throws UnreadableInputException {
-        if (columns == null || !found.equals(names)) {
+    private Columns columns() throws UnreadableInputException {
+        if (columns == null || flat.isRenamed()) {
             boolean decides = isOneTable && columns == null;
             try {
-                columns = new Columns(found, hasher, options, members);
+                columns = new Columns(flat.names(), hasher, options, members);
             } catch (InvalidInputException e) {
                 if (decides) {
                     throw new UnreadableInputException(e);
                 }
                 throw e;
             }
-            names = found;
+            flat.acceptNames();
             implied = decides ? columns.names(false) : implied;
         }
         return columns;
@@ -180,7 +151,7 @@ public final class JsonRow {
 
     /** Returns the flat row that was read last as an event. */
     String asEvent(Example row) {
-        return requireNonNull(columns).asJson(cells, row);
+        return requireNonNull(columns).asJson(flat.cells(), row);
     }
 
     public List<String> warnings() {

@@ -78,13 +78,18 @@ public final class Cells {
     }
 
     /** The same for a text in UTF-8. */
-    public void add(byte[] added, boolean isJson) {
-        if (length + added.length > TextBuffer.MAX_ROW_BYTES) {
+    public void add(byte[] text, boolean isJson) {
+        add(text, 0, text.length, isJson);
+    }
+
+    public void add(byte[] text, int from, int to, boolean isJson) {
+        if (length + to - from > TextBuffer.MAX_ROW_BYTES) {
             throw tooLarge();
+        } else if (isJson) {
+            json.set(count);
         }
-        json.set(count, isJson);
-        mark(length, length + added.length);
-        fill(added, 0, added.length);
+        mark(length, length + to - from);
+        fill(text, from, to - from);
     }
 
     /** Adds a cell by its place in the row's text, which {@link #fill} then gives. */
