@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>regretless</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>Regretless</name>
   <description>A streaming click-through-rate service</description>
 

@@ -16,7 +16,7 @@
   </parent>
 
   <artifactId>regretless-client</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>Regretless client</name>
   <description>Scores with a Regretless service's models, over HTTP or in process, and reports to it</description>
 

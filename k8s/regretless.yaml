@@ -7,7 +7,7 @@ metadata:
   labels:
     app.kubernetes.io/name: regretless
     app.kubernetes.io/instance: "regretless"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 
 ---
 apiVersion: v1
@@ -17,7 +17,7 @@ metadata:
   labels:
     app.kubernetes.io/name: regretless
     app.kubernetes.io/instance: "regretless"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   type: ClusterIP
   selector:
@@ -34,7 +34,7 @@ metadata:
   labels:
     app.kubernetes.io/name: regretless
     app.kubernetes.io/instance: "regretless"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   clusterIP: None
   publishNotReadyAddresses: true
@@ -52,7 +52,7 @@ metadata:
   labels:
     app.kubernetes.io/name: regretless
     app.kubernetes.io/instance: "regretless"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   serviceName: regretless-pods
   replicas: 1
@@ -67,7 +67,7 @@ spec:
       labels:
         app.kubernetes.io/name: regretless
         app.kubernetes.io/instance: "regretless"
-        app.kubernetes.io/version: "0.2.0"
+        app.kubernetes.io/version: "0.3.0"
     spec:
       serviceAccountName: regretless
       automountServiceAccountToken: false
@@ -82,7 +82,7 @@ spec:
       terminationGracePeriodSeconds: 120
       containers:
         - name: regretless
-          image: "regretless:0.2.0"
+          image: "regretless:0.3.0"
           imagePullPolicy: IfNotPresent
           securityContext:
             allowPrivilegeEscalation: false

@@ -288,6 +288,7 @@ paths:
       tags: [Snapshots]
       operationId: listSnapshots
       summary: The kept snapshots
+      description: Of those that are taken by hand or as a snapshotBefore, the newest three have a keptUntil by default.
       responses:
         "200": {description: Oldest first, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Snapshot"}}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -662,7 +663,7 @@ components:
         normalizedEntropy: *figure
         auc: *figure
         calibration: *figure
-        topCalibration: &top {type: number, format: double, nullable: true, description: Predicted over observed clicks in the tenth of the examples with the highest probabilities}
+        topCalibration: &top {type: number, format: double, nullable: true, description: "Predicted over observed clicks in the tenth of the examples with the highest probabilities. For a period, that is the highest tenth of the few thousand rows before each example"}
         features: *count
         regret: {$ref: "#/components/schemas/Regret"}
         calibrationBins: {type: array, items: {$ref: "#/components/schemas/CalibrationBin"}}
@@ -670,7 +671,7 @@ components:
         interactions: {$ref: "#/components/schemas/Interactions"}
         recent: {$ref: "#/components/schemas/Period"}
         frozen: {type: boolean}
-        warm: &warm {type: boolean, description: False while the model has too little evidence to bid on}
+        warm: &warm {type: boolean, description: "False while the model has too little evidence to bid on, which is under 20 learned clicks or non-clicks"}
         memoryBytes: *count
         evictions: *count
         join: {$ref: "#/components/schemas/Join"}
@@ -773,7 +774,7 @@ components:
       properties:
         grouped: {type: boolean, description: Whether the latest labels do}
         share: {type: number, format: double, description: "The share of all clicks that did, or of all non-clicks if that is larger"}
-        warning: {type: string, nullable: true, description: What that means and what to do}
+        warning: {type: string, nullable: true, description: "What that means and what to do, while grouped is true or share is 5% or more"}
     Interactions:
       type: object
       nullable: true
@@ -794,7 +795,7 @@ components:
       properties:
         fields: {type: array, items: {type: string}}
         foundAt: {type: integer, format: int64, description: The examples that the learner had learned when it adopted the cross}
-        gain: &gain {type: number, format: double, description: The log loss that each recent example would add without the term}
+        gain: &gain {type: number, format: double, description: "The log loss that each recent example would add without the term. A cross gets no credit for what its fields would learn alone"}
     Factors:
       type: object
       properties:
@@ -842,7 +843,7 @@ components:
         clickLagSeconds: {type: number, format: double, description: How much later than impressions clicks are delivered}
         held: {type: integer, format: int64, description: Pending impressions that are past their window}
         missingClicks: {type: integer, format: int64, description: "Clicks that were expected and have not come, while that is a fault"}
-        lateShare: {type: number, format: double, description: The share of clicks that comes after the window and is corrected for}
+        lateShare: {type: number, format: double, description: "The share of clicks that now comes after the window and is corrected for. That of join is over the model's life"}
         correction: {type: number, format: double, description: All clicks over those that come within the window}
         windowFor99PercentSeconds: {type: number, format: double, nullable: true, description: A clickWindow that would catch 99% of clicks}
         unseenDelaySeconds: {type: number, format: double, description: "The last part of the horizon, whose share of the clicks has not been measured yet"}

@@ -39,6 +39,10 @@ final class EarlyClicks {
     private long firstUnjudged;
 
     private long firstWaiting;
+
+    /** How many entries from {@code firstWaiting} on have been joined. */
+    private long joinedAhead;
+
     private long clicks;
     private long judgedClicks;
     private long orphans;
@@ -82,6 +86,7 @@ final class EarlyClicks {
             return -1;
         }
         ring.set(entry, STATE, ring.get(entry, STATE) | JOINED);
+        joinedAhead += entry >= firstWaiting ? 1 : 0;
         return entry;
     }
 
@@ -115,6 +120,7 @@ final class EarlyClicks {
         long arrivedBy = now - (test.sum() > 0 || settings.conversions() ? settings.deadline() : settings.window());
         while (firstWaiting < firstUnjudged
                 && (isJoined(firstWaiting) || hasWaited(firstWaiting, arrivedBy, settings))) {
+            joinedAhead -= isJoined(firstWaiting) ? 1 : 0;
             orphans += isJoined(firstWaiting++) ? 0 : 1;
         }
         while (ring.size() > settings.earlyClicks() && ring.first() < firstWaiting) {
@@ -156,8 +162,14 @@ final class EarlyClicks {
         unmatched = 0;
     }
 
-    long waiting() {
+    /** The clicks that have yet to be judged, or to be given up. */
+    long unsettled() {
         return ring.end() - firstWaiting;
+    }
+
+    /** Those of them that lack their impression. */
+    long waiting() {
+        return unsettled() - joinedAhead;
     }
 
     long orphans() {
@@ -193,6 +205,9 @@ final class EarlyClicks {
         StateReader.require(
                 ring.first() <= firstWaiting && firstWaiting <= firstUnjudged && firstUnjudged <= ring.end(),
                 "its early clicks do not add up");
+        joinedAhead = LongStream.range(firstWaiting, ring.end())
+                .filter(this::isJoined)
+                .count();
     }
 
     void writeLoss(StateSink out) {

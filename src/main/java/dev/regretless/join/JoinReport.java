@@ -23,6 +23,7 @@ record JoinReport(JoinState join, long held) {
         return new JoinStatus(
                 join.impressions.end() - join.head,
                 join.staged.followed().size(),
+                join.earlyClicks.unsettled(),
                 join.earlyClicks.waiting(),
                 counts.joined,
                 counts.late,

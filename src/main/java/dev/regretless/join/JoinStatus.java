@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pending impressions that are neither learned nor dropped yet
  * @param followed impressions that have left their window, and are kept in case their click comes later
- * @param waitingClicks clicks that came before any impression, and still wait for one
+ * @param earlyClicks clicks that came before any impression, and have yet to be judged or given up
+ * @param waitingClicks those of them that still lack their impression
  * @param late clicks that found their impression, but after its window
  * @param expired clicks that found their impression, but after the horizon
  * @param orphans clicks whose impression did not come in time
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record JoinStatus(
         long pending,
         long followed,
+        long earlyClicks,
         long waitingClicks,
         long joined,
         long late,
@@ -46,6 +48,6 @@ public record JoinStatus(
 
     /** Whether time has to pass for anything. */
     public boolean isWaiting() {
-        return pending > 0 || waitingClicks > 0;
+        return pending > 0 || earlyClicks > 0;
     }
 }

@@ -68,6 +68,7 @@ public final class ReleasedData {
             addLearner(engine, "auto", ",'interactions':false");
             addSources(engine, clock);
             addSteering(engine);
+            addTimed(engine);
             recordWeights(engine, Files.createDirectories(release.resolve("weights")));
             Files.write(release.resolve("expected.txt"), describe(engine));
             for (Path file : Releases.files(root)) {
@@ -208,10 +209,33 @@ public final class ReleasedData {
         model.steering().reconfigure(Rows.document("{'features':{'crosses':[['site','price']],'nulls':['none']}}"));
     }
 
+    /** What format level 3 adds: rows with a time, a served probability and a value, features that age, and an arm. */
+    private static void addTimed(Engine engine) throws IOException {
+        engine.create(
+                "timed",
+                Rows.document("{'memory':'1MiB','horizon':'7d','downsample':0.5,'regret':{'window':20},"
+                        + "'features':{'maxAge':'30d','listSeparators':'/'}}"));
+        LiveModel model = engine.model("timed");
+        model.steering().addChallenger("arm", Rows.document("{'start':'copy','share':0.25}"), features -> {});
+        for (int half = 0; half < 2; half++) {
+            String members =
+                    Rows.json("{'time':%d,'probability':0.2,'unit':'u','arm':'serving',", 1_769_860_800 + 3600 * half);
+            Following.write(
+                    model,
+                    Feed.EXAMPLES,
+                    Rows.examples(1500 * half, 1500 * half + 1500).stream()
+                            .map(row -> members + row.substring(1).replace("true}", "true,\"value\":12.5}"))
+                            .toList());
+            if (half == 0) {
+                model.snapshots().take();
+            }
+        }
+    }
+
     /** For each learner, what a follower is sent: a full copy and a delta, and its answer to an auction after both. */
     private static void recordWeights(Engine engine, Path folder) throws IOException {
-        for (String name :
-                List.of("steering", "auto", "auto-keys", "ftrl-keys", "bayes", "ons", "ftal", "aioli", "ogd")) {
+        for (String name : List.of(
+                "steering", "timed", "auto", "auto-keys", "ftrl-keys", "bayes", "ons", "ftal", "aioli", "ogd")) {
             LiveModel model = engine.model(name);
             var copy = new ModelCopy(name);
             for (String part : List.of("copy", "delta")) {

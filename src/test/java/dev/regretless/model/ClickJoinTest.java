@@ -102,6 +102,20 @@ class ClickJoinTest {
     }
 
     @Test
+    void aClickStopsWaitingOnceItsImpressionHasCome() throws IOException {
+        List.of("a", "b", "c").forEach(this::click);
+        show("b");
+        assertThat(model.status().join().waitingClicks()).isEqualTo(2);
+        model = Rows.restarted(model);
+        assertThat(model.status().join().waitingClicks()).isEqualTo(2);
+        pass(61);
+        show("a");
+        assertThat(model.status().join())
+                .extracting(JoinStatus::waitingClicks, JoinStatus::joined)
+                .containsExactly(0L, 2L);
+    }
+
+    @Test
     void timeInWhichTheLogWasShutDoesNotCount() {
         show("a");
         second += 3600;

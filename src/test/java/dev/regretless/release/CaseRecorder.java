@@ -28,7 +28,8 @@ public final class CaseRecorder {
         Path folder = Files.createDirectories(Path.of(arguments[2]));
         Path data = Files.createTempDirectory("cases");
         List<String> java = List.of(ServiceProcess.JAVA, "-jar", arguments[0]);
-        var options = new ArrayList<>(List.of("--data-dir", data.toString()));
+        // The logs of earlier releases' models are old by now, and must stay whole.
+        var options = new ArrayList<>(List.of("--data-dir", data.toString(), "--regretless.snapshots.history=3650d"));
         ObjectNode answers = MAPPER.createObjectNode();
         try (var cluster = new LocalCluster()) {
             if (level > 1) {
@@ -57,6 +58,10 @@ public final class CaseRecorder {
             Http.Reply history = http.get(model + "/history");
             if (history.status() == 200) {
                 answer.set("history", history.json());
+            }
+            JsonNode parent = answer.at("/view/settings/parent");
+            if (parent.isString()) {
+                answer.put("meanValue", CaseRows.meanValue(http, parent.asString(), model));
             }
             answer.putPOJO("logits", CaseRows.logits(http, model));
         }

@@ -35,6 +35,14 @@ final class CaseRows {
                 .toArray();
     }
 
+    /** Returns what a child gives as the value of one row's conversion. */
+    static double meanValue(Http http, String parent, String child) {
+        return http.post(parent + "/predict", "{'features':{'site':'s5','ad':'a3'},'with':['%s']}", child)
+                .ok()
+                .requiredAt("/outcomes/" + child + "/meanValue")
+                .asDouble();
+    }
+
     /** Has the model learn 10,000 more rows, and returns its log loss on them. */
     static double nextLoss(Http http, String model) {
         double before = http.totalLoss(model);

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Leads a running release into the states that are hard to migrate, by its HTTP routes alone. Each model's name ends
@@ -29,6 +30,10 @@ record Cases(Http http, int level) {
             addUploaded();
             addHeld();
             addSources();
+        }
+        if (level > 2) {
+            addFamily();
+            addLiveTest();
         }
     }
 
@@ -106,11 +111,59 @@ record Cases(Http http, int level) {
         http.snapshot(model);
     }
 
+    /** A child has learned conversions and their values, in a snapshot and after it, and follows its other clicks. */
+    private void addFamily() {
+        String parent = create("parent", FTRL);
+        String child = create("child", FTRL.replace("'1s'", "'1s','parent':'" + parent + "'"));
+        for (int end : List.of(600, 1200)) {
+            List<String> clicks = Rows.clicks(end - 600, end);
+            List<String> sales = IntStream.range(0, clicks.size() / 2)
+                    .mapToObj(at -> clicks.get(2 * at).replace("}", ",\"value\":" + (20 + at) + "}"))
+                    .toList();
+            http.lines(child + "/conversions", sales).ok();
+            showAndClick(parent, end - 600, end);
+            awaitCount(parent, "/examples", end);
+            awaitCount(child, "/join/waitingClicks", 0);
+            awaitCount(child, "/join/pending", 0);
+            if (end == 600) {
+                http.snapshot(parent);
+                http.snapshot(child);
+            }
+        }
+    }
+
+    /** Two arms have earnings, in a snapshot and after it, and half of the non-clicks are learned. */
+    private void addLiveTest() {
+        String model = create("tested", FTRL.replace("'1s'", "'1s','downsample':0.5"));
+        http.put(model + "/challengers/crossed", "{'crosses':[['site','ad']],'share':0.5}")
+                .ok();
+        for (int end : List.of(300, 600)) {
+            List<String> shown = IntStream.range(end - 300, end)
+                    .mapToObj(id -> inItsArm(model, id))
+                    .toList();
+            http.lines(model + "/impressions", shown).ok();
+            http.lines(model + "/clicks", Rows.clicks(end - 300, end)).ok();
+            awaitCount(model, "/join/pending", 0);
+            if (end == 300) {
+                http.snapshot(model);
+            }
+        }
+    }
+
+    private String inItsArm(String model, int id) {
+        String arm = http.post(model + "/predict", "{'features':{},'unit':'u%d'}", id)
+                .ok()
+                .path("arm")
+                .asString();
+        return Rows.json("{'arm':'%s','unit':'u%d','bid':0.5,", arm, id)
+                + Rows.impressions(id, id + 1).get(0).substring(1);
+    }
+
     private void addSources() throws IOException {
-        String source = "{'connection':'local','topic':'%1$s','feed':'%1$s','from':'earliest'}";
+        String source = "{'connection':'local','topic':'%1$s-" + level + "','feed':'%1$s','from':'earliest'}";
         try (var writer = new TopicWriter(BROKER)) {
-            writer.create("impressions", 2);
-            writer.create("clicks", 2);
+            writer.create("impressions-" + level, 2);
+            writer.create("clicks-" + level, 2);
             String model = create(
                     "sources",
                     FTRL.replace(
@@ -129,10 +182,10 @@ record Cases(Http http, int level) {
         }
     }
 
-    private static void produce(TopicWriter writer, String topic, List<String> messages) throws IOException {
+    private void produce(TopicWriter writer, String feed, List<String> messages) throws IOException {
         var byKey = new LinkedHashMap<String, String>();
         messages.forEach(message -> byKey.put(message, message));
-        writer.send(topic, byKey);
+        writer.send(feed + "-" + level, byKey);
     }
 
     private void showAndClick(String model, int from, int to) {

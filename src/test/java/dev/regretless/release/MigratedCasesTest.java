@@ -39,7 +39,7 @@ public class MigratedCasesTest {
     }
 
     @ParameterizedTest(name = "{0}, from the logs alone: {1}")
-    @CsvSource({"0.1.0, false", "0.1.0, true", "0.2.0, false", "0.2.0, true"})
+    @CsvSource({"0.1.0, false", "0.1.0, true", "0.2.0, false", "0.2.0, true", "0.3.0, false", "0.3.0, true"})
     public void everyModelOpensWhole(String release, boolean fromTheLogsAlone) throws IOException {
         Releases.data(release + "/cases", data);
         if (fromTheLogsAlone) {
@@ -69,6 +69,10 @@ public class MigratedCasesTest {
                         assertThat(view.at(pointer)).as("%s %s", model, pointer).isEqualTo(recorded.at(pointer)));
         assertThat(examplesAndPending(view)).as(model).isEqualTo(examplesAndPending(recorded));
         assertIncludes(view.path("settings"), recorded.path("settings"));
+        for (String member : List.of("name", "share", "impressions", "clicks", "earnings")) {
+            assertThat(view.path("arms").findValues(member))
+                    .isEqualTo(recorded.path("arms").findValues(member));
+        }
         assertThat(view.path("sources")).hasSameSizeAs(recorded.path("sources"));
         for (int source = 0; source < recorded.path("sources").size(); source++) {
             for (String member : KEPT_OF_SOURCES) {
@@ -132,7 +136,7 @@ public class MigratedCasesTest {
     /** A model with pending impressions gets ticks, which make its history older by the day. */
     private static void assertSameHistory(Http http, String model, JsonNode recorded) {
         if (recorded.has("history")
-                && model.endsWith("-2")
+                && !model.endsWith("-1")
                 && recorded.at("/view/join/pending").asLong() == 0) {
             JsonNode history = http.get(model + "/history").ok();
             assertThat(history.path("actions")).isEqualTo(recorded.at("/history/actions"));
@@ -149,6 +153,10 @@ public class MigratedCasesTest {
             assertThat(http.put(model, Cases.AUTO).status()).isEqualTo(200);
             assertThat(CaseRows.nextLoss(http, model))
                     .isLessThan(1.005 * recorded.path("nextLoss").asDouble());
+        } else if (recorded.has("meanValue")) {
+            String parent = recorded.at("/view/settings/parent").asString();
+            assertThat(CaseRows.meanValue(http, parent, model))
+                    .isCloseTo(recorded.path("meanValue").asDouble(), within(1e-6));
         } else if (model.startsWith("restored")) {
             assertThat(http.lines(model + "/update", Rows.examples(0, 501))
                             .ok()
@@ -188,7 +196,7 @@ public class MigratedCasesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0.1.0, 1", "0.2.0, 2"})
+    @CsvSource({"0.1.0, 1", "0.2.0, 2", "0.3.0, 3"})
     public void aDownloadedSnapshotCanBeUploadedAndReplayedFrom(String release, int level) throws IOException {
         Path files = Releases.unzip(Releases.FIXTURES.resolve(release).resolve("cases/downloads.zip"), data);
         try (Server server = Services.start(data.resolve("service"))) {

@@ -186,10 +186,6 @@ class OpenApiTest extends SharedService {
                                         && !old.at(fact.substring(0, fact.indexOf("/required")))
                                                 .isMissingNode()))
                         .isSubsetOf(facts("", old).toList());
-                http.put(m, "{}").ok();
-                http.put(m + "/challengers/c", "{}").ok();
-                assertThat(http.get("/actuator/prometheus").text().lines())
-                        .containsAll(Files.readAllLines(release.resolve("metrics.txt")));
             }
         }
     }

@@ -47,7 +47,8 @@ final class MonitorMetrics implements MultiCollector {
     private enum Series {
         TOP_CALIBRATION("Predicted over observed clicks in the top tenth of the recent scores"),
         TOP_PREDICTED_CLICKS("The predicted clicks that this rests on"),
-        ANOMALY_START_SECONDS("When the model's current anomaly of this kind began, or 0 if there is none"),
+        ANOMALY_START_SECONDS(
+                "When the anomaly of this kind began that is neither undone, accepted nor 30 minutes over, or 0"),
         ANOMALY_END_SECONDS("When it ended, or has reached so far"),
         SEGMENT_FAULT("1 while a value of a segmented field is flagged"),
         SEGMENT_SURPRISE("How unlikely a value's recent clicks are, in nats"),

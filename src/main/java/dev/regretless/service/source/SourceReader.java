@@ -191,7 +191,7 @@ final class SourceReader {
         SourceStatus status = fetcher.status();
         long window = model.settings().clickWindowMillis();
         if (status.partitions().isEmpty()) {
-            boolean few = model.join().pending() + model.join().waitingClicks() < WAITING_FOR_UNFOUND;
+            boolean few = model.join().pending() + model.join().earlyClicks() < WAITING_FOR_UNFOUND;
             return fetcher.hasFailed() && few ? Long.MAX_VALUE : -1;
         }
         long limit = Long.MAX_VALUE;
