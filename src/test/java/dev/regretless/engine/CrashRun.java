@@ -127,6 +127,7 @@ final class CrashRun {
     private Engine engine;
     private Backup backup;
     private int step;
+    private int failedSyncsAtStart;
 
     /** Every event since the model was created, or null while there is none. */
     private List<TimedEvent> events;
@@ -178,6 +179,7 @@ final class CrashRun {
 
     private void start() {
         disk.arm(Fault.NONE, 0);
+        failedSyncsAtStart = disk.failedSyncs();
         engine = Engines.start(
                 new SimulatedFiles(disk).root(), Engines.settings(clock, retention, Duration.ofMillis(200)));
         engine.ready().join();
@@ -204,7 +206,12 @@ final class CrashRun {
             act(events == null && (action != Action.UPLOAD || backup == null) ? Action.CREATE : action);
             return true;
         } catch (IOException e) {
-            assertThat(fault).as("%s failed with %s", action, e).isNotEqualTo(Fault.NONE);
+            // A restore stands even if the snapshot after it fails. A failed sync there still stops the log.
+            boolean stopped =
+                    disk.failedSyncs() > failedSyncsAtStart && e.toString().contains("writes have stopped");
+            assertThat(stopped || fault != Fault.NONE)
+                    .as("%s failed with %s", action, e)
+                    .isTrue();
             return false;
         } catch (Refusal e) {
             assertThat(e.reason())

@@ -50,6 +50,11 @@ class PowerLossTest {
     }
 
     @Test
+    void aSyncThatFailsAfterARestoreStopsTheLogAndLosesNothing() {
+        assertThatCode(() -> new CrashRun(7635, "").run()).doesNotThrowAnyException();
+    }
+
+    @Test
     @EnabledIfSystemProperty(named = "regretless.seeds", matches = ".+")
     void takingOutAnyOneFsyncLosesSomething() throws Exception {
         var sites = new ConcurrentSkipListSet<String>();

@@ -65,6 +65,7 @@ final class SimulatedDisk {
     private final String ignoredSite;
     private Fault fault = Fault.NONE;
     private int countdown;
+    private int failedSyncs;
 
     /** An fsync from {@code ignoredSite} does nothing, as if that line had been taken out. */
     SimulatedDisk(long seed, String ignoredSite) {
@@ -146,12 +147,17 @@ final class SimulatedDisk {
         syncSites.add(site);
         if (strikes(Fault.FAILED_SYNC)) {
             fault = Fault.NONE;
+            failedSyncs++;
             node.unsynced.removeIf(change -> node.visible instanceof byte[]);
             throw new IOException("Input/output error");
         }
         if (!site.equals(ignoredSite)) {
             settle(node, 1);
         }
+    }
+
+    synchronized int failedSyncs() {
+        return failedSyncs;
     }
 
     /** Whether the fault that was armed has begun. */
