@@ -27,6 +27,9 @@ final class ClickBaseline {
     private static final double LONGER_CLICKS = 1000;
     private static final double LONGER_WINDOWS = 16;
     private static final double NEARLY_ALL = 0.8;
+    /** A recent rate beyond so many times the long-run one is a burst, whose end says nothing of the variance. */
+    private static final double BURST = 1.3;
+
     private static final double VARIANCE_PERIODS = 100;
     /** The variance of the true rate from period to period, relative to its square: at first, and at least. */
     private static final double PRIOR_VARIANCE = 0.005;
@@ -46,6 +49,12 @@ final class ClickBaseline {
     private final Sums longer = new Sums();
     /** The period under way: its windows, its forecast and its clicks. */
     private final Sums period = new Sums();
+    /**
+     * The recent rate when it began, or 0. A forecast that followed the period itself, or that lagged behind a rising
+     * rate, would hardly ever be missed, and so would make any traffic look steady.
+     */
+    private double periodRate;
+
     /** The last period's forecast, the squared forecasts, and the squared shortfalls beyond Poisson's. */
     private double size;
 
@@ -76,7 +85,10 @@ final class ClickBaseline {
     void add(double allRows, double allClicks, double examples, double clicks, double score, double lasted) {
         double windows = Math.min(1, lasted);
         double expected = isReady() ? examples * longer.rate() : 0;
-        period.add(1, windows, clicks, isReady() ? Math.min(expected, examples * recent.rate()) : clicks);
+        if (periodRate == 0 && isReady()) {
+            periodRate = Math.min(BURST * longer.rate(), recent.rate());
+        }
+        period.add(1, windows, clicks, periodRate > 0 ? examples * periodRate : clicks);
         if (period.base >= 1 && period.score >= LEAST_CLICKS) {
             // Only shortfalls are measured, and doubled, since a burst of clicks says nothing about false alarms.
             double shortfall = Math.max(0, period.score - period.clicks);
@@ -84,6 +96,7 @@ final class ClickBaseline {
             excess += 2 * shortfall * shortfall - size - excess / VARIANCE_PERIODS;
             squares += size * size - squares / VARIANCE_PERIODS;
             period.add(0, 0, 0, 0);
+            periodRate = 0;
         }
 
         double kept = 1 - Math.min(allRows * rate() / RECENT_CLICKS, windows / RECENT_WINDOWS);
@@ -141,18 +154,20 @@ final class ClickBaseline {
     /** Forgets the rate. How much it varies is kept. */
     void reset() {
         Stream.of(recent, scored, longer, period).forEach(sums -> sums.add(0, 0, 0, 0));
+        periodRate = 0;
     }
 
     void write(StateSink out) {
         Stream.of(recent, scored, longer, period)
                 .forEach(sums -> out.putDoubles(new double[] {sums.base, sums.clicks, sums.score}));
-        out.putDoubles(new double[] {size, squares, excess, renewals});
+        out.putDoubles(new double[] {periodRate, size, squares, excess, renewals});
     }
 
     void read(StateReader in) throws IOException {
         for (Sums sums : List.of(recent, scored, longer, period)) {
             sums.add(0, in.getSum(), in.getSum(), in.getSum());
         }
+        periodRate = in.getSum();
         size = in.getSum();
         squares = in.getSum();
         excess = in.getDouble();

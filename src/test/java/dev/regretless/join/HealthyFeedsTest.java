@@ -55,15 +55,25 @@ class HealthyFeedsTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    @Tag("long")
     void aWeekOfBurstsAndDailyCyclesDropsNothingAndShowsNoFault(boolean timed) throws IOException {
-        DoubleUnaryOperator crowds = AdTraffic.bursts(1, 0.3, 0.7);
-        DoubleUnaryOperator moods = AdTraffic.bursts(2, 0.5, 0.15);
-        FeedSimulation week = clean(
-                DEFAULT_WINDOW
-                        .withVolume(at -> 1500 * AdTraffic.daily(at, 0.7) * crowds.applyAsDouble(at))
-                        .withRate(at -> AdTraffic.RATE * AdTraffic.daily(at + 30, 0.3) * moods.applyAsDouble(at)),
-                timed);
+        assertAHealthyWeek(1, timed);
+    }
+
+    @Test
+    @Tag("long")
+    void norDoTwentyOtherWeeks() throws IOException {
+        for (int seed = 21; seed <= 40; seed++) {
+            assertAHealthyWeek(seed, seed % 2 == 0);
+        }
+    }
+
+    private static void assertAHealthyWeek(long seed, boolean timed) throws IOException {
+        DoubleUnaryOperator crowds = AdTraffic.bursts(2 * seed - 1, 0.3, 0.7);
+        DoubleUnaryOperator moods = AdTraffic.bursts(2 * seed, 0.5, 0.15);
+        AdTraffic traffic = DEFAULT_WINDOW
+                .withVolume(at -> 1500 * AdTraffic.daily(at, 0.7) * crowds.applyAsDouble(at))
+                .withRate(at -> AdTraffic.RATE * AdTraffic.daily(at + 30, 0.3) * moods.applyAsDouble(at));
+        var week = new FeedSimulation("auto", seed, traffic, FeedPipeline.CLEAN, timed);
         week.runUntil(2);
         week.served = 0;
         week.clicks = 0;

@@ -209,8 +209,9 @@ class ClickJoinTest {
                         Features shown = Rows.read(model.status().settings(), Format.JSONL, row + ",\"label\":0}")
                                 .get(0)
                                 .features();
-                        double served =
-                                Logistic.sigmoid((float) model.predictor().logit(shown));
+                        // The join keeps a logit in fixed point.
+                        double served = Logistic.sigmoid(Math.scalb(
+                                Math.rint(Math.scalb(model.predictor().logit(shown), 19)), -19));
                         labelled.add(row + ",\"label\":" + cells[7] + ",\"probability\":" + served + "}");
                     });
             if (!cells[6].isEmpty()) {
