@@ -86,7 +86,7 @@ final class ClickBaseline {
         double windows = Math.min(1, lasted);
         double expected = isReady() ? examples * longer.rate() : 0;
         if (periodRate == 0 && isReady()) {
-            periodRate = Math.min(BURST * longer.rate(), recent.rate());
+            periodRate = withoutLuck(Math.min(BURST * longer.rate(), recent.rate()));
         }
         period.add(1, windows, clicks, periodRate > 0 ? examples * periodRate : clicks);
         if (period.base >= 1 && period.score >= LEAST_CLICKS) {
@@ -139,7 +139,11 @@ final class ClickBaseline {
         if (examples >= NEARLY_ALL * allRows) {
             least = Math.min(least, examples * recent.rate());
         }
-        return least * (1 - LUCKY_CLICKS / longer.clicks);
+        return withoutLuck(least);
+    }
+
+    private double withoutLuck(double forecast) {
+        return forecast * (1 - LUCKY_CLICKS / longer.clicks);
     }
 
     /** In nats, and positive for a fault. {@code pace} is the clicks that a window of such traffic would have. */

@@ -262,7 +262,10 @@ class SourcesIT {
             awaitExamples(first, "plain", from + 1);
             cluster.run(upsets.get(turn).toArray(String[]::new));
             if (upsets.get(turn).contains("kafka")) {
-                awaitView(first, "feeds", view -> view.path("status").asString().equals("source-unreachable"));
+                awaitView(
+                        first,
+                        "feeds",
+                        view -> view.at("/sources/0/status").asString().equals("unreachable"));
                 assertThat(first.get("feeds").ok().path("examples").asLong()).isLessThan(rows);
                 cluster.run("start", "kafka");
             }

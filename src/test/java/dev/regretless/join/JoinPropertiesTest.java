@@ -19,15 +19,17 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class JoinPropertiesTest {
 
-    private static final String CLICKS = ",'learner':{'type':'ftrl'},'memory':'1MiB'";
+    /** Late clicks are then learned from a thinned sample of the rows. */
+    private static final String TIGHT = ",'memory':'1MiB'";
 
     /** With room to follow every row, since any one more would have a thinned sample drawn differently. */
-    private static final String CONVERSIONS = ",'learner':{'type':'ftrl'},'memory':'64MiB'" + ConversionMarket.CHILD;
+    private static final String ROOMY = ",'memory':'64MiB'";
 
     /** Seeds that once failed. */
     private static final long[] FOUND = {
         235, 430, 443, 464, 798, 1044, 1291, 1436, 1857, 1973, 2357, 2966, 3042, 3334, 3368, 3500, 3719, 3846, 3960,
-        8562, 10090, 10384, 11470, 12582, 13521, 14872, 15180, 16494, 16667
+        4514, 4662, 8562, 10090, 10384, 11470, 11479, 12177, 12582, 13521, 14400, 14872, 15180, 15259, 16494, 16667,
+        18642
     };
 
     @Test
@@ -84,7 +86,13 @@ class JoinPropertiesTest {
 
     private static Delivered deliver(Delivered.Way way, Scenario scenario, List<Reports.Report> reports)
             throws IOException {
-        return new Delivered(way, (scenario.conversions() ? CONVERSIONS : CLICKS) + ",'priorRate':" + scenario.rate())
+        return deliver(way, scenario, reports, scenario.conversions() ? ROOMY : TIGHT);
+    }
+
+    private static Delivered deliver(Delivered.Way way, Scenario scenario, List<Reports.Report> reports, String memory)
+            throws IOException {
+        String settings = ",'learner':{'type':'ftrl'},'priorRate':" + scenario.rate() + memory;
+        return new Delivered(way, settings + (scenario.conversions() ? ConversionMarket.CHILD : ""))
                 .send(reports, 0, scenario.momentOf(scenario.windows()));
     }
 
@@ -129,8 +137,11 @@ class JoinPropertiesTest {
     }
 
     /** One impression, with or without a click, is dated days off. Or one click is. */
-    private static void assertOddEventIsHarmless(Scenario scenario, List<Reports.Report> reports, Delivered usual)
+    private static void assertOddEventIsHarmless(Scenario scenario, List<Reports.Report> reports, Delivered given)
             throws IOException {
+        boolean mayBeThinned = given.join().followed() > 0 && !scenario.conversions();
+        Delivered usual =
+                mayBeThinned ? deliver(given.way, scenario, reports, ROOMY).settle() : given;
         var random = new SplittableRandom(Hashes.pair(scenario.seed(), 3));
         int at = random.nextInt(reports.size() / 2);
         double moment = reports.get(at).delivered();
@@ -141,7 +152,8 @@ class JoinPropertiesTest {
             changed.add(at, new Reports.Report(true, 1, 0, odd, moment));
         }
         changed.add(at, new Reports.Report(false, 1, 0, form == 2 ? moment : odd, moment));
-        Delivered other = deliver(usual.way, scenario, changed).settle();
+        Delivered other = deliver(usual.way, scenario, changed, mayBeThinned || scenario.conversions() ? ROOMY : TIGHT)
+                .settle();
 
         assertThat(other.join().joined())
                 .as("clicks beside an odd event")
