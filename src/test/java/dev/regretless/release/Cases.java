@@ -111,7 +111,7 @@ record Cases(Http http, int level) {
         http.snapshot(model);
     }
 
-    /** A child has learned conversions and their values, in a snapshot and after it, and follows its other clicks. */
+    /** A child has learned conversions and their values, in a snapshot and after it. None of them came late. */
     private void addFamily() {
         String parent = create("parent", FTRL);
         String child = create("child", FTRL.replace("'1s'", "'1s','parent':'" + parent + "'"));
