@@ -2,6 +2,7 @@ package dev.regretless.log;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -81,11 +82,12 @@ public interface Topic extends Closeable {
     Set<Integer> assigned();
 
     /**
-     * Returns at once with what has come, by partition. It must be called every few seconds, even for nothing.
+     * Returns what has come, by partition. It must be called every few seconds, even for nothing.
      *
      * @param wanted partitions of this reader's, each with the offset to read from
+     * @param wait how long it may wait if nothing has come
      */
-    Map<Integer, Fetch> poll(Map<Integer, Long> wanted) throws Unavailable;
+    Map<Integer, Fetch> poll(Map<Integer, Long> wanted, Duration wait) throws Unavailable;
 
     /** Tells the brokers how far partitions have been read, for other tools to see. It neither waits nor fails. */
     void commit(Map<Integer, Long> offsets);

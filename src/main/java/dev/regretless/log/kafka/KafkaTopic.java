@@ -158,12 +158,12 @@ final class KafkaTopic implements Topic {
     }
 
     @Override
-    public Map<Integer, Fetch> poll(Map<Integer, Long> wanted) throws Unavailable {
+    public Map<Integer, Fetch> poll(Map<Integer, Long> wanted, Duration wait) throws Unavailable {
         KafkaConsumer<byte[], byte[]> open = consumer;
-        return open == null ? Map.of() : call(() -> poll(open, wanted));
+        return open == null ? Map.of() : call(() -> poll(open, wanted, wait));
     }
 
-    private Map<Integer, Fetch> poll(KafkaConsumer<byte[], byte[]> open, Map<Integer, Long> wanted) {
+    private Map<Integer, Fetch> poll(KafkaConsumer<byte[], byte[]> open, Map<Integer, Long> wanted, Duration wait) {
         for (TopicPartition partition : open.assignment()) {
             Long offset = wanted.get(partition.partition());
             if (offset == null) {
@@ -182,7 +182,7 @@ final class KafkaTopic implements Topic {
         }
         var fetches = new HashMap<Integer, Fetch>();
         try {
-            ConsumerRecords<byte[], byte[]> records = open.poll(Duration.ZERO);
+            ConsumerRecords<byte[], byte[]> records = open.poll(wait);
             records.nextOffsets().forEach((partition, next) -> {
                 positions.put(partition.partition(), next.offset());
                 fetched.put(partition.partition(), next);

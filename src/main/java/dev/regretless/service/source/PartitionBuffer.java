@@ -79,6 +79,11 @@ final class PartitionBuffer {
         return entries.size() < mostMessages && bytes < MAX_BYTES;
     }
 
+    /** Whether no step can take a message until more have been fetched, and the brokers have more. */
+    boolean isStarved(Topic.Extent extent) {
+        return entries.size() <= LOOK_AHEAD && next < extent.stableEnds().get(partition);
+    }
+
     /** {@code extent} is as the brokers last gave it, and {@code now} is in epoch milliseconds. */
     void add(Topic.Fetch fetch, Topic.Extent extent, long now) {
         for (Topic.Message fetched : fetch.messages()) {

@@ -1,5 +1,7 @@
 package dev.regretless.service.source;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.regretless.engine.LiveModel;
 import dev.regretless.engine.SourceContact;
 import dev.regretless.input.Reason;
@@ -26,6 +28,7 @@ final class SourceFetcher implements Closeable {
     private static final System.Logger LOG = System.getLogger(SourceFetcher.class.getName());
     private static final Duration RETRY = Duration.ofSeconds(1);
     private static final Duration PROBATION = Duration.ofSeconds(5);
+    private static final Duration FETCH_WAIT = Duration.ofMillis(20);
     private static final int BUFFERED_MESSAGES = 8000;
     private static final int LEAST_BUFFERED_A_PARTITION = 200;
 
@@ -75,10 +78,18 @@ final class SourceFetcher implements Closeable {
                 .orElseThrow(() -> new Refusal(Reason.CONFLICT, "the source has been changed"));
     }
 
-    /** Appends a step to the model's log, and lets the next one be fetched and parsed while this is applied. */
+    /**
+     * Appends a step to the model's log, and only then waits for the one before, so that the writer always has work.
+     *
+     * @throws Refusal if that one was not applied. This one then does not begin where the model stands either.
+     */
     void send(Event.Rows step) {
+        Sent<Receipt> before = underWay;
         underWay = model.append(step);
         buffers.values().forEach(PartitionBuffer::dropTaken);
+        if (before != null) {
+            before.await();
+        }
     }
 
     /**
@@ -162,8 +173,11 @@ final class SourceFetcher implements Closeable {
                     wanted.put(partition, buffer.next());
                 }
             });
+            boolean starved = wanted.keySet().stream()
+                    .anyMatch(partition -> requireNonNull(buffers.get(partition)).isStarved(extent));
             more = false;
-            for (Map.Entry<Integer, Topic.Fetch> fetched : topic.poll(wanted).entrySet()) {
+            for (Map.Entry<Integer, Topic.Fetch> fetched :
+                    topic.poll(wanted, starved ? FETCH_WAIT : Duration.ZERO).entrySet()) {
                 more |= add(fetched.getKey(), fetched.getValue());
             }
         }

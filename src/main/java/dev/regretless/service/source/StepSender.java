@@ -101,7 +101,8 @@ final class StepSender {
     }
 
     private boolean send(List<SourceStep.Move> moves, List<Taken> taken, ParsedWrite parsed) {
-        SourceStatus status = fetcher.settledStatus();
+        // Bad messages are judged together with those of the step before.
+        SourceStatus status = parsed.skipped() > 0 ? fetcher.settledStatus() : fetcher.status();
         Feed feed = fetcher.source().feed();
         List<String> faults = parsed.faults().stream()
                 .map(fault -> UserText.printable(fault.getMessage()))

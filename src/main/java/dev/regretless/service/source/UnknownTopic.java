@@ -1,6 +1,7 @@
 package dev.regretless.service.source;
 
 import dev.regretless.log.Topic;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +24,7 @@ final class UnknownTopic implements Topic {
     }
 
     @Override
-    public Map<Integer, Fetch> poll(Map<Integer, Long> wanted) {
+    public Map<Integer, Fetch> poll(Map<Integer, Long> wanted, Duration wait) {
         return Map.of();
     }
 

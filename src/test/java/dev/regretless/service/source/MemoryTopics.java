@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.regretless.feature.Hashes;
 import dev.regretless.log.Topic;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -143,7 +144,7 @@ final class MemoryTopics {
         }
 
         @Override
-        public Map<Integer, Fetch> poll(Map<Integer, Long> wanted) throws Unavailable {
+        public Map<Integer, Fetch> poll(Map<Integer, Long> wanted, Duration wait) throws Unavailable {
             return wanted.isEmpty()
                     ? Map.of()
                     : read(
