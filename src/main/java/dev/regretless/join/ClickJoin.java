@@ -1,6 +1,7 @@
 package dev.regretless.join;
 
 import dev.regretless.feature.Example;
+import dev.regretless.feature.ExampleBlock;
 import dev.regretless.join.Impressions.Fact;
 import dev.regretless.join.Runs.Run;
 import dev.regretless.state.StateReader;
@@ -111,6 +112,13 @@ public final class ClickJoin {
         join.watermark.forgetLags();
 
         holding = false;
+    }
+
+    /** Prepares for a block of impressions or clicks, whose ids are about to be looked up. */
+    public void expect(ExampleBlock rows) {
+        for (int r = 0; r < rows.size(); r++) {
+            impressions.ids().prefetch(rows.get(r).id());
+        }
     }
 
     /** Returns false for a repeat. An impression that has a label keeps it, and is no evidence for the guard. */

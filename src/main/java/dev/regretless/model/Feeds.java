@@ -28,9 +28,11 @@ final class Feeds {
 
     private final Learners learners;
     private final Progress progress;
-    private final Example row = new Example();
 
-    /** The rows that have been read from the log, and are about to be learned. */
+    /** Some rows of the record that is being applied. */
+    private final ExampleBlock arrived = new ExampleBlock(LabelledBlock.ROWS);
+
+    /** The impressions that have been read from the log again, and are about to be learned. */
     private final ExampleBlock logged = new ExampleBlock(LabelledBlock.ROWS);
 
     private final LabelledBlock block = new LabelledBlock();
@@ -175,7 +177,7 @@ final class Feeds {
      * The log may fail meanwhile, and the record then comes again. Returns false for a row that was applied before
      * that.
      */
-    private boolean reach(int number, Delivery delivery) {
+    private boolean reach(Example row, int number, Delivery delivery) {
         if (number > sources.reachedRow()) {
             sources.reach(number, Math.max(0, row.time()));
             join.configure(joinSettings, sources.marks());
@@ -185,8 +187,8 @@ final class Feeds {
     }
 
     private void learnExamples(ExampleBatch batch, long key, long time, Delivery delivery) {
-        for (ExampleBatch.Cursor cursor = batch.cursor(); cursor.next(logged); ) {
-            learnExamples(logged, key, time, delivery);
+        for (ExampleBatch.Cursor cursor = batch.cursor(); cursor.next(arrived); ) {
+            learnExamples(arrived, key, time, delivery);
         }
     }
 
@@ -211,18 +213,23 @@ final class Feeds {
     }
 
     private void join(Event.Rows rows, boolean fromSource, Arrival arrival, Delivery delivery) {
-        for (ExampleBatch.Cursor cursor = rows.batch().cursor(); cursor.next(row); ) {
-            if (rows.feed() == Feed.CLICKS) {
-                progress.version += addClick(arrival) ? 1 : 0;
-            } else if (!fromSource || reach(cursor.position(), delivery)) {
-                addImpression(arrival, delivery);
+        int number = 0;
+        for (ExampleBatch.Cursor cursor = rows.batch().cursor(); cursor.next(arrived); ) {
+            join.expect(arrived);
+            for (int r = 0; r < arrived.size(); r++) {
+                Example row = arrived.get(r);
+                if (rows.feed() == Feed.CLICKS) {
+                    progress.version += addClick(row, arrival) ? 1 : 0;
+                } else if (!fromSource || reach(row, ++number, delivery)) {
+                    addImpression(row, arrival, delivery);
+                }
+                delivery.pause().run();
             }
-            delivery.pause().run();
         }
     }
 
     /** A child's impressions come a window late, so a conversion's place among them says nothing of its delay. */
-    private boolean addClick(Arrival arrival) {
+    private boolean addClick(Example row, Arrival arrival) {
         if (joinSettings.conversions() && row.time() == Example.NO_TIME) {
             row.setTime(arrival.wallTime());
         }
@@ -230,7 +237,7 @@ final class Feeds {
     }
 
     /** An impression is scored now. By the time it is learned, the model has seen a window of labels more. */
-    private void addImpression(Arrival arrival, Delivery delivery) {
+    private void addImpression(Example row, Arrival arrival, Delivery delivery) {
         boolean undone = LeftOut.isIn(delivery.undone(), progress.version + 1, arrival.wallTime(), 0);
         long given = row.time();
         long time = given == Example.NO_TIME ? arrival.wallTime() : given;

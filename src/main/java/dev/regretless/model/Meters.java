@@ -13,8 +13,8 @@ import dev.regretless.measure.regret.RegretMeter;
 
 /** Everything that scores the serving learner. */
 final class Meters {
-    /** The histogram of scores, the recent losses, the block of rows, and the small objects of a model. */
-    private static final long FIXED_BYTES = 450_000;
+    /** The histogram of scores, the recent losses, the blocks of rows, and the small objects of a model. */
+    private static final long FIXED_BYTES = 490_000;
 
     private final Tally tally = new Tally();
     private final ScoreHistogram scores = new ScoreHistogram();

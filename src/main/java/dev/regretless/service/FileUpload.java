@@ -10,6 +10,7 @@ import dev.regretless.format.text.ChannelInput;
 import dev.regretless.input.InvalidInputException;
 import dev.regretless.input.Reason;
 import dev.regretless.input.Refusal;
+import dev.regretless.log.replica.Sent;
 import dev.regretless.measure.LabelOrder;
 import dev.regretless.model.Event;
 import dev.regretless.model.EventRange;
@@ -85,23 +86,25 @@ public final class FileUpload {
     public FileReport learn() throws IOException {
         read(options);
         try (var records = new RowRecords(body(options), Feed.EXAMPLES, model, limits, 0, true)) {
-            for (int part = 0; ; part++) {
-                listener.hear(report("learning"));
-                Event.Rows record = records.next(EventRange.keyOfPart(upload, part), true);
-                if (record.batch().count() == 0) {
-                    Stream<String> repeats = Stream.of(
-                            duplicates + " rows were not learned, because their id or this file had come before");
-                    warnings = Stream.concat(warnings.stream(), repeats.filter(it -> duplicates > 0))
-                            .toList();
-                    return report("learned");
-                }
-                Receipt receipt = send(record);
+            listener.hear(report("learning"));
+            Event.Rows record = records.next(EventRange.keyOfPart(upload, 0), true);
+            for (int part = 0; record.batch().count() > 0; part++) {
+                Sent<Receipt> sent = append(record);
+                // The next part is read while this one is learned.
+                record = records.next(EventRange.keyOfPart(upload, part + 1), true);
+                Receipt receipt = sent.await();
                 // An earlier try has begun it, at a version that is not known here.
                 afterVersion = part == 0 && receipt.accepted() == 0 ? 0 : afterVersion;
                 accepted += receipt.accepted();
                 duplicates += receipt.duplicates();
+                listener.hear(report("learning"));
             }
         }
+        if (duplicates > 0) {
+            String repeats = duplicates + " rows were not learned, because their id or this file had come before";
+            warnings = Stream.concat(warnings.stream(), Stream.of(repeats)).toList();
+        }
+        return report("learned");
     }
 
     private static RequestRows.Body body(RowOptions options) {
@@ -146,10 +149,10 @@ public final class FileUpload {
     }
 
     /** Waits while the model is busy, as a careful sender would. */
-    private Receipt send(Event.Rows record) throws IOException {
+    private Sent<Receipt> append(Event.Rows record) throws IOException {
         for (int tries = 1; ; tries++) {
             try {
-                return model.send(record);
+                return model.append(record);
             } catch (Refusal refusal) {
                 if (tries == TRIES || refusal.reason() != Reason.BUSY) {
                     throw refusal;

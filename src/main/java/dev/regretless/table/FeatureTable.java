@@ -104,7 +104,7 @@ public final class FeatureTable implements BoundedMemory {
 
     /**
      * Computes each key's home slot and loads it into the cache. No branch separates the loads, so the cache misses
-     * overlap.
+     * overlap. Probing in one pass is faster only while the table stays in the cache, which in a service it does not.
      */
     private void prefetchHomeSlots(Layout now, KeyList x, Slots slots) {
         int size = x.size();

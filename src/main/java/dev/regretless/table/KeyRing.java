@@ -24,6 +24,7 @@ public final class KeyRing {
     private static final double MIN_LOAD = 0.15;
     private static final int CODE_BITS = 2;
     private static final int FAR = (1 << CODE_BITS) - 1;
+    private static final int REMOVALS_AHEAD = 32;
     private static final long[] NO_CHUNK = {};
 
     private final int stride;
@@ -44,6 +45,10 @@ public final class KeyRing {
     private long bytes = ((long) Integer.BYTES * MIN_SLOTS) << SHARD_BITS;
     private long first;
     private int size;
+
+    /** The sum of what was loaded only as a prefetch. Storing it keeps the JIT from removing the loads. */
+    @SuppressWarnings("unused")
+    private int fetched;
 
     public KeyRing(int words, int capacity) {
         this.stride = words + 1;
@@ -87,6 +92,16 @@ public final class KeyRing {
         }
     }
 
+    /**
+     * Loads the part of the index that a key is in, and changes nothing. Each lookup is a cache miss, and those of
+     * several keys overlap only if no branch depends on them.
+     */
+    public void prefetch(long key) {
+        int hash = hash(key);
+        int[] shard = shards[shardOf(hash)];
+        fetched += shard[homeOf(hash) & (shard.length - 1)];
+    }
+
     /** Adds a key that must be absent, sets its words to 0, and returns the number of its entry. */
     public long add(long key) {
         if (size == capacity) {
@@ -120,6 +135,11 @@ public final class KeyRing {
     }
 
     public void removeFirst() {
+        if (first % REMOVALS_AHEAD == 0) {
+            for (long entry = first; entry < Math.min(end(), first + REMOVALS_AHEAD); entry++) {
+                prefetch(key(entry));
+            }
+        }
         int hash = hash(key(first));
         int which = shardOf(hash);
         int[] shard = shards[which];

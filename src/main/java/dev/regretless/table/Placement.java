@@ -17,6 +17,11 @@ public final class Placement {
         return (int) (((h >>> 32) * slots) >>> 32);
     }
 
+    /** The same by one multiplication, for a small table of hashes that is soon emptied. Its size is a power of two. */
+    public int inCache(long key, int slots) {
+        return (int) ((key * (salt | 1)) >>> (Long.SIZE - Integer.numberOfTrailingZeros(slots)));
+    }
+
     private static final class Seeds {
         private static final SplittableRandom RANDOM = new SplittableRandom(new SecureRandom().nextLong());
 

@@ -51,24 +51,26 @@ final class FactorRow implements KeyList {
      */
     void select(LinearRow row, int to, boolean[] wanted, double leastWanted, double leastOther) {
         int from = row.from();
+        double[] least = {leastOther, leastWanted};
         if (keys.length < to - from) {
             keys = new long[to - from];
             groups = new int[to - from];
             values = new double[to - from];
             ownSquares = new double[to - from];
         }
-        size = 0;
+        // The processor cannot guess which are chosen. So each is written, and the sign of its surplus counts it.
+        int count = 0;
         for (int i = from; i < to; i++) {
             Term term = row.term(i);
             int group = FactorGroups.of(term.tag, term.coordinate);
-            if (term.sightings() >= (wanted[group] ? leastWanted : leastOther)
-                    && row.value(i) != 0
-                    && term.key != Features.INTERCEPT_KEY) {
-                keys[size] = term.key;
-                groups[size] = group;
-                values[size++] = row.value(i);
-            }
+            keys[count] = term.key;
+            groups[count] = group;
+            values[count] = row.value(i);
+            double surplus = term.sightings() - least[wanted[group] ? 1 : 0];
+            int enough = (int) (~Double.doubleToRawLongBits(surplus) >>> (Long.SIZE - 1));
+            count += row.value(i) != 0 && term.key != Features.INTERCEPT_KEY ? enough : 0;
         }
+        size = count;
     }
 
     /** Adds up the selected features' slots. */

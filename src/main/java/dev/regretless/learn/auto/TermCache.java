@@ -103,7 +103,7 @@ final class TermCache {
         int count = 0;
         for (int i = 0; i < x.size(); i++) {
             long key = x.key(i);
-            int place = index[placement.of(key, index.length)] - 1;
+            int place = index[placement.inCache(key, index.length)] - 1;
             int empty = place >> 31;
             long difference = (heldKeys[place & ~empty] ^ key) | (held.tag(place & ~empty) ^ x.tag(i)) | empty;
             places[i] = place;
@@ -116,7 +116,7 @@ final class TermCache {
     /** Returns a feature's place, which is the next free one if it is new. */
     private int place(long key, int tag) {
         int[] index = cells;
-        for (int cell = placement.of(key, index.length); ; cell = (cell + 1) & (index.length - 1)) {
+        for (int cell = placement.inCache(key, index.length); ; cell = (cell + 1) & (index.length - 1)) {
             int place = index[cell] - 1;
             if (place < 0) {
                 held.add(key, tag, 1);
@@ -138,7 +138,7 @@ final class TermCache {
     void mergeTwins(int[] some, int count) {
         for (int i = 0; hasTwins && i < count; i++) {
             long key = held.key(some[i]);
-            int cell = placement.of(key, cells.length);
+            int cell = placement.inCache(key, cells.length);
             while (held.key(cells[cell] - 1) != key) {
                 cell = (cell + 1) & (cells.length - 1);
             }
