@@ -37,7 +37,10 @@ final class RowDelays {
     /** A row's categories together have this many times the prior variance of a stage's own weight. */
     private static final double CATEGORIES_SHARE = 2;
 
-    /** Features help in a stage from this gain in log loss on, which is remembered over so many clicks. */
+    /**
+     * Features help in a stage from this gain in log loss on, which is remembered over so many clicks. They go on
+     * helping down to half of it, or a gain near the limit would switch how rows are taught with each click.
+     */
     private static final double LEAST_GAIN = 6;
 
     private static final double GAIN_CLICKS = 5000;
@@ -49,6 +52,10 @@ final class RowDelays {
     private static final double MAX_TAIL_HAZARD = 0.55;
 
     private final double[] gains = new double[STAGES];
+
+    /** A bit for each stage in which features help. */
+    private int helped;
+
     /** For each stage, fading counts of the clicks that it has learned from, and of those that came within it. */
     private final double[] clicks = new double[STAGES];
 
@@ -77,7 +84,7 @@ final class RowDelays {
             if (stage >= guessedFrom) {
                 hazard = settings.stages().isEmpty(stage) ? 0 : Math.min(hazard, MAX_TAIL_HAZARD);
                 hazard *= TAIL_FACTOR * hazard;
-            } else if (gains[stage] >= LEAST_GAIN || (conversions && clicks[stage] >= FIRST_CLICKS)) {
+            } else if (featuresHelp(stage) || (conversions && clicks[stage] >= FIRST_CLICKS)) {
                 if (!hasLogits) {
                     table().find(termsOf(row), slots);
                     sumLogits();
@@ -97,11 +104,11 @@ final class RowDelays {
 
     /** Whether delays have been found to depend on the row. */
     boolean differ() {
-        boolean differ = false;
-        for (double gain : gains) {
-            differ |= gain >= LEAST_GAIN;
-        }
-        return differ;
+        return helped != 0;
+    }
+
+    private boolean featuresHelp(int stage) {
+        return (helped >> stage & 1) != 0;
     }
 
     /** Learns from a row that has had its click by the end of a stage. */
@@ -112,6 +119,8 @@ final class RowDelays {
         double kept = 1 - 1 / GAIN_CLICKS;
         gains[stage] =
                 gains[stage] * kept - Logarithm.of(within ? common : 1 - common) - Logistic.loss(logits[stage], within);
+        boolean helps = gains[stage] >= (featuresHelp(stage) ? LEAST_GAIN / 2 : LEAST_GAIN);
+        helped = helps ? helped | 1 << stage : helped & ~(1 << stage);
         clicks[stage] = clicks[stage] * kept + 1;
         clicksWithin[stage] = clicksWithin[stage] * kept + (within ? 1 : 0);
         double spread = 0;
@@ -178,6 +187,7 @@ final class RowDelays {
         out.putBoolean(table != null);
         if (table != null) {
             Stream.of(gains, clicks, clicksWithin).forEach(out::putDoubles);
+            out.putLong(helped);
             table.write(out);
         }
     }
@@ -187,6 +197,7 @@ final class RowDelays {
             System.arraycopy(in.getDoubles(STAGES), 0, gains, 0, STAGES);
             in.getSums(clicks);
             in.getSums(clicksWithin);
+            helped = in.getCount((1 << STAGES) - 1);
             table().read(in, SlotReader.of(STAGES, Halves::areFinite));
         }
     }

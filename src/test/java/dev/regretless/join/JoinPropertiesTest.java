@@ -28,8 +28,8 @@ class JoinPropertiesTest {
     /** Seeds that once failed. */
     private static final long[] FOUND = {
         235, 430, 443, 464, 798, 1044, 1291, 1436, 1857, 1973, 2357, 2966, 3042, 3334, 3368, 3500, 3719, 3846, 3960,
-        4514, 4662, 8562, 10090, 10384, 11470, 11479, 12177, 12582, 13521, 14400, 14872, 15180, 15259, 16494, 16667,
-        18642
+        4514, 4662, 8562, 10090, 10384, 11470, 11479, 12177, 12582, 13521, 13547, 14400, 14872, 15180, 15259, 16494,
+        16667, 18642
     };
 
     @Test
@@ -139,21 +139,20 @@ class JoinPropertiesTest {
     /** One impression, with or without a click, is dated days off. Or one click is. */
     private static void assertOddEventIsHarmless(Scenario scenario, List<Reports.Report> reports, Delivered given)
             throws IOException {
-        boolean mayBeThinned = given.join().followed() > 0 && !scenario.conversions();
-        Delivered usual =
-                mayBeThinned ? deliver(given.way, scenario, reports, ROOMY).settle() : given;
         var random = new SplittableRandom(Hashes.pair(scenario.seed(), 3));
         int at = random.nextInt(reports.size() / 2);
         double moment = reports.get(at).delivered();
         double odd = moment + (random.nextBoolean() ? 1 : -1) * Math.pow(5000, random.nextDouble());
         int form = random.nextInt(3);
-        var changed = new ArrayList<>(reports);
-        if (form > 0) {
-            changed.add(at, new Reports.Report(true, 1, 0, odd, moment));
-        }
-        changed.add(at, new Reports.Report(false, 1, 0, form == 2 ? moment : odd, moment));
-        Delivered other = deliver(usual.way, scenario, changed, mayBeThinned || scenario.conversions() ? ROOMY : TIGHT)
-                .settle();
+        // Later stages end a run at a time, and any one more row moves the runs. So there the twin has the row too.
+        boolean staged = given.join().followed() > 0 && !scenario.conversions();
+        String memory = staged || scenario.conversions() ? ROOMY : TIGHT;
+        Delivered usual = staged
+                ? deliver(given.way, scenario, with(reports, at, moment, form > 0 ? moment : null), memory)
+                        .settle()
+                : given;
+        List<Reports.Report> changed = with(reports, at, form == 2 ? moment : odd, form > 0 ? odd : null);
+        Delivered other = deliver(usual.way, scenario, changed, memory).settle();
 
         assertThat(other.join().joined())
                 .as("clicks beside an odd event")
@@ -176,6 +175,17 @@ class JoinPropertiesTest {
                     .as("pending beside an odd event")
                     .isCloseTo((double) usual.join().pending(), within(0.25 * window));
         }
+    }
+
+    /** Adds an impression with a time of its own, and its click unless that time is null. */
+    private static List<Reports.Report> with(List<Reports.Report> reports, int at, double shown, Double clicked) {
+        double moment = reports.get(at).delivered();
+        var all = new ArrayList<>(reports);
+        if (clicked != null) {
+            all.add(at, new Reports.Report(true, 1, 0, clicked, moment));
+        }
+        all.add(at, new Reports.Report(false, 1, 0, shown, moment));
+        return all;
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.regretless.release;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.regretless.log.kafka.TopicWriter;
@@ -111,25 +112,32 @@ record Cases(Http http, int level) {
         http.snapshot(model);
     }
 
-    /** A child has learned conversions and their values, in a snapshot and after it. None of them came late. */
+    /** A child has learned conversions, their values and their delays, in a snapshot and after it. */
     private void addFamily() {
         String parent = create("parent", FTRL);
         String child = create("child", FTRL.replace("'1s'", "'1s','parent':'" + parent + "'"));
-        for (int end : List.of(600, 1200)) {
-            List<String> clicks = Rows.clicks(end - 600, end);
-            List<String> sales = IntStream.range(0, clicks.size() / 2)
-                    .mapToObj(at -> clicks.get(2 * at).replace("}", ",\"value\":" + (20 + at) + "}"))
-                    .toList();
-            http.lines(child + "/conversions", sales).ok();
-            showAndClick(parent, end - 600, end);
+        for (int end = 300; end <= 1800; end += 300) {
+            List<String> clicks = Rows.clicks(end - 300, end);
+            http.lines(child + "/conversions", sales(clicks, 0)).ok();
+            showAndClick(parent, end - 300, end);
             awaitCount(parent, "/examples", end);
             awaitCount(child, "/join/waitingClicks", 0);
             awaitCount(child, "/join/pending", 0);
-            if (end == 600) {
+            // These come after the window, so the child follows its later rows and learns their delays.
+            http.lines(child + "/conversions", sales(clicks, 1)).ok();
+            if (end == 1500) {
+                assertThat(http.get(child).ok().at("/join/followed").asLong()).isPositive();
                 http.snapshot(parent);
                 http.snapshot(child);
             }
         }
+    }
+
+    /** Conversions with values, for every third click. */
+    private static List<String> sales(List<String> clicks, int first) {
+        return IntStream.range(0, clicks.size() / 3)
+                .mapToObj(at -> clicks.get(3 * at + first).replace("}", ",\"value\":" + (20 + at) + "}"))
+                .toList();
     }
 
     /** Two arms have earnings, in a snapshot and after it, and half of the non-clicks are learned. */
