@@ -12,9 +12,14 @@ import dev.regretless.format.row.FileRows;
 import dev.regretless.format.row.Format;
 import dev.regretless.format.row.ReadOptions;
 import dev.regretless.learn.Learner;
+import dev.regretless.measure.Score;
+import dev.regretless.measure.ScoreHistogram;
+import dev.regretless.measure.Tally;
+import dev.regretless.measure.regret.RegretMeter;
 import dev.regretless.model.Model;
 import dev.regretless.model.RowObserver;
 import dev.regretless.predict.ModelSettings;
+import dev.regretless.support.Rows;
 import dev.regretless.table.FeatureTable;
 import dev.regretless.table.Slots;
 import java.io.ByteArrayInputStream;
@@ -58,10 +63,11 @@ final class Stages {
         ExampleBatch fromText = addReading(Format.VW, text);
         ExampleBatch fromTable =
                 addReading(Format.CSV, String.join("\n", rows.csv).getBytes(UTF_8));
-        addReading(Format.JSONL, json);
+        ExampleBatch fromEvents = addReading(Format.JSONL, json);
         addLearning("ftrl", fromText);
         addLearning("ons", fromTable);
         addLearning("auto", fromTable);
+        addImpressions(fromEvents);
         for (int round = -1; round < Benchmark.ROUNDS; round++) {
             for (Map.Entry<String, Pass> rung : rungs.entrySet()) {
                 long began = System.nanoTime();
@@ -117,22 +123,53 @@ final class Stages {
     }
 
     private void addLearning(String type, ExampleBatch batch) {
-        ModelSettings settings = ModelSettings.parse(Map.of("learner", Map.of("type", type)));
-        Learner learner = settings.learner().create(true, settings.memoryBytes());
-        var table = new FeatureTable(learner.tables().get(0).width(), settings.memoryBytes());
+        ModelSettings settings = Rows.settings("{'learner':{'type':'%s'}}", type);
+        var table = new FeatureTable(learner(settings).tables().get(0).width(), settings.memoryBytes());
         var slots = new Slots();
-        var model = new Model(settings);
-        var block = new ExampleBlock(32);
         var row = new Example();
         rungs.put(type + ": unpacking", () -> batch.forEach(row, it -> {}));
         rungs.put(type + ": and the table", () -> batch.forEach(row, it -> table.claim(it.features(), slots)));
-        rungs.put(
-                type + ": and the learner",
-                () -> batch.forEach(row, it -> learner.learn(it.features(), it.click(), 1)));
-        rungs.put(type + ": and the meters and the regret window", () -> {
-            for (ExampleBatch.Cursor cursor = batch.cursor(); cursor.next(block); ) {
-                model.take(block, RowObserver.NONE);
+        Learner bare = learner(settings);
+        rungs.put(type + ": and the learner", () -> batch.forEach(row, it -> bare.learn(it.features(), it.click(), 1)));
+        rungs.put(type + ": and the meters", metering(learner(settings), batch, false));
+        rungs.put(type + ": and regret", metering(learner(settings), batch, true));
+        rungs.put(type + ": and the rest of the model", taking(new Model(settings), batch, false));
+    }
+
+    private static Learner learner(ModelSettings settings) {
+        return settings.learner().create(true, settings.memoryBytes());
+    }
+
+    private static Pass metering(Learner learner, ExampleBatch batch, boolean withRegret) {
+        var tally = new Tally();
+        var scores = new ScoreHistogram();
+        var regret = new RegretMeter(learner, Rows.settings("{}").regretWindow());
+        return () -> batch.forEach(new Example(), row -> {
+            Score score = Score.of(learner.learn(row.features(), row.click(), 1));
+            tally.add(row, 1, score);
+            scores.add(row, 1, score.logit());
+            if (withRegret) {
+                regret.add(row.features(), score, row.click(), 1, 1);
             }
         });
+    }
+
+    private static Pass taking(Model model, ExampleBatch batch, boolean scoredFirst) {
+        var block = new ExampleBlock(32);
+        return () -> {
+            for (ExampleBatch.Cursor cursor = batch.cursor(); cursor.next(block); ) {
+                for (int row = 0; scoredFirst && row < block.size(); row++) {
+                    model.score(block.get(row));
+                }
+                model.take(block, RowObserver.NONE);
+            }
+        };
+    }
+
+    private void addImpressions(ExampleBatch batch) {
+        rungs.put("impressions: as labelled examples", taking(new Model(Rows.settings("{}")), batch, false));
+        rungs.put("impressions: and scoring on arrival", taking(new Model(Rows.settings("{}")), batch, true));
+        rungs.put("impressions: and the join and recency", new JoinedRows(batch, 1, 1)::send);
+        rungs.put("impressions: the same, downsampled", new JoinedRows(batch, 0.1, FeedSpeed.THINNED)::send);
     }
 }

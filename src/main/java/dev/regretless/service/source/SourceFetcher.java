@@ -174,7 +174,8 @@ final class SourceFetcher implements Closeable {
                 }
             });
             boolean starved = wanted.keySet().stream()
-                    .anyMatch(partition -> requireNonNull(buffers.get(partition)).isStarved(extent));
+                    .anyMatch(
+                            partition -> requireNonNull(buffers.get(partition)).isStarved(extent));
             more = false;
             for (Map.Entry<Integer, Topic.Fetch> fetched :
                     topic.poll(wanted, starved ? FETCH_WAIT : Duration.ZERO).entrySet()) {
