@@ -4,10 +4,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { lines, openModel, TOGETHER } from "./console-support.mjs";
+import { lines, openModel } from "./console-support.mjs";
 import { clickLog, eventually, work } from "./support.mjs";
 
-describe("training", TOGETHER, () => {
+// A service reads two files at once, and refuses a third.
+describe("training", { concurrency: 2 }, () => {
   test("files of each kind go as they are, and one that is no log is named", async (t) => {
     const { sees, drop, press, entry, examples } = await openModel(t, "several");
     const files = {
